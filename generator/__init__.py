@@ -1,0 +1,1 @@
+"""The cxxmirror generator. Its interface is the command line; every module that starts with `_` is internal."""

@@ -1,0 +1,1 @@
+"""What the headers declare, as immutable data that knows neither libclang nor Python."""

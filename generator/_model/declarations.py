@@ -1,0 +1,239 @@
+"""Declarations, as the parse stage hands them on."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from generator._model.types import EnumType, RecordType, Type
+
+Constant = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Place:
+    """`header` is an include name such as `box2d/b2_body.h`, never an absolute path."""
+
+    header: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declaration:
+    """`namespace` leaves out inline and anonymous namespaces. `parent` is the enclosing record's spelling."""
+
+    name: str
+    namespace: tuple[str, ...] = ()
+    parent: str | None = None
+    place: Place
+    comment: str = ""
+
+    @property
+    def qualified_name(self) -> str:
+        return "::".join((self.parent, self.name) if self.parent else (*self.namespace, self.name))
+
+
+class Access(Enum):
+    PUBLIC = auto()
+    PROTECTED = auto()
+    PRIVATE = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Default:
+    """A default argument.
+
+    `expression` is the same text with its names qualified, so that it compiles at global scope. `constant` is
+    set when the compiler folds it to a number, an enumerator or a string literal, looking through implicit
+    conversions to a class. `null` means a null pointer, `nullopt`, or `{}` for a pointer or an optional.
+    """
+
+    text: str
+    expression: str
+    constant: Constant | None = None
+    null: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameter:
+    """`type` has decayed. `written` is the header's spelling; `extent` is the 4 of `float v[4]`."""
+
+    name: str
+    type: Type
+    written: str
+    default: Default | None = None
+    extent: int | None = None
+
+
+class FunctionKind(Enum):
+    FREE = auto()
+    FRIEND = auto()  # found only by argument-dependent lookup
+    METHOD = auto()
+    STATIC = auto()
+    CONSTRUCTOR = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(Declaration):
+    """Operators are named `operator+`, conversions `operator ` plus the canonical type, constructors as the class.
+
+    A template instance has its explicit arguments in `template_arguments` (`<int>`, or empty when all are
+    deduced), and the text that asked for it in `instance`. `may_block` is false only when the visible body,
+    with all that it calls and destroys, can neither wait for another thread nor call back.
+    """
+
+    kind: FunctionKind
+    parameters: tuple[Parameter, ...]
+    result: Type
+    written_result: str = ""
+    access: Access = Access.PUBLIC
+    const: bool = False
+    ref_qualifier: str = ""
+    noexcept: bool = False
+    virtual: bool = False
+    pure: bool = False
+    final: bool = False
+    explicit: bool = False
+    deleted: bool = False
+    implicit: bool = False  # declared by the compiler
+    variadic: bool = False
+    extern_c: bool = False
+    may_block: bool = True
+    template_arguments: str = ""
+    instance: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variable(Declaration):
+    """A data member, a variable in a namespace, or a macro. `constant` is a const one's value, when known."""
+
+    type: Type
+    written: str
+    static: bool = True
+    mutable: bool = False
+    bits: int | None = None
+    offset: int | None = None
+    constant: Constant | None = None
+    macro: bool = False
+
+
+@dataclass(frozen=True)
+class Enumerator:
+    name: str
+    value: int
+    comment: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Enumeration(Declaration):
+    """`name` is empty when neither the enum nor a typedef gives one."""
+
+    type: EnumType
+    scoped: bool
+    enumerators: tuple[Enumerator, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alias(Declaration):
+    """A typedef, an alias, or a using-declaration that names a type."""
+
+    target: Type
+
+
+@dataclass(frozen=True, kw_only=True)
+class NamespaceAlias(Declaration):
+    target: tuple[str, ...]
+
+
+class UnreadKind(Enum):
+    CLASS_TEMPLATE = auto()
+    FUNCTION_TEMPLATE = auto()
+    VARIABLE_TEMPLATE = auto()
+    MACRO = auto()  # function-like, or not an expression
+    INVALID_INSTANCE = auto()
+    OVER_LIMIT = auto()
+    SKIPPED = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unread(Declaration):
+    """A public declaration that has no description beyond its name, kept so that the report can list it."""
+
+    kind: UnreadKind
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Base:
+    type: RecordType
+    access: Access
+    virtual: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    """What the compiler says of a complete record.
+
+    `holds_pointer`: a raw object pointer or a reference is among its fields, of any access, bases and by-value
+    members included. `self_contained`: its fields are only numbers, enums, strings and containers of these, so
+    it cannot store an address.
+    """
+
+    size: int
+    alignment: int
+    polymorphic: bool
+    abstract: bool
+    final: bool
+    aggregate: bool
+    destructible: bool
+    virtual_destructor: bool
+    trivially_destructible: bool
+    trivially_copyable: bool
+    destructor_may_block: bool
+    holds_pointer: bool
+    self_contained: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record(Declaration):
+    """A class, struct or union; `traits` is None when it is incomplete. An instance's `name` has no arguments.
+
+    `functions` holds the public members, every virtual and protected constructor, deleted members, what
+    using-declarations bring in, inherited constructors, the implicit default and copy constructors and copy
+    assignment (or the move ones, where it cannot be copied), and hidden friends. `variables` holds the public
+    data members, those of anonymous unions and structs included. `member_names` has every name that it
+    declares, of any access, since each hides a base's. `element` and `const_element` are the types of
+    `*x.begin()`. A record that is not `exposed` is here only as the base of another.
+    """
+
+    type: RecordType
+    traits: Traits | None
+    exposed: bool = True
+    bases: tuple[Base, ...] = ()
+    functions: tuple[Function, ...] = ()
+    variables: tuple[Variable, ...] = ()
+    member_names: frozenset[str] = frozenset()
+    element: Type | None = None
+    const_element: Type | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    """Everything read from the headers, in a stable order. Nested types sit here too, with their `parent` set.
+
+    `types` answers the request's type expressions; one that names no type is absent. `nearby_names` holds
+    qualified names to suggest for a rule that matches nothing. `single_unit` says that the headers define
+    non-inline functions or mutable internal variables, so only one translation unit may include them.
+    """
+
+    records: Mapping[str, Record]
+    enumerations: tuple[Enumeration, ...]
+    functions: tuple[Function, ...]
+    variables: tuple[Variable, ...]
+    aliases: tuple[Alias, ...]
+    namespace_aliases: tuple[NamespaceAlias, ...]
+    unread: tuple[Unread, ...]
+    types: Mapping[str, Type]
+    nearby_names: frozenset[str]
+    single_unit: bool

@@ -1,0 +1,33 @@
+"""What the parse stage is asked to read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """With `discover`, everything in `namespaces` is read, or without any, everything in the library's own headers.
+
+    The types in its signatures follow, to a fixed point. Without `discover`, only what is named here is read,
+    along with bases and the enums that signatures use.
+    """
+
+    namespaces: tuple[str, ...] = ()
+    discover: bool = True
+    macros: bool = True
+    # Types, as a person spells them, and qualified names of functions, variables and macros.
+    names: tuple[str, ...] = ()
+    # Type expressions to answer in `Model.types`, and nothing more.
+    queries: tuple[str, ...] = ()
+    # Function template instances: `ns::twice<int>`, `ns::Node::as<int>()`, `ns::Node::operator[](const char*)`.
+    instances: tuple[str, ...] = ()
+    # For a type in `names`, or for every instance of a template, the only member names to read.
+    members: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    # Templates that cross as Python values. Signatures pull in their arguments, not the instances themselves.
+    value_templates: frozenset[str] = frozenset()
+    # Spellings of types that an inherited package binds. They are read only as bases.
+    inherited: frozenset[str] = frozenset()
+    # Takes a qualified name and its header. What it skips is listed as unread and pulls nothing in.
+    skips: Callable[[str, str], bool] = lambda name, header: False

@@ -1,0 +1,54 @@
+"""Where a library is and how to compile against it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Library:
+    """A library as the preset or the command line describes it.
+
+    A header is a file's path or an include name. With `python_package`, the library ships inside that installed
+    package: `package_include_paths` and `package_link_paths` are relative to its folder, and the loader finds
+    it again at run time.
+    """
+
+    headers: tuple[Path | str, ...] = ()
+    include_paths: tuple[Path, ...] = ()
+    defines: tuple[str, ...] = ()
+    link: tuple[str, ...] = ()
+    link_paths: tuple[Path, ...] = ()
+    pkg_config: tuple[str, ...] = ()
+    compile_commands: Path | None = None
+    sources: tuple[Path, ...] = ()
+    std: str | None = None
+    flags: tuple[str, ...] = ()
+    link_flags: tuple[str, ...] = ()
+    python_package: str | None = None
+    package_include_paths: tuple[str, ...] = ()
+    package_link_paths: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Environment:
+    """A library as found on this machine.
+
+    `includes` holds what follows each `#include`, such as `<box2d/box2d.h>`, never an absolute path; `headers`
+    holds the files that they name. `preprocessor_flags` suit both libclang and the compiler: the standard,
+    definitions and include paths, the runtime's among them. `system_paths` is the compiler's own search list.
+    """
+
+    includes: tuple[str, ...]
+    headers: tuple[Path, ...]
+    preprocessor_flags: tuple[str, ...]
+    include_paths: tuple[Path, ...]
+    system_paths: tuple[Path, ...]
+    compiler: tuple[str, ...]
+    compiler_version: str
+    launcher: tuple[str, ...]
+    compile_flags: tuple[str, ...]
+    link_flags: tuple[str, ...]
+    sources: tuple[Path, ...]
+    package_version: str | None

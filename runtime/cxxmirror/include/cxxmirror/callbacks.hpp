@@ -1,0 +1,132 @@
+// Calls from C++ into Python: std::function, function pointers and overridden virtual methods.
+#pragma once
+
+#include <string>
+
+#include "values.hpp"
+
+namespace cxxmirror {
+
+// One entry into the interpreter, from any thread.
+class CXXMIRROR_LOCAL Upcall {
+public:
+    explicit Upcall(bool may_throw);
+    Upcall(const Upcall&) = delete;
+    ~Upcall();
+
+    // False while the interpreter shuts down, and once an exception waits for the running call to return.
+    bool is_open() const { return open_; }
+    // Returns whether there is a reply. An exception is thrown, held back or reported, as the caller allows.
+    bool call(Boxed target, Boxed arguments);
+    bool declined() const { return reply_ == host.none; }
+    Slot reply() const { return host.to_unsigned(reply_); }
+
+private:
+    ThreadState& thread_;
+    ThreadState outer_;
+    Boxed reply_ = nullptr;
+    bool may_throw_;
+    bool has_python_caller_ = false;
+    bool open_ = false;
+    int lock_ = 0;
+};
+
+[[noreturn]] CXXMIRROR_LOCAL void throw_no_result();
+
+template <class R> R zero() {
+    if constexpr (std::is_void_v<R> || std::is_default_constructible_v<R>) return R();
+    else throw_no_result();
+}
+
+struct Void {
+    static void load(Slot, Scratch* = nullptr) {}
+};
+
+// A converted result that C++ takes by reference. It lasts until the thread's next result of this type.
+template <class T, class E> struct Stored {
+    static const T& load(Slot slot, Scratch* scratch = nullptr) {
+        static thread_local T value;
+        return value = E::load(slot, scratch);
+    }
+};
+
+// `Result` loads Python's reply and `Arguments` box what C++ passes.
+template <class R, class Result, class... Arguments> struct Signature {
+    // `index` says which method of an instance is meant; `declined` runs when Python leaves it to C++.
+    template <class Declined, class... A>
+    static R call(Boxed target, int index, bool may_throw, Declined declined, A&&... arguments) {
+        {
+            Upcall upcall(may_throw);
+            if (!upcall.is_open()) return zero<R>();
+            TupleBuilder boxed(sizeof...(A) + 1);
+            boxed.add(host.from_signed(index));
+            (boxed.add(Arguments::box(static_cast<A&&>(arguments))), ...);
+            if (!upcall.call(target, boxed.get())) return zero<R>();
+            if (!upcall.declined()) return Result::load(upcall.reply());
+        }
+        return declined();
+    }
+};
+
+// Record: a Python callable, or else the address of a function object of this very type.
+template <class F, class S, class R, class... A> struct Function : Object<F> {
+    static F load(Slot slot, Scratch* = nullptr) {
+        if (!slot) return F();
+        if (record(slot)[1]) return *address<const F>(record(slot)[1]);
+        return [target = Handle((Boxed)record(slot)[0])](A... arguments) -> R {
+            return S::call(target.get(), 0, true, zero<R>, static_cast<A&&>(arguments)...);
+        };
+    }
+};
+
+// A function pointer has no room for a callable, so each gets a stub that notes it down and jumps to `entry`.
+struct Closure {
+    Boxed target;
+    void* entry;
+    std::ptrdiff_t thread_offset;
+    Closure* next_free;
+};
+
+CXXMIRROR_LOCAL void* stub_of(Closure* closure);
+CXXMIRROR_LOCAL Boxed entered_closure_target();
+
+// Record: a closure, or else the address of a native function.
+template <class F, class S, class R, class... A> struct FunctionPointer : Pointer<F> {
+    static F* load(Slot slot, Scratch* = nullptr) {
+        if (!slot) return nullptr;
+        auto* closure = address<Closure>(record(slot)[0]);
+        if (!closure) return address<F>(record(slot)[1]);
+        closure->entry = (void*)&entry;
+        return (F*)stub_of(closure);
+    }
+    static R entry(A... arguments) {
+        constexpr bool may_throw = !std::is_nothrow_invocable_v<F*, A...>;
+        return S::call(entered_closure_target(), 0, may_throw, zero<R>, static_cast<A&&>(arguments)...);
+    }
+};
+
+// The Python half of an instance of a Python subclass.
+class Director {
+public:
+    Director() = default;
+    Director(const Director&) = delete;
+    CXXMIRROR_LOCAL ~Director();
+
+    void attach(Slot target, const std::string& overridden) {
+        target_ = Handle((Boxed)target);
+        overridden_ = overridden;
+    }
+    bool overrides(std::size_t index) const { return index < overridden_.size() && overridden_[index] == '1'; }
+    Boxed target() const { return target_.get(); }
+
+private:
+    Handle target_;
+    std::string overridden_;
+};
+
+// A base of every generated subclass, listed first so that it outlasts the C++ object's own destructor.
+struct Directed {
+    Director cxxmirror_director;
+};
+
+}  // namespace cxxmirror

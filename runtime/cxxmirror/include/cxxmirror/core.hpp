@@ -1,0 +1,195 @@
+// Slots, the functions that the interpreter lends to the shim, errors and the GIL.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <type_traits>
+#include <utility>
+
+#define CXXMIRROR_LOCAL __attribute__((visibility("hidden")))
+
+namespace cxxmirror {
+
+using Slot = std::uint64_t;
+using Boxed = struct PythonObject*;
+
+// Lets a declaration use any type-id, such as a function pointer's.
+template <class T> using Is = T;
+
+template <class T> T* address(Slot slot) { return (T*)slot; }
+inline const Slot* record(Slot slot) { return address<const Slot>(slot); }
+
+// What happens to a Python exception on this thread. All shims in a process share it.
+struct ThreadState {
+    bool deferring;
+    Boxed deferred;
+};
+
+// Shared by all shims too: threads that C++ started must stay out of an interpreter that is shutting down.
+struct Gate {
+    int closed;
+    int entered;
+};
+
+// Filled by the runtime when it loads the shim, in this order.
+struct Host {
+    Boxed (*from_signed)(long long);
+    Boxed (*from_unsigned)(unsigned long long);
+    Boxed (*from_double)(double);
+    Boxed (*from_bool)(long);
+    Boxed (*decode_utf8)(const char*, std::ptrdiff_t, const char*);
+    Boxed (*from_bytes)(const char*, std::ptrdiff_t);
+    Boxed (*new_list)(std::ptrdiff_t);
+    int (*set_list_item)(Boxed, std::ptrdiff_t, Boxed);
+    int (*append)(Boxed, Boxed);
+    Boxed (*new_tuple)(std::ptrdiff_t);
+    int (*set_tuple_item)(Boxed, std::ptrdiff_t, Boxed);
+    Boxed (*get_tuple_item)(Boxed, std::ptrdiff_t);
+    unsigned long long (*to_unsigned)(Boxed);
+    Boxed (*call)(Boxed, Boxed);
+    void (*retain)(Boxed);
+    void (*release)(Boxed);
+    void* (*unlock)();
+    void (*relock)(void*);
+    int (*enter)();
+    void (*leave)(int);
+    void* (*this_thread)();
+    int (*is_running)();
+    void (*fetch_error)(Boxed*, Boxed*, Boxed*);
+    void (*restore_error)(Boxed, Boxed, Boxed);
+    void (*write_unraisable)(Boxed);
+    ThreadState* (*thread_state)();
+    Gate* gate;
+    Boxed none;
+    Boxed raise;
+};
+
+extern Host host CXXMIRROR_LOCAL;
+
+// Turns the exception being handled into the calling thread's Python error. Every thunk ends in it.
+CXXMIRROR_LOCAL Slot fail() noexcept;
+
+// Refuses a call before C++ sees it. `error` names a Python exception class.
+[[noreturn]] CXXMIRROR_LOCAL void refuse(const char* error, const char* message);
+
+// Throws the Python error that is set, as a C++ exception that `fail` turns back.
+[[noreturn]] CXXMIRROR_LOCAL void throw_python_error();
+
+inline Boxed checked(Boxed value) {
+    if (!value) throw_python_error();
+    return value;
+}
+
+inline Boxed none() {
+    host.retain(host.none);
+    return host.none;
+}
+
+// Owns a Python reference while the GIL is held.
+class Reference {
+public:
+    explicit Reference(Boxed value) : value_(checked(value)) {}
+    Reference(const Reference&) = delete;
+    ~Reference() { if (value_) host.release(value_); }
+    Boxed get() const { return value_; }
+    Boxed take() { return std::exchange(value_, nullptr); }
+
+private:
+    Boxed value_;
+};
+
+class TupleBuilder {
+public:
+    explicit TupleBuilder(std::size_t size) : tuple_(host.new_tuple(size)) {}
+    TupleBuilder& add(Boxed item) {
+        host.set_tuple_item(tuple_.get(), next_++, checked(item));
+        return *this;
+    }
+    Boxed get() const { return tuple_.get(); }
+    Boxed take() { return tuple_.take(); }
+
+private:
+    Reference tuple_;
+    std::ptrdiff_t next_ = 0;
+};
+
+// Owns a Python reference from any thread, with or without the GIL.
+class Handle {
+public:
+    Handle() = default;
+    CXXMIRROR_LOCAL explicit Handle(Boxed value);
+    Handle(const Handle& other) : Handle(other.value_) {}
+    Handle(Handle&& other) noexcept : value_(std::exchange(other.value_, nullptr)) {}
+    Handle& operator=(Handle other) noexcept {
+        std::swap(value_, other.value_);
+        return *this;
+    }
+    ~Handle() { if (value_) drop(); }
+    Boxed get() const { return value_; }
+
+private:
+    CXXMIRROR_LOCAL void drop() noexcept;
+    Boxed value_ = nullptr;
+};
+
+CXXMIRROR_LOCAL void relock(void* thread) noexcept;
+
+// Releases the GIL until `end` or the end of the scope.
+class Unlocked {
+public:
+    Unlocked() : thread_(host.unlock()) {}
+    Unlocked(const Unlocked&) = delete;
+    ~Unlocked() { if (thread_) relock(thread_); }
+    void end() { relock(std::exchange(thread_, nullptr)); }
+
+private:
+    void* thread_;
+};
+
+// Holds back an exception from a callback, where unwinding would end the process or leave a library locked.
+class CXXMIRROR_LOCAL Deferring {
+public:
+    Deferring();
+    Deferring(const Deferring&) = delete;
+    ~Deferring();
+    void end();  // throws what was held back; needs the GIL
+
+private:
+    ThreadState& thread_;
+    ThreadState outer_;
+};
+
+// A heap value of any type, which the runtime frees through `cxxmirror_release`.
+struct Node {
+    void (*destroy)(Node*);
+    Node* next;
+};
+
+template <class T> struct Held : Node {
+    template <class... A>
+    explicit Held(A&&... arguments) : Node{&destroy_held, nullptr}, value(static_cast<A&&>(arguments)...) {}
+    static void destroy_held(Node* node) { delete static_cast<Held*>(node); }
+    T value;
+};
+
+// Storage for converted arguments that C++ refers to. It ends with the call, unless the runtime owns it.
+class Scratch {
+public:
+    Scratch() = default;
+    Scratch(const Scratch&) = delete;
+    CXXMIRROR_LOCAL ~Scratch();
+
+    template <class T> T& keep(T value) {
+        auto* held = new Held<T>(std::move(value));
+        held->next = std::exchange(first_, held);
+        return held->value;
+    }
+
+private:
+    Node* first_ = nullptr;
+};
+
+template <class T> T& held(Slot slot) { return static_cast<Held<T>*>(address<Node>(slot))->value; }
+
+}  // namespace cxxmirror

@@ -1,0 +1,11 @@
+// Everything that a generated shim needs. No Python header is included, so one binary serves every version.
+//
+// A thunk takes an array of slots, one per argument, and returns one scalar. A compound argument's slot holds the
+// address of a record of further slots. A compound result is *boxed*: built from Python's own primitives.
+// Each kind of type has one converter, with `load` for the way in and `box` for the way out.
+#pragma once
+
+#include "callbacks.hpp"
+#include "containers.hpp"
+#include "core.hpp"
+#include "values.hpp"

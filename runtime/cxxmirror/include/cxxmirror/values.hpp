@@ -1,0 +1,181 @@
+// Converters for numbers, text, objects and smart pointers.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core.hpp"
+
+namespace cxxmirror {
+
+// A number sits in the low bytes of its slot. A long double crosses as a double.
+template <class T> struct Number {
+    static T load(Slot slot, Scratch* = nullptr) {
+        if constexpr (std::is_floating_point_v<T>) {
+            std::conditional_t<std::is_same_v<T, float>, float, double> value;
+            __builtin_memcpy(&value, &slot, sizeof value);
+            return value;
+        } else {
+            return static_cast<T>(slot);
+        }
+    }
+    static Boxed box(T value) {
+        if constexpr (std::is_floating_point_v<T>) return host.from_double(static_cast<double>(value));
+        else if constexpr (std::is_same_v<T, bool>) return host.from_bool(value);
+        else if constexpr (std::is_signed_v<T>) return host.from_signed(value);
+        else return host.from_unsigned(value);
+    }
+};
+
+template <class E> struct Enum {
+    using Underlying = std::underlying_type_t<E>;
+    static E load(Slot slot, Scratch* = nullptr) { return static_cast<E>(static_cast<Underlying>(slot)); }
+    static Boxed box(E value) { return Number<Underlying>::box(static_cast<Underlying>(value)); }
+};
+
+// A tag such as nullptr_t or monostate, which Python spells None.
+template <class T> struct Nothing {
+    static T load(Slot, Scratch* = nullptr) { return T(); }
+    static Boxed box(const T&) { return none(); }
+};
+
+template <class T> struct Pointer {
+    static T* load(Slot slot, Scratch* = nullptr) { return address<T>(slot); }
+    static Boxed box(T* value) { return host.from_unsigned((Slot)value); }
+};
+
+// An object that stays where it is.
+template <class T> struct Borrowed {
+    static T& load(Slot slot, Scratch* = nullptr) { return *address<T>(slot); }
+    static Boxed box(const T& value) { return host.from_unsigned((Slot)__builtin_addressof(value)); }
+};
+
+// An object that is copied in, and moved out to the heap.
+template <class T> struct Object {
+    static const T& load(Slot slot, Scratch* = nullptr) { return *address<const T>(slot); }
+    template <class V> static Boxed box(V&& value) { return host.from_unsigned((Slot) new T(static_cast<V&&>(value))); }
+};
+
+template <class T> struct Moved : Object<T> {
+    static T&& load(Slot slot, Scratch* = nullptr) { return static_cast<T&&>(*address<T>(slot)); }
+};
+
+template <class Char> Boxed box_text(const Char* data, std::size_t size) {
+    auto bytes = size ? reinterpret_cast<const char*>(data) : "";
+    if constexpr (sizeof(Char) == 1) return host.decode_utf8(bytes, size, "surrogateescape");
+    else return host.from_bytes(bytes, size * sizeof(Char));
+}
+
+// A string or a string view. Record: data, length.
+template <class S, class Char = char> struct Text {
+    static S load(Slot slot, Scratch* = nullptr) { return S(address<const Char>(record(slot)[0]), record(slot)[1]); }
+    static Boxed box(const S& value) { return box_text(value.data(), value.size()); }
+};
+
+template <class Char> struct CString : Pointer<const Char> {
+    static Boxed box(const Char* value) {
+        return value ? box_text(value, std::char_traits<Char>::length(value)) : none();
+    }
+};
+
+// A character array that need not end in a NUL.
+template <std::size_t N> struct CharArray {
+    static Boxed box(const char* value) {
+        const char* end = std::char_traits<char>::find(value, N, '\0');
+        return box_text(value, end ? end - value : N);
+    }
+    static void assign(char* target, const std::string& value) {
+        if (value.size() >= N) refuse("ValueError", "the text and its terminator do not fit in the array");
+        __builtin_memset(target, 0, N);
+        value.copy(target, value.size());
+    }
+};
+
+template <class P> struct Path {
+    static P load(Slot slot, Scratch* = nullptr) { return P(Text<std::string>::load(slot)); }
+    static Boxed box(const P& value) { return Text<std::string>::box(value.native()); }
+};
+
+// Record: real, imaginary, as doubles.
+template <class C> struct Complex {
+    static C load(Slot slot, Scratch* = nullptr) {
+        return C(Number<double>::load(record(slot)[0]), Number<double>::load(record(slot)[1]));
+    }
+    static Boxed box(const C& value) {
+        return TupleBuilder(2).add(host.from_double(value.real())).add(host.from_double(value.imag())).take();
+    }
+};
+
+// A duration crosses as its count.
+template <class D> struct Duration {
+    using Count = Number<typename D::rep>;
+    static D load(Slot slot, Scratch* = nullptr) { return D(Count::load(slot)); }
+    static Boxed box(const D& value) { return Count::box(value.count()); }
+};
+
+// The deleter of a shared_ptr to an object that Python keeps alive.
+struct Keeper {
+    Handle handle;
+    void operator()(const void*) { handle = Handle(); }
+};
+
+using SharedHolder = Held<std::shared_ptr<const void>>;
+
+template <class T> Slot share(Slot object, Slot keeper) {
+    std::shared_ptr<T> shared(address<T>(object), Keeper{Handle((Boxed)keeper)});
+    return (Slot) static_cast<Node*>(new SharedHolder(std::move(shared)));
+}
+
+// Record: object, then either the holder of its shared_ptr or a Python object that keeps it. Boxed: object, holder.
+template <class T> struct Shared {
+    static std::shared_ptr<T> load(Slot slot, Scratch* = nullptr) {
+        if (!slot) return nullptr;
+        const Slot* fields = record(slot);
+        if (fields[1]) return {held<std::shared_ptr<const void>>(fields[1]), address<T>(fields[0])};
+        return std::shared_ptr<T>(address<T>(fields[0]), Keeper{Handle((Boxed)fields[2])});
+    }
+    static Boxed box(const std::shared_ptr<T>& value) {
+        if (!value) return none();
+        return TupleBuilder(2).add(Pointer<T>::box(value.get())).add(Pointer<Node>::box(new SharedHolder(value))).take();
+    }
+};
+
+template <class T> struct Weak {
+    static std::weak_ptr<T> load(Slot slot, Scratch* = nullptr) { return Shared<T>::load(slot); }
+    static Boxed box(const std::weak_ptr<T>& value) { return Shared<T>::box(value.lock()); }
+};
+
+template <class U> struct Unique {
+    using Target = Pointer<typename U::element_type>;
+    static U load(Slot slot, Scratch* = nullptr) { return U(Target::load(slot)); }
+    static Boxed box(U&& value) { return Target::box(value.release()); }
+};
+
+// A unique_ptr that is only looked at: it neither gives nor takes ownership.
+template <class U> struct Peeked {
+    using Target = Pointer<typename U::element_type>;
+    struct Loan {
+        U value;
+        ~Loan() { static_cast<void>(value.release()); }
+    };
+    static Loan load(Slot slot, Scratch* = nullptr) { return {U(Target::load(slot))}; }
+    static Boxed box(const U& value) { return Target::box(value.get()); }
+};
+
+// A value that C++ may change. Record: whether there is a first value, that value, a list for the last one.
+template <class T, class In, class Out> struct Changed {
+    Changed(Slot slot, Scratch* scratch) : slot(slot), value(first(slot, scratch)) {}
+    static T first(Slot slot, Scratch* scratch) {
+        return slot && record(slot)[0] ? T(In::load(record(slot)[1], scratch)) : T();
+    }
+    T* pointer() { return slot ? __builtin_addressof(value) : nullptr; }
+    void end() {
+        if (slot && host.append((Boxed)record(slot)[2], Reference(Out::box(std::move(value))).get())) {
+            throw_python_error();
+        }
+    }
+    Slot slot;
+    T value;
+};
+
+}  // namespace cxxmirror

@@ -1,0 +1,47 @@
+"""The compiler's command line for each kind of file."""
+
+from pathlib import Path
+
+from generator._model.library import Environment
+
+PRELUDE = "prelude.hpp"
+
+# With a section for each function and variable, the linker can drop exactly those that cannot link.
+_COMMON = ("-fPIC", "-w", "-pthread", "-ffunction-sections", "-fdata-sections", "-fno-plt")
+_SHIM = ("-O1", "-fvisibility-inlines-hidden", "-ftemplate-backtrace-limit=0")
+_GCC_ERRORS = ("-fmax-errors=0", "-fno-diagnostics-show-caret")
+_CLANG_ERRORS = ("-ferror-limit=0", "-fno-caret-diagnostics", "-fmacro-backtrace-limit=0")
+# These follow the user's flags, since this stage has to read the messages and the objects' machine code.
+_READABLE = ("-fdiagnostics-color=never", "-fmessage-length=0", "-fno-lto")
+
+
+class Commands:
+    """Each command lacks only its output and depfile options."""
+
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+        self._is_clang = "clang" in environment.compiler_version
+        self.precompiled_prelude = PRELUDE + (".pch" if self._is_clang else ".gch")
+
+    def prelude(self) -> tuple[str, ...]:
+        eager = ("-fpch-instantiate-templates",) if self._is_clang else ()
+        return (*self._environment.compiler, *self._shim_flags(), *eager, "-x", "c++-header", "-c", PRELUDE)
+
+    def shim(self, source: str, *, precompiled: bool) -> tuple[str, ...]:
+        # gcc finds a precompiled header by itself.
+        prelude = ("-include-pch", self.precompiled_prelude) if precompiled and self._is_clang else ()
+        return self._compile(source, *self._shim_flags(), *prelude, "-x", "c++")
+
+    def library_source(self, source: Path) -> tuple[str, ...]:
+        flags = [*self._environment.preprocessor_flags, *self._environment.compile_flags]
+        if source.suffix == ".c":
+            flags = [*(flag for flag in flags if not flag.startswith("-std=")), "-x", "c"]
+        return self._compile(str(source), "-O2", *_COMMON, *flags, "-fvisibility=default", *_READABLE)
+
+    def _shim_flags(self) -> tuple[str, ...]:
+        errors = _CLANG_ERRORS if self._is_clang else _GCC_ERRORS
+        environment = self._environment
+        return (*_SHIM, *_COMMON, *errors, *environment.preprocessor_flags, *environment.compile_flags, *_READABLE)
+
+    def _compile(self, source: str, *flags: str) -> tuple[str, ...]:
+        return (*self._environment.launcher, *self._environment.compiler, *flags, "-c", source)

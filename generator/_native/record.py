@@ -1,0 +1,58 @@
+"""What the last build read and what it published."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+# A file's size and modification time. None matches no file.
+Stamp = list[int] | None
+
+
+@dataclass(frozen=True)
+class Record:
+    """`inputs` is keyed by absolute path, `published` by path within the package."""
+
+    key: str | None
+    inputs: dict[str, Stamp]
+    published: dict[str, Stamp]
+
+    @staticmethod
+    def load(file: Path) -> Record | None:
+        try:
+            return Record(**json.loads(file.read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return None
+
+    def save(self, file: Path) -> None:
+        draft = file.with_suffix(".draft")
+        draft.write_text(json.dumps(vars(self)), encoding="ascii")
+        draft.replace(file)
+
+    def still_holds(self, package: Path) -> bool:
+        stamps = [*self.inputs.items(), *((os.path.join(package, name), s) for name, s in self.published.items())]
+        return all(stamp is not None and stamp == stamp_of(file) for file, stamp in stamps)
+
+
+def stamp_of(file: Path | str) -> Stamp:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return [status.st_size, status.st_mtime_ns]
+
+
+def stamp_inputs(files: Iterable[Path], started_ns: int) -> dict[str, Stamp]:
+    """The files' stamps, without one for a file that changed once the build began: it may have read the old text."""
+    stamps: dict[str, Stamp] = {}
+    for file in (str(file.absolute()) for file in files):
+        try:
+            status = os.stat(file)
+        except OSError:
+            stamps[file] = None
+        else:  # Unlike the modification time, the change time cannot be set back.
+            stamps[file] = [status.st_size, status.st_mtime_ns] if status.st_ctime_ns <= started_ns else None
+    return stamps

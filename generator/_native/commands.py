@@ -28,9 +28,9 @@ class Commands:
         return (*self._environment.compiler, *self._shim_flags(), *eager, "-x", "c++-header", "-c", PRELUDE)
 
     def shim(self, source: str, *, precompiled: bool) -> tuple[str, ...]:
-        # gcc finds a precompiled header by itself.
-        prelude = ("-include-pch", self.precompiled_prelude) if precompiled and self._is_clang else ()
-        return self._compile(source, *self._shim_flags(), *prelude, "-x", "c++")
+        # gcc finds a precompiled header by itself, but leaves what is in it out of the depfile unless asked.
+        prelude = ("-include-pch", self.precompiled_prelude) if self._is_clang else ("-fpch-deps",)
+        return self._compile(source, *self._shim_flags(), *(prelude if precompiled else ()), "-x", "c++")
 
     def library_source(self, source: Path) -> tuple[str, ...]:
         flags = [*self._environment.preprocessor_flags, *self._environment.compile_flags]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from operator import index
@@ -52,6 +51,8 @@ class _PointerDeallocator(Deallocator, ReferenceCounter):
     """Runs an action at most once. When installed, it only closes its pointer, and the owner runs the action."""
 
     def __init__(self, pointer: Pointer, action: Callable[[], object] | None) -> None:
+        import weakref
+
         # The owner will hold this object, so a strong reference would make a cycle and delay destruction.
         self._pointer = weakref.ref(pointer)
         self._action = action

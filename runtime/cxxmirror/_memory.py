@@ -25,7 +25,7 @@ from cxxmirror._views import blank, has_null_address, require_pointer
 if TYPE_CHECKING:
     from cxxmirror._pointer import Pointer
 
-P = TypeVar("P", bound="Pointer")
+    P = TypeVar("P", bound=Pointer)
 
 
 def _size(name: str, value: int) -> int:

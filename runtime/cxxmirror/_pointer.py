@@ -20,9 +20,10 @@ from cxxmirror._views import cast_into
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-__all__ = ["Pointer", "allocate_array", "cast_into", "known_bytes"]
+    # A bound in quotes is compiled, which would add milliseconds to the import.
+    P = TypeVar("P", bound="Pointer")
 
-P = TypeVar("P", bound="Pointer")
+__all__ = ["Pointer", "allocate_array", "cast_into", "known_bytes"]
 
 
 class Pointer(State):

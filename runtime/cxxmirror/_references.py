@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -14,10 +13,10 @@ from cxxmirror._scalar_pointer import ScalarPointer, read_at
 _UNARY: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "bool": bool,
-    "ceil": math.ceil,
+    "ceil": operator.methodcaller("__ceil__"),
     "complex": complex,
     "float": float,
-    "floor": math.floor,
+    "floor": operator.methodcaller("__floor__"),
     "format": format,
     "hash": hash,
     "int": int,
@@ -25,7 +24,7 @@ _UNARY: dict[str, Callable[..., Any]] = {
     "pos": operator.pos,
     "round": round,
     "str": str,
-    "trunc": math.trunc,
+    "trunc": operator.methodcaller("__trunc__"),
 }
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
@@ -66,17 +65,21 @@ def _as_array(self: Pointer, dtype: Any = None, copy: bool | None = None) -> Any
     return numpy.array(_value(self), dtype or self._cxx.format)
 
 
+def _mixin(name: str, plain: dict[str, Callable[..., Any]], binary: dict[str, Callable[..., Any]]) -> type:
+    members = {f"__{each}__": _on_value(function) for each, function in (plain | binary).items()}
+    members |= {f"__r{each}__": _reflected(function) for each, function in binary.items()}
+    return type(name, (), {"__slots__": (), **members})
+
+
+_Number = _mixin("_Number", _UNARY | {name: getattr(operator, name) for name in _COMPARISONS}, _ARITHMETIC)
+_Integer = _mixin("_Integer", _INTEGER_UNARY, {name: getattr(operator, f"__{name}__") for name in _BITWISE})
+
+
 def reference_type(pointer_type: type[ScalarPointer[Any]]) -> type[ScalarPointer[Any]]:
     """The subclass of a typed pointer that stands for a reference to one element."""
-    forward = _UNARY | {name: getattr(operator, name) for name in _COMPARISONS}
-    binary = dict(_ARITHMETIC)
     # Only integers get __index__: a float that has it would pass for an integer argument.
-    if pointer_type._cxx.format not in "fdg":
-        forward |= _INTEGER_UNARY
-        binary |= {name: getattr(operator, f"__{name}__") for name in _BITWISE}
-    members: dict[str, object] = {f"__{name}__": _on_value(function) for name, function in (forward | binary).items()}
-    members |= {f"__r{name}__": _reflected(function) for name, function in binary.items()}
-    members |= {
+    mixins = (_Number,) if pointer_type._cxx.format in "fdg" else (_Number, _Integer)
+    members = {
         "__slots__": (),
         "__module__": pointer_type.__module__,
         "__doc__": f"A `{pointer_type._cxx.name}&`: a `{pointer_type.__name__}` that also acts as its current value.",
@@ -85,4 +88,4 @@ def reference_type(pointer_type: type[ScalarPointer[Any]]) -> type[ScalarPointer
         "__iter__": None,  # a number must not pass for a sequence
         "_cxx_is_reference": True,
     }
-    return type(pointer_type.__name__.replace("Pointer", "Reference"), (pointer_type,), members)
+    return type(pointer_type.__name__.replace("Pointer", "Reference"), (*mixins, pointer_type), members)

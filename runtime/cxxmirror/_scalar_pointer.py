@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ctypes
-import math
 from collections.abc import Iterable, Iterator, MutableSequence
-from operator import index
+from functools import reduce
+from operator import index, mul
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from cxxmirror import _buffers, _memory
@@ -94,7 +94,7 @@ class ScalarPointer(Pointer, Generic[T]):
         owner = checked_owner(self)
         sizes = [index(size) for size in (shape[0] if len(shape) == 1 and _is_bulk(shape[0]) else shape)]
         if sizes and min(sizes) >= 0:
-            length = math.prod(sizes) * self._cxx.size
+            length = reduce(mul, sizes, self._cxx.size)
             checked_address(self, owner, 0, length)
         else:
             length = bytes_to_limit(self)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import threading
+import _thread
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from cxxmirror._pointer import Pointer
 
 
-class _OpenScopes(threading.local):
+class _OpenScopes(_thread._local):  # threading.local, without the time that importing threading takes
     def __init__(self) -> None:
         self.stack: list[PointerScope] = []
 

@@ -12,7 +12,7 @@ from cxxmirror._state import OUTSIDE, READ_ONLY, Owner, State
 if TYPE_CHECKING:
     from cxxmirror._pointer import Pointer
 
-P = TypeVar("P", bound="Pointer")
+    P = TypeVar("P", bound=Pointer)
 
 UNTYPED = Layout("void", 1)  # the layout of a plain Pointer, which counts in bytes
 

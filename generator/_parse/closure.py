@@ -1,0 +1,276 @@
+"""Follows the types that signatures mention, to a fixed point."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from generator._model.declarations import (
+    Access,
+    Alias,
+    Declaration,
+    Enumeration,
+    Function,
+    FunctionKind,
+    Record,
+    Unread,
+    UnreadKind,
+    Variable,
+)
+from generator._model.types import ArrayType, EnumType, FunctionType, PointerType, RecordType, ReferenceType, Type
+from generator._parse.declarations import DeclarationReader, as_unread
+from generator._parse.drafts import Draft, signature
+from generator._parse.function_templates import OperatorTemplates
+from generator._parse.index import is_reserved
+from generator._parse.inheritance import resolve_imports
+from generator._parse.limits import Chain, InstanceBudget
+from generator._parse.naming import without_class_key
+from generator._parse.probes import Prober, ask, expression_probe
+from generator._parse.records import read_record
+from generator._parse.selection import Selection
+
+_Member = TypeVar("_Member", bound=Declaration)
+
+
+def types_in(declaration: Declaration) -> Iterator[Type]:
+    if isinstance(declaration, Function) and not declaration.deleted:
+        yield declaration.result
+        yield from (parameter.type for parameter in declaration.parameters)
+    elif isinstance(declaration, Variable):
+        yield declaration.type
+    elif isinstance(declaration, Alias):
+        yield declaration.target
+
+
+class Closure:
+    def __init__(self, reader: DeclarationReader, selection: Selection, prober: Prober) -> None:
+        self._reader = reader
+        self._tags = reader.types.tags
+        self._selection = selection
+        self._request = selection.request
+        self._prober = prober
+        self._operators = OperatorTemplates(reader)
+        self._budget = InstanceBudget()
+        self._drafts: dict[str, Draft] = {}
+        self._considered: set[str] = set()
+        self._exposed: dict[str, None] = {}
+        self._waiting: list[tuple[RecordType, Chain]] = []
+        self._enums: dict[str, None] = {}
+        self._instances: dict[str, list[Function]] = {}
+        self.aliases: list[Alias] = []
+        self.unread: list[Unread] = []
+
+    def add_instance(self, function: Function) -> None:
+        """Give a record the instance of one of its member templates."""
+        self._instances.setdefault(function.parent or "", []).append(function)
+        self.follow(function)
+
+    def add_named(self, type_: Type) -> None:
+        """Read a type whatever the rules for mentioned types say."""
+        if type_.spelling in self._request.inherited:
+            return
+        self._considered.add(type_.spelling)
+        if isinstance(type_, RecordType):
+            self._expose(replace(type_, const=False), ())
+        elif isinstance(type_, EnumType):
+            self._enums[type_.spelling] = None
+
+    def follow(self, declaration: Declaration, chain: Chain = ()) -> None:
+        for type_ in types_in(declaration):
+            self.mention(type_, chain)
+
+    def mention(self, type_: Type | str | None, chain: Chain = ()) -> None:
+        if isinstance(type_, PointerType | ReferenceType):
+            self.mention(type_.target, chain)
+        elif isinstance(type_, ArrayType):
+            self.mention(type_.element, chain)
+        elif isinstance(type_, FunctionType):
+            for part in (type_.result, *type_.parameters):
+                self.mention(part, chain)
+        elif isinstance(type_, RecordType | EnumType) and type_.spelling not in self._considered:
+            self._considered.add(type_.spelling)
+            self._consider(type_, chain)
+
+    def complete(self) -> None:
+        while self._waiting:
+            wave, self._waiting = self._waiting, []
+            self._read([type_ for type_, _ in wave])
+            for type_, chain in wave:
+                self._follow_members(self._drafts[type_.spelling], chain)
+
+    def _consider(self, type_: RecordType | EnumType, chain: Chain) -> None:
+        tag = self._tags[type_.spelling]
+        if isinstance(type_, RecordType) and type_.template in self._request.value_templates:
+            for argument in type_.arguments:
+                self.mention(argument, chain)
+            return
+        if isinstance(type_, RecordType) and is_reserved(tag.declaration.namespace):
+            return
+        if not tag.nameable or type_.spelling in self._request.inherited or self._is_skipped(type_.spelling):
+            return
+        if isinstance(type_, EnumType):
+            self._enums[type_.spelling] = None
+        elif self._request.discover:
+            chain = (*chain, type_.template or tag.declaration.name) if tag.instantiated else ()
+            refusal = self._budget.refusal(type_.spelling, chain) if chain else None
+            if refusal is None:
+                self._expose(replace(type_, const=False), chain)
+            else:
+                self.unread.append(as_unread(tag.declaration, UnreadKind.OVER_LIMIT, refusal))
+
+    def _is_skipped(self, spelling: str) -> bool:
+        """Only the outermost skipped scope is reported."""
+        declaration = self._tags[spelling].declaration
+        if spelling in self._selection.named_types:
+            return False
+        if declaration.parent is not None and self._is_skipped(declaration.parent):
+            return True
+        if namespace := self._selection.skipped_namespace(declaration.namespace):
+            self.unread.append(skipped_namespace(namespace, declaration))
+            return True
+        by_spelling = without_class_key(spelling) != declaration.qualified_name
+        if self._selection.skips(declaration) or (
+            by_spelling and self._request.skips(spelling, declaration.place.header)
+        ):
+            self.unread.append(as_unread(declaration, UnreadKind.SKIPPED))
+            return True
+        return False
+
+    def _expose(self, type_: RecordType, chain: Chain) -> None:
+        if type_.spelling not in self._exposed:
+            self._exposed[type_.spelling] = None
+            self._waiting.append((type_, chain))
+
+    def _read(self, types: Iterable[RecordType]) -> None:
+        """Read the records and all of their bases."""
+        read: list[Draft] = []
+        while fresh := {t.spelling: Draft(t, self._tags[t.spelling]) for t in types if t.spelling not in self._drafts}:
+            self._drafts.update(fresh)
+            self._prober.run(read_record(self._reader, self._operators, draft) for draft in fresh.values())
+            read += fresh.values()
+            types = [base.type for draft in fresh.values() for base in draft.bases]
+        for draft in read:
+            # A requested instance replaces the automatic one, which has no record of the request.
+            requested = self._instances.get(draft.type.spelling, [])
+            replaced = set(map(signature, requested))
+            draft.functions = [f for f in draft.functions if signature(f) not in replaced] + requested
+        for draft in read:
+            resolve_imports(draft, self._drafts, self._tags)
+
+    def _is_foreign(self, draft: Draft) -> bool:
+        """A plain system record such as `tm`, of which only the fields matter."""
+        tag = draft.tag
+        is_wanted = tag.own or tag.instantiated or draft.type.spelling in self._selection.named_types
+        return not (is_wanted or self._selection.covers(tag.declaration.namespace, tag.own))
+
+    def _follow_members(self, draft: Draft, chain: Chain) -> None:
+        if draft.error is not None:
+            del self._exposed[draft.type.spelling]
+            detail = f"{draft.type.spelling}: {draft.error}"
+            self.unread.append(as_unread(draft.tag.declaration, UnreadKind.INVALID_INSTANCE, detail))
+            return
+        if self._is_foreign(draft):
+            return
+        names = self._selection.member_filter(draft.type)
+        self._follow_signatures(draft, names, chain)
+        self.unread += self._left_out(draft, names)
+        for element in (draft.element, draft.const_element) if names is None or "begin" in names else ():
+            self.mention(element, chain)
+        if self._request.discover or names is not None:
+            for alias in self._kept(draft.aliases, names):
+                self.aliases.append(alias)
+                self.follow(alias, chain)
+            for nested in draft.nested:
+                if names is None or self._tags[nested.spelling].declaration.name in names:
+                    self.mention(nested, chain)
+
+    def _follow_signatures(self, draft: Draft, names: frozenset[str] | None, chain: Chain) -> None:
+        """A base's members are reached through the derived class, so its filter applies to them as well."""
+        for member in (*self._functions(draft, names), *self._kept(draft.variables, names)):
+            self.follow(member, chain)
+        for base in draft.bases:
+            base_draft = self._drafts[base.type.spelling]
+            if base.access is not Access.PUBLIC or base.type.spelling in self._request.inherited:
+                continue
+            own_names = self._selection.member_filter(base.type)
+            both = names if own_names is None else own_names if names is None else names & own_names
+            self._follow_signatures(base_draft, both, chain)
+            for nested in base_draft.nested if both is None and self._request.discover else ():
+                if isinstance(nested, EnumType) and not is_reserved(base_draft.scope.namespace):
+                    self.mention(nested, chain)
+
+    def _is_kept(self, member: Declaration, names: frozenset[str] | None) -> bool:
+        if isinstance(member, Function) and member.instance is not None:
+            return True
+        return (names is None or member.name in names) and not self._selection.skips(member)
+
+    def _kept(self, members: Iterable[_Member], names: frozenset[str] | None) -> list[_Member]:
+        return [member for member in members if self._is_kept(member, names)]
+
+    def _functions(self, draft: Draft, names: frozenset[str] | None) -> list[Function]:
+        return self._kept(filter(_belongs_in_record, draft.functions), names)
+
+    def _left_out(self, draft: Draft, names: frozenset[str] | None) -> list[Unread]:
+        functions = [f for f in draft.functions if f.access is Access.PUBLIC and not f.implicit and not f.deleted]
+        skipped: dict[str, Unread] = {}
+        for member in (*functions, *draft.variables, *draft.unread):
+            if not self._is_kept(member, names):
+                skipped.setdefault(member.name, as_unread(member, UnreadKind.SKIPPED))
+        return [*self._kept(draft.unread, names), *skipped.values()]
+
+    def records(self) -> dict[str, Record]:
+        """The exposed records in the order that they were found, each after its bases."""
+        records: dict[str, Record] = {}
+
+        def add(spelling: str) -> None:
+            if spelling not in records:
+                for base in self._drafts[spelling].bases:
+                    add(base.type.spelling)
+                records[spelling] = self._record(self._drafts[spelling])
+
+        for spelling in self._exposed:
+            add(spelling)
+        return records
+
+    def _record(self, draft: Draft) -> Record:
+        names = self._selection.member_filter(draft.type)
+        functions = self._functions(draft, names)
+        exposed = draft.type.spelling in self._exposed
+        if exposed and self._is_foreign(draft) and not (draft.traits and draft.traits.polymorphic):
+            functions = [function for function in functions if function.implicit]
+        return Record(
+            **vars(draft.tag.declaration),
+            type=draft.type,
+            traits=draft.traits,
+            exposed=exposed,
+            bases=tuple(draft.bases),
+            functions=tuple(functions),
+            variables=tuple(self._kept(draft.variables, names)),
+            member_names=frozenset(draft.member_names),
+            element=draft.element,
+            const_element=draft.const_element,
+        )
+
+    def enumerations(self) -> tuple[Enumeration, ...]:
+        types = self._reader.types
+        dormant = [f"{enum}::{name}" for enum, name in types.dormant_enumerators.items() if enum in self._enums]
+        for answer in self._prober.run(ask(expression_probe(enumerator)) for enumerator in dormant):
+            if answer.type is not None:
+                types.read(answer.type)
+        return tuple(types.enumerations[spelling] for spelling in self._enums)
+
+
+def skipped_namespace(namespace: tuple[str, ...], first_member: Declaration) -> Unread:
+    return Unread(
+        name=namespace[-1],
+        namespace=namespace[:-1],
+        place=first_member.place,
+        kind=UnreadKind.SKIPPED,
+        detail="namespace",
+    )
+
+
+def _belongs_in_record(function: Function) -> bool:
+    is_for_subclasses = function.kind is FunctionKind.CONSTRUCTOR and function.access is Access.PROTECTED
+    return function.access is Access.PUBLIC or function.virtual or function.deleted or is_for_subclasses

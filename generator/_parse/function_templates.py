@@ -1,0 +1,165 @@
+"""Instances of function templates: those that the request names, and those that need no choice of arguments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from generator._model.declarations import Access, Function
+from generator._model.types import RecordType
+from generator._parse.calls import argument_list, construction, member_of, method_call
+from generator._parse.cursors import Cursor
+from generator._parse.declarations import DeclarationReader, Scope, member_name
+from generator._parse.index import namespace_of
+from generator._parse.kinds import CLASS_PATTERNS, Kind
+from generator._parse.patterns import Substitution, function_pattern, template_parameters
+from generator._parse.probes import ANYTHING, HELPERS, Job, ask, expression_probe, type_probe
+from generator._parse.text import after_equals, outer_tokens, split_brackets, split_list
+
+_STRING = "const std::string&"
+_USUAL_ARGUMENTS = {
+    "operator[]": ("const int&", _STRING),
+    "operator=": ("const bool&", "const int&", "const long long&", "const double&", _STRING),
+}
+_DEDUCED_OPERATORS = frozenset(f"operator{symbol}" for symbol in ("==", "!=", "<", "<=", ">", ">=", "<<"))
+
+
+def requested_instance(reader: DeclarationReader, text: str) -> Job[Function | None]:
+    """Resolve `Scope::name<explicit>(Argument, ...) const`, where all but the name is optional."""
+    unqualified, const = re.subn(r"(?<=\))\s*const\s*$", "", text)
+    callee, parameters = split_brackets(unqualified, "(")
+    path, explicit = split_brackets(callee, "<")
+    qualifier, name = _split_qualifier(path)
+    template_arguments = "" if explicit is None else f"<{explicit.strip()}>"
+    named = f"{name} {template_arguments}"
+    arguments = argument_list(split_list(parameters or ""))
+
+    owner = (yield from ask(type_probe(qualifier))).type if qualifier else None
+    record = reader.types.read(owner) if owner else None
+    if not isinstance(record, RecordType):
+        expressions = [f"{qualifier}::{named}({arguments})"]
+    elif name in (reader.types.tags[record.spelling].declaration.name, _split_qualifier(qualifier)[1]):
+        expressions = [construction(qualifier, arguments)]
+    else:
+        expressions = [method_call(qualifier, named, arguments, const=bool(const))]
+        expressions.append(method_call(qualifier, named, arguments, const=bool(const), rvalue=True))
+    if parameters is None:
+        expressions.insert(0, f"&{qualifier}::{named}")
+    answers = yield [expression_probe(expression) for expression in expressions]
+    cursor = next(filter(None, (answer.function for answer in answers)), None)
+    if cursor is None:
+        return None
+    scope = Scope(namespace_of(cursor))
+    if isinstance(record, RecordType):
+        scope = Scope(reader.types.tags[record.spelling].declaration.namespace, record.spelling)
+    function = reader.function(scope, cursor)
+    return replace(function, access=Access.PUBLIC, template_arguments=template_arguments, instance=text)
+
+
+def _split_qualifier(path: str) -> tuple[str, str]:
+    separator = None
+    for token in outer_tokens(path):
+        if token.group() == "operator":
+            break  # the type of a conversion may be qualified
+        if token.group() == "::":
+            separator = token
+    return (path[: separator.start()], path[separator.end() :].strip()) if separator else ("", path)
+
+
+def automatic_instances(
+    reader: DeclarationReader, scope: Scope, template: Cursor, owner: Cursor | None
+) -> Job[list[Function]]:
+    """`owner` is the class that the template is a member of, or the instance of that class."""
+    parameters = template_parameters(template)
+    required = [parameter for parameter in parameters if after_equals(parameter.printed()) is None]
+    name = member_name(template)
+    if template.templated_kind == Kind.CONVERSION or template.is_deleted():
+        return []
+    if not required:
+        substitution = Substitution(owner or template, reader.types)
+        types = [substitution.type(parameter.type) for parameter in template.parameters()]
+        known = [argument_list([type_]) if type_ else None for type_ in types]
+        # Neither stand-in takes part in deduction, unless the parameter is a bare template parameter.
+        lists = [", ".join(value or other for value in known) for other in ("{}", argument_list([ANYTHING]))]
+        expressions = [_call(scope, template, f"{name} <>", arguments) for arguments in dict.fromkeys(lists)]
+        if template.templated_kind != Kind.CONSTRUCTOR:
+            expressions.insert(0, f"&{_qualified(scope, name)} <>")
+        return (yield from _instances_of(reader, scope, template, expressions))[:1]
+    if scope.parent and name in _USUAL_ARGUMENTS and len(required) == len(template.parameters()) == 1:
+        calls = [_call(scope, template, name, argument_list([type_])) for type_ in _USUAL_ARGUMENTS[name]]
+        return (yield from _instances_of(reader, scope, template, calls))
+    return []
+
+
+def _qualified(scope: Scope, name: str) -> str:
+    return member_of(scope.parent, name) if scope.parent else "::".join(("", *scope.namespace, name))
+
+
+def _call(scope: Scope, template: Cursor, name: str, arguments: str) -> str:
+    if scope.parent is None:
+        return f"{_qualified(scope, name)}({arguments})"
+    if template.templated_kind == Kind.CONSTRUCTOR:
+        return construction(scope.parent, arguments)
+    rvalue = template.type.ref_qualifier == "&&"
+    return method_call(scope.parent, name, arguments, const=template.is_const(), rvalue=rvalue)
+
+
+def _instances_of(
+    reader: DeclarationReader, scope: Scope, template: Cursor, expressions: Sequence[str]
+) -> Job[list[Function]]:
+    """Describe the callees that come from this template, and not from one of its overloads."""
+    symbol = function_pattern(template).symbol
+    answers = yield [expression_probe(expression) for expression in expressions]
+    callees = filter(None, (answer.function for answer in answers))
+    return [
+        reader.function(scope, callee)
+        for callee in callees
+        if function_pattern(callee).symbol == symbol and HELPERS not in callee.type.canonical.spelling
+    ]
+
+
+def instance_friend(reader: DeclarationReader, scope: Scope, friend: Cursor, owner: Cursor) -> Job[Function | None]:
+    """The instance's version of a friend that its template declares, found by argument-dependent lookup."""
+    substitution = Substitution(owner, reader.types)
+    types = [substitution.type(parameter.type) or ANYTHING for parameter in friend.parameters()]
+    position = friend.position
+    callee = (yield from ask(expression_probe(f"{friend.name}({argument_list(types)})"))).function
+    if callee is None or position not in (callee.position, function_pattern(callee).position):
+        return None
+    return replace(reader.function(scope, callee), access=Access.PUBLIC)
+
+
+class OperatorTemplates:
+    """Comparison and output operator templates, whose parameters deduce from a class template's instance."""
+
+    def __init__(self, reader: DeclarationReader) -> None:
+        self._reader = reader
+        self._by_operand: dict[str, set[str]] = {}
+        for entry in reader.index.entries:
+            if entry.cursor.kind == Kind.FUNCTION_TEMPLATE and entry.name in _DEDUCED_OPERATORS:
+                for operand in _operand_templates(entry.cursor):
+                    self._by_operand.setdefault(operand, set()).add(entry.name)
+
+    def instances(self, scope: Scope, record: RecordType, friends: Sequence[Cursor]) -> Job[list[Function]]:
+        names = self._by_operand.get(record.template or "", set()) | {friend.name for friend in friends}
+        operand = f"const {record.spelling}&"
+        answers = yield [
+            expression_probe(
+                f"{name}({argument_list(['std::ostream&' if name == 'operator<<' else operand, operand])})"
+            )
+            for name in sorted(names & _DEDUCED_OPERATORS)
+        ]
+        callees = filter(None, (answer.function for answer in answers))
+        return [
+            replace(self._reader.function(scope, callee), access=Access.PUBLIC)
+            for callee in callees
+            if function_pattern(callee).kind == Kind.FUNCTION_TEMPLATE
+        ]
+
+
+def _operand_templates(operator: Cursor) -> Iterator[str]:
+    for parameter in operator.parameters():
+        declaration = parameter.type.without_reference.declaration
+        if declaration.kind in CLASS_PATTERNS:
+            yield "::".join((*namespace_of(declaration), declaration.name))

@@ -1,0 +1,74 @@
+"""The parsed headers, and the two things to do with them: describe them, and check code against them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from generator._errors import BuildError
+from generator._model.declarations import Model
+from generator._model.diagnostics import Complaint
+from generator._model.library import Environment
+from generator._model.request import Request
+from generator._parse.declarations import DeclarationReader
+from generator._parse.index import Index
+from generator._parse.probes import Prober
+from generator._parse.reading import Reading
+from generator._parse.sources import Sources, search_flags
+from generator._parse.text import without_paths
+from generator._parse.units import CompileError, Unit
+
+_FLAGS = (
+    "-w",
+    "-ferror-limit=0",
+    "-ftemplate-backtrace-limit=0",
+    "-fmacro-backtrace-limit=0",
+    "-fconstexpr-backtrace-limit=0",
+    "-fparse-all-comments",
+    "-fretain-comments-from-system-headers",
+)
+_ERRORS_SHOWN = 5
+
+
+class Headers:
+    """`prelude` is a header that includes the library's. It is parsed once, and precompiled into `scratch`.
+
+    Without `macros`, parsing is faster and no request can see any macro.
+    """
+
+    def __init__(self, prelude: str, environment: Environment, scratch: Path, *, macros: bool = True) -> None:
+        self._scratch = scratch.absolute()
+        self._scratch.mkdir(parents=True, exist_ok=True)
+        self._flags = [*environment.preprocessor_flags, *search_flags(environment), *_FLAGS]
+        self._precompiled = self._scratch / "libclang-prelude.pch"
+        header = self._scratch / "libclang-prelude.hpp"
+        header.write_text(prelude, encoding="utf-8", errors="surrogateescape")
+        unit = Unit(header, ["-x", "c++-header", *self._flags], macros=macros)
+        if errors := list(unit.errors()):
+            raise BuildError(_failure(errors, unit.path))
+        unit.save(self._precompiled)
+        self._sources = Sources(unit, environment)
+        self._index = Index(unit, self._sources)
+        self.files: tuple[Path, ...] = self._sources.files
+
+    def read(self, request: Request) -> Model:
+        return Reading(DeclarationReader(self._sources, self._index), Prober(self._compile), request).model()
+
+    def check(self, source: str) -> tuple[Complaint, ...]:
+        """Compile text that follows the prelude. Clang reports each failed instantiation only at its first use."""
+        unit = self._compile(source)
+        return tuple(Complaint(without_paths(error.message), error.lines_in(unit.path)) for error in unit.errors())
+
+    def _compile(self, source: str) -> Unit:
+        # The precompiled header was just made with these flags; checking each of its inputs again is only slow.
+        precompiled = ["-include-pch", str(self._precompiled), "-Xclang", "-fno-validate-pch"]
+        return Unit(self._scratch / "libclang-probe.cpp", ["-x", "c++", *self._flags, *precompiled], text=source)
+
+
+def _failure(errors: list[CompileError], prelude: str) -> str:
+    lines = ["the headers do not parse:"]
+    for error in errors[:_ERRORS_SHOWN]:
+        file, line, _ = error.positions[0]
+        lines.append(f"  {error.message}" if file in ("", prelude) else f"  {file}:{line}: {error.message}")
+    if len(errors) > _ERRORS_SHOWN:
+        lines.append(f"  and {len(errors) - _ERRORS_SHOWN} more")
+    return "\n".join(lines)

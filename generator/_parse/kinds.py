@@ -1,0 +1,144 @@
+"""The values of libclang's enumerations that this stage tells apart."""
+
+from enum import IntEnum
+
+
+class Kind(IntEnum):
+    """`CXCursorKind`."""
+
+    UNEXPOSED_DECLARATION = 1
+    STRUCT = 2
+    UNION = 3
+    CLASS = 4
+    ENUM = 5
+    FIELD = 6
+    ENUMERATOR = 7
+    FUNCTION = 8
+    VARIABLE = 9
+    PARAMETER = 10
+    TYPEDEF = 20
+    METHOD = 21
+    NAMESPACE = 22
+    LINKAGE = 23
+    CONSTRUCTOR = 24
+    DESTRUCTOR = 25
+    CONVERSION = 26
+    TYPE_PARAMETER = 27
+    VALUE_PARAMETER = 28
+    TEMPLATE_PARAMETER = 29
+    FUNCTION_TEMPLATE = 30
+    CLASS_TEMPLATE = 31
+    PARTIAL_SPECIALIZATION = 32
+    NAMESPACE_ALIAS = 33
+    USING = 35
+    TYPE_ALIAS = 36
+    ACCESS_LABEL = 39
+    TYPE_REFERENCE = 43
+    BASE = 44
+    TEMPLATE_REFERENCE = 45
+    NAMESPACE_REFERENCE = 46
+    OVERLOAD_SET = 49
+    FIRST_INVALID = 70
+    LAST_INVALID = 73
+    IMPLICIT_EXPRESSION = 100
+    NAME = 101
+    MEMBER_ACCESS = 102
+    CALL = 103
+    INTEGER_LITERAL = 106
+    STRING_LITERAL = 109
+    PARENTHESES = 111
+    C_CAST = 117
+    BRACED_LIST = 119
+    GNU_NULL = 123
+    STATIC_CAST = 124
+    FUNCTIONAL_CAST = 128
+    NULLPTR = 131
+    THROW = 133
+    NEW = 134
+    DELETE = 135
+    SIZEOF = 136
+    LAST_EXPRESSION = 199
+    WHILE = 207
+    DO = 208
+    FOR = 209
+    GOTO = 210
+    ASSEMBLY = 215
+    RANGE_FOR = 225
+    TRANSLATION_UNIT = 350
+    FINAL = 404
+    MACRO = 501
+    ALIAS_TEMPLATE = 601
+    FRIEND = 603
+
+
+RECORDS = frozenset({Kind.STRUCT, Kind.UNION, Kind.CLASS})
+TAGS = RECORDS | {Kind.ENUM}
+CLASS_PATTERNS = frozenset({Kind.CLASS_TEMPLATE, Kind.PARTIAL_SPECIALIZATION})
+CLASS_SCOPES = RECORDS | CLASS_PATTERNS
+ALIASES = frozenset({Kind.TYPEDEF, Kind.TYPE_ALIAS})
+METHODS = frozenset({Kind.METHOD, Kind.CONSTRUCTOR, Kind.DESTRUCTOR, Kind.CONVERSION})
+FUNCTIONS = METHODS | {Kind.FUNCTION}
+TEMPLATE_PARAMETERS = frozenset({Kind.TYPE_PARAMETER, Kind.VALUE_PARAMETER, Kind.TEMPLATE_PARAMETER})
+
+
+class TypeKind(IntEnum):
+    """`CXTypeKind`."""
+
+    INVALID = 0
+    UNEXPOSED = 1
+    VOID = 2
+    BOOL = 3
+    UNSIGNED_PLAIN_CHAR = 4
+    UNSIGNED_CHAR = 5
+    CHAR16 = 6
+    CHAR32 = 7
+    UNSIGNED_SHORT = 8
+    UNSIGNED = 9
+    UNSIGNED_LONG = 10
+    UNSIGNED_LONG_LONG = 11
+    UNSIGNED_INT128 = 12
+    SIGNED_PLAIN_CHAR = 13
+    SIGNED_CHAR = 14
+    WCHAR = 15
+    SHORT = 16
+    INT = 17
+    LONG = 18
+    LONG_LONG = 19
+    INT128 = 20
+    FLOAT = 21
+    DOUBLE = 22
+    LONG_DOUBLE = 23
+    NULLPTR = 24
+    COMPLEX = 100
+    POINTER = 101
+    LVALUE_REFERENCE = 103
+    RVALUE_REFERENCE = 104
+    RECORD = 105
+    ENUM = 106
+    FUNCTION = 111
+    ARRAY = 112
+    VECTOR = 113
+    UNSIZED_ARRAY = 114
+    MEMBER_POINTER = 117
+    AUTO = 118
+
+
+REFERENCES = frozenset({TypeKind.LVALUE_REFERENCE, TypeKind.RVALUE_REFERENCE})
+INDIRECTIONS = REFERENCES | {TypeKind.POINTER}
+ARRAYS = frozenset({TypeKind.ARRAY, TypeKind.UNSIZED_ARRAY})
+
+
+class ExceptionSpecification(IntEnum):
+    """`CXCursor_ExceptionSpecificationKind`."""
+
+    THROWS_NOTHING = 1
+    NOEXCEPT = 4
+    UNINSTANTIATED = 7
+
+
+class Visit(IntEnum):
+    """`CXChildVisitResult`."""
+
+    STOP = 0
+    NEXT = 1
+    ENTER = 2

@@ -1,0 +1,260 @@
+"""Answers one request: reads what it selects in namespaces, and hands the types on to the closure."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from generator._model.declarations import (
+    Alias,
+    Declaration,
+    Function,
+    Model,
+    NamespaceAlias,
+    Record,
+    Unread,
+    UnreadKind,
+    Variable,
+)
+from generator._model.request import Request
+from generator._model.types import EnumType, RecordType, Type
+from generator._parse.bodies import refine_function, refine_record
+from generator._parse.closure import Closure, skipped_namespace
+from generator._parse.cursors import Cursor
+from generator._parse.declarations import TEMPLATE_KINDS, DeclarationReader, Scope, as_unread
+from generator._parse.drafts import signature
+from generator._parse.function_templates import automatic_instances, requested_instance
+from generator._parse.index import Entry, is_reserved, is_transparent, namespace_of
+from generator._parse.kinds import ALIASES, TAGS, Kind
+from generator._parse.macros import read_macro
+from generator._parse.naming import without_class_key
+from generator._parse.probes import Job, Probe, Prober, ask, type_probe
+from generator._parse.selection import Selection
+
+_Wanted = TypeVar("_Wanted", bound=Declaration)
+_QUALIFIED_NAME = re.compile(r"(::)?(\w+::)*(\w+|operator\W+)")
+
+
+class Reading:
+    def __init__(self, reader: DeclarationReader, prober: Prober, request: Request) -> None:
+        self._reader = reader
+        self._index = reader.index
+        self._prober = prober
+        self._request = request
+        self._names = {name.removeprefix("::") for name in request.names}
+        self._selection = Selection(request)
+        self._closure = Closure(reader, self._selection, prober)
+
+    def model(self) -> Model:
+        types = self._read_named_types()
+        jobs = [*map(self._entry, self._entries()), *map(self._macro, self._macros())]
+        jobs += map(self._looked_up, self._names_to_look_up(types))
+        jobs += map(self._instance, self._request.instances)
+        found = [declaration for declarations in self._prober.run(jobs) for declaration in declarations]
+        for declaration in found:
+            self._closure.follow(declaration)
+        self._closure.complete()
+        records, functions = self._refined(self._closure.records(), _distinct_functions(_only(Function, found)))
+        aliases = [*_only(Alias, found), *self._closure.aliases]
+        return Model(
+            records=records,
+            enumerations=self._closure.enumerations(),
+            functions=functions,
+            variables=_first_of_each_name(_only(Variable, found)),
+            aliases=_first_of_each_name(alias for alias in aliases if not _repeats_target_name(alias)),
+            namespace_aliases=_first_of_each_name(_only(NamespaceAlias, found)),
+            unread=_distinct_unread([*_only(Unread, found), *self._closure.unread]),
+            types=types,
+            nearby_names=frozenset(self._nearby_names(records.values())),
+            single_unit=self._index.single_unit,
+        )
+
+    def _read_named_types(self) -> dict[str, Type]:
+        texts = list(dict.fromkeys((*self._request.names, *self._request.queries)))
+        types = {}
+        for text, type_ in zip(texts, self._prober.run(map(self._type_named, texts)), strict=True):
+            if type_ is not None:
+                types[text] = type_
+        named = [text for text in self._request.names if text in types]
+        for text in named:
+            self._selection.named_types.setdefault(types[text].spelling, []).append(text)
+        for text in named:
+            self._closure.add_named(types[text])
+        for text in named:
+            type_ = types[text]
+            is_value = isinstance(type_, RecordType) and type_.template in self._request.value_templates
+            for argument in type_.arguments if isinstance(type_, RecordType) and is_value else (type_,):
+                self._closure.mention(argument)
+        return types
+
+    def _type_named(self, text: str) -> Job[Type | None]:
+        hidden = [entry.cursor for entry in self._index.by_name.get(text, ()) if entry.cursor.kind in TAGS]
+        if hidden and self._index.hides_type(text):
+            return self._reader.types.read(hidden[0].type)
+        type_ = (yield from ask(type_probe(text))).type if ";" not in text else None
+        return self._reader.types.read(type_) if type_ else None
+
+    def _entries(self) -> list[Entry]:
+        return [
+            entry
+            for entry in self._index.entries
+            if self._selection.covers(entry.namespace, entry.own) or entry.qualified_name in self._names
+        ]
+
+    def _macros(self) -> list[Cursor]:
+        everything = self._request.macros and self._request.discover
+        return [
+            macro
+            for name, macro in self._index.macros.items()
+            if name in self._names or (everything and self._reader.sources.is_own(macro.position.file))
+        ]
+
+    def _names_to_look_up(self, types: dict[str, Type]) -> list[str]:
+        """Names that no namespace lists, such as those that a using-directive makes visible."""
+        return [
+            name
+            for name in self._request.names
+            if name not in types
+            and name.removeprefix("::") not in self._index.by_name
+            and name not in self._index.macros
+            if _QUALIFIED_NAME.fullmatch(name)
+        ]
+
+    def _exclusion(self, scope: Scope, name: str, cursor: Cursor) -> Unread | None:
+        place = self._reader.sources.place(cursor)
+        declaration = Declaration(name=name, namespace=scope.namespace, place=place)
+        if declaration.qualified_name in self._names:
+            return None
+        if namespace := self._selection.skipped_namespace(scope.namespace):
+            return skipped_namespace(namespace, declaration)
+        return as_unread(declaration, UnreadKind.SKIPPED) if self._selection.skips(declaration) else None
+
+    def _entry(self, entry: Entry) -> Job[Sequence[Declaration]]:
+        scope, cursor = Scope(entry.namespace), entry.cursor
+        if cursor.kind in TAGS and not self._selection.skipped_namespace(entry.namespace):
+            return self._tag(scope, cursor)
+        if excluded := self._exclusion(scope, entry.name, cursor):
+            return [excluded]
+        if cursor.kind != Kind.USING:
+            return (yield from self._declared(scope, entry.declarations))
+        return (yield from self._used(scope, cursor))
+
+    def _tag(self, scope: Scope, cursor: Cursor) -> list[Variable]:
+        """The closure reads a record or an enum. The fields of an anonymous union are variables of the namespace."""
+        if cursor.is_anonymous_member():
+            return [self._reader.variable(scope, field) for field in cursor.type.fields() if field.name]
+        self._closure.mention(self._reader.types.read(cursor.type))
+        return []
+
+    def _used(self, scope: Scope, using: Cursor) -> Job[list[Declaration]]:
+        found: list[Declaration] = []
+        for target in using.used_declarations():
+            if target.kind == Kind.FUNCTION_TEMPLATE:
+                found.append(self._reader.template(scope, target))
+            else:
+                found += yield from self._declared(scope, [target])
+        return found
+
+    def _declared(self, scope: Scope, declarations: Sequence[Cursor]) -> Job[Sequence[Declaration]]:
+        reader, cursor = self._reader, declarations[0]
+        if cursor.kind == Kind.FUNCTION:
+            return [] if cursor.template else [reader.function(scope, *declarations)]
+        if cursor.kind == Kind.VARIABLE:
+            return [reader.variable(scope, *declarations)]
+        if cursor.kind in ALIASES or cursor.kind in TAGS:
+            return [reader.alias(scope, cursor, cursor.type)]
+        if cursor.kind == Kind.ENUMERATOR and isinstance(enum := reader.types.read(cursor.type), EnumType):
+            value = cursor.enumerator_value(enum.underlying.signed)
+            heading = reader.heading(scope, cursor)
+            return [Variable(**heading, type=replace(enum, const=True), written=enum.spelling, constant=value)]
+        if cursor.kind == Kind.NAMESPACE_ALIAS:
+            return [NamespaceAlias(**reader.heading(scope, cursor), target=_aliased_namespace(cursor))]
+        if cursor.kind == Kind.FUNCTION_TEMPLATE and (
+            found := (yield from automatic_instances(reader, scope, cursor, None))
+        ):
+            return found
+        return [reader.template(scope, cursor)] if cursor.kind in TEMPLATE_KINDS else []
+
+    def _looked_up(self, name: str) -> Job[Sequence[Declaration]]:
+        *namespace, _ = name.removeprefix("::").split("::")
+        using = (yield from ask(Probe(f"using ::{name.removeprefix('::')};"))).cursor
+        return (yield from self._used(Scope(tuple(namespace)), using)) if using else []
+
+    def _macro(self, macro: Cursor) -> Job[Sequence[Declaration]]:
+        found = self._exclusion(Scope(()), macro.name, macro) or (yield from read_macro(self._reader, macro))
+        return [found] if found else []
+
+    def _instance(self, text: str) -> Job[Sequence[Declaration]]:
+        function = yield from requested_instance(self._reader, text)
+        if function is None or function.parent is None:
+            return [function] if function else []
+        self._closure.add_instance(function)
+        return []
+
+    def _refined(
+        self, records: dict[str, Record], functions: Sequence[Function]
+    ) -> tuple[dict[str, Record], tuple[Function, ...]]:
+        types = self._reader.types
+        jobs: list[Job[Declaration]] = [refine_function(function, types, False) for function in functions]
+        for spelling, record in records.items():
+            # The standard library's members were judged by name.
+            is_instance = types.tags[spelling].instantiated and not is_reserved(record.namespace)
+            jobs.append(refine_record(record, types, is_instance))
+        refined = self._prober.run(jobs)
+        return {record.type.spelling: record for record in _only(Record, refined)}, tuple(_only(Function, refined))
+
+    def _nearby_names(self, records: Iterable[Record]) -> Iterator[str]:
+        yield from (entry.qualified_name for entry in self._index.entries if entry.name and entry.own)
+        for name, macro in self._index.macros.items():
+            if self._reader.sources.is_own(macro.position.file):
+                yield name
+        for record in records:
+            scope = without_class_key(record.type.spelling)
+            yield scope
+            yield from (f"{scope}::{name}" for name in record.member_names)
+
+
+def _only(kind: type[_Wanted], declarations: Iterable[Declaration]) -> list[_Wanted]:
+    return [declaration for declaration in declarations if isinstance(declaration, kind)]
+
+
+def _first_of_each_name(declarations: Iterable[_Wanted]) -> tuple[_Wanted, ...]:
+    first: dict[str, _Wanted] = {}
+    for declaration in declarations:
+        first.setdefault(declaration.qualified_name, declaration)
+    return tuple(first.values())
+
+
+def _distinct_functions(functions: Iterable[Function]) -> list[Function]:
+    """A using-declaration may repeat a function. Each requested instance stays, in place of an automatic one."""
+    functions = list(functions)
+    seen = {(f.namespace, signature(f)) for f in functions if f.instance is not None}
+    distinct = []
+    for function in functions:
+        key = (function.namespace, signature(function))
+        if function.instance is not None or key not in seen:
+            seen.add(key)
+            distinct.append(function)
+    return distinct
+
+
+def _distinct_unread(entries: Iterable[Unread]) -> tuple[Unread, ...]:
+    first: dict[tuple[object, ...], Unread] = {}
+    for entry in entries:
+        line = entry.place if entry.kind is UnreadKind.FUNCTION_TEMPLATE else None
+        first.setdefault((entry.qualified_name, entry.kind, entry.detail, line), entry)
+    return tuple(first.values())
+
+
+def _repeats_target_name(alias: Alias) -> bool:
+    """As in `typedef struct T T`."""
+    return alias.qualified_name == without_class_key(alias.target.spelling)
+
+
+def _aliased_namespace(alias: Cursor) -> tuple[str, ...]:
+    target = alias
+    while target.kind == Kind.NAMESPACE_ALIAS and (referenced := target.children()[-1].referenced):
+        target = referenced
+    return namespace_of(target) if is_transparent(target) else (*namespace_of(target), target.name)

@@ -1,0 +1,1 @@
+"""The preset stage: TOML files become a validated `Preset`."""

@@ -114,11 +114,11 @@ def kept_by(owner: Owner) -> list[object]:
     return [item for holder in holders if holder is not UNOWNED for item in (holder.kept or {}).values()]
 
 
-def sources_of(owner: Owner, address: int) -> tuple[Owner, ...]:
-    """The owners to hold for a pointer obtained through `owner`. A view is skipped unless it is pointed into."""
-    if owner.kind == VIEW and not owner.kept and not owner.address <= address < owner.address + owner.size:
-        return owner.roots
-    return (owner,)
+def sources_of(owner: Owner, addresses: Iterable[int]) -> tuple[Owner, ...]:
+    """The owners to hold for pointers obtained through `owner`. A view is skipped unless it is pointed into."""
+    if owner.kind != VIEW or owner.kept or any(0 <= each - owner.address <= owner.size for each in addresses):
+        return (owner,)
+    return owner.roots
 
 
 def disarm(owner: Owner) -> Callable[[int], object] | None:

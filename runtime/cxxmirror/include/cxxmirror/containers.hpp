@@ -143,6 +143,14 @@ template <class O, class E> struct Optional {
     }
 };
 
+// A pointer to a converted value, which crosses as an optional does.
+template <class T, class E> struct Nullable {
+    static T* load(Slot slot, Scratch* scratch) {
+        return slot ? __builtin_addressof(scratch->keep<T>(E::load(*record(slot), scratch))) : nullptr;
+    }
+    static Boxed box(const T* value) { return value ? TupleBuilder(1).add(E::box(*value)).take() : TupleBuilder(0).take(); }
+};
+
 // Record and box: index, value.
 template <class T, class... E> struct Variant {
     static T load(Slot slot, Scratch* scratch = nullptr) { return load_from<0, E...>(record(slot), scratch); }

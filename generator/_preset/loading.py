@@ -1,0 +1,193 @@
+"""Reading preset files."""
+
+from __future__ import annotations
+
+import keyword
+import platform
+import tomllib
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from generator._data import PRESETS
+from generator._errors import BuildError
+from generator._model.library import Library
+from generator._preset import schema
+from generator._preset.annotations import suggestion
+from generator._preset.preset import Preset, Rule
+from generator._preset.rules import expand
+from generator._preset.schema import LibraryTable, PlatformTable, PresetFile, RuleFile
+
+MAX_PRESET_BYTES = 4_000_000
+
+File = TypeVar("File", bound=RuleFile)
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def check_package_name(name: str) -> None:
+    if not name.isidentifier() or keyword.iskeyword(name) or name in ("cxxmirror", "generator"):
+        raise BuildError(f"{name!r} cannot be a package's name: it must be a Python identifier that is not reserved")
+
+
+def load(source: str, folder: Path = Path(), children: tuple[Path, ...] = ()) -> Preset:
+    """`source` is a bundled name, or a file's path from `folder`."""
+    bundled = source in bundled_names()
+    path = PRESETS / f"{source}.toml" if bundled else folder / source
+    if not path.is_file():
+        known = bundled_names()
+        raise BuildError(f"{path} is no file and no bundled preset ({', '.join(known)}){suggestion(source, known)}")
+    if path.resolve() in children:
+        raise BuildError(f"{path} inherits from itself")
+    top = _read(path, PresetFile)
+    try:
+        check_package_name(top.name)
+    except BuildError as error:
+        raise BuildError(f"{path}: {error}") from None
+    parents = tuple(load(parent, path.parent, (*children, path.resolve())) for parent in top.inherit)
+    files = dict(_with_includes(path, top, ()))
+    adapters = {name: each for parent in parents for name, each in parent.adapters.items()}
+    adapters |= {name: each for file in files.values() for name, each in file.adapter.items()}
+    templates = {name: each for parent in parents for name, each in parent.templates.items()}
+    templates |= {name: each for file in files.values() for name, each in file.templates.items()}
+    cpp_helpers = tuple(_helper(at, name) for at, file in files.items() for name in file.helpers.cpp)
+    python_helpers = tuple(_helper(at, name) for at, file in files.items() for name in file.helpers.python)
+    library = merged(_library(at.parent, file) for at, file in files.items())
+    return Preset(
+        name=top.name,
+        source=source if bundled else path.name,
+        description=top.description,
+        style=top.style,
+        library=replace(library, headers=(*library.headers, *cpp_helpers)),
+        parents=parents,
+        namespaces=tuple(name.strip(":") for name in top.namespaces),
+        discover=top.discover,
+        macros=top.macros,
+        docstrings=top.docstrings,
+        virtualize=top.virtualize,
+        cpp_helpers=cpp_helpers,
+        python_helpers=python_helpers,
+        templates=templates,
+        adapters=adapters,
+        rules=tuple(rule for at, file in files.items() for rule in _rules(at, file, adapters)),
+        files=(*files, *python_helpers),
+    )
+
+
+def merged(libraries: Iterable[Library]) -> Library:
+    """Lists are joined in order, without repeats; for any other setting the last one given wins."""
+    settings: dict[str, Any] = {}
+    for library in libraries:
+        for name in (each.name for each in fields(Library)):
+            value = getattr(library, name)
+            if name.endswith("flags"):
+                settings[name] = (*settings.get(name, ()), *value)
+            elif isinstance(value, tuple):
+                settings[name] = tuple(dict.fromkeys((*settings.get(name, ()), *value)))
+            elif value is not None:
+                settings[name] = value
+    return Library(**settings)
+
+
+def _read(path: Path, model: type[File]) -> File:
+    try:
+        if path.stat().st_size > MAX_PRESET_BYTES:
+            raise BuildError(f"{path} is larger than the limit for a preset, {MAX_PRESET_BYTES:,} bytes")
+        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise BuildError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise BuildError(f"{path} is not UTF-8, which TOML requires: {error}") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BuildError(f"{path} is not valid TOML: {error}") from None
+    if data.get("format") != schema.FORMAT:
+        found = f"it has format {data['format']!r}" if "format" in data else "it has none"
+        raise BuildError(f"{path} needs `format = {schema.FORMAT}`, the version that this cxxmirror reads; {found}")
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise BuildError(f"{path}: {_explained(error, data)}") from None
+
+
+def _explained(error: ValidationError, data: dict[str, Any]) -> str:
+    problems = error.errors()
+    problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
+    *outer, key = problem["loc"]
+    where = ""
+    if len(outer) >= 2 and outer[0] == "rule" and isinstance(outer[1], int):
+        label = data["rule"][outer[1]].get("match")
+        where, outer = f"rule {outer[1] + 1}{f' ({label})' if label else ''}: ", outer[2:]
+    dotted = ".".join(map(str, (*outer, key)))
+    if problem["type"] != "extra_forbidden":
+        return f"{where}`{dotted}`: {problem['msg']}"
+    if key in schema.NOT_NEEDED:
+        return f"{where}`{key}` is not needed: {schema.NOT_NEEDED[str(key)]}"
+    models = [each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, BaseModel)]
+    known = {name for each in models for name in each.model_fields}
+    hint = "; it belongs in another table" if key in known else suggestion(str(key), known)
+    return f"{where}unknown key `{dotted}`{hint}"
+
+
+def _with_includes(path: Path, file: RuleFile, outer: tuple[Path, ...]) -> Iterator[tuple[Path, RuleFile]]:
+    if path.resolve() in outer:
+        raise BuildError(f"{path} includes itself")
+    for name in file.include:
+        included = path.parent / name
+        yield from _with_includes(included, _read(included, RuleFile), (*outer, path.resolve()))
+    yield path, file
+
+
+def _helper(preset: Path, name: str) -> Path:
+    path = preset.parent / name
+    if not path.is_file():
+        raise BuildError(f"{preset}: the helper {name} does not exist")
+    return path.resolve()
+
+
+def _platforms(file: RuleFile) -> dict[str, PlatformTable]:
+    here = f"{platform.system()}-{platform.machine()}".lower()
+    return {name: table for name, table in file.platform.items() if here.startswith(name.lower())}
+
+
+def _library(folder: Path, file: RuleFile) -> Library:
+    table = file.library
+    for override in _platforms(file).values():
+        table = table.model_copy(update=override.model_dump(exclude_unset=True, exclude={"rule"}))
+    return library_from(table, folder)
+
+
+def library_from(table: LibraryTable, folder: Path) -> Library:
+    def paths(names: list[str]) -> tuple[Path, ...]:
+        return tuple((folder / name).resolve() for name in names)
+
+    def file_or_name(name: str) -> Path | str:
+        return (folder / name).resolve() if (folder / name).is_file() else name
+
+    return Library(
+        headers=tuple(map(file_or_name, table.headers)),
+        include_paths=paths(table.include_paths),
+        defines=tuple(table.defines),
+        link=tuple(str(file_or_name(name)) if "." in name else name for name in table.link),
+        link_paths=paths(table.link_paths),
+        pkg_config=tuple(table.pkg_config),
+        compile_commands=(folder / table.compile_commands).resolve() if table.compile_commands else None,
+        sources=paths(table.sources),
+        std=table.std,
+        flags=tuple(table.flags),
+        link_flags=tuple(table.link_flags),
+        python_package=table.python_package,
+        package_include_paths=tuple(table.package_include_paths),
+        package_link_paths=tuple(table.package_link_paths),
+    )
+
+
+def _rules(path: Path, file: RuleFile, adapters: Iterable[str]) -> Iterator[Rule]:
+    groups = {"": file.rule} | {f"platform.{name}.": table.rule for name, table in _platforms(file).items()}
+    for prefix, tables in groups.items():
+        for number, table in enumerate(tables, 1):
+            yield from expand(table, f"{path}: {prefix}rule {number}", set(adapters))

@@ -1,0 +1,97 @@
+"""Flattening a preset's rule tables into one rule for each thing to match."""
+
+from __future__ import annotations
+
+import builtins
+import keyword
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from generator._errors import BuildError
+from generator._preset import annotations
+from generator._preset.annotations import FORMS, Annotation, Target, find
+from generator._preset.preset import Rule
+from generator._preset.schema import RuleTable
+from generator._preset.signatures import Signature
+
+
+def expand(table: RuleTable, place: str, adapters: Collection[str]) -> Iterator[Rule]:
+    """`place` names the file and the rule's position in it."""
+    matches = [table.match] if isinstance(table.match, str) else table.match
+    label = ", ".join(matches) or table.pattern or table.header or table.name
+    rule = _rule(table, f"{place} ({label})" if label else place, adapters)
+    if table.pattern is not None or table.header is not None:
+        if matches or table.member or table.instances or table.members is not None:
+            raise rule.error("`pattern` and `header` do not go with `match`, `members`, `member` or `instances`")
+        yield replace(rule, pattern=_pattern(rule), header=table.header)
+        return
+    if table.instances and not matches:
+        yield from _instances(rule, "")
+        return
+    for match in matches or [_native_name(rule)]:
+        yield _named(replace(rule, origin=f"{place} ({match})"), Signature.parse(match))
+        for text, settings in table.member.items():
+            member = RuleTable(**{"optional": table.optional, **settings.model_dump(exclude_unset=True)})
+            signature = replace(Signature.parse(text), scope=match)
+            yield _named(_rule(member, f"{place} ({signature})", adapters), signature)
+        yield from _instances(rule, f"{match}::")
+
+
+def _rule(table: RuleTable, origin: str, adapters: Collection[str]) -> Rule:
+    def parsed(texts: list[str]) -> tuple[Annotation, ...]:
+        return tuple(each for text in texts for each in annotations.parse(text, adapters))
+
+    try:
+        own = parsed(table.annotations)
+        parameters = {name: parsed(texts) for name, texts in table.parameters.items()}
+    except ValueError as error:
+        raise BuildError(f"{origin}: {error}") from None
+    rule = Rule(origin=origin, table=table, annotations=own, parameters=parameters)
+    for name in (table.name, *table.instances):
+        if name is not None and (not name.isidentifier() or keyword.iskeyword(name)):
+            raise rule.error(f"{name!r} cannot be a Python name")
+    for each in (each for listed in parameters.values() for each in listed):
+        if Target.PARAMETER not in FORMS[each.name].targets:
+            raise rule.error(f"{each.text} does not apply to a parameter")
+        if each.name == "KeepAlive" and each.value not in (None, "result"):
+            raise rule.error(f'{each.text}: the only value is "result"')
+    for name in (table.exception, *(each.option("error") for each in own)):
+        kind = Exception if name is None else getattr(builtins, name, None)
+        if not (isinstance(kind, type) and issubclass(kind, Exception)):
+            raise rule.error(f"{name} is not a built-in Python exception")
+    return rule
+
+
+def _pattern(rule: Rule) -> re.Pattern[str] | None:
+    try:
+        return None if rule.table.pattern is None else re.compile(rule.table.pattern)
+    except re.error as error:
+        raise rule.error(f"the pattern is no regular expression: {error}") from None
+
+
+def _native_name(rule: Rule) -> str:
+    """What a rule with no `match` means, as in JavaCPP: its @Name or its own name, inside its @Namespace."""
+    native, namespace = find(rule.annotations, "Name"), find(rule.annotations, "Namespace")
+    if rule.table.name is None or not (native or namespace):
+        raise rule.error("a rule needs `match`, `pattern`, `header`, or `name` with @Name or @Namespace")
+    name = str(native.value) if native else rule.table.name
+    return f"{namespace.value}::{name}" if namespace and namespace.value else name
+
+
+def _named(rule: Rule, signature: Signature) -> Rule:
+    """Under @Name, a plain name in the match is the Python name and the annotation gives the C++ one."""
+    native = find(rule.annotations, "Name")
+    if native and rule.table.name is None and signature.name.isidentifier():
+        target = Signature.parse(str(native.value))
+        if not target.scope and target.name != signature.name:
+            rule = replace(rule, table=rule.table.model_copy(update={"name": signature.name}))
+            signature = replace(signature, name=target.name)
+    return replace(rule, signature=signature)
+
+
+def _instances(rule: Rule, scope: str) -> Iterator[Rule]:
+    for name, texts in rule.table.instances.items():
+        for text in [texts] if isinstance(texts, str) else texts:
+            table = RuleTable(name=name, optional=rule.table.optional)
+            yield Rule(origin=f"{rule.origin}, instance {text}", table=table, instance=scope + text)

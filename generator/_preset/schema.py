@@ -1,0 +1,198 @@
+"""The TOML format of a preset."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+FORMAT = 1
+
+Shape = Literal["sequence", "set", "map", "span", "array_ref", "optional", "tuple", "variant", "string", "string_view"]
+Style = Literal["python", "javacpp"]
+
+_INFERRED = "libclang infers it from the header"
+# JavaCPP's Info fields that have no key here.
+NOT_NEEDED = {
+    "cppNames": "it is spelled `match`",
+    "javaNames": "it is spelled `name`",
+    "pointerTypes": "`name` names a class, and naming a template instance instantiates it",
+    "valueTypes": f"{_INFERRED}; an [adapter] gives a type another Python form",
+    "cppTypes": f"{_INFERRED}, with macros and typedefs resolved",
+    "cast": _INFERRED,
+    "define": "the real preprocessor runs: use `defines` under [library], and `match` for a container instance",
+    "upcast": _INFERRED,
+    "enumerate": "every enum is an IntEnum",
+    "objectify": "it concerns the JVM only: free functions are attributes of a module",
+    "friendly": "friend operators are always methods",
+    "beanify": "it concerns the JVM only: the python style gives properties",
+    "translate": "the compiler evaluates macros and enumerators",
+    "javaText": "it concerns the JVM only: use `base` with a Python helper",
+    "cppText": "the real compiler reads the header: use `defines` or a C++ helper",
+    "linePatterns": "libclang reads whole headers: use `skip`",
+    "skipDefaults": "it is spelled `skip_defaults`",
+}
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, use_attribute_docstrings=True)
+
+
+class LibraryTable(_Table):
+    """Where the library is. Paths are relative to the preset's file."""
+
+    headers: list[str] = []
+    """Files, or include names such as box2d/box2d.h."""
+    include_paths: list[str] = []
+    defines: list[str] = []
+    """NAME or NAME=VALUE."""
+    link: list[str] = []
+    """Library names, as for -l, or files."""
+    link_paths: list[str] = []
+    pkg_config: list[str] = []
+    compile_commands: str | None = None
+    """A compile_commands.json to take include paths, defines and the standard from."""
+    sources: list[str] = []
+    """C or C++ files to compile into the shim."""
+    std: str | None = None
+    flags: list[str] = []
+    link_flags: list[str] = []
+    python_package: str | None = None
+    """An installed Python package that holds the library."""
+    package_include_paths: list[str] = []
+    package_link_paths: list[str] = []
+
+
+class Accepted(_Table):
+    """Another Python class that may be passed for this one."""
+
+    python: str
+    """module.Class, or the name of a class of this package."""
+    convert: str
+    """The class method that converts it."""
+
+
+class Range(_Table):
+    """C++ expressions of `self` that give the ends of an iteration."""
+
+    begin: str
+    end: str
+
+
+class Settings(_Table):
+    """What a rule says about the declarations that it matches."""
+
+    name: str | None = None
+    """The Python name."""
+    skip: bool = False
+    optional: bool = False
+    """The rule may match nothing, and what it matches may be left out."""
+    annotations: list[str] = []
+    parameters: dict[str, list[str]] = {}
+    """Annotations by parameter name or position."""
+    skip_defaults: bool = False
+    """Every argument must be given."""
+    immutable: bool = False
+    """Data members get no setter."""
+    differs: str | None = None
+    """Why this departs from a JavaCPP page, for the mirror command."""
+
+
+class RuleTable(Settings):
+    """A rule matches by `match`, by `pattern` or by `header`."""
+
+    match: str | list[str] = []
+    """Qualified C++ names, signatures or template instances."""
+    pattern: str | None = None
+    """A regular expression for the whole qualified name."""
+    header: str | None = None
+    """A glob for the include name."""
+    members: list[str] | None = None
+    """The only members to bind, beside those under `member`."""
+    member: dict[str, Settings] = {}
+    """Rules for members, by name or signature."""
+    instances: dict[str, str | list[str]] = {}
+    """Function template instances in this class or namespace, by Python name."""
+    base: str | None = None
+    """A class of a Python helper, as module.Class, to add as a base."""
+    flatten: bool = False
+    """Derived classes repeat this class's members instead of deriving from it."""
+    purify: bool = False
+    """No constructors."""
+    virtualize: bool | None = None
+    """Whether Python subclasses can override its virtual methods."""
+    view: bool | None = None
+    """Whether its objects point into memory that something else owns."""
+    sequence: bool | None = None
+    """False when size() and operator[] do not make it a sequence."""
+    iterate: Range | None = None
+    implicit: list[str] = []
+    """C++ types that convert to it through a constructor template."""
+    accepts: list[Accepted] = []
+    exception: str | None = None
+    """The built-in Python exception that stands for it."""
+    message: str | None = None
+    """A C++ expression of `self` that gives the exception's text."""
+
+
+class AdapterTable(_Table):
+    """Gives a C++ type the Python form of another. Both expressions convert `value`."""
+
+    type: str
+    """The C++ type whose Python form is wanted."""
+    to_cpp: str | None = None
+    from_cpp: str | None = None
+    applies_to: list[str] = []
+    """Types to adapt everywhere, with no annotation."""
+
+
+class Helpers(_Table):
+    cpp: list[str] = []
+    """Headers that are read and bound with the library's own."""
+    python: list[str] = []
+    """Modules that are copied into the package, which exports what their __all__ lists."""
+
+
+class PlatformTable(LibraryTable):
+    """Settings that replace those of [library], and further rules."""
+
+    rule: list[RuleTable] = []
+
+
+class RuleFile(_Table):
+    """A file that presets share through `include`."""
+
+    format: Literal[1]
+    """The version of this format."""
+    include: list[str] = []
+    library: LibraryTable = LibraryTable()
+    platform: dict[str, PlatformTable] = {}
+    """By a prefix of the platform's name, such as linux or linux-x86_64."""
+    helpers: Helpers = Helpers()
+    templates: dict[str, Shape] = {}
+    """The library's own templates and classes that cross as Python values."""
+    adapter: dict[str, AdapterTable] = {}
+    rule: list[RuleTable] = []
+
+
+class PresetFile(RuleFile):
+    """A cxxmirror preset."""
+
+    name: str
+    """The name of the generated package."""
+    description: str = ""
+    style: Style = "python"
+    inherit: list[str] = []
+    """Presets whose classes this package reuses: bundled names or files."""
+    namespaces: list[str] = []
+    """Bound whole, at the package's top level. A later one wins a clash."""
+    discover: bool = True
+    """False binds only what rules name."""
+    macros: bool = True
+    docstrings: bool = True
+    """Whether the headers' comments become docstrings."""
+    virtualize: bool = Field(default=True, description="The default for the rule key of the same name.")
+
+
+def json_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **PresetFile.model_json_schema()}

@@ -1,0 +1,105 @@
+"""Python callables as `std::function` and as function pointers."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from cxxmirror._binding.convert.base import EXACT, Converter
+from cxxmirror._binding.convert.memory import hold_pointer
+from cxxmirror._binding.frame import Frame
+from cxxmirror._binding.host import Shim
+from cxxmirror._binding.slots import pack_one
+from cxxmirror._binding.upcalls import Callback, Signature
+from cxxmirror._pointer import Pointer
+
+if TYPE_CHECKING:
+    from cxxmirror._binding.convert.objects import Find
+
+
+def _accepts_count(function: Any, count: int) -> bool:
+    """Whether a plain Python function takes that many arguments. It settles overloads that differ only in this."""
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return True
+    positional = code.co_argcount - hasattr(function, "__self__")
+    takes_more = bool(code.co_flags & 0x04)
+    return bool(positional - len(function.__defaults__ or ()) <= count and (takes_more or count <= positional))
+
+
+class _CallableConverter(Converter):
+    """`find` gives the class that wraps native functions of this type, if there is one."""
+
+    order = 0
+
+    def __init__(self, signature: Signature, find: Find | None) -> None:
+        self.signature = signature
+        self._find = find
+
+    def _is_native(self, value: Any) -> bool:
+        return self._find is not None and isinstance(value, Pointer) and value._cxx is self._find()
+
+    def rank(self, value: Any) -> int | None:
+        if value is None:
+            return EXACT + 5 + self.order
+        if self._is_native(value):
+            return EXACT
+        if not callable(value):
+            return None
+        return 10 + self.order + (0 if _accepts_count(value, len(self.signature.arguments)) else 10)
+
+
+class FunctionObject(_CallableConverter):
+    """C++ holds the callable for as long as it holds a copy of the `std::function`."""
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        if value is None:
+            return 0
+        if self._is_native(value):
+            return frame.record(0, hold_pointer(value, frame, writable=False))
+        callback = Callback(self.signature, value)
+        frame.records.append(callback)
+        return frame.record(id(callback), 0)
+
+
+class Closure:
+    """A stub that C++ can call as a plain function, for as long as this object lives."""
+
+    __slots__ = ("__weakref__", "_callback", "_free", "_packed", "address")
+
+    def __init__(self, callback: Callback, new: Callable[[bytes], int], free: Callable[[bytes], object]) -> None:
+        self._callback = callback
+        self._free = free
+        self.address = new(pack_one(id(callback)))
+        self._packed = pack_one(self.address)
+
+    def __del__(self) -> None:
+        if hasattr(self, "_packed"):
+            self._free(self._packed)
+
+
+class FunctionPointer(_CallableConverter):
+    order = 1
+
+    def __init__(self, signature: Signature, find: Find | None, shim: Shim) -> None:
+        super().__init__(signature, find)
+        self._new = shim.thunk("cxxmirror_new_closure")
+        self._free = shim.thunk("cxxmirror_free_closure", "")
+        # One callable has one address, so that C++ can find it again and a loop does not pile up stubs.
+        self._closures: weakref.WeakValueDictionary[object, Closure] = weakref.WeakValueDictionary()
+
+    def _is_native(self, value: Any) -> bool:
+        return type(value) is Pointer or super()._is_native(value)
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        if value is None:
+            return 0
+        if self._is_native(value):
+            return frame.record(0, hold_pointer(value, frame, writable=False))
+        key = (id(getattr(value, "__self__", None)), id(getattr(value, "__func__", value)))
+        closure = self._closures.get(key)
+        if closure is None:
+            closure = self._closures[key] = Closure(Callback(self.signature, value), self._new, self._free)
+        frame.held.append(closure)
+        return frame.record(closure.address, 0)

@@ -1,0 +1,78 @@
+"""Strings, C strings and paths."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from cxxmirror._binding.convert.base import EXACT, PROMOTED, Converter
+from cxxmirror._binding.convert.memory import hold_pointer, is_pointer_to
+from cxxmirror._binding.frame import Frame
+from cxxmirror._binding.slots import address_of
+
+_CODECS = {1: ("utf-8", "surrogateescape"), 2: ("utf-16-le", "surrogatepass"), 4: ("utf-32-le", "surrogatepass")}
+
+
+class Text(Converter):
+    """Text with a length. `order` puts a string before a view, and narrow characters before wide ones."""
+
+    def __init__(self, width: int, order: int) -> None:
+        self.width = width
+        self.order = order + 4 * (width - 1)
+        self.direct = width == 1
+        self.lends = order > 0
+        self._codec = _CODECS[width]
+
+    def rank(self, value: Any) -> int | None:
+        if isinstance(value, str) or (self.width == 1 and isinstance(value, bytes | bytearray)):
+            return EXACT + self.order
+        return None
+
+    def encode(self, value: Any) -> bytes:
+        return value.encode(*self._codec) if isinstance(value, str) else bytes(value)
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        data = self.encode(value)
+        frame.held.append(data)
+        return frame.record(address_of(data), len(data) // self.width)
+
+    def lift(self, raw: Any, frame: Frame) -> Any:
+        return raw if self.direct or raw is None else raw.decode(*self._codec)
+
+
+class CString(Text):
+    def __init__(self, width: int) -> None:
+        super().__init__(width, 3)
+
+    def rank(self, value: Any) -> int | None:
+        if value is None or (self.width == 1 and is_pointer_to(value, "bB")):
+            return EXACT + 5
+        return super().rank(value)
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        if value is None:
+            return 0
+        if not isinstance(value, str | bytes | bytearray):
+            return hold_pointer(value, frame, writable=False)
+        # A bytes object ends in one NUL of its own.
+        data = self.encode(value) + bytes(self.width - 1)
+        frame.held.append(data)
+        return address_of(data)
+
+
+class Path(Text):
+    def __init__(self) -> None:
+        from pathlib import Path
+
+        super().__init__(1, 0)
+        self.direct = False
+        self._path = Path
+
+    def rank(self, value: Any) -> int | None:
+        return EXACT if isinstance(value, os.PathLike) else PROMOTED if isinstance(value, str | bytes) else None
+
+    def encode(self, value: Any) -> bytes:
+        return os.fsencode(value)
+
+    def lift(self, raw: str, frame: Frame) -> Any:
+        return self._path(raw)

@@ -1,0 +1,118 @@
+"""Loading a shim, and lending it the few functions of the interpreter that it needs."""
+
+from __future__ import annotations
+
+import atexit
+import ctypes
+import os
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from cxxmirror._binding.slots import pack, pack_one
+
+Thunk = Callable[[bytes], Any]
+
+# The order of `struct Host` in core.hpp. All are in Python's stable ABI.
+_FUNCTIONS = (
+    "PyLong_FromLongLong",
+    "PyLong_FromUnsignedLongLong",
+    "PyFloat_FromDouble",
+    "PyBool_FromLong",
+    "PyUnicode_DecodeUTF8",
+    "PyBytes_FromStringAndSize",
+    "PyList_New",
+    "PyList_SetItem",
+    "PyList_Append",
+    "PyTuple_New",
+    "PyTuple_SetItem",
+    "PyTuple_GetItem",
+    "PyLong_AsUnsignedLongLongMask",
+    "PyObject_CallObject",
+    "Py_IncRef",
+    "Py_DecRef",
+    "PyEval_SaveThread",
+    "PyEval_RestoreThread",
+    "PyGILState_Ensure",
+    "PyGILState_Release",
+    "PyGILState_GetThisThreadState",
+    "Py_IsInitialized",
+    "PyErr_Fetch",
+    "PyErr_Restore",
+    "PyErr_WriteUnraisable",
+)
+_EXIT_GRACE_SECONDS = 2.0
+
+# How a thunk's scalar is read, by the code that a converter gives as `returns`.
+_RESULT_TYPES: dict[str, Any] = {
+    "": None,
+    "?": ctypes.c_bool,
+    "q": ctypes.c_int64,
+    "Q": ctypes.c_uint64,
+    "d": ctypes.c_double,
+    "O": ctypes.py_object,
+}
+
+
+class _Gate(ctypes.Structure):
+    _fields_ = (("closed", ctypes.c_int), ("entered", ctypes.c_int))
+
+
+def _immortal(value: object) -> int:
+    """The address of something that C++ may use for as long as the process lasts."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(value))
+    return id(value)
+
+
+@cache
+def _host() -> ctypes.Array[ctypes.c_void_p]:
+    gate = _Gate()
+    _immortal(gate)
+    atexit.register(_close, gate)
+    os.register_at_fork(after_in_child=lambda: setattr(gate, "entered", 0))
+    functions = [ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p) for name in _FUNCTIONS]
+    fields = (*functions, None, ctypes.addressof(gate), id(None), None)
+    return (ctypes.c_void_p * len(fields))(*fields)
+
+
+def _close(gate: _Gate) -> None:
+    """Keep C++'s own threads out of Python from now on, and let those that are inside finish."""
+    gate.closed = 1
+    deadline = time.monotonic() + _EXIT_GRACE_SECONDS
+    while gate.entered > 0 and time.monotonic() < deadline:
+        time.sleep(0.001)
+
+
+class Shim:
+    """A loaded shim. Thunks are entered with the GIL: each releases it, and sets a Python error, by itself."""
+
+    def __init__(self, path: str) -> None:
+        self._binary = ctypes.PyDLL(path)
+
+    def manifest(self) -> bytes:
+        return ctypes.string_at(ctypes.addressof(ctypes.c_char.in_dll(self._binary, "cxxmirror_manifest")))
+
+    def attach(self, raise_error: Callable[..., object]) -> None:
+        self.thunk("cxxmirror_attach", "")(pack([ctypes.addressof(_host()), _immortal(raise_error)]))
+        self.release = self.destructor("cxxmirror_release")
+
+    def thunk(self, symbol: str, returns: str = "Q") -> Thunk:
+        function = self._binary[symbol]
+        function.restype = _RESULT_TYPES[returns]
+        return function
+
+    def destructor(self, symbol: str) -> Callable[[int], object]:
+        return Destructor(self.thunk(symbol, ""))
+
+
+class Destructor:
+    """Calls a thunk of one address. It carries all that it needs, since it may run while modules are torn down."""
+
+    __slots__ = ("thunk",)
+
+    def __init__(self, thunk: Thunk) -> None:
+        self.thunk = thunk
+
+    def __call__(self, address: int, pack: Callable[[int], bytes] = pack_one) -> None:
+        self.thunk(pack(address))

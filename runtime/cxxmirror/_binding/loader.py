@@ -1,0 +1,65 @@
+"""Finding a package's libraries and shim, and refusing a shim that does not belong to them."""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import os
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import Any
+
+from cxxmirror._binding.host import Shim
+
+# Changes whenever tables, slots or the shim's support code change in a way that an older package cannot follow.
+ABI = 1
+
+
+def installed_version(folder: str) -> str | None:
+    """A package's version from its dist-info folder's name, which is far quicker than importlib.metadata."""
+    site, name = os.path.split(folder)
+    prefix, suffix = f"{name.lower()}-", ".dist-info"
+    entries = (entry for entry in os.listdir(site) if entry.lower().startswith(prefix) and entry.endswith(suffix))
+    return next((entry[len(prefix) : -len(suffix)] for entry in entries), None)
+
+
+def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
+    name = index["name"]
+    rebuild = index["rebuild"]
+
+    def refusal(cause: str) -> ImportError:
+        return ImportError(f"{name} {cause}. Rebuild it with: {rebuild}", name=name)
+
+    if index["abi"] != ABI:
+        raise refusal(f"was generated for cxxmirror's interface {index['abi']}, but the runtime has {ABI}")
+    path = os.path.join(folder, "_shim.so")
+    if not os.path.exists(path):
+        raise refusal("has no compiled shim")
+    # Read before loading: against another version of its library, a shim may not load at all, or may crash.
+    with open(os.path.join(folder, "_shim.json"), encoding="utf-8") as file:
+        built = json.load(file)
+    rebuild = built["rebuild"]
+    if package := index.get("package"):
+        spec = find_spec(package["name"])
+        if spec is None or not spec.submodule_search_locations:
+            raise ImportError(f"{name} needs the package {package['name']}, which is not installed", name=name)
+        root = spec.submodule_search_locations[0]
+        if (version := installed_version(root)) != built["version"]:
+            raise refusal(f"was built for {package['name']} {built['version']}, but {version} is installed")
+        _preload(root, package)
+    try:
+        shim = Shim(path)
+        manifest = json.loads(shim.manifest())
+    except (OSError, ValueError) as error:
+        raise refusal(f"cannot load its shim ({error})") from error
+    if manifest != {"abi": ABI, "fingerprint": index["fingerprint"], "version": built["version"]}:
+        raise refusal("has a shim that does not match its wrappers")
+    return shim
+
+
+def _preload(root: str, package: Mapping[str, Any]) -> None:
+    """Load the libraries inside a Python package, where the dynamic linker would not look."""
+    for library in package["libraries"]:
+        paths = (os.path.join(root, folder, f"lib{library}.so") for folder in package["folders"])
+        for path in filter(os.path.exists, paths):
+            ctypes.CDLL(path)

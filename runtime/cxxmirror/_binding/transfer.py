@@ -1,0 +1,39 @@
+"""Handing an object over to C++."""
+
+from __future__ import annotations
+
+from cxxmirror._ownership import GIVEN_AWAY, arm, disarm, kept_by
+from cxxmirror._pointer import Pointer
+from cxxmirror._state import DEAD, OWNING, SUBCLASSED
+
+# Instances of Python subclasses that C++ owns, by identity.
+pinned: dict[int, Pointer] = {}
+
+
+class Handover:
+    """`kept` is what the object kept, for its new holder to keep. `undo` is for a call that never reached C++."""
+
+    def __init__(self, wrapper: Pointer) -> None:
+        self._wrapper = wrapper
+        self._owner = owner = wrapper._cxx_owner
+        self._state = owner.state
+        self._owning = bool(wrapper._cxx_flags & OWNING)
+        self._destroy = disarm(owner) if self._owning else None
+        self.kept: list[object] = []
+        if wrapper._cxx_flags & SUBCLASSED:
+            pinned[id(wrapper)] = wrapper
+            return
+        wrapper._cxx_owner = GIVEN_AWAY
+        if self._owning:
+            self.kept = [*kept_by(owner), *owner.roots]
+            owner.state = DEAD
+
+    def undo(self) -> None:
+        pinned.pop(id(self._wrapper), None)
+        self._wrapper._cxx_owner = self._owner
+        self._owner.state = self._state
+        if self._destroy is not None:
+            arm(self._owner, self._destroy)
+
+
+

@@ -1,0 +1,168 @@
+"""Python's side of containers that stay in C++: data members, references, and instances that a preset names.
+
+The generated class supplies the C++ operations; these bases arrange them into the protocols of list, dict and set.
+"""
+
+from __future__ import annotations
+
+from collections import abc
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from cxxmirror._binding.protocols import checked_index
+
+T = TypeVar("T")
+K = TypeVar("K")
+
+
+class _View:
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+    def _cxx_assign(self, value: Any) -> None:
+        self.assign(value)
+
+
+class _Container(_View):
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return int(self.size())
+
+
+@abc.Sequence.register
+class SequenceView(_Container, Generic[T]):
+    __slots__ = ()
+
+    def __getitem__(self, index: Any) -> T:
+        item: Any = list(self)[index] if isinstance(index, slice) else self.get(checked_index(self, index))
+        return item  # type: ignore[no-any-return]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if isinstance(index, slice):
+            items = list(self)
+            items[index] = value
+            self.assign(items)
+        else:
+            self.set(checked_index(self, index), value)
+
+    def __delitem__(self, index: int | slice) -> None:
+        places = range(len(self))[index] if isinstance(index, slice) else [checked_index(self, index)]
+        for place in sorted(places, reverse=True):
+            self.erase(place)
+
+    def __iter__(self) -> Iterator[T]:
+        index = 0
+        while index < len(self):
+            yield self.get(index)
+            index += 1
+
+    def __iadd__(self, values: Iterable[T]) -> Any:
+        self.extend(values)
+        return self
+
+    def append(self, value: T) -> None:
+        self.push_back(value)
+
+    def extend(self, values: Iterable[T]) -> None:
+        if values is self:
+            self.assign([*self, *self])
+        else:
+            for value in values:
+                self.push_back(value)
+
+    def pop(self, index: int = -1) -> T:
+        return self.take(checked_index(self, index))  # type: ignore[no-any-return]
+
+    def index(self, value: T) -> int:
+        return list(self).index(value)
+
+    def count(self, value: T) -> int:
+        return list(self).count(value)
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == list(other) if isinstance(other, SequenceView | list | tuple) else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"{type(self).__qualname__}({list(self)})"
+
+
+@abc.Mapping.register
+class MappingView(_Container, Generic[K, T]):
+    __slots__ = ()
+
+    def __getitem__(self, key: K) -> T:
+        if key not in self:
+            raise KeyError(key)
+        return self.at(key)  # type: ignore[no-any-return]
+
+    def __setitem__(self, key: K, value: T) -> None:
+        self.set(key, value)
+
+    def __delitem__(self, key: K) -> None:
+        if not self.erase(key):
+            raise KeyError(key)
+
+    def __contains__(self, key: object) -> bool:
+        return bool(self.contains(key))
+
+    def __iter__(self) -> Iterator[K]:
+        return iter(self.keys())
+
+    def values(self) -> list[T]:
+        return [self[key] for key in self]
+
+    def items(self) -> list[tuple[K, T]]:
+        return [(key, self[key]) for key in self]
+
+    def get(self, key: K, default: Any = None) -> Any:
+        return self.at(key) if key in self else default
+
+    def update(self, other: abc.Mapping[K, T]) -> None:
+        for key, value in other.items():
+            self[key] = value
+
+    def __eq__(self, other: object) -> bool:
+        return dict(self.items()) == dict(other.items()) if isinstance(other, abc.Mapping) else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"{type(self).__qualname__}({dict(self.items())})"
+
+
+@abc.Set.register
+class SetView(_Container, Generic[T]):
+    __slots__ = ()
+
+    def __contains__(self, value: object) -> bool:
+        return bool(self.contains(value))
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self.values())
+
+    def add(self, value: T) -> None:
+        self.insert(value)
+
+    def discard(self, value: T) -> None:
+        self.erase(value)
+
+    def remove(self, value: T) -> None:
+        if not self.erase(value):
+            raise KeyError(value)
+
+    def __eq__(self, other: object) -> bool:
+        return set(self) == set(other) if isinstance(other, abc.Set) else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"{type(self).__qualname__}({list(self)})"
+
+
+class OptionalView(_View):
+    __slots__ = ()
+
+    _cxx_optional = True
+
+    def __bool__(self) -> bool:
+        return bool(self.has_value())

@@ -1,0 +1,58 @@
+"""The small Python values that stand for C++ notions: out-parameters and optionals."""
+
+from __future__ import annotations
+
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Out(Generic[T]):
+    """An argument that C++ writes to. Give it a first value if C++ also reads it; the result is in `value`."""
+
+    __slots__ = ("value",)
+
+    value: T
+
+    def __init__(self, initial: Any = None) -> None:
+        self.value = initial
+
+    def __repr__(self) -> str:
+        return f"Out({self.value!r})"
+
+
+class Optional(Generic[T]):
+    """A `std::optional` result. It is false when empty, and equals its value, or `None` when it has none."""
+
+    __slots__ = ("_items",)
+
+    def __init__(self, *value: T) -> None:
+        self._items = value
+
+    def has_value(self) -> bool:
+        """Whether there is a value."""
+        return bool(self._items)
+
+    def value(self) -> T:
+        """The value; `ValueError` if there is none."""
+        if not self._items:
+            raise ValueError("the optional is empty")
+        return self._items[0]
+
+    def value_or(self, default: T) -> T:
+        """The value, or `default` if there is none."""
+        return self._items[0] if self._items else default
+
+    get = value
+    __bool__ = has_value
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Optional):
+            return self._items == other._items
+        return bool(self._items[0] == other) if self._items else other is None
+
+    def __hash__(self) -> int:
+        return hash(self._items[0] if self._items else None)
+
+    def __repr__(self) -> str:
+        return f"Optional({', '.join(map(repr, self._items))})"

@@ -41,7 +41,9 @@ def _refine_destructor(record: Record) -> Job[Record]:
     traits = record.traits
     if traits is None or not traits.destructor_may_block or not traits.destructible or traits.virtual_destructor:
         return record
-    destroy = (yield from ask(_statement(f"{HELPERS}::destroy({value_of(f'{record.type.spelling}&')})"))).function
+    destroy = (
+        yield from ask(_statement(f"{HELPERS}::cxxmirror_destroy({value_of(f'{record.type.spelling}&')})"))
+    ).function
     if destroy is None:
         return record
     subject = destroy.type.canonical.parameters()[0].pointee

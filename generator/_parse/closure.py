@@ -54,6 +54,7 @@ class Closure:
         self._budget = InstanceBudget()
         self._drafts: dict[str, Draft] = {}
         self._considered: set[str] = set()
+        self._followed: set[tuple[str, frozenset[str] | None]] = set()
         self._exposed: dict[str, None] = {}
         self._waiting: list[tuple[RecordType, Chain]] = []
         self._enums: dict[str, None] = {}
@@ -61,10 +62,10 @@ class Closure:
         self.aliases: list[Alias] = []
         self.unread: list[Unread] = []
 
-    def add_instance(self, function: Function) -> None:
+    def add_instance(self, function: Function, record: RecordType) -> None:
         """Give a record the instance of one of its member templates."""
-        self._instances.setdefault(function.parent or "", []).append(function)
-        self.follow(function)
+        self._instances.setdefault(record.spelling, []).append(function)
+        self.mention(record)
 
     def add_named(self, type_: Type) -> None:
         """Read a type whatever the rules for mentioned types say."""
@@ -187,6 +188,9 @@ class Closure:
 
     def _follow_signatures(self, draft: Draft, names: frozenset[str] | None, chain: Chain) -> None:
         """A base's members are reached through the derived class, so its filter applies to them as well."""
+        if (draft.type.spelling, names) in self._followed:
+            return
+        self._followed.add((draft.type.spelling, names))
         for member in (*self._functions(draft, names), *self._kept(draft.variables, names)):
             self.follow(member, chain)
         for base in draft.bases:
@@ -196,9 +200,11 @@ class Closure:
             own_names = self._selection.member_filter(base.type)
             both = names if own_names is None else own_names if names is None else names & own_names
             self._follow_signatures(base_draft, both, chain)
-            for nested in base_draft.nested if both is None and self._request.discover else ():
-                if isinstance(nested, EnumType) and not is_reserved(base_draft.scope.namespace):
-                    self.mention(nested, chain)
+            if both is None and self._request.discover and not is_reserved(base_draft.scope.namespace):
+                self.unread += self._left_out(base_draft, None)
+                for nested in base_draft.nested:
+                    if isinstance(nested, EnumType):
+                        self.mention(nested, chain)
 
     def _is_kept(self, member: Declaration, names: frozenset[str] | None) -> bool:
         if isinstance(member, Function) and member.instance is not None:

@@ -72,7 +72,7 @@ def _number(expression: Cursor) -> int | float | None:
     if expression.type.canonical.kind in (TypeKind.INT128, TypeKind.UNSIGNED_INT128):
         return None
     nodes = [expression, *expression.descendants()]
-    if any(node.type.is_dependent() or _may_vary(node) for node in nodes if node.is_expression()):
+    if any(_may_vary(node) for node in nodes if node.is_expression()):
         return None
     value = expression.evaluate()
     if value is None and expression.kind in _WRAPPERS and len(inner := operands(expression)) == 1:
@@ -81,7 +81,7 @@ def _number(expression: Cursor) -> int | float | None:
 
 
 def _may_vary(node: Cursor) -> bool:
-    """Clang also folds `(next(), 3)`, and value-dependent expressions must not reach its evaluator."""
+    """Clang would also fold `(next(), 3)`."""
     target = node.referenced if node.kind in (Kind.CALL, Kind.NAME) else None
     if target is None:
         return node.kind == Kind.CALL and node.name != ""

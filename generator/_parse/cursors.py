@@ -16,22 +16,23 @@ _DEPENDENT_SIZE = -3
 _TERSE_OUTPUT, _CONSTANTS_AS_WRITTEN, _ANONYMOUS_TAG_LOCATIONS = 17, 23, 8
 
 
-@ChildVisitor
 def _collect_child(child: CXCursor, _: CXCursor, found: list[CXCursor]) -> int:
     found.append(child)
     return Visit.NEXT
 
 
-@ChildVisitor
 def _collect_descendant(child: CXCursor, _: CXCursor, found: list[CXCursor]) -> int:
     found.append(child)
     return Visit.ENTER
 
 
-@MemberVisitor
 def _collect_member(member: CXCursor, found: list[CXCursor]) -> int:
     found.append(member)
     return Visit.NEXT
+
+
+_CHILDREN, _DESCENDANTS = ChildVisitor(_collect_child), ChildVisitor(_collect_descendant)
+_MEMBERS = MemberVisitor(_collect_member)
 
 
 def _flag(query: Callable[[CXCursor], int]) -> Callable[[Cursor], bool]:
@@ -59,7 +60,6 @@ class Cursor:
     is_inline_namespace = _flag(api.Cursor_isInlineNamespace)
     is_inline_function = _flag(api.Cursor_isFunctionInlined)
     is_dynamic_call = _flag(api.Cursor_isDynamicCall)
-    is_function_like_macro = _flag(api.Cursor_isMacroFunctionLike)
     is_scoped_enum = _flag(api.EnumDecl_isScoped)
     is_virtual_base = _flag(api.isVirtualBase)
     is_mutable = _flag(api.CXXField_isMutable)
@@ -202,11 +202,11 @@ class Cursor:
             scope = scope.parent
 
     def children(self) -> list[Cursor]:
-        return self._visit(_collect_child)
+        return self._visit(_CHILDREN)
 
     def descendants(self) -> list[Cursor]:
         """In pre-order."""
-        return self._visit(_collect_descendant)
+        return self._visit(_DESCENDANTS)
 
     def parameters(self) -> list[Cursor]:
         if self.kind == Kind.FUNCTION_TEMPLATE:
@@ -314,7 +314,9 @@ class ClangType:
 
     @property
     def declaration(self) -> Cursor:
-        return Cursor(api.getTypeDeclaration(self.raw), self.unit)
+        """The definition, where the type is a class or an enum that has one."""
+        cursor = Cursor(api.getTypeDeclaration(self.raw), self.unit)
+        return cursor.definition or cursor if self.kind in (TypeKind.RECORD, TypeKind.ENUM) else cursor
 
     @property
     def size(self) -> int:
@@ -350,7 +352,7 @@ class ClangType:
         return bool(api.isFunctionTypeVariadic(self.raw))
 
     def is_dependent(self) -> bool:
-        return self.size == _DEPENDENT_SIZE
+        return self.kind == TypeKind.OVERLOAD_SET or self.size == _DEPENDENT_SIZE
 
     def parameters(self) -> list[ClangType]:
         return [ClangType(api.getArgType(self.raw, index), self.unit) for index in range(api.getNumArgTypes(self.raw))]
@@ -372,5 +374,5 @@ class ClangType:
 
     def _members(self, visit: Callable[..., int]) -> list[Cursor]:
         found: list[CXCursor] = []
-        visit(self.raw, _collect_member, found)
+        visit(self.raw, _MEMBERS, found)
         return [Cursor(raw, self.unit) for raw in found]

@@ -22,11 +22,12 @@ _USUAL_ARGUMENTS = {
     "operator[]": ("const int&", _STRING),
     "operator=": ("const bool&", "const int&", "const long long&", "const double&", _STRING),
 }
-_DEDUCED_OPERATORS = frozenset(f"operator{symbol}" for symbol in ("==", "!=", "<", "<=", ">", ">=", "<<"))
+_COMPARISONS = frozenset(f"operator{symbol}" for symbol in ("==", "!=", "<", "<=", ">", ">="))
+_DEDUCED_OPERATORS = _COMPARISONS | {"operator<<"}
 
 
-def requested_instance(reader: DeclarationReader, text: str) -> Job[Function | None]:
-    """Resolve `Scope::name<explicit>(Argument, ...) const`, where all but the name is optional."""
+def requested_instance(reader: DeclarationReader, text: str) -> Job[tuple[Function, RecordType | None] | None]:
+    """Resolve `Scope::name<explicit>(Argument, ...) const` to a function and its class. Only the name is required."""
     unqualified, const = re.subn(r"(?<=\))\s*const\s*$", "", text)
     callee, parameters = split_brackets(unqualified, "(")
     path, explicit = split_brackets(callee, "<")
@@ -36,8 +37,9 @@ def requested_instance(reader: DeclarationReader, text: str) -> Job[Function | N
     arguments = argument_list(split_list(parameters or ""))
 
     owner = (yield from ask(type_probe(qualifier))).type if qualifier else None
-    record = reader.types.read(owner) if owner else None
-    if not isinstance(record, RecordType):
+    named_type = reader.types.read(owner) if owner else None
+    record = named_type if isinstance(named_type, RecordType) else None
+    if record is None:
         expressions = [f"{qualifier}::{named}({arguments})"]
     elif name in (reader.types.tags[record.spelling].declaration.name, _split_qualifier(qualifier)[1]):
         expressions = [construction(qualifier, arguments)]
@@ -51,10 +53,10 @@ def requested_instance(reader: DeclarationReader, text: str) -> Job[Function | N
     if cursor is None:
         return None
     scope = Scope(namespace_of(cursor))
-    if isinstance(record, RecordType):
+    if record is not None:
         scope = Scope(reader.types.tags[record.spelling].declaration.namespace, record.spelling)
     function = reader.function(scope, cursor)
-    return replace(function, access=Access.PUBLIC, template_arguments=template_arguments, instance=text)
+    return replace(function, access=Access.PUBLIC, template_arguments=template_arguments, instance=text), record
 
 
 def _split_qualifier(path: str) -> tuple[str, str]:
@@ -86,8 +88,9 @@ def automatic_instances(
         if template.templated_kind != Kind.CONSTRUCTOR:
             expressions.insert(0, f"&{_qualified(scope, name)} <>")
         return (yield from _instances_of(reader, scope, template, expressions))[:1]
-    if scope.parent and name in _USUAL_ARGUMENTS and len(required) == len(template.parameters()) == 1:
-        calls = [_call(scope, template, name, argument_list([type_])) for type_ in _USUAL_ARGUMENTS[name]]
+    if scope.parent and len(required) == len(template.parameters()) == 1:
+        usual = (f"const {scope.parent}&",) if name in _COMPARISONS else _USUAL_ARGUMENTS.get(name, ())
+        calls = [_call(scope, template, name, argument_list([type_])) for type_ in usual]
         return (yield from _instances_of(reader, scope, template, calls))
     return []
 

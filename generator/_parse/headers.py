@@ -11,7 +11,7 @@ from generator._model.library import Environment
 from generator._model.request import Request
 from generator._parse.declarations import DeclarationReader
 from generator._parse.index import Index
-from generator._parse.probes import Prober
+from generator._parse.probes import HELPER_DEFINITIONS, Prober
 from generator._parse.reading import Reading
 from generator._parse.sources import Sources, search_flags
 from generator._parse.text import without_paths
@@ -41,7 +41,7 @@ class Headers:
         self._flags = [*environment.preprocessor_flags, *search_flags(environment), *_FLAGS]
         self._precompiled = self._scratch / "libclang-prelude.pch"
         header = self._scratch / "libclang-prelude.hpp"
-        header.write_text(prelude, encoding="utf-8", errors="surrogateescape")
+        header.write_text(HELPER_DEFINITIONS + prelude, encoding="utf-8", errors="surrogateescape")
         unit = Unit(header, ["-x", "c++-header", *self._flags], macros=macros)
         if errors := list(unit.errors()):
             raise BuildError(_failure(errors, unit.path))

@@ -113,7 +113,7 @@ class Index:
             if parent is not None and parent.kind == Kind.NAMESPACE and cursor.kind in TAGS and cursor.template:
                 namespace = namespace_of(cursor)  # `template <> struct std::hash<T>` may be written anywhere
             name = "" if cursor.kind in TAGS and cursor.is_unnamed() else cursor.name
-            if is_reserved(namespace) or not (name or cursor.kind in TAGS):
+            if is_reserved(namespace) or not (name or cursor.kind in TAGS) or name.startswith("<deduction guide"):
                 return
             entry = self._entries[cursor.identity] = Entry(namespace, name)
             self.by_name[entry.qualified_name].append(entry)

@@ -109,6 +109,7 @@ class TypeKind(IntEnum):
     DOUBLE = 22
     LONG_DOUBLE = 23
     NULLPTR = 24
+    OVERLOAD_SET = 25
     COMPLEX = 100
     POINTER = 101
     LVALUE_REFERENCE = 103

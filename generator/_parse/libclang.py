@@ -98,7 +98,7 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
         """Cursor_getNumArguments getNumOverloadedDecls getCXXAccessSpecifier getCursorLinkage getTemplateCursorKind
         getFieldDeclBitWidth isCursorDefinition isInvalidDeclaration isVirtualBase Cursor_hasAttrs Cursor_isAnonymous
         Cursor_isAnonymousRecordDecl Cursor_isInlineNamespace Cursor_isFunctionInlined Cursor_isDynamicCall
-        Cursor_isMacroFunctionLike EnumDecl_isScoped CXXField_isMutable CXXMethod_isConst CXXMethod_isDefaulted
+        EnumDecl_isScoped CXXField_isMutable CXXMethod_isConst CXXMethod_isDefaulted
         CXXMethod_isDeleted CXXMethod_isExplicit CXXMethod_isPureVirtual CXXMethod_isStatic CXXMethod_isVirtual
         CXXMethod_isCopyAssignmentOperator CXXMethod_isMoveAssignmentOperator CXXConstructor_isCopyConstructor
         CXXConstructor_isMoveConstructor CXXConstructor_isDefaultConstructor getCursorAvailability""",

@@ -22,7 +22,7 @@ def read_macro(reader: DeclarationReader, macro: Cursor) -> Job[Variable | Unrea
     """None for an empty macro, such as an include guard."""
     heading = reader.heading(Scope(()), macro)
     unread = Unread(**heading, kind=UnreadKind.MACRO, detail="not an expression")
-    if macro.is_function_like_macro():
+    if macro.source.startswith(b"(", len(macro.name.encode())):
         return as_unread(unread, UnreadKind.MACRO, "function-like")
     if not _body(macro):
         return None
@@ -34,7 +34,7 @@ def read_macro(reader: DeclarationReader, macro: Cursor) -> Job[Variable | Unrea
         return unread
     declared = answer.cursor.type.without_reference
     type_ = reader.types.read(declared)
-    if isinstance(type_, FunctionType | OtherType):
+    if isinstance(type_, FunctionType | OtherType) or _body(macro).startswith("{"):
         return unread
     written = reader.types.spell(declared)
     return Variable(**heading, type=type_, written=written, constant=constant_of(initializer, type_), macro=True)

@@ -48,6 +48,10 @@ def template_parameters(template: Cursor) -> list[Cursor]:
     return [child for child in template.children() if child.kind in TEMPLATE_PARAMETERS]
 
 
+def _is_pattern(declaration: Cursor) -> bool:
+    return declaration.kind in CLASS_PATTERNS or (declaration.kind in RECORDS and declaration.type.is_dependent())
+
+
 class Substitution:
     """Turns the names in a template's text into text that means the same for one instance, at global scope."""
 
@@ -67,7 +71,7 @@ class Substitution:
         """The text to stand for an unqualified use of the declaration."""
         if declaration.kind in TEMPLATE_PARAMETERS:
             return self._arguments.get(declaration.name)
-        if declaration.kind in CLASS_PATTERNS and declaration.name in self._classes:
+        if _is_pattern(declaration) and declaration.name in self._classes:
             return self._classes[declaration.name]
         return self.qualified_name(declaration)
 
@@ -78,8 +82,7 @@ class Substitution:
             if scope.kind == Kind.ENUM and scope.is_scoped_enum():
                 return f"{self.name(scope)}::{name}"
             if scope.kind in CLASS_SCOPES:
-                is_pattern = scope.kind in CLASS_PATTERNS or scope.type.is_dependent()
-                owner = self._classes.get(scope.name) if is_pattern else self._types.read(scope.type).spelling
+                owner = self._classes.get(scope.name) if _is_pattern(scope) else self._types.read(scope.type).spelling
                 return f"{without_class_key(owner)}::{name}" if owner else None
         return "::".join((*namespace_of(declaration), name))
 
@@ -98,7 +101,7 @@ class Substitution:
     def _bare_type(self, type_: ClangType) -> str | None:
         known = self._arguments.get(type_.spelling) or self._classes.get(type_.spelling)
         declaration = type_.declaration
-        if known or declaration.kind >= Kind.FIRST_INVALID:
+        if known or Kind.FIRST_INVALID <= declaration.kind <= Kind.LAST_INVALID:
             return known
         if declaration.kind in ALIASES:
             return self.type(declaration.aliased_type) or self.name(declaration)

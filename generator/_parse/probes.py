@@ -16,32 +16,29 @@ from generator._parse.units import Unit
 
 HELPERS = "cxxmirror_probe"
 
-# One line of C++11 that needs no header. `Facts` is reached through explicit instantiation, the one place where
-# a private class may be named.
-_PREAMBLE = " ".join(
-    f"""
-    namespace {HELPERS} {{
-    template <class T> T&& value();
-    template <class T> void destroy(T& object) {{ object.~T(); }}
-    struct Anything {{ template <class T> operator T&() const; }};
-    template <class T, class... A> auto creates(int) -> decltype(::new T(value<A>()...), char());
-    template <class T, class... A> long creates(...);
-    template <int, class T> struct Facts {{
-        T* subject; char complete[1 + (sizeof(T) >= 0)];
-        char polymorphic[1 + __is_polymorphic(T)], abstract[1 + __is_abstract(T)], final[1 + __is_final(T)],
-            aggregate[1 + __is_aggregate(T)], destructible[1 + __is_destructible(T)],
-            virtual_destructor[1 + __has_virtual_destructor(T)],
-            trivially_destructible[1 + __is_trivially_destructible(T)],
-            trivially_copyable[1 + __is_trivially_copyable(T)];
-    }};
-    template <int, class T> struct Abilities {{
-        char create[1 + (sizeof(creates<T>(0)) == 1)], copy[1 + (sizeof(creates<T, const T&>(0)) == 1)],
-            move[1 + (sizeof(creates<T, T>(0)) == 1)], copy_assign[1 + __is_assignable(T&, const T&)],
-            move_assign[1 + __is_assignable(T&, T&&)];
-    }};
-    }}
-    """.split()
-)
+# C++11 that needs no header. It goes before the library's headers, where their macros cannot reach it.
+# `Facts` and `Abilities` are used through explicit instantiation, the one place where a private class may be named.
+HELPER_DEFINITIONS = f"""\
+namespace {HELPERS} {{
+template <class T> T&& cxxmirror_value();
+template <class T> void cxxmirror_destroy(T& object) {{ object.~T(); }}
+struct Anything {{ template <class T> operator T&() const; }};
+template <class T, class... A> auto creates(int) -> decltype(::new T(cxxmirror_value<A>()...), char());
+template <class T, class... A> long creates(...);
+template <int, class T> struct Facts {{
+    T* subject;
+    char complete[1 + (sizeof(T) >= 0)], polymorphic[1 + __is_polymorphic(T)], abstract[1 + __is_abstract(T)],
+        final[1 + __is_final(T)], aggregate[1 + __is_aggregate(T)], destructible[1 + __is_destructible(T)],
+        virtual_destructor[1 + __has_virtual_destructor(T)], trivially_copyable[1 + __is_trivially_copyable(T)],
+        trivially_destructible[1 + __is_trivially_destructible(T)];
+}};
+template <int, class T> struct Abilities {{
+    char create[1 + (sizeof(creates<T>(0)) == 1)], copy[1 + (sizeof(creates<T, const T&>(0)) == 1)],
+        move[1 + (sizeof(creates<T, T>(0)) == 1)], copy_assign[1 + __is_assignable(T&, const T&)],
+        move_assign[1 + __is_assignable(T&, T&&)];
+}};
+}}
+"""
 ANYTHING = f"{HELPERS}::Anything"
 
 
@@ -89,7 +86,7 @@ def expression_probe(expression: str) -> Probe:
 
 def value_of(type_id: str) -> str:
     """An expression like `std::declval<type_id>()`."""
-    return f"{HELPERS}::value<{type_id}>()"
+    return f"{HELPERS}::cxxmirror_value<{type_id}>()"
 
 
 def ask(probe: Probe) -> Job[Answer]:
@@ -144,8 +141,8 @@ class Prober:
 
     def _answer_some(self, probes: Sequence[Probe]) -> list[Answer]:
         """Answer up to the first probe that derails the parser, as an unbalanced bracket does."""
-        numbered = list(enumerate(probes, start=2))
-        unit = self._compile("\n".join([_PREAMBLE, *(_line(probe, line) for line, probe in numbered), ""]))
+        numbered = list(enumerate(probes, start=1))
+        unit = self._compile("".join(f"{_line(probe, line)}\n" for line, probe in numbered))
         errors: dict[int, str] = {}
         for error in unit.errors():
             for line in error.lines_in(unit.path):
@@ -153,7 +150,7 @@ class Prober:
         scopes = {
             cursor.position.line: cursor for cursor in Cursor.root(unit).children() if cursor.kind == Kind.NAMESPACE
         }
-        answers = []
+        answers: list[Answer] = []
         for line, _ in numbered:
             if line not in scopes and answers:
                 break

@@ -187,10 +187,13 @@ class Reading:
         return [found] if found else []
 
     def _instance(self, text: str) -> Job[Sequence[Declaration]]:
-        function = yield from requested_instance(self._reader, text)
-        if function is None or function.parent is None:
-            return [function] if function else []
-        self._closure.add_instance(function)
+        found = yield from requested_instance(self._reader, text)
+        if found is None:
+            return []
+        function, record = found
+        if record is None:
+            return [function]
+        self._closure.add_instance(function, record)
         return []
 
     def _refined(

@@ -70,9 +70,13 @@ class TypeReader:
         found: Type | None = type_.unit.memo.get(key)
         if found is None:
             canonical = type_.canonical
-            found = type_.unit.memo[key] = self._read(canonical.unqualified)
-            if canonical.is_const():
-                found = type_.unit.memo[key] = _as_const(found)
+            if canonical.kind in ARRAYS:
+                found = self._read_array(canonical, canonical.is_const())
+            elif canonical.is_const() or canonical.is_volatile():
+                found = replace(self.read(canonical.unqualified), const=canonical.is_const())
+            else:
+                found = self._read(canonical)
+            type_.unit.memo[key] = found
         return found
 
     def spell(self, type_: ClangType, declarator: str = "") -> str:
@@ -117,8 +121,6 @@ class TypeReader:
         if kind in REFERENCES:
             rvalue = kind == TypeKind.RVALUE_REFERENCE
             return ReferenceType(spelling=self.spell(type_), target=self.read(type_.pointee), rvalue=rvalue)
-        if kind in ARRAYS:
-            return ArrayType(spelling=self.spell(type_), element=self.read(type_.element), length=type_.length)
         if kind == TypeKind.FUNCTION:
             return FunctionType(
                 spelling=self.spell(type_),
@@ -130,6 +132,14 @@ class TypeReader:
         if kind == TypeKind.MEMBER_POINTER:
             return OtherType(spelling=self.spell(type_), what=_OTHER_KINDS[kind])
         return _read_builtin(type_)
+
+    def _read_array(self, array: ClangType, const: bool) -> Type:
+        """Clang keeps the elements' `const` on the outermost array."""
+        if _is_va_list(array):
+            return _VA_LIST
+        inner = array.element
+        element = self._read_array(inner, const) if inner.kind in ARRAYS else replace(self.read(inner), const=const)
+        return ArrayType(spelling=self._spell(array, "const" * const, ""), element=element, length=array.length)
 
     def _read_tag(self, type_: ClangType) -> Type:
         cursor = type_.declaration
@@ -241,20 +251,6 @@ def _read_builtin(type_: ClangType) -> Type:
     else:
         scalar = ScalarKind.FLOATING if kind >= TypeKind.FLOAT else ScalarKind.INTEGER
     return ScalarType(spelling=spelling, kind=scalar, size=type_.size, signed=kind >= TypeKind.SIGNED_PLAIN_CHAR)
-
-
-def _as_const(type_: Type) -> Type:
-    """An array's `const` goes to its element, and so into its spelling."""
-    if not isinstance(type_, ArrayType):
-        return replace(type_, const=True)
-    element = type_.element
-    while isinstance(element, ArrayType):
-        element = element.element
-    if isinstance(element, PointerType):
-        spelling = re.sub(r"\*(?=(\[\d*\])+(\)|$))", "*const ", type_.spelling, count=1)
-    else:
-        spelling = f"const {type_.spelling}"
-    return replace(type_, spelling=spelling, element=_as_const(type_.element))
 
 
 def _is_va_list(type_: ClangType) -> bool:

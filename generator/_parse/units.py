@@ -49,7 +49,8 @@ class Unit:
         self._files: dict[str, int] = {}
         self._contents: dict[str, bytes] = {"": b""}
         self._dispose = (api.disposeTranslationUnit, api.disposeIndex)
-        self._index = api.createIndex(True, False)  # leave a precompiled header's declarations out of the root
+        # For text on top of a precompiled header, the root then lists the text's own declarations only.
+        self._index = api.createIndex(text is not None, False)
         encoded = (c_char_p * len(arguments))(*map(os.fsencode, arguments))
         data = (text or "").encode(errors="surrogateescape")
         unsaved = CXUnsavedFile(os.fsencode(path), data, len(data))
@@ -106,7 +107,8 @@ class Unit:
         for diagnostic in _members(api.getDiagnosticSetFromTU(self.handle)):
             if api.getDiagnosticSeverity(diagnostic) < _ERROR_SEVERITY:
                 continue
-            locations = map(api.getDiagnosticLocation, (diagnostic, *_members(api.getChildDiagnostics(diagnostic))))
+            notes = [note for note in _members(api.getChildDiagnostics(diagnostic)) if not _is_include_trail(note)]
+            locations = map(api.getDiagnosticLocation, (diagnostic, *notes))
             positions = tuple(
                 self.position(location, locate)
                 for location in locations
@@ -119,6 +121,11 @@ class Unit:
             self._names[file] = file_name(file)
             self._files[self._names[file]] = file
         return self._names[file]
+
+
+def _is_include_trail(note: int) -> bool:
+    """The trail to a precompiled header starts at line 1 of the source, which has nothing to do with the error."""
+    return take_text(api.getDiagnosticSpelling(note)).startswith("in file included from")
 
 
 def _members(diagnostics: int | None) -> list[int]:

@@ -134,7 +134,7 @@ def _never_returns(function: Cursor) -> bool:
     key = ("noreturn", function.identity)
     if key not in function.unit.memo:
         function.unit.memo[key] = function.kind in FUNCTIONS and (
-            function.type.spelling.endswith("((noreturn))")
+            "((noreturn))" in function.type.spelling
             or (function.has_attributes() and "[[noreturn]]" in function.printed())
         )
     return bool(function.unit.memo[key])

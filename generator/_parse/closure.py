@@ -54,7 +54,7 @@ class Closure:
         self._budget = InstanceBudget()
         self._drafts: dict[str, Draft] = {}
         self._considered: set[str] = set()
-        self._followed: set[tuple[str, frozenset[str] | None]] = set()
+        self._followed_bases: set[tuple[str, frozenset[str] | None]] = set()
         self._exposed: dict[str, None] = {}
         self._waiting: list[tuple[RecordType, Chain]] = []
         self._enums: dict[str, None] = {}
@@ -174,7 +174,9 @@ class Closure:
         if self._is_foreign(draft):
             return
         names = self._selection.member_filter(draft.type)
-        self._follow_signatures(draft, names, chain)
+        for member in (*self._functions(draft, names), *self._kept(draft.variables, names)):
+            self.follow(member, chain)
+        self._follow_bases(draft, names, chain)
         self.unread += self._left_out(draft, names)
         for element in (draft.element, draft.const_element) if names is None or "begin" in names else ():
             self.mention(element, chain)
@@ -186,25 +188,27 @@ class Closure:
                 if names is None or self._tags[nested.spelling].declaration.name in names:
                     self.mention(nested, chain)
 
-    def _follow_signatures(self, draft: Draft, names: frozenset[str] | None, chain: Chain) -> None:
+    def _follow_bases(self, draft: Draft, names: frozenset[str] | None, chain: Chain) -> None:
         """A base's members are reached through the derived class, so its filter applies to them as well."""
-        if (draft.type.spelling, names) in self._followed:
-            return
-        self._followed.add((draft.type.spelling, names))
-        for member in (*self._functions(draft, names), *self._kept(draft.variables, names)):
-            self.follow(member, chain)
         for base in draft.bases:
-            base_draft = self._drafts[base.type.spelling]
-            if base.access is not Access.PUBLIC or base.type.spelling in self._request.inherited:
-                continue
             own_names = self._selection.member_filter(base.type)
             both = names if own_names is None else own_names if names is None else names & own_names
-            self._follow_signatures(base_draft, both, chain)
-            if both is None and self._request.discover and not is_reserved(base_draft.scope.namespace):
-                self.unread += self._left_out(base_draft, None)
-                for nested in base_draft.nested:
-                    if isinstance(nested, EnumType):
-                        self.mention(nested, chain)
+            is_visible = base.access is Access.PUBLIC and base.type.spelling not in self._request.inherited
+            if is_visible and (base.type.spelling, both) not in self._followed_bases:
+                self._followed_bases.add((base.type.spelling, both))
+                self._follow_base(self._drafts[base.type.spelling], both, chain)
+
+    def _follow_base(self, base: Draft, names: frozenset[str] | None, chain: Chain) -> None:
+        # A derived class has constructors and assignments of its own, and the base's would expose the base.
+        for member in (*self._functions(base, names), *self._kept(base.variables, names)):
+            if member.name not in (base.name, "operator="):
+                self.follow(member, chain)
+        if names is None and self._request.discover and not is_reserved(base.scope.namespace):
+            self.unread += self._left_out(base, None)
+            for nested in base.nested:
+                if isinstance(nested, EnumType):
+                    self.mention(nested, chain)
+        self._follow_bases(base, names, chain)
 
     def _is_kept(self, member: Declaration, names: frozenset[str] | None) -> bool:
         if isinstance(member, Function) and member.instance is not None:

@@ -130,6 +130,8 @@ def _needs_single_unit(cursor: Cursor) -> bool:
     if cursor.kind != Kind.VARIABLE:
         if cursor.is_external():
             return not cursor.is_inline_function() and not cursor.is_deleted()
+        if cursor.result_type.canonical.pointee.is_const():
+            return False  # a table that is built on first use
         return any(_is_mutable_static(node) for node in cursor.descendants() if node.kind == Kind.VARIABLE)
     if not cursor.is_external():
         return _is_mutable(cursor)

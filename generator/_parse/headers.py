@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 
 from generator._errors import BuildError
@@ -27,6 +28,8 @@ _FLAGS = (
     "-fretain-comments-from-system-headers",
 )
 _ERRORS_SHOWN = 5
+# A recursive template may have a chain of 1,024 bases, and each costs a few frames to look through.
+_RECURSION_LIMIT = 8_000
 
 
 class Headers:
@@ -51,7 +54,12 @@ class Headers:
         self.files: tuple[Path, ...] = self._sources.files
 
     def read(self, request: Request) -> Model:
-        return Reading(DeclarationReader(self._sources, self._index), Prober(self._compile), request).model()
+        usual_limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual_limit, _RECURSION_LIMIT))
+        try:
+            return Reading(DeclarationReader(self._sources, self._index), Prober(self._compile), request).model()
+        finally:
+            sys.setrecursionlimit(usual_limit)
 
     def check(self, source: str) -> tuple[Complaint, ...]:
         """Compile text that follows the prelude. Clang reports each failed instantiation only at its first use."""

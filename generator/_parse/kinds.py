@@ -32,7 +32,6 @@ class Kind(IntEnum):
     NAMESPACE_ALIAS = 33
     USING = 35
     TYPE_ALIAS = 36
-    ACCESS_LABEL = 39
     TYPE_REFERENCE = 43
     BASE = 44
     TEMPLATE_REFERENCE = 45
@@ -54,7 +53,6 @@ class Kind(IntEnum):
     FUNCTIONAL_CAST = 128
     NULLPTR = 131
     THROW = 133
-    NEW = 134
     DELETE = 135
     SIZEOF = 136
     LAST_EXPRESSION = 199
@@ -82,31 +80,15 @@ TEMPLATE_PARAMETERS = frozenset({Kind.TYPE_PARAMETER, Kind.VALUE_PARAMETER, Kind
 
 
 class TypeKind(IntEnum):
-    """`CXTypeKind`."""
+    """`CXTypeKind`. Numbers run from `BOOL` to `LONG_DOUBLE`: unsigned integers, signed ones, then floating."""
 
     INVALID = 0
-    UNEXPOSED = 1
     VOID = 2
     BOOL = 3
-    UNSIGNED_PLAIN_CHAR = 4
-    UNSIGNED_CHAR = 5
-    CHAR16 = 6
-    CHAR32 = 7
-    UNSIGNED_SHORT = 8
-    UNSIGNED = 9
-    UNSIGNED_LONG = 10
-    UNSIGNED_LONG_LONG = 11
     UNSIGNED_INT128 = 12
     SIGNED_PLAIN_CHAR = 13
-    SIGNED_CHAR = 14
-    WCHAR = 15
-    SHORT = 16
-    INT = 17
-    LONG = 18
-    LONG_LONG = 19
     INT128 = 20
     FLOAT = 21
-    DOUBLE = 22
     LONG_DOUBLE = 23
     NULLPTR = 24
     OVERLOAD_SET = 25
@@ -140,6 +122,5 @@ class ExceptionSpecification(IntEnum):
 class Visit(IntEnum):
     """`CXChildVisitResult`."""
 
-    STOP = 0
     NEXT = 1
     ENTER = 2

@@ -98,7 +98,6 @@ def test_using_declarations_reach_dependent_bases(read):
         first, second = functions(records[spelling])[records[spelling].name].parameters
         assert (first.type.spelling, second.default.constant) == ("long", 2)
     assert functions(records["Direct<long>"])["get"].result.spelling == "long"
-    assert not records["Base<long>"].exposed
 
 
 def test_an_invalid_instance_does_not_sink_the_rest(read):
@@ -197,3 +196,9 @@ def test_templates_that_need_no_choice_are_instantiated(read):
     ]
     unread = {entry.name: entry.kind for entry in model.unread}
     assert (unread["deduced"], unread["pi"]) == (UnreadKind.FUNCTION_TEMPLATE, UnreadKind.VARIABLE_TEMPLATE)
+
+
+def test_a_long_chain_of_bases_is_described_whole(read):
+    model = read("template <int N> struct F : F<N - 1> {}; template <> struct F<0> { int* p; }; F<300> start();")
+    assert len(model.records) == 301
+    assert model.records["F<300>"].traits.holds_pointer

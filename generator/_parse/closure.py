@@ -150,7 +150,7 @@ class Closure:
             self._drafts.update(fresh)
             self._prober.run(read_record(self._reader, self._operators, draft) for draft in fresh.values())
             read += fresh.values()
-            types = [base.type for draft in fresh.values() for base in draft.bases]
+            types = [ancestor for draft in fresh.values() for ancestor in draft.ancestors]
         for draft in read:
             # A requested instance replaces the automatic one, which has no record of the request.
             requested = self._instances.get(draft.type.spelling, [])

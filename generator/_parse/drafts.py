@@ -51,6 +51,8 @@ class Draft:
     traits: Traits | None = None
     error: str | None = None
     bases: list[Base] = field(default_factory=list)
+    # Bases of bases too, so that a whole hierarchy can be read in one round.
+    ancestors: tuple[RecordType, ...] = ()
     functions: list[Function] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)
     protected_variables: list[Variable] = field(default_factory=list)

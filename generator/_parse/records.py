@@ -81,6 +81,8 @@ class _MemberReader:
         for base in self._record.bases():
             if isinstance(type_ := self._reader.types.read(base.type), RecordType):
                 draft.bases.append(Base(replace(type_, const=False), base.access, base.is_virtual_base()))
+        ancestors = map(self._reader.types.read, _ancestors(self._record))
+        draft.ancestors = tuple(ancestor for ancestor in ancestors if isinstance(ancestor, RecordType))
         self._read_fields(self._record, 0, Access.PUBLIC)
         members = (self._pattern or self._cursor).children()
         draft.member_names.update(name for member in members for name in _declared_names(member))
@@ -272,6 +274,16 @@ def _is_undeduced(type_: ClangType) -> bool:
     return type_.kind == TypeKind.AUTO
 
 
+def _ancestors(record: ClangType) -> list[ClangType]:
+    bases = [base.type.canonical.unqualified for base in record.bases()]
+    return [ancestor for base in bases for ancestor in (base, *_ancestors(base))]
+
+
 def _inherits_begin(record: ClangType) -> bool:
-    bases = [base.type.canonical for base in record.bases()]
-    return any(any(method.name == "begin" for method in base.methods()) or _inherits_begin(base) for base in bases)
+    key = ("inherits begin", record.identity)
+    if key not in record.unit.memo:
+        bases = [base.type.canonical for base in record.bases()]
+        record.unit.memo[key] = any(
+            any(method.name == "begin" for method in base.methods()) or _inherits_begin(base) for base in bases
+        )
+    return bool(record.unit.memo[key])

@@ -1,0 +1,1 @@
+"""The plan stage: decides every name, conversion and lifetime, so that templates only lay text out."""

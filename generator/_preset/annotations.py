@@ -152,7 +152,9 @@ def _annotation(name: str, arguments: str, text: str, adapters: Collection[str])
         raise ValueError(f"{text}: @{name} has no option {min(unknown)}")
     if not form.least <= len(values) <= form.most or any(type(each) is not form.value_type for each in values):
         kind = {str: "string", bool: "boolean", int: "integer"}[form.value_type]
-        raise ValueError(f"{text}: @{name} takes " + (f"{form.least} to {form.most} {kind}s" if form.most else "no value"))
+        raise ValueError(
+            f"{text}: @{name} takes " + (f"{form.least} to {form.most} {kind}s" if form.most else "no value")
+        )
     if name == "Adapter" and values[0] not in adapters:
         raise ValueError(f"{text}: there is no [adapter.{values[0]}]{suggestion(str(values[0]), adapters)}")
     return Annotation(name, values, tuple((key, ",".join(map(str, each))) for key, each in given.items()), text)

@@ -128,6 +128,8 @@ class RuleTable(Settings):
     iterate: Range | None = None
     implicit: list[str] = []
     """C++ types that convert to it through a constructor template."""
+    forwards: bool = False
+    """Its constructor template passes its arguments to the class that operator-> leads to."""
     accepts: list[Accepted] = []
     exception: str | None = None
     """The built-in Python exception that stands for it."""

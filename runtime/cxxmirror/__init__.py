@@ -23,6 +23,7 @@ from cxxmirror._scalars import (
     UShortPointer,
 )
 from cxxmirror._scope import PointerScope
+from cxxmirror._values import Optional, Out
 from cxxmirror._views import cast
 
 __all__ = [
@@ -36,6 +37,8 @@ __all__ = [
     "IntPointer",
     "LongDoublePointer",
     "LongPointer",
+    "Optional",
+    "Out",
     "Pointer",
     "PointerPointer",
     "PointerScope",

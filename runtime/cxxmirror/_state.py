@@ -19,7 +19,8 @@ OBJECT = 0  # one object from `new`, which C++ may take over
 VIEW = 1  # the same, but what it points at belongs to its roots
 SHARED = 2  # `address` is a heap shared_ptr
 RELEASED = 3  # one object that the preset's expression releases
-BLOCK = 4  # any other memory
+BLOCK = 4  # `size` bytes of memory at `address`
+HELD = 5  # `address` is a heap value of the shim's, and the memory is somewhere inside that
 
 # State._cxx_flags
 READ_ONLY = 1

@@ -12,6 +12,7 @@ from cxxmirror._binding.function import Function, Match
 from cxxmirror._binding.overload import Overload, Table
 from cxxmirror._binding.slots import address_of, pack
 from cxxmirror._binding.subclassing import Director, Virtual
+from cxxmirror._ownership import UNOWNED, disarm, keep
 from cxxmirror._pointer import Pointer, allocate_array, cast_into
 
 if TYPE_CHECKING:
@@ -67,7 +68,11 @@ class Constructor:
             self.construct(match, wrapper)
 
     def construct(self, match: Match, wrapper: Pointer) -> Any:
-        return match.overload.invoke(None, match.values, _Into(self.bound, wrapper, None))
+        match.overload.invoke(None, match.values, _Into(self.bound, wrapper, None))
+        if match.overload.table.get("unowned"):
+            disarm(wrapper._cxx_owner)
+            keep(UNOWNED, wrapper._cxx_owner)
+        return wrapper
 
     def _construct_subclass(self, match: Match, wrapper: Pointer) -> None:
         assert self._subclass is not None

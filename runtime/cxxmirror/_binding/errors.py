@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from cxxmirror._binding.slots import address_of, pack_one
 from cxxmirror._ownership import attach
-from cxxmirror._state import BLOCK, READ_ONLY, Owner
+from cxxmirror._state import HELD, READ_ONLY, Owner
 
 if TYPE_CHECKING:
     from cxxmirror._binding.library import Library
@@ -65,7 +65,7 @@ class Translator:
             if "class" in rule:
                 kind = library.find(rule["class"])
                 holder = library.shim.thunk("cxxmirror_hold_exception")(pack_one(exception))
-                owner = Owner(holder, library.shim.release, 0, BLOCK)
+                owner = Owner(holder, library.shim.release, 0, HELD)
                 native = attach(kind.Native._cxx.blank(), address, owner, READ_ONLY)
             elif "builtin" in rule:
                 kind = getattr(builtins, rule["builtin"])

@@ -90,9 +90,6 @@ class Shim:
     def __init__(self, path: str) -> None:
         self._binary = ctypes.PyDLL(path)
 
-    def manifest(self) -> bytes:
-        return ctypes.string_at(ctypes.addressof(ctypes.c_char.in_dll(self._binary, "cxxmirror_manifest")))
-
     def attach(self, raise_error: Callable[..., object]) -> None:
         self.thunk("cxxmirror_attach", "")(pack([ctypes.addressof(_host()), _immortal(raise_error)]))
         self.release = self.destructor("cxxmirror_release")

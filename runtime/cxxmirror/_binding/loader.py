@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import json
+import mmap
 import os
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -13,6 +14,7 @@ from cxxmirror._binding.host import Shim
 
 # Changes whenever tables, slots or the shim's support code change in a way that an older package cannot follow.
 ABI = 1
+MANIFEST_MARK = "cxxmirror manifest: "
 
 
 def installed_version(folder: str) -> str | None:
@@ -35,10 +37,12 @@ def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
     path = os.path.join(folder, "_shim.so")
     if not os.path.exists(path):
         raise refusal("has no compiled shim")
-    # Read before loading: against another version of its library, a shim may not load at all, or may crash.
-    with open(os.path.join(folder, "_shim.json"), encoding="utf-8") as file:
-        built = json.load(file)
+    built = _manifest(path)
+    if built is None:
+        raise refusal("has a damaged shim")
     rebuild = built["rebuild"]
+    if (built["abi"], built["fingerprint"]) != (ABI, index["fingerprint"]):
+        raise refusal("has a shim that does not match its wrappers")
     if package := index.get("package"):
         spec = find_spec(package["name"])
         if spec is None or not spec.submodule_search_locations:
@@ -48,13 +52,19 @@ def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
             raise refusal(f"was built for {package['name']} {built['version']}, but {version} is installed")
         _preload(root, package)
     try:
-        shim = Shim(path)
-        manifest = json.loads(shim.manifest())
-    except (OSError, ValueError) as error:
+        return Shim(path)
+    except OSError as error:
         raise refusal(f"cannot load its shim ({error})") from error
-    if manifest != {"abi": ABI, "fingerprint": index["fingerprint"], "version": built["version"]}:
-        raise refusal("has a shim that does not match its wrappers")
-    return shim
+
+
+def _manifest(path: str) -> Any:
+    """Read from the file: against another version of its library, a shim may crash as it loads."""
+    try:
+        with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as binary:
+            start = binary.rfind(MANIFEST_MARK.encode())
+            return None if start < 0 else json.loads(binary[start + len(MANIFEST_MARK) : binary.find(b"\0", start)])
+    except ValueError:
+        return None
 
 
 def _preload(root: str, package: Mapping[str, Any]) -> None:

@@ -15,7 +15,7 @@ from cxxmirror._binding.slots import pack
 from cxxmirror._binding.transfer import Handover
 from cxxmirror._ownership import UNOWNED, kept_by
 from cxxmirror._pointer import Pointer
-from cxxmirror._state import BLOCK, OWNING, READ_ONLY, SUBCLASSED, Owner
+from cxxmirror._state import HELD, OWNING, READ_ONLY, SUBCLASSED, Owner
 from cxxmirror._values import Out
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class Overload:
         # A deleted overload takes part in the choice, so that what C++ rejects is not converted to another.
         self.deleted = not self.symbols
         self.variadic: bool = table.get("variadic", False)
-        self.scratch: bool = table.get("scratch", False)
+        self.scratch: str | None = table.get("scratch")
         self.lends: bool = table.get("lends", False)
         self.virtual: str | None = table.get("virtual")
         self.protected: bool = table.get("protected", False)
@@ -176,10 +176,10 @@ class Overload:
         if self.scratch:
             scratch = self._library.new_scratch()
             slots.insert(0, scratch)
-            owner = Owner(scratch, self._library.shim.release, 0, BLOCK)
+            owner = Owner(scratch, self._library.shim.release, 0, HELD)
             frame.sources.append(owner)
             frame.records.append(owner)
-            if self.table["scratch"] == "keep":
+            if self.scratch == "keep":
                 ties.append(("keep", [owner]))
         return ties
 

@@ -34,6 +34,3 @@ class Handover:
         self._owner.state = self._state
         if self._destroy is not None:
             arm(self._owner, self._destroy)
-
-
-

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from cxxmirror._binding.convert import base, callables, containers, memory, numbers, objects, text
+from cxxmirror._binding.convert import base, callables, containers, memory, numbers, objects, streams, text
 from cxxmirror._binding.convert.base import Converter
 from cxxmirror._binding.upcalls import Signature
 from cxxmirror._scalars import POINTER_TYPES
@@ -34,7 +34,7 @@ class Converters:
             "int": numbers.Integer,
             "float": numbers.Floating,
             "char": numbers.Character,
-            "enum": lambda key, code: numbers.Enumeration(partial(library.find, key), code),
+            "enum": lambda key, *rest: numbers.Enumeration(partial(library.find, key), *rest),
             "complex": numbers.Complex,
             "duration": lambda count, *ratio: numbers.Duration(make(count), *ratio),
             "text": text.Text,
@@ -64,10 +64,12 @@ class Converters:
             "optional": lambda element: containers.Maybe(make(element), False),
             "nullable": lambda element: containers.Maybe(make(element), True),
             "variant": lambda *alternatives: containers.Variant(*map(make, alternatives)),
-            "function": lambda key, *types: callables.FunctionObject(self.signature(*types), key and bound(key)),
-            "function pointer": lambda key, *types: callables.FunctionPointer(
-                self.signature(*types), key and bound(key), shim
-            ),
+            "native span": lambda key: objects.NativeSpan(bound(key)),
+            "owned text": lambda release: text.OwnedText(shim.destructor(release)),
+            "owned memory": lambda inner, release: memory.OwnedMemory(make(inner), shim.destructor(release)),
+            "stream": streams.Stream,
+            "function": lambda name, *types: callables.FunctionObject(self.signature(*types), name),
+            "function pointer": lambda name, *types: callables.FunctionPointer(self.signature(*types), name, shim),
         }
 
     def _bound(self, key: str) -> Callable[[], Any]:

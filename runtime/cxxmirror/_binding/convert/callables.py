@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cxxmirror._binding.convert.base import EXACT, Converter
 from cxxmirror._binding.convert.memory import hold_pointer
@@ -13,9 +13,6 @@ from cxxmirror._binding.host import Shim
 from cxxmirror._binding.slots import pack_one
 from cxxmirror._binding.upcalls import Callback, Signature
 from cxxmirror._pointer import Pointer
-
-if TYPE_CHECKING:
-    from cxxmirror._binding.convert.objects import Find
 
 
 def _accepts_count(function: Any, count: int) -> bool:
@@ -29,16 +26,16 @@ def _accepts_count(function: Any, count: int) -> bool:
 
 
 class _CallableConverter(Converter):
-    """`find` gives the class that wraps native functions of this type, if there is one."""
+    """`name` is the C++ type, by which a function that came from C++ is known again."""
 
     order = 0
 
-    def __init__(self, signature: Signature, find: Find | None) -> None:
+    def __init__(self, signature: Signature, name: str) -> None:
         self.signature = signature
-        self._find = find
+        self._name = name
 
     def _is_native(self, value: Any) -> bool:
-        return self._find is not None and isinstance(value, Pointer) and value._cxx is self._find()
+        return isinstance(value, Pointer) and value._cxx.name == self._name
 
     def rank(self, value: Any) -> int | None:
         if value is None:
@@ -82,8 +79,8 @@ class Closure:
 class FunctionPointer(_CallableConverter):
     order = 1
 
-    def __init__(self, signature: Signature, find: Find | None, shim: Shim) -> None:
-        super().__init__(signature, find)
+    def __init__(self, signature: Signature, name: str, shim: Shim) -> None:
+        super().__init__(signature, name)
         self._new = shim.thunk("cxxmirror_new_closure")
         self._free = shim.thunk("cxxmirror_free_closure", "")
         # One callable has one address, so that C++ can find it again and a loop does not pile up stubs.

@@ -34,15 +34,18 @@ def _is_sequence(value: Any) -> bool:
 
 
 class Sequence(Converter):
-    """A list, or a set when `shape` says so. `length` is that of a fixed array."""
+    """A list, or a set when `shape` says so. `length` is that of a fixed array. `lone` takes one item for a list."""
 
-    def __init__(self, element: Converter, shape: str, length: int | None = None) -> None:
+    def __init__(self, element: Converter, shape: str, length: int | None = None, lone: bool = False) -> None:
+        self.lone = lone
         self.element = element
         self.shape = shape
         self.length = length
         self.direct = element.direct and shape != "set"
 
     def rank(self, value: Any) -> int | None:
+        if self.lone and not isinstance(value, list | tuple) and (rank := self.element.rank(value)) is not None:
+            return IMPLICIT // 2 + rank
         if isinstance(value, abc.Set) or _is_sequence(value):
             suits = isinstance(value, abc.Set) == (self.shape == "set")
             rank = self._rank_items(value) if self.length in (None, len(value)) else None
@@ -60,10 +63,12 @@ class Sequence(Converter):
             return worst(self.element.rank(kind()) for kind in kinds)
         return worst(map(self.element.rank, items))
 
+    def items(self, value: Any) -> list[Any]:
+        is_lone = self.lone and not isinstance(value, list | tuple) and self.element.rank(value) is not None
+        return [value] if is_lone else list(value)
+
     def lower(self, value: Any, frame: Frame) -> int:
-        slots = [self.element.lower(item, frame) for item in value]
-        if self.length not in (None, len(slots)):
-            raise ValueError(f"C++ needs {self.length} elements, not {len(slots)}")
+        slots = [self.element.lower(item, frame) for item in self.items(value)]
         return frame.record(len(slots), frame.record(*slots))
 
     def lift(self, raw: list[Any], frame: Frame) -> Any:
@@ -77,15 +82,16 @@ class Sequence(Converter):
 class Packed(Sequence):
     """Numbers laid out as C++ does. A buffer of the right type is not converted; under a span, not even copied.
 
-    A `writable` span takes only a buffer. A `lone` span also takes one number for a list of one.
+    A `writable` span takes only a buffer.
     """
 
-    def __init__(self, element: Any, shape: str, writable: bool = False, lone: bool = False) -> None:
-        super().__init__(element, shape)
+    def __init__(
+        self, element: Any, shape: str, length: int | None = None, writable: bool = False, lone: bool = False
+    ) -> None:
+        super().__init__(element, shape, length, lone)
         self.storage: str = element.storage
         self.codes = "bB" if self.storage in "bB" else self.storage
         self.writable = writable
-        self.lone = lone
         self.direct = self.direct and not writable
 
     def _view(self, value: Any) -> memoryview | None:
@@ -95,19 +101,15 @@ class Packed(Sequence):
     def rank(self, value: Any) -> int | None:
         view = self._view(value)
         if view is not None:
-            return None if self.writable and view.readonly else 10 + _STEP - self.writable
-        if self.writable:
-            return None
-        rank = super().rank(value)
-        if rank is None and self.lone and (rank := self.element.rank(value)) is not None:
-            return IMPLICIT // 2 + rank
-        return rank
+            fits = self.length in (None, view.nbytes // view.itemsize) and not (self.writable and view.readonly)
+            return 10 + _STEP - self.writable if fits else None
+        return None if self.writable else super().rank(value)
 
     def lower(self, value: Any, frame: Frame) -> int:
         view = self._view(value)
         if view is not None:
             return frame.record(view.nbytes // view.itemsize, hold_view(view, frame))
-        items = list(value) if isinstance(value, abc.Set) or _is_sequence(value) else [value]
+        items = self.items(value)
         try:
             data = struct.pack(f"={len(items)}{self.storage}", *items)
         except struct.error as error:

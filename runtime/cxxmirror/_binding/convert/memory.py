@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import struct
+from collections.abc import Callable
 from typing import Any
 
 from cxxmirror._binding.convert.base import DUCK, EXACT, PROMOTED, Converter, worst
@@ -13,7 +14,7 @@ from cxxmirror._buffers import buffer_address
 from cxxmirror._ownership import NULL, attach, checked_owner
 from cxxmirror._pointer import Pointer, known_bytes
 from cxxmirror._scalars import POINTER_TYPES, REFERENCE_TYPES, PointerPointer
-from cxxmirror._state import OUTSIDE, READ_ONLY, SUBCLASSED
+from cxxmirror._state import BLOCK, OUTSIDE, OWNING, READ_ONLY, SUBCLASSED, Owner
 from cxxmirror._values import Out
 
 # Whether a borrowed result is read-only: always, never, or when the receiver is.
@@ -104,6 +105,23 @@ class Untyped(Converter):
 
     def lift(self, raw: int, frame: Frame) -> Any:
         return attach(Pointer.__new__(Pointer), raw, frame.lender(raw), flags_for(self.const, frame)) if raw else None
+
+
+class OwnedMemory(Converter):
+    """Numbers or bytes that the caller must release."""
+
+    returns = "Q"
+
+    def __init__(self, borrowed: Converter, release: Callable[[int], object]) -> None:
+        self._borrowed = borrowed
+        self._release = release
+
+    def lift(self, raw: int, frame: Frame) -> Any:
+        wrapper = self._borrowed.lift(raw, Frame())
+        if wrapper is None:
+            return None
+        owner = Owner(raw, self._release, 0, BLOCK)
+        return attach(wrapper, raw, owner, wrapper._cxx_flags | OWNING, (0, -1, -1))
 
 
 class NullPointer(Converter):

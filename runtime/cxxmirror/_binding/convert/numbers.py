@@ -149,9 +149,10 @@ class Character(Converter):
 class Enumeration(Converter):
     """An unscoped enum also takes a plain int, since that is what combining its flags gives."""
 
-    def __init__(self, find: Callable[[], Any], code: str) -> None:
+    def __init__(self, find: Callable[[], Any], code: str, bits: int | None = None) -> None:
         self._find = find
-        self.number = Integer(code)
+        # An enum's bit-field holds its enumerators, whatever the sign of the underlying type.
+        self.number = Integer(code if bits is None else code.upper(), bits)
         self.storage = code
         self.returns = self.number.returns
 

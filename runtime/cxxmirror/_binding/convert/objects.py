@@ -12,8 +12,8 @@ from cxxmirror._binding.frame import Frame, keep_all, owners_among
 from cxxmirror._binding.sharing import holder_of
 from cxxmirror._binding.subclassing import instance_at, reclaim
 from cxxmirror._ownership import attach, checked_owner, is_alive, kept_by
-from cxxmirror._pointer import Pointer
-from cxxmirror._state import BLOCK, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
+from cxxmirror._pointer import Pointer, known_bytes
+from cxxmirror._state import HELD, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
 
 if TYPE_CHECKING:
     from cxxmirror._binding.classes import BoundClass
@@ -232,6 +232,21 @@ class Shared(_ClassConverter):
         return attach(bound.blank(), address, owner, OWNING | self.flags)
 
 
+class NativeSpan(_ClassConverter):
+    """A span whose elements C++ may change: a native array, from its position to its limit."""
+
+    nullable = False
+    writable = True
+
+    def rank(self, value: Any) -> int | None:
+        return super().rank(value) if self.target.steps_from(type(value)) == 0 else None
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        address = hold_pointer(value, frame, writable=True)
+        size = known_bytes(value) if address else 0
+        return frame.record(1 if size is None else size // self.target.size, address)
+
+
 class HeldArray(Converter):
     """A vector result as a native array that owns its elements."""
 
@@ -244,7 +259,7 @@ class HeldArray(Converter):
             return None
         address, count, holder = raw
         kind = self._find()
-        owner = Owner(holder, self.release, count * kind._cxx.size, BLOCK)
+        owner = Owner(holder, self.release, count * kind._cxx.size, HELD)
         return attach(kind.__new__(kind), address, owner, OWNING, (0, count, count))
 
 
@@ -257,6 +272,6 @@ class Holder(Converter):
         self.release = release
 
     def lift(self, raw: int, frame: Frame) -> Any:
-        owner = Owner(raw, self.release, 0, BLOCK)
+        owner = Owner(raw, self.release, 0, HELD)
         frame.lend_to(owner)
         return attach(Pointer.__new__(Pointer), raw, owner)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
+from collections.abc import Callable
 from typing import Any
 
 from cxxmirror._binding.convert.base import EXACT, PROMOTED, Converter
@@ -58,6 +60,22 @@ class CString(Text):
         data = self.encode(value) + bytes(self.width - 1)
         frame.held.append(data)
         return address_of(data)
+
+
+class OwnedText(Converter):
+    """A C string that the caller must release."""
+
+    returns = "Q"
+
+    def __init__(self, release: Callable[[int], object]) -> None:
+        self._release = release
+
+    def lift(self, raw: int, frame: Frame) -> str | None:
+        if not raw:
+            return None
+        text = ctypes.string_at(raw).decode(*_CODECS[1])
+        self._release(raw)
+        return text
 
 
 class Path(Text):

@@ -69,7 +69,7 @@ template <class R, class Result, class... Arguments> struct Signature {
 };
 
 // Record: a Python callable, or else the address of a function object of this very type.
-template <class F, class S, class R, class... A> struct Function : Object<F> {
+template <class F, class S, class R, class... A> struct Function {
     static F load(Slot slot, Scratch* = nullptr) {
         if (!slot) return F();
         if (record(slot)[1]) return *address<const F>(record(slot)[1]);
@@ -78,6 +78,17 @@ template <class F, class S, class R, class... A> struct Function : Object<F> {
         };
     }
 };
+
+// A function object on its way out. An empty one is None.
+template <class F> struct Callable {
+    static F* on_heap(F value) { return value ? new F(std::move(value)) : nullptr; }
+    static Boxed box(F value) { return Pointer<F>::box(on_heap(std::move(value))); }
+};
+
+template <class F> F* nonnull(F* function) {
+    if (!function) refuse("ValueError", "a reference to a function cannot be null");
+    return function;
+}
 
 // A function pointer has no room for a callable, so each gets a stub that notes it down and jumps to `entry`.
 struct Closure {

@@ -1,7 +1,6 @@
 // Converters for containers. They go by shape, so a library's own containers can use them too.
 #pragma once
 
-#include <iterator>
 #include <vector>
 
 #include "values.hpp"
@@ -108,6 +107,12 @@ template <class C> auto keys_of(const C& map) {
     std::vector<typename C::key_type> keys;
     for (const auto& entry : map) keys.push_back(entry.first);
     return keys;
+}
+
+// As `list.insert` reads an index.
+inline std::size_t insertion_point(long index, std::size_t size) {
+    if (index < 0) return std::size_t(-index) > size ? 0 : size + index;
+    return std::size_t(index) > size ? size : index;
 }
 
 template <class C> auto take(C& container, std::size_t index) {

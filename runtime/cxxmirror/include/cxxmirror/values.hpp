@@ -35,7 +35,7 @@ template <class E> struct Enum {
 
 // A tag such as nullptr_t or monostate, which Python spells None.
 template <class T> struct Nothing {
-    static T load(Slot, Scratch* = nullptr) { return T(); }
+    static T load(Slot zero, Scratch* = nullptr) { return *reinterpret_cast<const T*>(&zero); }
     static Boxed box(const T&) { return none(); }
 };
 
@@ -53,7 +53,7 @@ template <class T> struct Borrowed {
 // An object that is copied in, and moved out to the heap.
 template <class T> struct Object {
     static const T& load(Slot slot, Scratch* = nullptr) { return *address<const T>(slot); }
-    template <class V> static Boxed box(V&& value) { return host.from_unsigned((Slot) new T(static_cast<V&&>(value))); }
+    template <class V> static Boxed box(V&& value) { return Pointer<T>::box(new T(static_cast<V&&>(value))); }
 };
 
 template <class T> struct Moved : Object<T> {

@@ -1,0 +1,168 @@
+"""The command line. Exit status: 0 done, 1 failed, 2 wrong usage."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shlex
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from generator._errors import BuildError
+from generator._preset import loading, schema
+from generator._preset.preset import Preset
+from generator._preset.schema import LibraryTable
+from generator._render.package import REPORT
+from generator._render.report import report_text, summary_text
+from generator._render.templates import template
+
+_DEFAULT_PRESET = "pytorch"
+# The flags that describe a library, by their key in a preset's [library] table.
+_LIBRARY_FLAGS = {
+    "headers": ("--header", "H", "a header's path or include name"),
+    "include_paths": ("-I", "DIR", "a folder to search for headers"),
+    "defines": ("-D", "X=Y", "a macro to define"),
+    "link_paths": ("-L", "DIR", "a folder to search for libraries"),
+    "link": ("-l", "LIB", "a library to link"),
+    "pkg_config": ("--pkg-config", "PKG", "a package to take flags from"),
+    "sources": ("--source", "FILE", "a C or C++ file to compile in"),
+}
+_PATH_KEYS = ("headers", "include_paths", "link_paths", "link", "sources")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = _parser().parse_args(words)
+    arguments.command_line = shlex.join(["python", "-m", "generator", *words])
+    try:
+        return int(arguments.run(arguments) or 0)
+    except BuildError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="cxxmirror", description="Generates Python bindings from C++ headers.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: Any, help: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=help, description=help)
+        sub.set_defaults(run=run, usage_error=sub.error)
+        return sub
+
+    _add_build_arguments(command("build", _build, "Generate and compile a package."))
+    init = command("init", _init, "Write a commented preset, NAME.toml, to start from.")
+    _add_library_arguments(init)
+    init.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="where to write it (default: here)")
+    report = command("report", _report, "List what a package binds, what it leaves out, and why.")
+    report.add_argument("package", type=Path, metavar="DIR/NAME")
+    report.add_argument("--json", action="store_true", help="print it as JSON")
+    command("schema", _schema, "Print the JSON Schema of presets.")
+    return parser
+
+
+def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("preset", nargs="?", help=f"a bundled name or a TOML file (default: {_DEFAULT_PRESET})")
+    parser.add_argument("--out", type=Path, default=Path("generated"), metavar="DIR", help="default: generated")
+    parser.add_argument("-j", "--jobs", type=_positive, metavar="N", help="how many compilers run at once")
+    _add_library_arguments(parser)
+
+
+def _add_library_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("a library with no preset")
+    group.add_argument("--name", help="the package's name")
+    for key, (flag, metavar, help) in _LIBRARY_FLAGS.items():
+        group.add_argument(flag, dest=key, action="append", default=[], metavar=metavar, help=help)
+    group.add_argument("--namespace", action="append", default=[], metavar="NS", help="bind it at the top level")
+    group.add_argument("--compile-commands", metavar="FILE", help="a compile_commands.json to take flags from")
+    group.add_argument("--std", help="the C++ standard (default: c++20)")
+    group.add_argument("--style", choices=("python", "javacpp"), help="default: python")
+
+
+def _positive(text: str) -> int:
+    if not text.isdigit() or int(text) < 1:
+        raise argparse.ArgumentTypeError("it must be a positive number")
+    return int(text)
+
+
+def _library_table(arguments: argparse.Namespace) -> LibraryTable:
+    if not arguments.headers or not arguments.name:
+        arguments.usage_error("--header and --name go together, and the other library flags need them")
+    loading.check_package_name(arguments.name)
+    return LibraryTable(**{key: getattr(arguments, key) for key in (*_LIBRARY_FLAGS, "compile_commands", "std")})
+
+
+def _preset(arguments: argparse.Namespace) -> Preset:
+    described = (*_LIBRARY_FLAGS, "name", "namespace", "compile_commands", "std", "style")
+    if not any(getattr(arguments, key) for key in described):
+        return loading.load(arguments.preset or _DEFAULT_PRESET)
+    if arguments.preset:
+        arguments.usage_error("give either a preset or the flags that describe a library")
+    table = _library_table(arguments)
+    return Preset(
+        name=arguments.name,
+        source=f"--header HEADER --name {arguments.name}",
+        style=arguments.style or "python",
+        library=loading.library_from(table, Path()),
+        namespaces=tuple(name.strip(":") for name in arguments.namespace),
+    )
+
+
+def _build(arguments: argparse.Namespace) -> None:
+    from generator._pipeline import Options, build
+
+    preset = _preset(arguments)
+    start = time.monotonic()
+
+    def progress(message: str) -> None:
+        print(f"[{time.monotonic() - start:5.1f} s] {message}", file=sys.stderr, flush=True)
+
+    folder = arguments.out / preset.name
+    options = Options(out=arguments.out, command=arguments.command_line, jobs=arguments.jobs, progress=progress)
+    if build(preset, options):
+        print(f"Built {folder} in {time.monotonic() - start:.1f} s.\n{summary_text(_read_report(folder))}")
+        print(f"Details: python -m generator report {shlex.quote(str(folder))}")
+    else:
+        print(f"{folder} is up to date.")
+
+
+def _init(arguments: argparse.Namespace) -> None:
+    table = _library_table(arguments)
+    path = arguments.out / f"{arguments.name}.toml"
+
+    def from_preset(name: str) -> str:
+        return os.path.relpath(name, arguments.out) if os.path.exists(name) and not os.path.isabs(name) else name
+
+    library: dict[str, Any] = {key: getattr(table, key) for key in _LIBRARY_FLAGS}
+    library |= {key: [*map(from_preset, library[key])] for key in _PATH_KEYS}
+    library |= {"std": table.std or "", "compile_commands": from_preset(table.compile_commands or "")}
+    values = {"name": arguments.name, "style": arguments.style or "python", "namespaces": arguments.namespace}
+    try:
+        arguments.out.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(template("preset.toml.j2").render(library=library, **values))
+    except OSError as error:
+        raise BuildError(f"cannot write {path}: {error.strerror}") from None
+    print(f"Wrote {path}. Build it with: python -m generator build {shlex.quote(str(path))}")
+
+
+def _read_report(folder: Path) -> Any:
+    try:
+        return json.loads((folder / REPORT).read_text(encoding="utf-8"))
+    except (OSError, ValueError) as error:
+        raise BuildError(f"{folder} is not a generated package: cannot read its {REPORT} ({error})") from None
+
+
+def _report(arguments: argparse.Namespace) -> None:
+    report = _read_report(arguments.package)
+    print(json.dumps(report, indent=1) if arguments.json else report_text(report))
+
+
+def _schema(arguments: argparse.Namespace) -> None:
+    print(json.dumps(schema.json_schema(), indent=2))

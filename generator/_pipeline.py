@@ -1,0 +1,162 @@
+"""The driver: preset, parse, plan, probe, compile, link, render, publish."""
+
+from __future__ import annotations
+
+import compileall
+import hashlib
+import json
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cxxmirror
+from cxxmirror._binding.library import INDEX
+from cxxmirror._binding.loader import ABI, MANIFEST_MARK
+from generator._data import TEMPLATES
+from generator._model.diagnostics import Complaint
+from generator._model.library import Environment, Library
+from generator._native import ShimBuilder, Workspace, locate
+from generator._parse import Headers
+from generator._plan.data import Plan, TypeFacts
+from generator._plan.omissions import Failure, Reason
+from generator._plan.planner import Planner
+from generator._plan.request import request_for
+from generator._preset.loading import merged
+from generator._preset.preset import Preset
+from generator._probing import blame, probe
+from generator._render import package, shim, tables
+from generator._render.shim import Shard
+
+_RUNTIME = Path(cxxmirror.__file__).parent
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """`command` is what the loader tells a user to run when the package no longer fits."""
+
+    out: Path
+    command: str
+    jobs: int | None = None
+    progress: Callable[[str], None] = lambda message: None
+
+
+def build(preset: Preset, options: Options) -> bool:
+    """Bring `out/name` up to date, after the packages that it inherits. Returns whether there was work to do."""
+    *ancestors, _ = preset.lineage()
+    for ancestor in ancestors:
+        _build_one(ancestor, options)
+    return _build_one(preset, options)
+
+
+def _build_one(preset: Preset, options: Options) -> bool:
+    library, environment = _locate(preset)
+    parents = {each.name: _read(options.out / each.name / INDEX)["fingerprint"] for each in preset.parents}
+    key = hashlib.sha256(repr((preset, environment, parents)).encode()).hexdigest()
+    with Workspace(options.out, preset.name) as workspace:
+        if workspace.is_current(key):
+            return False
+        run = _Run(preset, environment, workspace.scratch, options)
+        plan, shards, builder = run.compile()
+        options.progress(f"{preset.name}: writing the package")
+        rendered = package.render(plan, preset, library, run.prelude, shards, parents)
+        version = environment.package_version
+        manifest = {"abi": ABI, "fingerprint": rendered.fingerprint, "version": version, "rebuild": options.command}
+        binary = builder.finish(MANIFEST_MARK + json.dumps(manifest))
+        workspace.publish(rendered.files, binary, key, [*preset.files, *run.headers, *builder.inputs, *_own_files()])
+    # An editable install has no bytecode of its own, and a package's import time is mostly the runtime's.
+    compileall.compile_dir(_RUNTIME, quiet=2)
+    return True
+
+
+def _locate(preset: Preset) -> tuple[Library, Environment]:
+    """A package compiles against its ancestors' libraries too, but binds only its own headers."""
+    *ancestors, _ = preset.lineage()
+    inherited = merged(replace(each.library, sources=()) for each in ancestors)
+    library = merged([inherited, preset.library])
+    environment = locate(library)
+    return library, replace(environment, headers=environment.headers[len(inherited.headers) :])
+
+
+def _own_files() -> list[Path]:
+    return [*Path(__file__).parent.rglob("*.py"), *TEMPLATES.glob("*.j2")]
+
+
+def _read(path: Path) -> dict[str, str]:
+    table: dict[str, str] = json.loads(path.read_text(encoding="utf-8"))
+    return table
+
+
+class _Run:
+    """Plans again and again, each time without what the compiler or the linker rejected."""
+
+    def __init__(self, preset: Preset, environment: Environment, scratch: Path, options: Options) -> None:
+        self._preset = preset
+        self._environment = environment
+        self._scratch = scratch
+        self._options = options
+        self._failures: dict[str, Failure] = {}
+        self.prelude = shim.prelude(environment.includes)
+        self.headers: tuple[Path, ...] = ()
+
+    def _say(self, message: str) -> None:
+        self._options.progress(f"{self._preset.name}: {message}")
+
+    def compile(self) -> tuple[Plan, list[Shard], ShimBuilder]:
+        """The shards are as compiled. They still hold the thunks that the linker dropped."""
+        planner, plan, count = self._parse_and_probe()
+        builder = ShimBuilder(self._environment, self._scratch, self._options.jobs, self._say)
+        while True:
+            shards = shim.shards(plan, count)
+            self._say(f"compiling {len(plan.thunks):,} thunks")
+            rejected = builder.compile(self.prelude, {each.name: each.text for each in shards})
+            if not rejected:
+                break
+            for shard in (each for each in shards if each.name in rejected):
+                self._failures |= blame(shard, rejected[shard.name], lambda each: self._compiled(builder, each))
+            plan = planner.plan(self._failures)
+        self._say("linking")
+        missing = builder.link([each.symbol for each in plan.thunks])
+        self._failures |= {
+            thunk: Failure(Reason.DOES_NOT_LINK, f"{name} is not defined") for thunk, name in missing.items()
+        }
+        return planner.plan(self._failures) if missing else plan, shards, builder
+
+    def _compiled(self, builder: ShimBuilder, shard: Shard) -> tuple[Complaint, ...]:
+        return builder.compile(self.prelude, {shard.name: shard.text}).get(shard.name, ())
+
+    def _parse_and_probe(self) -> tuple[Planner, Plan, int]:
+        preset = self._preset
+        inherited: dict[str, TypeFacts] = {}
+        for ancestor in preset.lineage()[:-1]:
+            inherited |= tables.inherited_types(ancestor.name, _read(self._options.out / ancestor.name / package.TYPES))
+        self._say("parsing the headers")
+        headers = Headers(self.prelude, self._environment, self._scratch, macros=preset.macros)
+        self.headers = headers.files
+        self._say("reading declarations")
+        model = headers.read(request_for(preset, inherited))
+        planner = Planner(model, preset, inherited)
+        self._say("planning")
+        plan = planner.plan(self._failures)
+        count = shim.shard_count(plan, model.single_unit)
+        sound: set[object] = set()
+
+        def check(shard: Shard) -> tuple[Complaint, ...]:
+            complaints = headers.check(shard.text.replace('#include "prelude.hpp"', "", 1))
+            if not complaints:
+                sound.update((*shard.trampolines, *shard.thunks))
+            return complaints
+
+        while doubtful := [each for each in shim.shards(plan, count) if not sound >= {*each.trampolines, *each.thunks}]:
+            self._say(f"probing {sum(len(each.thunks) for each in doubtful):,} thunks")
+            with ThreadPoolExecutor(self._options.jobs or os.cpu_count()) as pool:
+                found = {
+                    s: each
+                    for failed in pool.map(lambda each: probe(each, check), doubtful)
+                    for s, each in failed.items()
+                }
+            if found:
+                self._failures |= found
+                plan = planner.plan(self._failures)
+        return planner, plan, count

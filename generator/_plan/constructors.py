@@ -1,0 +1,113 @@
+"""A class's `__init__`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from generator._model.declarations import Access, Function, FunctionKind, Record
+from generator._model.types import Type
+from generator._plan import companions, hierarchy, lifecycle, shapes, spelling, wrappers
+from generator._plan.calls import Call, invocation, written
+from generator._plan.catalog import is_converting
+from generator._plan.context import Context
+from generator._plan.data import OverloadPlan, PyParameter, PySignature
+from generator._plan.members import Members
+from generator._plan.omissions import Reason, Unbindable
+from generator._plan.reporting import SKIPPED, note_left_out, plan_declared, plan_quietly
+from generator._plan.subclasses import Subclass
+
+
+def plan_constructors(
+    record: Record, members: Members, subclass: Subclass | None, context: Context
+) -> list[OverloadPlan]:
+    if not context.facts(record.type).complete:
+        return []
+    planned = []
+    for function in (each for each in record.functions if each.kind is FunctionKind.CONSTRUCTOR):
+        call = _call(function, record, subclass, context)
+        if function.access is not Access.PUBLIC:
+            usable = subclass is not None and function.access is Access.PROTECTED and not function.deleted
+            planned.append(plan_quietly(call, context) if usable else None)
+        elif context.settings(record).table.purify:
+            note_left_out(function, "", SKIPPED, context, record.type.spelling)
+        elif not call.direct and subclass is None:
+            why = Unbindable(Reason.NOT_CONSTRUCTIBLE, "the class is abstract, or its destructor is not public")
+            note_left_out(function, "", why, context, record.type.spelling)
+        else:
+            planned.append(plan_declared(call, function, members.key, context))
+    planned += (plan_quietly(call, context) for call in _written(record, context))
+    return [each for each in planned if each is not None]
+
+
+def _call(function: Function, record: Record, subclass: Subclass | None, context: Context) -> Call:
+    facts, name = context.facts(record.type), record.type.spelling
+    assert record.traits is not None
+    settings = context.settings(function, record)
+
+    def for_subclass(arguments: Sequence[str]) -> str:
+        assert subclass is not None
+        return f"static_cast<{name}*>({lifecycle.new(facts)} {subclass.name}({', '.join(arguments)}))"
+
+    return Call(
+        function=function,
+        expression=invocation(f"{lifecycle.new(facts)} {name}"),
+        owner=record.type,
+        settings=settings,
+        class_settings=context.settings(record),
+        siblings=tuple(each for each in record.functions if each.deleted and each.kind is FunctionKind.CONSTRUCTOR),
+        subclass_expression=for_subclass if subclass else None,
+        direct=function.access is Access.PUBLIC and not record.traits.abstract and facts.ownable,
+        marks=(("implicit", is_converting(function, record)),),
+    )
+
+
+def _written(record: Record, context: Context) -> Iterator[Call]:
+    """Constructors that the header has only as templates, or that give a container its Python form."""
+
+    def constructor(*types: Type, implicit: bool = False) -> Call:
+        function = written(record.name, spelling.VOID, *(("value", each) for each in types), place=record.place)
+        call = _call(replace(function, kind=FunctionKind.CONSTRUCTOR, may_block=not shape), record, None, context)
+        return replace(call, marks=(("implicit", implicit),))
+
+    settings, shape = context.settings(record), context.catalog.shape(record.type)
+    if shape and record.type.template:
+        yield companions.converting_constructor(record.type, shape)
+    if shape in shapes.WRITTEN:
+        yield constructor()
+        yield constructor(spelling.reference_to(spelling.with_const(record.type)))
+    for text in settings.table.implicit:
+        type = context.rules.type(text)
+        if type is None:
+            raise next(each for each in settings.rules if each.table.implicit).error(f"{text} is not a type")
+        yield constructor(type, implicit=True)
+    yield from _forwarded(record, context)
+
+
+def _forwarded(record: Record, context: Context) -> Iterator[Call]:
+    """A holder whose constructor template passes its arguments on offers the constructors of what it holds."""
+    if not context.settings(record).table.forwards:
+        return
+    line = (record, *hierarchy.ancestors(record, context.model))
+    arrow = next((f for each in line for f in each.functions if f.name == "operator->"), None)
+    held = context.model.records.get(getattr(arrow.result, "target", arrow.result).spelling) if arrow else None
+    for function in held.functions if held else ():
+        is_usable = function.access is Access.PUBLIC and not function.deleted and bool(function.parameters)
+        if held and function.kind is FunctionKind.CONSTRUCTOR and is_usable and not hierarchy.copy_kind(function, held):
+            yield _call(replace(function, name=record.name, explicit=True), record, None, context)
+
+
+def add_initializer(
+    members: Members, overloads: Sequence[OverloadPlan], fields: Sequence[PyParameter], can_be_array: bool
+) -> None:
+    """`fields` are those of an aggregate, which the runtime assigns after default construction."""
+    extra = []
+    if fields:
+        extra.append(PySignature(parameters=(wrappers.SELF, *fields), hint="None"))
+    if members.context.javacpp:
+        size, pointer = PyParameter("size", "int"), PyParameter("pointer", "cxxmirror.Pointer")
+        for parameter in (size, pointer) if can_be_array else (pointer,):
+            extra.append(PySignature(parameters=(wrappers.SELF, parameter, PyParameter("/")), hint="None"))
+    call = replace(members.call("__init__", "constructor", overloads), name=members.key)
+    members.calls[-1] = replace(call, overloads=())
+    members.functions.insert(0, wrappers.forwarder("__init__", call, body="{}", extra=tuple(extra)))

@@ -1,0 +1,172 @@
+"""Chooses the one converter for a type. To support a new kind, add it here, in the shim's headers and in the runtime."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import cast
+
+from generator._model.types import (
+    EnumType,
+    FunctionType,
+    NullType,
+    OtherType,
+    PointerType,
+    RecordType,
+    ReferenceType,
+    ScalarType,
+    Type,
+    VoidType,
+)
+from generator._plan.context import Context
+from generator._plan.convert import adapters, callables, containers, memory, objects, scalars
+from generator._plan.convert.base import IN, OUT, Conversion, Way, argument, lent, unsupported
+from generator._plan.omissions import Reason, Unbindable
+from generator._plan.spelling import pointer_to, reference_to, with_const
+
+_STAYS_IN_CPP = ("sequence", "array", "set", "map")
+
+
+def convert(type: Type, way: Way, context: Context) -> Conversion:
+    key = (type.spelling, type.const, way)
+    if key not in context.conversions:
+        context.conversions[key] = _choose(type, way, context)
+    return cast(Conversion, context.conversions[key])
+
+
+def adapter_for(type: Type, context: Context) -> str | None:
+    if "adapters" not in context.conversions:
+        context.conversions["adapters"] = adapters.adapters_by_type(context)
+    return cast("dict[str, str]", context.conversions["adapters"]).get(type.spelling)
+
+
+def value_shape(type: Type, context: Context) -> str | None:
+    """The shape in which a class crosses, or None when it crosses as an object."""
+    if not isinstance(type, RecordType) or (type.template and type.spelling in context.catalog.types):
+        return None
+    return context.catalog.shape(type)
+
+
+def is_object(type: Type, context: Context) -> bool:
+    return isinstance(type, RecordType) and not value_shape(type, context) and not adapter_for(type, context)
+
+
+def _choose(type: Type, way: Way, context: Context) -> Conversion:
+    if name := adapter_for(type, context):
+        return adapters.adapted(type, name, way, context, convert)
+    match type:
+        case ScalarType():
+            return scalars.number(type, way)
+        case EnumType():
+            return scalars.enumeration(type, way, context)
+        case NullType():
+            return scalars.nothing(type, "nullptr")
+        case PointerType():
+            return _pointer(type, way, context)
+        case ReferenceType():
+            return _reference(type, way, context)
+        case RecordType():
+            shape = value_shape(type, context)
+            return shaped(type, shape, way, context) if shape else objects.by_value(type, way, context)
+        case OtherType(what="va_list"):
+            raise Unbindable(Reason.VARIADIC, "it takes a va_list")
+        case OtherType():
+            raise unsupported(type, f"is {type.what}")
+    raise unsupported(type)
+
+
+def shaped(type: RecordType, shape: str, way: Way, context: Context) -> Conversion:
+    if way.lent and type.const:
+        way = lent(True)
+    if way.lent and way.const is not True and shape in _STAYS_IN_CPP:
+        context.companion(with_const(type, False))
+        return objects.by_reference(type, way, way.const, context)
+    match shape:
+        case "string" | "string_view":
+            return scalars.text(type, way, shape == "string_view")
+        case "sequence" | "array" | "set" | "bag" | "multimap":
+            return containers.sequence(type, shape, way, context, convert)
+        case "span" | "array_ref":
+            return containers.span(type, shape, way, context, convert)
+        case "map":
+            return containers.mapping(type, way, context, convert)
+        case "tuple" | "variant":
+            return containers.members(type, shape, way, context, convert)
+        case "optional":
+            return containers.optional(type, way, context, convert)
+        case "nothing":
+            return scalars.nothing(type, "nothing")
+        case "path":
+            return scalars.path(type, way)
+        case "complex":
+            return scalars.complex_number(type)
+        case "duration":
+            return scalars.duration(type, way)
+        case "function":
+            return callables.function_object(type, way, context, convert)
+        case "shared" | "weak":
+            return objects.shared(type, shape.title(), context)
+        case "unique":
+            return objects.unique(type, way, context)
+        case "reference" if is_object(argument(type, 0), context):
+            plain = convert(reference_to(argument(type, 0)), way, context)
+            return plain if way.inbound else replace(plain, scalar=None, spec=("boxed", plain.spec))
+        case "atomic" if isinstance(argument(type, 0), ScalarType | EnumType):
+            return convert(argument(type, 0), way, context)
+    raise unsupported(type)
+
+
+def _pointer(type: PointerType, way: Way, context: Context) -> Conversion:
+    target = type.target
+    if isinstance(target, VoidType):
+        return memory.untyped(target, way)
+    if isinstance(target, ScalarType) and scalars.is_character(target) and target.const:
+        return scalars.c_string(target, way)
+    if isinstance(target, ScalarType | EnumType):
+        return memory.numbers(target, way, target.const, context, reference=False)
+    if isinstance(target, FunctionType):
+        return callables.function_pointer(target, way, context, convert)
+    if isinstance(target, PointerType):
+        return pointer_to_pointer(target, way, context, reference=False)
+    if is_object(target, context):
+        return objects.by_pointer(target, way, context)
+    if not isinstance(target, RecordType):
+        raise unsupported(type)
+    if not way.inbound and not target.const and value_shape(target, context) in _STAYS_IN_CPP:
+        context.companion(target)
+        return objects.by_pointer(target, way, context)
+    return containers.nullable(
+        target, convert(with_const(target, False), way if way.inbound else lent(target.const), context), way
+    )
+
+
+def pointer_to_pointer(
+    target: PointerType, way: Way, context: Context, *, reference: bool, last: Conversion | None = None
+) -> Conversion:
+    """A target that has no converter of its own is still an address."""
+    try:
+        first, last = convert(target, IN, context), last or convert(target, OUT, context)
+        is_address = first.spec[0] not in ("nullable", "function pointer")
+    except Unbindable:
+        is_address = False
+    if not is_address or last is None:
+        anything = pointer_to(VoidType(spelling="void"))
+        first, last = convert(anything, IN, context), convert(anything, OUT, context)
+    return memory.pointers(target, way, first, last, reference=reference)
+
+
+def _reference(type: ReferenceType, way: Way, context: Context) -> Conversion:
+    target = type.target
+    if is_object(target, context):
+        if type.rvalue and not target.const:
+            return objects.moved(target, False, context) if way.inbound else objects.by_value(target, OUT, context)
+        return objects.by_reference(target, way, target.const, context)
+    if isinstance(target, FunctionType):
+        raise unsupported(type, "is a reference to a function")
+    if not target.const and not type.rvalue:
+        if isinstance(target, ScalarType | EnumType):
+            return memory.numbers(target, way, False, context, reference=True)
+        if isinstance(target, PointerType) and way.inbound:
+            return pointer_to_pointer(target, way, context, reference=True)
+    if way.inbound:
+        raise unsupported(type, "would refer to a temporary here")
+    return convert(with_const(target, False), OUT if type.rvalue else lent(target.const), context)

@@ -1,0 +1,56 @@
+"""Converters that a preset defines."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from generator._errors import BuildError
+from generator._model.types import Type
+from generator._plan.context import Context, symbol_for
+from generator._plan.convert.base import OUT, Conversion, Convert, Trait, Way, unsupported
+from generator._plan.data import Adapter
+
+
+def adapters_by_type(context: Context) -> dict[str, str]:
+    return {
+        _resolved(text, name, context).spelling: name
+        for name, adapter in context.preset.adapters.items()
+        for text in adapter.applies_to
+    }
+
+
+def _resolved(text: str, name: str, context: Context) -> Type:
+    type = context.rules.type(text)
+    if type is None:
+        raise BuildError(f"{context.preset.source}: adapter {name}: {text} is not a type")
+    return type
+
+
+def adapted(type: Type, name: str, way: Way, context: Context, convert: Convert) -> Conversion:
+    table = context.preset.adapters[name]
+    expression = table.to_cpp if way.inbound else table.from_cpp
+    if expression is None:
+        raise unsupported(type, f"needs `{'to_cpp' if way.inbound else 'from_cpp'}` in the adapter {name}")
+    seen = _resolved(table.type, name, context)
+    inner = convert(seen, way if way.inbound else OUT, context)
+    symbol = symbol_for(f"{name} adapter", f"{type.spelling} {way.inbound} {inner.cpp} {expression}")
+    if failure := context.failures.get(symbol):
+        raise BuildError(f"{context.preset.source}: adapter {name} does not compile: {failure.detail}")
+    context.adapters[symbol] = Adapter(
+        symbol=symbol,
+        type=type.spelling,
+        python_type=seen.spelling,
+        loader=inner.cpp if way.inbound else None,
+        to_cpp=expression if way.inbound else None,
+        boxer=None if way.inbound else inner.cpp,
+        from_cpp=None if way.inbound else expression,
+    )
+    return replace(
+        inner,
+        cpp=symbol,
+        spec=inner.spec if way.inbound else ("boxed", inner.spec),
+        traits=inner.traits | Trait.BUILT,
+        scalar=None,
+        returns="cxm::Slot",
+        storage=None,
+    )

@@ -1,0 +1,148 @@
+"""Containers, tuples, optionals and variants."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from generator._model.types import RecordType, Type
+from generator._plan.context import Context
+from generator._plan.convert import memory
+from generator._plan.convert.base import (
+    OUT,
+    Conversion,
+    Convert,
+    Trait,
+    Way,
+    argument,
+    lent,
+    traits_of,
+    union,
+    unsupported,
+)
+from generator._plan.spelling import qualified, with_const
+
+
+def _built(*parts: Conversion) -> Trait:
+    return Trait.BUILT | traits_of(*parts)
+
+
+def sequence(type: RecordType, shape: str, way: Way, context: Context, convert: Convert) -> Conversion:
+    item = argument(type, 0)
+    if shape == "multimap":
+        key, value = argument(type, 0), argument(type, 1)
+        spelling = f"std::pair<{key.spelling}, {value.spelling}>"
+        item = RecordType(spelling=spelling, template="std::pair", arguments=(key, value))
+    # The elements of a set cannot be changed in place.
+    element = convert(item, lent(True) if way.lent and shape not in ("sequence", "array") else way, context)
+    python = "set" if shape == "set" else "list"
+    hint = f"{python}[{element.hint}]"
+    if way.inbound:
+        hint = f"_t.{'Collection' if shape == 'set' else 'Sequence'}[{element.hint}]"
+    if shape == "array":
+        cpp, spec = f"cxm::Fixed<{type.spelling}, {element.cpp}>", ("sequence", element.spec, python, _count(type, 1))
+        return Conversion(cpp=cpp, spec=spec, hint=hint, traits=_built(element))
+    if element.storage:
+        cpp = f"cxm::Packed<{type.spelling}, {item.spelling}, {element.cpp}>"
+        hint = f"{hint} | _t.Buffer" if way.inbound and python == "list" else hint
+        return Conversion(cpp=cpp, spec=("packed", element.spec, python), hint=hint, traits=Trait.BUILT)
+    cpp = f"cxm::Sequence<{type.spelling}, {element.cpp}>"
+    return Conversion(cpp=cpp, spec=("sequence", element.spec, python), hint=hint, traits=_built(element))
+
+
+def _count(type: RecordType, position: int) -> int:
+    return int(str(type.arguments[position]).rstrip("LU"))
+
+
+def span(type: RecordType, shape: str, way: Way, context: Context, convert: Convert) -> Conversion:
+    """An `array_ref` has const elements whatever its argument says, and also takes a lone element."""
+    item = with_const(argument(type, 0), argument(type, 0).const or shape == "array_ref")
+    element = convert(with_const(item, False), way if way.inbound else lent(item.const), context)
+    lone = shape == "array_ref"
+    hint = f"_t.Sequence[{element.hint}]" if way.inbound else f"list[{element.hint}]"
+    hint = union(hint, element.hint) if way.inbound and lone else hint
+    length = _count(type, 1) if type.template == "std::span" and _count(type, 1) in range(2**62) else None
+    if element.storage:
+        writable = not item.const
+        traits = Trait.BUILT | Trait.POINTS if way.inbound else Trait.NONE
+        if writable:
+            hint = "_t.Buffer" if way.inbound else "memoryview"
+            traits |= Trait.NONE if way.inbound else Trait.BORROWS | Trait.BORROWS_MEMORY
+        elif way.inbound:
+            hint += " | _t.Buffer"
+        cpp = f"cxm::PackedSpan<{type.spelling}, {qualified(item)}, {element.cpp}>"
+        spec = ("packed", element.spec, "list", length, writable, lone)
+        return Conversion(cpp=cpp, spec=spec, hint=hint, traits=traits)
+    if way.inbound and not item.const:
+        return _native_span(type, item, context)
+    return Conversion(
+        cpp=f"cxm::Span<{type.spelling}, {item.spelling}, {element.cpp}>",
+        spec=("sequence", element.spec, "list", length, lone),
+        hint=hint,
+        traits=_built(element) | Trait.SCRATCH | Trait.POINTS if way.inbound else element.traits,
+    )
+
+
+def _native_span(type: RecordType, item: Type, context: Context) -> Conversion:
+    """C++ may change the elements, so a converted copy will not do: this takes a native array."""
+    if not isinstance(item, RecordType) or item.spelling not in context.catalog.types:
+        raise unsupported(type, "could change elements that Python would have to convert")
+    key = context.facts(item).key
+    cpp = f"cxm::PackedSpan<{type.spelling}, {item.spelling}, void>"
+    return Conversion(cpp=cpp, spec=("native span", key), hint=f"`{key}`", traits=Trait.BUILT | Trait.POINTS)
+
+
+def native_array(type: RecordType, context: Context, convert: Convert) -> Conversion:
+    """A vector result in JavaCPP's form: its first element, with the length as the limit."""
+    item = argument(type, 0)
+    element, cpp = convert(item, OUT, context), f"cxm::HeldArray<{type.spelling}>"
+    if element.storage:
+        hint = f"cxxmirror.{memory.POINTER_CLASSES[element.storage]} | None"
+        return Conversion(cpp=cpp, spec=("number array", element.storage), hint=hint)
+    key = context.facts(item).key
+    return Conversion(cpp=cpp, spec=("array", key), hint=f"`{key}` | None")
+
+
+def mapping(type: RecordType, way: Way, context: Context, convert: Convert) -> Conversion:
+    key = convert(argument(type, 0), lent(True) if way.lent else way, context)
+    value = convert(argument(type, 1), way, context)
+    return Conversion(
+        cpp=f"cxm::Map<{type.spelling}, {key.cpp}, {value.cpp}>",
+        spec=("map", key.spec, value.spec),
+        hint=f"_t.Mapping[_t.Any, {value.hint}]" if way.inbound else f"dict[{key.hint}, {value.hint}]",
+        traits=_built(key, value),
+    )
+
+
+def members(type: RecordType, shape: str, way: Way, context: Context, convert: Convert) -> Conversion:
+    """A tuple or a variant."""
+    parts = [convert(argument(type, position), way, context) for position in range(len(type.arguments))]
+    hints = [part.hint for part in parts]
+    return Conversion(
+        cpp=f"cxm::{shape.title()}<{', '.join([type.spelling, *(part.cpp for part in parts)])}>",
+        spec=(shape, *(part.spec for part in parts)),
+        hint=f"tuple[{', '.join(hints) or '()'}]" if shape == "tuple" else union(*hints),
+        traits=_built(*parts),
+    )
+
+
+def optional(type: RecordType, way: Way, context: Context, convert: Convert) -> Conversion:
+    element = convert(argument(type, 0), way, context)
+    return Conversion(
+        cpp=f"cxm::Optional<{type.spelling}, {element.cpp}>",
+        spec=("optional", element.spec),
+        hint=f"{element.hint} | None" if way.inbound else f"cxxmirror.Optional[{element.hint}]",
+        traits=_built(element),
+    )
+
+
+def nullable(target: Type, value: Conversion, way: Way) -> Conversion:
+    """A pointer to a converted value."""
+    return replace(
+        value,
+        cpp=f"cxm::Nullable<{target.spelling}, {value.cpp}>",
+        spec=("nullable", value.spec),
+        hint=f"{value.hint} | None",
+        traits=value.traits | Trait.SCRATCH | Trait.POINTS_AT_TEXT if way.inbound else value.traits,
+        scalar=None,
+        returns="cxm::Slot",
+    )

@@ -1,0 +1,137 @@
+"""Objects of bound classes, and the smart pointers to them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from generator._model.types import RecordType, Type
+from generator._plan import lifecycle
+from generator._plan.context import Context
+from generator._plan.convert.base import Constness, Conversion, Trait, Way, argument, union, unsupported
+from generator._plan.data import TypeFacts
+from generator._plan.omissions import Reason, Unbindable
+from generator._plan.spelling import qualified
+
+ADDRESS_OF = "cxm::Slot(__builtin_addressof({}))"
+
+
+def _hint(facts: TypeFacts, converts: bool) -> str:
+    return union(f"`{facts.key}`", *(each for each in facts.also_takes if converts or each == "_t.Any"))
+
+
+def _copied(facts: TypeFacts) -> Trait:
+    return Trait.OBJECTS | (Trait.POINTS if facts.view else Trait.NONE)
+
+
+def by_value(type: Type, way: Way, context: Context) -> Conversion:
+    facts = context.facts(type)
+    if way.lent:
+        return by_reference(type, way, way.const or type.const, context)
+    if not facts.complete:
+        raise unsupported(type, "is incomplete, so it cannot be passed by value")
+    if way.inbound and not facts.copyable:
+        return moved(type, False, context)
+    if not way.inbound:
+        lifecycle.delete(type, context)
+    return Conversion(
+        cpp=f"cxm::Object<{type.spelling}>",
+        spec=("value", facts.key, type.const and not way.inbound),
+        hint=_hint(facts, True) if way.inbound else f"`{facts.key}`",
+        traits=_copied(facts) if way.inbound else Trait.BORROWS | Trait.BORROWS_MEMORY if facts.view else Trait.NONE,
+        scalar=f"cxm::Slot({lifecycle.new(facts)} {type.spelling}({{}}))",
+    )
+
+
+def moved(type: Type, prefers: bool, context: Context) -> Conversion:
+    facts = context.facts(type)
+    spec = ("moved", facts.key, prefers)
+    return Conversion(cpp=f"cxm::Moved<{type.spelling}>", spec=spec, hint=_hint(facts, True), traits=_copied(facts))
+
+
+def by_reference(type: Type, way: Way, const: Constness, context: Context) -> Conversion:
+    facts = context.facts(type)
+    return Conversion(
+        cpp=f"cxm::Borrowed<{'const ' if way.inbound and const else ''}{type.spelling}>",
+        spec=("reference", facts.key, const),
+        hint=_hint(facts, const is True) if way.inbound else f"`{facts.key}`",
+        traits=Trait.POINTS if way.inbound else Trait.BORROWS,
+        scalar=ADDRESS_OF,
+    )
+
+
+def by_pointer(target: Type, way: Way, context: Context) -> Conversion:
+    facts = context.facts(target)
+    return Conversion(
+        cpp=f"cxm::Pointer<{qualified(target)}>",
+        spec=("pointer", facts.key, target.const),
+        hint=f"{_hint(facts, False) if way.inbound else f'`{facts.key}`'} | None",
+        traits=Trait.BORROWS if not way.inbound else Trait.POINTS if target.const else Trait.POINTS | Trait.WRITES,
+        scalar="cxm::Slot({})",
+    )
+
+
+def owned(target: Type, way: Way, release: str | None, context: Context) -> Conversion:
+    """A raw pointer that the preset says carries ownership. `release` is an expression of `self`."""
+    facts = context.facts(target)
+    symbol = None if way.inbound or release is None else lifecycle.release(target, release, context)
+    if not way.inbound and release is None:
+        lifecycle.delete(target, context)
+    spec = ("owned", facts.key, target.const, symbol, True)
+    return Conversion(
+        cpp=f"cxm::Pointer<{qualified(target)}>", spec=spec, hint=f"`{facts.key}` | None", scalar="cxm::Slot({})"
+    )
+
+
+def freed(target: Type, context: Context) -> Conversion:
+    key = context.facts(target).key
+    return Conversion(cpp=f"cxm::Pointer<{qualified(target)}>", spec=("freed", key), hint=f"`{key}` | None")
+
+
+def _pointee(type: RecordType, context: Context) -> tuple[Type, TypeFacts]:
+    target = argument(type, 0)
+    if not isinstance(target, RecordType) or target.spelling not in context.catalog.types:
+        raise Unbindable(Reason.UNBOUND_TYPE, f"{type.spelling} points at something that is not a bound class")
+    return target, context.facts(target)
+
+
+def shared(type: RecordType, converter: str, context: Context) -> Conversion:
+    target, facts = _pointee(type, context)
+    return Conversion(
+        cpp=f"cxm::{converter}<{qualified(target)}>",
+        spec=("shared", facts.key, target.const),
+        hint=f"`{facts.key}` | None",
+        traits=Trait.BUILT,
+    )
+
+
+def unique(type: RecordType, way: Way, context: Context) -> Conversion:
+    target, facts = _pointee(type, context)
+    if way.lent:
+        return peeked(type, way, context)
+    deleter = argument(type, 1)
+    symbol = None
+    if getattr(deleter, "template", None) != "std::default_delete":
+        if not isinstance(deleter, RecordType) or context.catalog.shape(deleter):
+            return _with_stateful_deleter(type, way, context)
+        symbol = lifecycle.release(target, f"{deleter.spelling}()(self)", context)
+    elif not way.inbound:
+        lifecycle.delete(target, context)
+    return Conversion(
+        cpp=f"cxm::Unique<{type.spelling}>",
+        spec=("owned", facts.key, target.const, symbol, False),
+        hint=f"`{facts.key}` | None",
+        traits=Trait.BUILT,
+        scalar="cxm::Slot(({}).release())",
+    )
+
+
+def _with_stateful_deleter(type: RecordType, way: Way, context: Context) -> Conversion:
+    if way.inbound:
+        raise unsupported(type, "needs a deleter that Python does not have")
+    return shared(type, "Shared", context)
+
+
+def peeked(type: RecordType, way: Way, context: Context) -> Conversion:
+    target, _ = _pointee(type, context)
+    pointer = by_pointer(target, way, context)
+    return replace(pointer, cpp=f"cxm::Peeked<{type.spelling}>", scalar="cxm::Slot(({}).get())")

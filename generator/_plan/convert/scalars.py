@@ -1,0 +1,123 @@
+"""Numbers, enums, text and other values with no parts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from generator._model.types import EnumType, RecordType, ScalarKind, ScalarType, Type
+from generator._plan.context import Context
+from generator._plan.convert.base import Conversion, Trait, Way, argument, unsupported
+
+_INTEGER_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
+_FLOATING_CODES = {"float": "f", "double": "d", "long double": "g"}
+
+
+def storage_code(type: ScalarType) -> str:
+    if type.kind is ScalarKind.BOOL:
+        return "?"
+    code = _FLOATING_CODES.get(type.spelling) if type.kind is ScalarKind.FLOATING else _INTEGER_CODES.get(type.size)
+    if code is None:
+        raise unsupported(type)
+    # Whether plain char is signed differs by platform, and its pointer is a BytePointer on all.
+    return code if type.signed or type.kind is ScalarKind.FLOATING or type.spelling == "char" else code.upper()
+
+
+def number(type: ScalarType, way: Way) -> Conversion:
+    code = storage_code(type)
+    plain = Conversion(
+        cpp=f"cxm::Number<{type.spelling}>", spec=("int", code), hint="int", scalar="cxm::Slot({})", storage=code
+    )
+    if type.kind is ScalarKind.BOOL:
+        return replace(plain, spec=("bool",), hint="bool")
+    if type.kind is ScalarKind.CHARACTER:
+        return replace(plain, spec=("char", type.size), hint="str | int" if way.inbound else "str", storage=None)
+    if type.kind is ScalarKind.FLOATING:
+        storage = None if code == "g" else code
+        return replace(
+            plain, spec=("float", code), hint="float", scalar="double({})", returns="double", storage=storage
+        )
+    return plain
+
+
+def enumeration(type: EnumType, way: Way, context: Context) -> Conversion:
+    """One that has no name, or is not bound, is a plain integer."""
+    code = storage_code(type.underlying).replace("?", "B")
+    plain = Conversion(
+        cpp=f"cxm::Enum<{type.spelling}>", spec=("int", code), hint="int", scalar="cxm::Slot({})", storage=code
+    )
+    facts = context.catalog.types.get(type.spelling)
+    if facts is None:
+        return plain
+    hint = f"`{facts.key}` | int" if way.inbound and not facts.scoped else f"`{facts.key}`"
+    return replace(plain, spec=("enum", facts.key, code), hint=hint, storage=None)
+
+
+def is_character(type: Type) -> bool:
+    return isinstance(type, ScalarType) and type.kind is ScalarKind.CHARACTER
+
+
+def _text_hint(width: int, way: Way) -> str:
+    return "str | bytes" if way.inbound and width == 1 else "str"
+
+
+def text(type: RecordType, way: Way, is_view: bool) -> Conversion:
+    first = type.arguments[0] if type.arguments else None
+    character, width = (first.spelling, first.size) if isinstance(first, ScalarType) else ("char", 1)
+    return Conversion(
+        cpp=f"cxm::Text<{type.spelling}{'' if character == 'char' else f', {character}'}>",
+        spec=("text", width, int(is_view)),
+        hint=_text_hint(width, way),
+        traits=Trait.BUILT | (Trait.POINTS_AT_TEXT if is_view else Trait.NONE),
+    )
+
+
+def c_string(character: ScalarType, way: Way) -> Conversion:
+    return Conversion(
+        cpp=f"cxm::CString<{character.spelling}>",
+        spec=("cstring", character.size),
+        hint=f"{_text_hint(character.size, way)} | None",
+        traits=Trait.POINTS_AT_TEXT,
+    )
+
+
+def path(type: RecordType, way: Way) -> Conversion:
+    hint = "str | bytes | _t.PathLike[str]" if way.inbound else "_t.Path"
+    return Conversion(cpp=f"cxm::Path<{type.spelling}>", spec=("path",), hint=hint, traits=Trait.BUILT)
+
+
+def complex_number(type: RecordType) -> Conversion:
+    code = _FLOATING_CODES.get(argument(type, 0).spelling)
+    if code is None:
+        raise unsupported(type)
+    return Conversion(cpp=f"cxm::Complex<{type.spelling}>", spec=("complex", code), hint="complex", traits=Trait.BUILT)
+
+
+def duration(type: RecordType, way: Way) -> Conversion:
+    count, period = argument(type, 0), argument(type, 1)
+    if not isinstance(count, ScalarType) or not isinstance(period, RecordType):
+        raise unsupported(type)
+    ratio = tuple(int(str(each).rstrip("LU")) for each in period.arguments)
+    return Conversion(
+        cpp=f"cxm::Duration<{type.spelling}>",
+        spec=("duration", number(count, way).spec, *ratio),
+        hint="_t.timedelta | float" if way.inbound else "_t.timedelta",
+        traits=Trait.BUILT,
+    )
+
+
+def nothing(type: Type, kind: str) -> Conversion:
+    hint = "cxxmirror.PointerPointer | None" if kind == "nullptr" else "None"
+    return Conversion(cpp=f"cxm::Nothing<{type.spelling}>", spec=(kind,), hint=hint)
+
+
+def stream(type: Type, target: Type, shape: str) -> Conversion:
+    """A reference to a standard stream takes a Python file object."""
+    if not isinstance(target, RecordType) or argument(target, 0).spelling != "char":
+        raise unsupported(type)
+    return Conversion(
+        cpp="cxm::Stream",
+        spec=("stream", "read" if shape == "istream" else "write"),
+        hint="_t.IO[_t.Any]",
+        traits=Trait.SCRATCH | Trait.POINTS_AT_TEXT,
+        includes=('"cxxmirror/streams.hpp"',),
+    )

@@ -1,0 +1,261 @@
+"""Planning one overload: its parameters, defaults, result, lifetimes and thunks."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from generator._model.declarations import Constant, Default, FunctionKind, Parameter
+from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type
+from generator._plan import docstrings, lifecycle, passing, shapes, spelling
+from generator._plan.annotated import Annotated, annotate
+from generator._plan.calls import Call, Expression, formatted, written
+from generator._plan.context import Context
+from generator._plan.convert import is_object
+from generator._plan.convert.base import Conversion, Trait, traits_of
+from generator._plan.data import OverloadPlan, ParameterPlan
+from generator._plan.identifiers import python_name, unused
+from generator._plan.omissions import Reason, Unbindable
+from generator._plan.thunks import Passed, call_thunk
+from generator._plan.ties import Situation, ties_for
+from generator._preset.annotations import FORMS, Annotation, Target
+
+# C libraries name the functions that end a handle's life alike.
+_FREES_ITS_HANDLE = re.compile(r"(^|_)(free|destroy|delete|finalize)(_|$)|(Free|Destroy|Delete|Finalize)([A-Z]|$)")
+_FREES = Annotation("Frees", (), (), "@Frees")
+# Specs whose Python value for a constant default is that constant.
+_SHOWN_AS_IS = ("int", "float", "bool", "text", "cstring")
+
+
+def plan_overload(call: Call, context: Context) -> OverloadPlan:
+    function = call.function
+    if function.variadic:
+        raise Unbindable(Reason.VARIADIC, "it takes a variable number of arguments")
+    returned = _returned(call, context)
+    passed = _passed(call, returned[1], context)
+    signature = call.signature or spelling.signature(function)
+    parameters = [_parameter(call, position, passed, context) for position in range(len(passed))]
+    scratch = next((kind for kind in ("keep", "borrow") if any(each.ties.scratch == kind for each in passed)), None)
+
+    def thunks(expression: Expression) -> dict[int, str]:
+        found = {}
+        # A shorter thunk is needed wherever the first omitted default is one that only C++ knows.
+        counts = [count for count, each in enumerate(parameters) if each.optional and not each.constant]
+        for count in (len(passed), *counts):
+            try:
+                found[count] = call_thunk(
+                    call,
+                    expression,
+                    passed[:count],
+                    returned,
+                    outer_scratch=scratch is not None,
+                    comment=f"{call.owner.spelling}: {signature}" if call.owner else signature,
+                    context=context,
+                )
+            except Unbindable:
+                if count == len(passed):
+                    raise
+        return dict(sorted(found.items()))
+
+    direct = {} if function.deleted else thunks(call.expression) if call.direct else None
+    for_subclass = None
+    if call.subclass_expression and not function.deleted:
+        with suppress(*([Unbindable] if direct else [])):
+            for_subclass = thunks(call.subclass_expression)
+    return OverloadPlan(
+        signature=signature,
+        doc=docstrings.for_call(call, signature, context),
+        this=("this", context.facts(call.owner).key, call.receiver) if call.receiver and call.owner else None,
+        parameters=tuple(parameters),
+        result=returned[1].spec,
+        hint=_result_hint(returned[1], passed),
+        thunks=direct,
+        subclass_thunks=for_subclass,
+        marks=_marks(call, passed, scratch, context),
+    )
+
+
+def _returned(call: Call, context: Context) -> tuple[Annotated, Conversion]:
+    function = call.function
+    if function.kind is FunctionKind.CONSTRUCTOR:
+        assert call.owner is not None
+        facts = context.facts(call.owner)
+        if call.direct and not function.deleted:
+            lifecycle.delete(call.owner, context)
+        traits = Trait.BORROWS | Trait.BORROWS_MEMORY if facts.view else Trait.NONE
+        made = Conversion(
+            cpp="new", spec=("value", facts.key, False), hint="None", traits=traits, scalar="cxm::Slot({})"
+        )
+        return Annotated(type=call.owner), made
+    if call.result is not None or function.deleted:
+        return Annotated(type=function.result), call.result or passing.VOID
+    annotations = [each for each in call.settings.annotations if Target.RESULT in FORMS[each.name].targets]
+    value = annotate(function.result, annotations, call.settings, context, inbound=False)
+    return value, passing.result(value, call.result_way, context)
+
+
+def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
+    function = call.function
+    values, arguments = [], []
+    for position, parameter in enumerate(function.parameters):
+        annotations = call.settings.parameter(parameter.name, position) or _implied(call, parameter, context)
+        value = annotate(parameter.type, annotations, call.settings, context, inbound=True)
+        values.append(replace(value, shape=call.shape) if call.shape and position == 0 else value)
+        arguments.append(passing.argument(values[-1], parameter.extent, context))
+    changes = call.owner is not None and (function.kind is FunctionKind.CONSTRUCTOR or call.receiver == "mutable")
+    holder = context.facts(call.owner) if call.owner and changes else None
+    situation = Situation(
+        function=function,
+        holder=holder,
+        holder_type=call.owner.spelling if call.owner else None,
+        stores=call.stores,
+        result=Trait.NONE if call.settings.find("Detached") else traits_of(result, *(a.conversion for a in arguments)),
+        siblings=call.siblings,
+    )
+    taken = {"self"} if call.owner and function.kind is not FunctionKind.STATIC else set()
+    passed = []
+    for position, (parameter, value, argument) in enumerate(zip(function.parameters, values, arguments, strict=True)):
+        name = unused(python_name(parameter.name or f"arg{position}"), taken)
+        taken.add(name)
+        passed.append(Passed(name, value, argument, ties_for(position, value, argument, situation, context)))
+    return passed
+
+
+def _implied(call: Call, parameter: Parameter, context: Context) -> tuple[Annotation, ...]:
+    function, type = call.function, parameter.type
+    if function.kind is not FunctionKind.FREE or len(function.parameters) != 1 or not isinstance(type, PointerType):
+        return ()
+    facts = context.catalog.types.get(type.target.spelling)
+    is_handle = facts is not None and not facts.complete and not type.target.const
+    return (_FREES,) if is_handle and _FREES_ITS_HANDLE.search(function.name) else ()
+
+
+def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Context) -> ParameterPlan:
+    declared, this = call.function.parameters[position], passed[position]
+    conversion = this.argument.conversion
+    spec = conversion.spec
+    if call.bits is not None and spec[0] in ("int", "enum"):
+        spec = (*spec, call.bits)
+    out = this.value.find("Out")
+    if out and this.argument.written is None:
+        raise call.settings.error(out, f"does not fit {declared.type.spelling}: pass the object for C++ to fill")
+    plan = ParameterPlan(
+        name=this.name,
+        spec=spec,
+        hint=conversion.hint,
+        ties=this.ties.names,
+        out=bool(out),
+        counts=_counted(call, this, passed, context),
+    )
+    if declared.default is None or call.settings.table.skip_defaults or out:
+        return plan
+    constant = _constant(declared.default, this, context)
+    # Another parameter can be given while this one is not, so its value must be fetched.
+    can_be_skipped = not constant and position + 1 < len(passed) and not call.function.deleted
+    return replace(
+        plan,
+        optional=True,
+        constant=constant,
+        default=_default_getter(call, declared, context) if can_be_skipped else None,
+        shown_default=_shown(constant, conversion),
+    )
+
+
+def _constant(default: Default, passed: Passed, context: Context) -> tuple[Constant | None, ...]:
+    """The default's value, when passing it from Python is sure to give C++ the same."""
+    spec, value = passed.argument.conversion.spec, default.constant
+    if passed.value.casts:
+        return ()
+    if default.null:
+        nullable = ("pointer", "untyped", "cstring", "optional", "nullable", "shared", "owned", "numbers", "pointers")
+        return (None,) if spec[0] in (*nullable, "function", "function pointer", "changed") else ()
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+        return ()
+    inner = spec[1] if spec[0] == "optional" else spec
+    kind = inner[0] if isinstance(inner, tuple) else None
+    if isinstance(value, str):
+        return (value,) if kind in ("text", "cstring") else ()
+    if kind in ("int", "enum", "float", "bool"):
+        return (float(value) if kind == "float" else bool(value) if kind == "bool" else int(value),)
+    target = spelling.referent(passed.value.type)
+    takes_lone = isinstance(target, RecordType) and context.catalog.shape(target) == "array_ref"
+    return (value,) if takes_lone else ()
+
+
+def _shown(constant: tuple[Constant | None, ...], conversion: Conversion) -> str:
+    return repr(constant[0]) if constant and (constant[0] is None or conversion.spec[0] in _SHOWN_AS_IS) else "..."
+
+
+def _default_getter(call: Call, parameter: Parameter, context: Context) -> OverloadPlan | None:
+    assert parameter.default is not None
+    type, text = parameter.type, parameter.default.expression
+    target = spelling.referent(type)
+    if target is type or target.const or not is_object(target, context):
+        type = spelling.with_const(target, False)
+    facts = context.catalog.types.get(target.spelling)
+    is_view = (facts and facts.view) or (
+        isinstance(target, RecordType) and context.catalog.shape(target) in shapes.SPANS
+    )
+    if is_view and re.search(r"[\d,]", text) and "{" in text:
+        return None  # it would view a list that has ended
+    getter = written("default", type, place=call.function.place, may_block=call.function.may_block)
+    returns = spelling.simple(type.spelling)
+    expression = formatted(f"[]() -> {returns} {{ return {text}; }}()")
+    try:
+        signature = f"The default {text} of type {type.spelling}."
+        plan = plan_overload(Call(function=getter, expression=expression, signature=signature), context)
+    except Unbindable:
+        return None
+    return replace(plan, signature="", doc="")
+
+
+def _counted(call: Call, this: Passed, passed: Sequence[Passed], context: Context) -> tuple[int, int] | None:
+    length = this.value.find("Length")
+    if length is None:
+        return None
+    for position, parameter in enumerate(call.function.parameters):
+        if str(length.value) in (parameter.name, str(position)) and isinstance(parameter.type, PointerType):
+            return position, _size_of(parameter.type.target, context)
+    raise call.settings.error(length, "names no pointer parameter")
+
+
+def _size_of(type: Type, context: Context) -> int:
+    record = context.model.records.get(type.spelling)
+    return type.size if isinstance(type, ScalarType) else record.traits.size if record and record.traits else 1
+
+
+def _result_hint(result: Conversion, passed: Sequence[Passed]) -> str:
+    hints = [each.argument.written.hint for each in passed if each.value.find("Out") and each.argument.written]
+    hints = hints if hints and result is passing.VOID else [result.hint, *hints]
+    return hints[0] if len(hints) == 1 else f"tuple[{', '.join(hints)}]"
+
+
+def _marks(call: Call, passed: Sequence[Passed], scratch: str | None, context: Context) -> dict[str, str | bool]:
+    marks: dict[str, str | bool | None] = {
+        **dict(call.marks),
+        "scratch": scratch,
+        "lends": bool(call.settings.find("Lends")),
+        "detached": bool(call.settings.find("Detached")),
+        "unowned": call.function.kind is FunctionKind.CONSTRUCTOR
+        and bool(call.settings.find("NoDeallocator") or call.class_settings.find("NoDeallocator")),
+        "template": bool(call.function.template_arguments or call.function.instance),
+        "variadic": bool(passed)
+        and call.function.kind is not FunctionKind.CONSTRUCTOR
+        and _gathers(passed[-1], context),
+    }
+    return {name: value for name, value in marks.items() if value}
+
+
+def _gathers(last: Passed, context: Context) -> bool:
+    """Whether trailing numbers may stand for the list that the last parameter takes."""
+    if last.value.find("StdVector"):
+        return True
+    target = spelling.referent(last.value.type)
+    if not isinstance(target, RecordType) or context.catalog.shape(target) != "array_ref":
+        return False
+    item = target.arguments[0]
+    is_number = isinstance(item, ScalarType) and item.kind is not ScalarKind.BOOL
+    return is_number or last.argument.conversion.hint.startswith("_t.Sequence[int]")

@@ -1,0 +1,175 @@
+"""One pass of planning, from the model to the plan."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from generator._errors import BuildError
+from generator._model.declarations import Function, Model, Record, UnreadKind
+from generator._plan import hierarchy, operators, spelling
+from generator._plan.catalog import Catalog
+from generator._plan.classes import Classes
+from generator._plan.context import Context
+from generator._plan.data import ClassPlan, Definition, Plan, TypeFacts
+from generator._plan.exceptions import error_class, plan_exceptions
+from generator._plan.methods import Operand, operands_by_class, unattached
+from generator._plan.namespaces import Namespaces
+from generator._plan.omissions import Entry, Failure, Reason, Unbindable
+from generator._plan.reporting import SKIPPED, note_left_out
+from generator._plan.request import member_name
+from generator._plan.rulebook import Rulebook, identity
+from generator._preset.annotations import suggestion
+from generator._preset.preset import Preset, Rule
+
+_UNREAD = {
+    UnreadKind.CLASS_TEMPLATE: ("class template", Reason.CLASS_TEMPLATE, "only its instances can be bound"),
+    UnreadKind.FUNCTION_TEMPLATE: ("function template", Reason.FUNCTION_TEMPLATE, "only its instances can be bound"),
+    UnreadKind.VARIABLE_TEMPLATE: ("variable template", Reason.VARIABLE_TEMPLATE, "only its instances can be bound"),
+    UnreadKind.MACRO: ("macro", Reason.MACRO, "it is not a constant expression"),
+    UnreadKind.INVALID_INSTANCE: ("class", Reason.DOES_NOT_COMPILE, "it cannot be instantiated"),
+    UnreadKind.OVER_LIMIT: ("class", Reason.OVER_LIMIT, "it is past the limit on template instances"),
+    UnreadKind.SKIPPED: ("declaration", Reason.SKIPPED, SKIPPED.detail),
+}
+
+
+class Planner:
+    """`inherited` has the types of the packages that this one builds on."""
+
+    def __init__(self, model: Model, preset: Preset, inherited: Mapping[str, TypeFacts]) -> None:
+        self._model = model
+        self._preset = preset
+        self._inherited = inherited
+        self._rules = Rulebook(preset, model)
+
+    def plan(self, failures: Mapping[str, Failure]) -> Plan:
+        """Plan without the thunks that failed. Raises if that leaves out something that the preset asks for."""
+        catalog = Catalog(self._model, self._preset, self._rules, self._inherited)
+        context = Context(self._model, self._preset, self._rules, catalog, failures)
+        namespaces, classes = Namespaces(context), Classes(context)
+        definitions: list[Definition] = [*namespaces.plan_enums()]
+        for spelled in catalog.records:
+            namespaces.export(catalog.scope_of[spelled])
+        namespaces.add_aliases()
+        functions, operands = _sorted_functions(context)
+        for record in _bases_first(context):
+            definitions += _class_plans(record, operands, namespaces, classes, context)
+        definitions += namespaces.plan_functions(functions)
+        definitions += namespaces.plan_variables()
+        exceptions = tuple(plan_exceptions(context))
+        definitions += _companions(classes, context)
+        _note_unread(context)
+        self._check_rules(context)
+        return Plan(
+            definitions=tuple(definitions),
+            namespaces=tuple(namespaces.plans()),
+            thunks=tuple(context.thunks.values()),
+            trampolines=tuple(context.trampolines),
+            adapters=tuple(context.adapters.values()),
+            exceptions=exceptions,
+            derived={key: tuple(each) for key, each in classes.derived.items()},
+            types={name: facts for name, facts in catalog.types.items() if name not in self._inherited},
+            report=tuple(context.report),
+        )
+
+    def _check_rules(self, context: Context) -> None:
+        model = self._model
+        everything = (*model.records.values(), *model.functions, *model.variables, *model.enumerations, *model.aliases)
+        paths = {each.namespace for each in everything}
+        self._rules.check_all_used("::".join(path[: count + 1]) for path in paths for count in range(len(path)))
+        for rule in self._preset.rules:
+            table = rule.table
+            if (rule.signature or rule.instance) and not (
+                table.skip or table.optional or table.flatten or table.exception
+            ):
+                _check_demand(rule, context)
+        if not any(entry.python for entry in context.report):
+            raise BuildError(_why_nothing(self._preset, context.report))
+
+
+def _sorted_functions(context: Context) -> tuple[list[Function], dict[str, list[Operand]]]:
+    """Free functions, and the free operators that become methods."""
+    functions, free_operators = [], []
+    for each in context.catalog.free_functions():
+        is_method = operators.is_operator(each) and not context.settings(each).table.name
+        (free_operators if is_method else functions).append(each)
+    operands = operands_by_class(free_operators, context)
+    attached = {id(each.function) for listed in operands.values() for each in listed}
+    for each in free_operators:
+        if id(each) not in attached:
+            types = [spelling.referent(parameter.type) for parameter in each.parameters]
+            note_left_out(
+                each, "function", SKIPPED if context.settings(each).table.skip else unattached(each, types), context
+            )
+    return functions, operands
+
+
+def _bases_first(context: Context) -> list[Record]:
+    ordered: dict[str, Record] = {}
+    for record in context.catalog.records.values():
+        line = (record, *hierarchy.ancestors(record, context.model))
+        for each in sorted(line, key=lambda each: len(list(hierarchy.ancestors(each, context.model)))):
+            if each.type.spelling in context.catalog.records:
+                ordered.setdefault(each.type.spelling, each)
+    return list(ordered.values())
+
+
+def _class_plans(
+    record: Record, operands: Mapping[str, list[Operand]], namespaces: Namespaces, classes: Classes, context: Context
+) -> Iterator[ClassPlan]:
+    nested = namespaces.nested[context.catalog.scope_of[record.type.spelling]]
+    own = operands.get(record.type.spelling, [])
+    if context.catalog.is_exception(record):
+        yield error_class(record, nested, context)
+    yield classes.plan(record, own, nested)
+
+
+def _companions(classes: Classes, context: Context) -> Iterator[ClassPlan]:
+    """Planning one may ask for another, as a vector of vectors does."""
+    done = 0
+    while done < len(context.companions):
+        for type, facts in list(context.companions.values())[done:]:
+            done += 1
+            yield classes.plan_companion(type, facts.key)
+
+
+def _note_unread(context: Context) -> None:
+    for unread in context.model.unread:
+        kind, reason, detail = _UNREAD[unread.kind]
+        context.settings(unread, context.model.records.get(unread.parent or ""))
+        note_left_out(unread, kind, Unbindable(reason, unread.detail or detail), context)
+    for spelled, record in context.model.records.items():
+        table = context.settings(record).table
+        if record.exposed and spelled not in context.catalog.types:
+            why = SKIPPED if table.skip else Unbindable(Reason.SKIPPED, "its members appear in its derived classes")
+            note_left_out(record, "class", why, context)
+
+
+def _check_demand(rule: Rule, context: Context) -> None:
+    """What a rule names must be bound: at least one of the overloads or instances that it matches."""
+    matched = context.rules.matches(rule)
+    reasons = [context.left_out[id(each)] for each in matched if id(each) in context.left_out]
+    is_template = any(each.reason is Reason.CLASS_TEMPLATE or each.reason is Reason.SKIPPED for each in reasons)
+    if reasons and not is_template and not any(id(each) in context.bound for each in matched):
+        raise rule.error(f"it cannot be bound: {reasons[0].detail}")
+    records = [each for each in matched if isinstance(each, Record) and id(each) in context.bound]
+    if rule.table.members and records:
+        entries: dict[str, list[Entry]] = defaultdict(list)
+        for entry in context.report:
+            for prefix in (f"{identity(each)}::" for each in records):
+                if entry.name.startswith(prefix):
+                    entries[member_name(entry.name.removeprefix(prefix))].append(entry)
+        for name in map(member_name, rule.table.members):
+            if not entries[name] and not any(name in each.member_names for each in records):
+                raise rule.error(f"there is no member {name}{suggestion(name, entries.keys() - {name})}")
+            if entries[name] and not any(each.python for each in entries[name]):
+                raise rule.error(f"the member {name} cannot be bound: {entries[name][0].detail}")
+
+
+def _why_nothing(preset: Preset, report: list[Entry]) -> str:
+    if report:
+        examples = "".join(f"\n    {each.name}: {each.detail}" for each in report[:5])
+        return f"nothing was bound: all {len(report)} declarations were left out, such as{examples}"
+    if preset.namespaces:
+        return f"nothing was bound: the headers declare nothing in namespace {', '.join(preset.namespaces)}"
+    return "nothing was bound: the headers declare nothing of their own; name the namespace that holds the library"

@@ -1,0 +1,50 @@
+"""Which class templates cross as Python values, and as what."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from generator._model.types import RecordType
+
+STANDARD = {
+    "std::vector": "sequence",
+    "std::deque": "sequence",
+    "std::list": "sequence",
+    "std::multiset": "bag",
+    "std::unordered_multiset": "bag",
+    "std::array": "array",
+    "std::span": "span",
+    "std::set": "set",
+    "std::unordered_set": "set",
+    "std::map": "map",
+    "std::unordered_map": "map",
+    "std::multimap": "multimap",
+    "std::unordered_multimap": "multimap",
+    "std::pair": "tuple",
+    "std::tuple": "tuple",
+    "std::optional": "optional",
+    "std::variant": "variant",
+    "std::monostate": "nothing",
+    "std::nullopt_t": "nothing",
+    "std::basic_string": "string",
+    "std::basic_string_view": "string_view",
+    "std::filesystem::path": "path",
+    "std::complex": "complex",
+    "std::chrono::duration": "duration",
+    "std::function": "function",
+    "std::shared_ptr": "shared",
+    "std::weak_ptr": "weak",
+    "std::unique_ptr": "unique",
+    "std::reference_wrapper": "reference",
+    "std::atomic": "atomic",
+    "std::basic_istream": "istream",
+    "std::basic_ostream": "ostream",
+}
+# A class for one of these has members that the plan writes, since the real ones are unchecked or use iterators.
+WRITTEN = frozenset({"sequence", "array", "set", "map", "optional", "function"})
+SPANS = frozenset({"span", "array_ref"})
+
+
+def shape_of(type: RecordType, own: Mapping[str, str]) -> str | None:
+    name = type.template or type.spelling
+    return own.get(name) or STANDARD.get(name)

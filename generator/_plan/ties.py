@@ -1,0 +1,122 @@
+"""Which arguments outlive a call: the default lifetime rules, and the preset's corrections."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from generator._model.declarations import Function, FunctionKind
+from generator._model.types import RecordType, ReferenceType
+from generator._plan.annotated import Annotated
+from generator._plan.context import Context
+from generator._plan.convert import is_object
+from generator._plan.convert.base import Trait
+from generator._plan.data import TypeFacts
+from generator._plan.passing import Argument
+from generator._plan.spelling import referent
+
+_POINTS = Trait.POINTS | Trait.POINTS_AT_TEXT
+
+
+@dataclass(frozen=True, kw_only=True)
+class Situation:
+    """The call around an argument.
+
+    `holder` is the class that is constructed or whose method may change it. `stores` says that the call is known
+    to copy its arguments into that object, as a setter does. `result` has the traits of all that comes back.
+    """
+
+    function: Function
+    holder: TypeFacts | None
+    holder_type: str | None
+    stores: bool
+    result: Trait
+    siblings: tuple[Function, ...]
+
+
+@dataclass(frozen=True)
+class Ties:
+    """`scratch` says what becomes of the values that the thunk builds: `borrow`, `keep`, or nothing."""
+
+    names: tuple[str, ...] = ()
+    scratch: str | None = None
+
+
+def ties_for(position: int, value: Annotated, argument: Argument, call: Situation, context: Context) -> Ties:
+    traits = argument.conversion.traits
+    builds = argument.temporary or Trait.SCRATCH in traits
+    keep = _keeps(position, value, argument, call, context)
+    names = [keep] if keep else _inherits(value, argument, call, context)
+    copies_tracked_view = call.holder is not None and call.holder.view == "tracked" and _is_copy(value, call)
+    borrows = _borrows(argument, call) and not copies_tracked_view
+    if borrows:
+        names.append("borrow")
+    # What is kept is what C++ can still reach. A copy in the scratch needs only what its source keeps.
+    scratch = "keep" if keep and builds else "borrow" if borrows and builds else None
+    return Ties(tuple(names), scratch)
+
+
+def _borrows(argument: Argument, call: Situation) -> bool:
+    traits = argument.conversion.traits
+    if Trait.BORROWS not in call.result:
+        return False
+    if Trait.POINTS in traits or (argument.temporary and Trait.OBJECTS in traits):
+        return True
+    # An object is not found inside text, so walking a tree by name piles up no strings.
+    return Trait.BORROWS_MEMORY in call.result and (argument.temporary or Trait.POINTS_AT_TEXT in traits)
+
+
+def _keeps(position: int, value: Annotated, argument: Argument, call: Situation, context: Context) -> str | None:
+    traits = argument.conversion.traits
+    if value.find("NoKeep"):
+        return None
+    if asked := value.find("KeepAlive"):
+        return "result" if asked.value else "keep"
+    if Trait.CLOSURE in traits or _has_deleted_rvalue_twin(position, call):
+        return "keep"
+    if call.stores and call.function.kind is FunctionKind.STATIC:
+        return "keep" if traits & _POINTS and not is_object(referent(value.type), context) else None
+    if call.holder is None or _is_copy(value, call) or argument.conversion.spec[0] == "moved":
+        return None
+    if call.function.kind is FunctionKind.CONSTRUCTOR:
+        may_store = not call.holder.self_contained and not call.holder.view
+        return "keep" if may_store and (traits & _POINTS or argument.temporary) else None
+    if call.stores:
+        return "keep" if traits & _POINTS and not is_object(referent(value.type), context) else None
+    return "keep" if Trait.WRITES in traits else None
+
+
+def _is_copy(value: Annotated, call: Situation) -> bool:
+    copies = call.function.kind is FunctionKind.CONSTRUCTOR or call.function.name == "operator="
+    return copies and not value.shape and referent(value.type).spelling == call.holder_type
+
+
+def _inherits(value: Annotated, argument: Argument, call: Situation, context: Context) -> list[str]:
+    """A copy or a move inherits what its source keeps. For a view, that includes what it looks at."""
+    if value.find("Inherits"):
+        return ["copy"]
+    if value.find("NoKeep") or call.holder is None or call.holder.self_contained:
+        return []
+    target = referent(value.type)
+    if not isinstance(target, RecordType):
+        return []
+    if not is_object(target, context) or value.shape or value.adapter:
+        return ["copy"] if Trait.OBJECTS in argument.conversion.traits else []
+    facts = context.facts(target)
+    if facts.self_contained:
+        return []
+    is_mutable = isinstance(value.type, ReferenceType) and not value.type.rvalue and not target.const
+    if is_mutable and target.spelling == call.holder_type and call.function.name == "swap":
+        return ["swap"]
+    takes_whole = call.stores or _is_copy(value, call) or argument.conversion.spec[0] == "moved"
+    return ["move" if takes_whole and facts.view else "copy"]
+
+
+def _has_deleted_rvalue_twin(position: int, call: Situation) -> bool:
+    """Deleting the overload for temporaries is how a header says that it stores the reference."""
+    if not call.siblings or position >= len(call.function.parameters):
+        return False
+    type = call.function.parameters[position].type
+    if not isinstance(type, ReferenceType) or type.rvalue or type.target.spelling == call.holder_type:
+        return False
+    twins = (each.parameters[position].type for each in call.siblings if position < len(each.parameters))
+    return any(isinstance(t, ReferenceType) and t.rvalue and t.target.spelling == type.target.spelling for t in twins)

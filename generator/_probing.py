@@ -1,0 +1,62 @@
+"""Asking a compiler which pieces of the shim it rejects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from generator._errors import BuildError
+from generator._model.diagnostics import Complaint
+from generator._plan.data import Trampoline
+from generator._plan.omissions import Failure, Reason
+from generator._render.shim import Shard
+
+Check = Callable[[Shard], Sequence[Complaint]]
+
+
+def probe(shard: Shard, check: Check) -> dict[str, Failure]:
+    """Drop what fails and ask again, since a failed instantiation is reported only at its first use.
+
+    A failure outside the thunks ends the search early: the plan must change before the rest can be judged.
+    """
+    failures: dict[str, Failure] = {}
+    while complaints := check(shard):
+        found = blame(shard, complaints, check)
+        failures |= found
+        if not found.keys() <= {each.symbol for each in shard.thunks}:
+            break
+        shard = shard.with_thunks(each for each in shard.thunks if each.symbol not in found)
+    return failures
+
+
+def blame(shard: Shard, complaints: Sequence[Complaint], check: Check) -> dict[str, Failure]:
+    thunks = {each.symbol for each in shard.thunks}
+    found: dict[str, Failure] = {}
+    for complaint in complaints:
+        symbols = [symbol for line in complaint.lines if (symbol := shard.symbol_at(line))]
+        # An error inside a subclass or an adapter is the fault of the thunk that instantiated it, if one did.
+        if culprit := next((each for each in symbols if each in thunks), next(iter(symbols), None)):
+            found.setdefault(culprit, Failure(Reason.DOES_NOT_COMPILE, complaint.message))
+    if outside := {symbol: failure for symbol, failure in found.items() if symbol not in thunks}:
+        return outside
+    return found or _bisect(shard, complaints[0], check)
+
+
+def _bisect(shard: Shard, complaint: Complaint, check: Check) -> dict[str, Failure]:
+    """Some errors have no note that leads back to the shim. Find the shortest start of it that still fails."""
+    if check(shard.with_thunks(())):
+        return _blame_trampolines(shard, complaint, check)
+    good, bad = 0, len(shard.thunks)
+    while bad - good > 1:
+        middle = (good + bad) // 2
+        good, bad = (good, middle) if check(shard.with_thunks(shard.thunks[:middle])) else (middle, bad)
+    return {shard.thunks[good].symbol: Failure(Reason.DOES_NOT_COMPILE, complaint.message)}
+
+
+def _blame_trampolines(shard: Shard, complaint: Complaint, check: Check) -> dict[str, Failure]:
+    def fails(trampolines: Iterable[Trampoline]) -> bool:
+        return bool(check(Shard(shard.name, shard.adapters, tuple(trampolines), ())))
+
+    guilty = [] if fails(()) else [each for each in shard.trampolines if fails([each])]
+    if not guilty:
+        raise BuildError(f"the headers do not compile: {complaint.message}")
+    return {each.symbol: Failure(Reason.DOES_NOT_COMPILE, complaint.message) for each in guilty}

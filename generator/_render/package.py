@@ -1,0 +1,101 @@
+"""All the text of a generated package."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cxxmirror._binding.library import INDEX
+from cxxmirror._binding.loader import ABI
+from generator._model.library import Library
+from generator._plan.data import NamespacePlan, Plan
+from generator._preset.preset import Preset
+from generator._render import tables
+from generator._render.parts import Layout, lay_out
+from generator._render.report import report_table
+from generator._render.shim import Shard
+from generator._render.templates import literal, template
+from generator._render.wrappers import PartText
+
+REPORT = "_report.json"
+TYPES = "_types.json"
+
+
+@dataclass(frozen=True)
+class Package:
+    """`fingerprint` covers the shim and the tables, so it changes whenever one would not fit the other."""
+
+    files: Mapping[str, str]
+    fingerprint: str
+
+
+def render(
+    plan: Plan, preset: Preset, library: Library, prelude: str, shards: Sequence[Shard], parents: Mapping[str, str]
+) -> Package:
+    """`parents` has the fingerprint of each package that this one inherits."""
+    layout = lay_out(plan)
+    files = {"shim/prelude.hpp": prelude, **{f"shim/{each.name}": each.text for each in shards}, "py.typed": ""}
+    part_tables = {part.name: tables.dumped(tables.part_table(part, layout)) for part in layout.parts}
+    fingerprint = hashlib.sha256("".join([*files.values(), *part_tables.values()]).encode()).hexdigest()[:16]
+    for part in layout.parts:
+        files[f"{part.name}.py"] = PartText(part, layout, stub=False).render()
+        files[f"{part.name}.pyi"] = PartText(part, layout, stub=True).render()
+        files[f"{part.name}.json"] = (
+            part_tables[part.name].replace("{", f'{{\n "fingerprint": "{fingerprint}",', 1) + "\n"
+        )
+    for namespace in plan.namespaces:
+        files |= _namespace_files(namespace, preset, layout)
+    files |= {f"_{path.name}": path.read_text(encoding="utf-8-sig") for path in preset.python_helpers}
+    index = {
+        "name": preset.name,
+        "abi": ABI,
+        "fingerprint": fingerprint,
+        "rebuild": f"python -m generator build {preset.source}",
+        "parents": dict(parents),
+        "package": _host_package(library),
+        **tables.index_table(plan, layout),
+    }
+    files[INDEX] = tables.dumped(index) + "\n"
+    files[TYPES] = tables.dumped(tables.types_table(plan), 1) + "\n"
+    files[REPORT] = tables.dumped(report_table(preset.name, preset.style, plan.report)) + "\n"
+    return Package(files, fingerprint)
+
+
+def _host_package(library: Library) -> dict[str, Any] | None:
+    if library.python_package is None:
+        return None
+    return {"name": library.python_package, "folders": library.package_link_paths, "libraries": library.link}
+
+
+def _namespace_files(namespace: NamespacePlan, preset: Preset, layout: Layout) -> dict[str, str]:
+    path = namespace.key.split(".") if namespace.key else []
+    values = {
+        "doc": f"The C++ namespace {'::'.join(path)}." if path else preset.description or f"Bindings of {preset.name}.",
+        "depth": len(path),
+        "constants": [(name, literal(value), type(value).__name__) for name, value in namespace.constants.items()],
+        "lines": list(dict.fromkeys(_stub_lines(namespace, layout, "." * (len(path) + 1)))),
+        "names": sorted({*namespace.exports, *namespace.constants}),
+    }
+    return {
+        "/".join([*path, f"__init__.{end}"]): template(f"namespace.{end}.j2").render(values) for end in ("py", "pyi")
+    }
+
+
+def _stub_lines(namespace: NamespacePlan, layout: Layout, root: str) -> Iterator[str]:
+    for name, export in namespace.exports.items():
+        parent, _, key = export.target.rpartition(":")
+        if export.kind == "module":
+            outer, _, module = export.target.rpartition(".")
+            yield f"from {root}{outer} import {module} as {name}" if module else f"{name}: _b.object"
+        elif export.kind == "helper":
+            yield f"from {root}{export.target} import {name} as {name}"
+        elif parent:
+            yield from (f"import {parent} as _{parent}", f"{name} = _{parent}.{key}")
+        elif export.member:
+            part, identifier = layout.places[key]
+            yield from (f"from {root} import {part}", f"{name}: {part}.{identifier}")
+        else:
+            part, identifier = layout.places[key]
+            yield f"from {root}{part} import {identifier} as {name}"

@@ -1,0 +1,93 @@
+"""The shim's C++ files."""
+
+from __future__ import annotations
+
+import zlib
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+from generator._plan.data import Adapter, Plan, Thunk, Trampoline
+from generator._render.templates import template
+
+_THUNKS_WORTH_A_SECOND_SHARD = 500
+_THUNKS_PER_PAIR_OF_SHARDS = 4000
+
+
+def prelude(includes: Sequence[str]) -> str:
+    return template("prelude.hpp.j2").render(includes=includes)
+
+
+def shard_count(plan: Plan, single_unit: bool) -> int:
+    """It does not depend on the machine, so that the text is the same everywhere."""
+    if single_unit or len(plan.thunks) < _THUNKS_WORTH_A_SECOND_SHARD:
+        return 1
+    return 2 * -(-len(plan.thunks) // _THUNKS_PER_PAIR_OF_SHARDS)
+
+
+@dataclass(frozen=True)
+class Shard:
+    name: str
+    adapters: tuple[Adapter, ...]
+    trampolines: tuple[Trampoline, ...]
+    thunks: tuple[Thunk, ...]
+
+    def with_thunks(self, thunks: Iterable[Thunk]) -> Shard:
+        return replace(self, thunks=tuple(thunks))
+
+    @cached_property
+    def _pieces(self) -> list[tuple[str | None, str]]:
+        return list(self._laid_out(template("shim.cpp.j2").module))
+
+    def _laid_out(self, macros: Any) -> Iterator[tuple[str | None, str]]:
+        yield None, macros.head(sorted({each for thunk in self.thunks for each in thunk.includes}))
+        yield from ((each.symbol, macros.adapter(each)) for each in self.adapters)
+        for trampoline in self.trampolines:
+            yield trampoline.symbol, macros.trampoline_head(trampoline)
+            yield from ((each.symbol, macros.override(each)) for each in trampoline.overrides)
+            yield trampoline.symbol, macros.trampoline_tail()
+        yield from ((each.symbol, macros.thunk(each)) for each in self.thunks)
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(text for _, text in self._pieces)
+
+    @cached_property
+    def _last_lines(self) -> list[int]:
+        return list(accumulate(text.count("\n") for _, text in self._pieces))
+
+    def symbol_at(self, line: int) -> str | None:
+        """The piece that holds a line, counted from 1."""
+        index = bisect_right(self._last_lines, line - 1)
+        return self._pieces[index][0] if index < len(self._pieces) else None
+
+
+def shards(plan: Plan, count: int) -> list[Shard]:
+    """A group's shard follows from its name alone, so a change in one class leaves the other shards as they were."""
+    thunks: list[list[Thunk]] = [[] for _ in range(count)]
+    trampolines: list[list[Trampoline]] = [[] for _ in range(count)]
+    for thunk in plan.thunks:
+        thunks[zlib.crc32(thunk.group.encode()) % count].append(thunk)
+    for trampoline in plan.trampolines:
+        trampolines[zlib.crc32(trampoline.group.encode()) % count].append(trampoline)
+    return [
+        Shard(
+            f"thunks_{i + 1}.cpp", _adapters(plan, thunks[i], trampolines[i]), tuple(trampolines[i]), tuple(thunks[i])
+        )
+        for i in range(count)
+    ]
+
+
+def _adapters(plan: Plan, thunks: Sequence[Thunk], trampolines: Sequence[Trampoline]) -> tuple[Adapter, ...]:
+    """Those that the shard uses. The plan lists each after the ones that it is built on."""
+    users = (*thunks, *(each for trampoline in trampolines for each in trampoline.overrides))
+    text = "\n".join(statement for each in users for statement in each.statements) if plan.adapters else ""
+    used = []
+    for adapter in reversed(plan.adapters):
+        if adapter.symbol in text:
+            used.append(adapter)
+            text += f"{adapter.loader} {adapter.boxer}"
+    return tuple(reversed(used))

@@ -1,0 +1,145 @@
+"""A part's module and its stub. Both come from one template, with names resolved here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from generator._plan.data import ClassPlan, Definition, EnumPlan, FunctionPlan, PyAttribute, PyFunction, PySignature
+from generator._render.parts import Layout, Part
+from generator._render.templates import docstring, template
+
+_NAMES = re.compile(
+    r"`([^`]+)`|(?<![\w.])(bool|bytes|complex|dict|float|int|list|memoryview|object|property|set|staticmethod|str|tuple)\b"
+)
+
+
+@dataclass(frozen=True)
+class _Function:
+    name: str
+    decorator: str
+    parameters: str
+    hint: str
+    doc: str
+    body: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Block:
+    """A class when it has a `head`; otherwise lines and functions of the module."""
+
+    head: str
+    doc: str
+    lines: tuple[str, ...]
+    functions: tuple[_Function, ...]
+
+
+class PartText:
+    def __init__(self, part: Part, layout: Layout, *, stub: bool) -> None:
+        self._part = part
+        self._layout = layout
+        self._stub = stub
+        self._needed: set[str] = set()
+        self._hinted: set[str] = set()
+        self.blocks = [self._block(each) for each in part.definitions]
+        self.imports = sorted(self._needed | self._hinted if stub else self._needed)
+        self.hint_imports = sorted(self._hinted - self._needed)
+
+    def render(self) -> str:
+        return template("wrappers.py.j2").render(part=self, stub=self._stub)
+
+    def _resolved(self, hint: str, hidden: Collection[str] = (), *, needed: bool = False) -> str:
+        """`hidden` are the members of the enclosing class, which would capture a bare name."""
+
+        def name(match: re.Match[str]) -> str:
+            if match[2]:
+                return f"_b.{match[2]}" if match[2] in hidden else match[2]
+            return self._reference(match[1], hidden, needed)
+
+        return _NAMES.sub(name, hint)
+
+    def _reference(self, key: str, hidden: Collection[str], needed: bool) -> str:
+        parent, _, inherited = key.rpartition(":")
+        if parent and needed and not self._stub:
+            return f'_part.find("{key}")'
+        if parent:
+            self._hinted.add(f"import {parent} as _{parent}")
+            return f"_{parent}.{inherited}"
+        part, identifier = self._layout.places[key]
+        if identifier in hidden:
+            self._hinted.add(f"from . import {part}")
+            return f"{part}.{identifier}"
+        if part != self._part.name:
+            (self._needed if needed else self._hinted).add(f"from .{part} import {identifier}")
+        return identifier
+
+    def _block(self, definition: Definition) -> _Block:
+        identifier = self._layout.places[definition.key][1]
+        if isinstance(definition, EnumPlan):
+            head = f"{identifier}(_cm.{'ScopedEnum' if definition.scoped else 'Enum'})"
+            return _Block(head, definition.doc, tuple(_enumerators(definition)), ())
+        if isinstance(definition, FunctionPlan):
+            return self._functions(definition, identifier)
+        return self._class(definition, identifier)
+
+    def _functions(self, plan: FunctionPlan, identifier: str) -> _Block:
+        if self._stub and plan.variable_hint is not None:
+            return _Block("", "", (f"{identifier}: {self._resolved(plan.variable_hint)}",), ())
+        functions = [each for function in plan.functions for each in self._function(function, (), identifier)]
+        return _Block("", "", (), tuple(functions))
+
+    def _class(self, plan: ClassPlan, identifier: str) -> _Block:
+        hidden = {*(each.name for each in plan.attributes), *(each.name for each in plan.methods)}
+        lines = ["__slots__ = ()", f'_cxx = _part.layout("{plan.key}")'] if plan.layout and not self._stub else []
+        lines += (self._attribute(each, hidden) for each in plan.attributes)
+        methods = list(plan.methods)
+        if self._stub:
+            special = {each.name: each for each in methods if each.decorator in ("_cm.StaticProperty", "_cm.Hybrid")}
+            for name, each in special.items():
+                hint = each.signature.hint if each.decorator == "_cm.StaticProperty" else "_t.Any"
+                lines.append(f"{name}: _t.ClassVar[{self._resolved(hint, hidden)}]")
+            methods = [each for each in methods if each.name not in special]
+        functions = [each for method in methods for each in self._function(method, hidden, method.name)]
+        head = f"{identifier}({', '.join(map(self._base, plan.bases))})"
+        return _Block(head, plan.doc, tuple(lines), tuple(functions))
+
+    def _base(self, base: str) -> str:
+        module = base.partition(".")[0]
+        if module.startswith("_") and module != "_cm":
+            self._needed.add(f"from . import {module}")
+        return self._resolved(base if self._stub else base.partition("[")[0], needed=True)
+
+    def _attribute(self, attribute: PyAttribute, hidden: Collection[str]) -> str:
+        if self._stub and attribute.alias:
+            return f"{attribute.name}: _t.TypeAlias = {self._resolved(attribute.alias, hidden)}"
+        if self._stub:
+            return f"{attribute.name}: _t.ClassVar[{self._resolved(attribute.hint or attribute.value, hidden)}]"
+        return f"{attribute.name} = {attribute.value}"
+
+    def _function(self, function: PyFunction, hidden: Collection[str], name: str) -> Iterator[_Function]:
+        decorator = (
+            f"{name}.setter" if function.decorator.endswith(".setter") else self._resolved(function.decorator, hidden)
+        )
+        signatures = function.stubs if self._stub and function.stubs else (function.signature,)
+        if len(signatures) > 1:
+            decorator = "\n@".join(filter(None, ("_t.overload", decorator)))
+        for signature in signatures:
+            body = function.body if not self._stub else () if signature.doc else ("...",)
+            hint = self._resolved(signature.hint, hidden)
+            yield _Function(name, decorator, self._parameters(signature, hidden), hint, signature.doc, body)
+
+    def _parameters(self, signature: PySignature, hidden: Collection[str]) -> str:
+        texts = []
+        for each in signature.parameters:
+            hint = f": {self._resolved(each.hint, hidden)}" if each.hint else ""
+            default = "" if not each.default else f" = {each.default}" if hint else f"={each.default}"
+            texts.append(f"{each.name}{hint}{default}")
+        return ", ".join(texts)
+
+
+def _enumerators(enum: EnumPlan) -> Iterator[str]:
+    for name, value, doc in enum.members:
+        yield f"{name} = {value}"
+        if doc:
+            yield docstring(doc)

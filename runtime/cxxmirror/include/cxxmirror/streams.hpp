@@ -1,0 +1,50 @@
+// A standard stream on top of a Python file object. Only the shards that need it pay for <iostream>.
+#pragma once
+
+#include <istream>
+
+#include "callbacks.hpp"
+
+namespace cxxmirror {
+
+// Python is called with no text to read a block, and with text to write it. Nothing waits in a write buffer.
+class PythonBuffer : public std::streambuf {
+public:
+    explicit PythonBuffer(Boxed target) : target_(target) {}
+
+protected:
+    int_type underflow() override {
+        block_ = Signature<std::string, Text<std::string>>::call(target_.get(), 0, true, zero<std::string>);
+        setg(block_.data(), block_.data(), block_.data() + block_.size());
+        return block_.empty() ? traits_type::eof() : traits_type::to_int_type(block_[0]);
+    }
+    std::streamsize xsputn(const char* data, std::streamsize size) override {
+        Signature<void, Void, Text<std::string>>::call(target_.get(), 0, true, zero<void>, std::string(data, size));
+        return size;
+    }
+    int_type overflow(int_type next) override {
+        char character = traits_type::to_char_type(next);
+        if (next != traits_type::eof()) xsputn(&character, 1);
+        return traits_type::not_eof(next);
+    }
+
+private:
+    Handle target_;
+    std::string block_;
+};
+
+struct PythonStream : std::iostream {
+    explicit PythonStream(Boxed target) : std::iostream(nullptr), buffer(target) {
+        rdbuf(&buffer);
+        exceptions(badbit);  // or the stream would swallow what Python raises
+    }
+    PythonBuffer buffer;
+};
+
+struct Stream {
+    static std::iostream& load(Slot slot, Scratch* scratch) {
+        return *scratch->keep(std::make_unique<PythonStream>((Boxed)slot));
+    }
+};
+
+}  // namespace cxxmirror

@@ -104,7 +104,8 @@ def _apply(annotation: Annotation, value: Annotated, declared: Type, context: Co
         _require(not annotation.value or _resolved(annotation.value, context).spelling == target.spelling, "wrong type")
         return replace(value, move=True)
     elif name == "StdVector":
-        _require(isinstance(target, RecordType), "it is no class")
+        if not isinstance(target, RecordType):
+            raise _Mismatch("it is no class")
         _require(
             annotation.value or context.catalog.shape(target) == "sequence", "it is no vector, so name the element"
         )

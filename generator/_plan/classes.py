@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, permutations
 
-from generator._model.declarations import Access, Function, FunctionKind, Record, Variable
+from generator._model.declarations import Access, Declaration, Function, FunctionKind, Record, Variable
 from generator._model.types import RecordType, Type
 from generator._plan import hierarchy, lifecycle, operators, shapes
 from generator._plan.companions import Companion
@@ -197,7 +197,7 @@ class Classes:
         return self._stand_ins[spelling]
 
 
-def _is_public(member: Function | Variable) -> bool:
+def _is_public(member: Declaration) -> bool:
     if not isinstance(member, Function):
         return True
     return (

@@ -89,7 +89,8 @@ class Planner:
 
 def _sorted_functions(context: Context) -> tuple[list[Function], dict[str, list[Operand]]]:
     """Free functions, and the free operators that become methods."""
-    functions, free_operators = [], []
+    functions: list[Function] = []
+    free_operators: list[Function] = []
     for each in context.catalog.free_functions():
         is_method = operators.is_operator(each) and not context.settings(each).table.name
         (free_operators if is_method else functions).append(each)

@@ -45,10 +45,11 @@ class Protocols:
         self._add_hash()
         self._add_forwarding(arrow)
 
-    def _plan(self, name: str, result: Type, template: str, *parameters: tuple[str, Type], **changes: object) -> Call:
+    def _plan(
+        self, name: str, result: Type, template: str, *parameters: tuple[str, Type], receiver: str = "const"
+    ) -> Call:
         function = written(name, result, *parameters, place=self._record.place, may_block=self._may_block("begin"))
-        call = Call(function=function, expression=formatted(template), owner=self._record.type, receiver="const")
-        return replace(call, **changes)  # type: ignore[arg-type]
+        return Call(function=function, expression=formatted(template), owner=self._record.type, receiver=receiver)
 
     def _may_block(self, name: str) -> bool:
         found = [each.may_block for each in self._functions if each.name == name]
@@ -78,7 +79,7 @@ class Protocols:
         for receiver, element in elements.items():
             if element is not None:
                 calls = (
-                    self._plan("begin", _ADDRESS, cursor, result=_CURSOR, receiver=receiver),
+                    replace(self._plan("begin", _ADDRESS, cursor, receiver=receiver), result=_CURSOR),
                     self._plan("advance", spelling.BOOL, f"{held}.advance()", ("cursor", _ADDRESS), receiver=receiver),
                     self._plan(
                         "current", as_value(element), f"*{held}.position", ("cursor", _ADDRESS), receiver=receiver

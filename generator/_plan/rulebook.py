@@ -87,7 +87,7 @@ class Rulebook:
 
     def settings(self, declaration: Declaration, owner: Record | None = None) -> Settings:
         """`owner` is the class that shows a member, when a base declares it."""
-        key = (id(declaration), owner and owner.type.spelling)
+        key = (id(declaration), owner.type.spelling if owner else None)
         if key not in self._settings:
             self._settings[key] = (declaration, self._match(declaration, owner))
         return self._settings[key][1]

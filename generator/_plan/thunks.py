@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from generator._model.declarations import FunctionKind
+from generator._model.types import ReferenceType
 from generator._plan.annotated import Annotated
 from generator._plan.calls import Call, Expression
 from generator._plan.context import Context
@@ -79,7 +80,7 @@ def _precondition(annotation: Annotation, call: Call, passed: Sequence[Passed]) 
     if annotation.name != "Precondition":
         return None
     condition = str(annotation.value)
-    named = {word for word in re.findall(r"(?<![\w.>:])\w+", condition.replace("->", "."))}
+    named = set(re.findall(r"(?<![\w.:])\w+", condition.replace("->", ".")))
     if named & {each.name for each in call.function.parameters[len(passed) :]}:
         return None
     aliases = "".join(f"auto& {each.name} = arg{i}_; " for i, each in enumerate(passed) if each.name in named)
@@ -110,10 +111,9 @@ def _invocation(call: Call, expression: str, returned: tuple[Annotated, Conversi
         keep, give = f"auto result_ = {expression};", "return result_;"
     elif result.cpp:
         keep = f"auto&& result_ = {expression};"
-        is_lvalue = call.result_way.lent or (
-            value.type.spelling.endswith("&") and not value.type.spelling.endswith("&&")
-        )
-        give = f"return (cxm::Slot){result.cpp}::box({'result_' if is_lvalue and not value.move else 'std::move(result_)'});"
+        is_lvalue = call.result_way.lent or (isinstance(value.type, ReferenceType) and not value.type.rvalue)
+        boxed = "result_" if is_lvalue and not value.move else "std::move(result_)"
+        give = f"return cxm::Slot({result.cpp}::box({boxed}));"
     else:
         keep, give = f"{expression};", "return 0;"
     relock = ["unlocked_.end();"] if unlocks and (after or result.cpp) else []

@@ -127,7 +127,7 @@ _ONE = re.compile(rf"\s*@(\w+)\s*(?:\(((?:{_STRING}|[^()\"])*)\))?\s*", re.DOTAL
 
 def parse(text: str, adapters: Collection[str] = ()) -> list[Annotation]:
     """Read one annotation or several in a row. An adapter's name serves as an annotation too."""
-    found = []
+    found: list[Annotation] = []
     position = 0
     while position < len(text) or not found:
         match = _ONE.match(text, position)

@@ -9,8 +9,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from generator._errors import BuildError
-from generator._preset import annotations
-from generator._preset.annotations import FORMS, Annotation, Target, find
+from generator._preset.annotations import FORMS, Annotation, Target, find, parse
 from generator._preset.preset import Rule
 from generator._preset.schema import RuleTable
 from generator._preset.signatures import Signature
@@ -40,7 +39,7 @@ def expand(table: RuleTable, place: str, adapters: Collection[str]) -> Iterator[
 
 def _rule(table: RuleTable, origin: str, adapters: Collection[str]) -> Rule:
     def parsed(texts: list[str]) -> tuple[Annotation, ...]:
-        return tuple(each for text in texts for each in annotations.parse(text, adapters))
+        return tuple(each for text in texts for each in parse(text, adapters))
 
     try:
         own = parsed(table.annotations)

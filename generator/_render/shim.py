@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from generator._plan.data import Adapter, Plan, Thunk, Trampoline
+from generator._plan.data import Adapter, Override, Plan, Thunk, Trampoline
 from generator._render.templates import template
 
 _THUNKS_WORTH_A_SECOND_SHARD = 500
@@ -83,7 +83,7 @@ def shards(plan: Plan, count: int) -> list[Shard]:
 
 def _adapters(plan: Plan, thunks: Sequence[Thunk], trampolines: Sequence[Trampoline]) -> tuple[Adapter, ...]:
     """Those that the shard uses. The plan lists each after the ones that it is built on."""
-    users = (*thunks, *(each for trampoline in trampolines for each in trampoline.overrides))
+    users: list[Thunk | Override] = [*thunks, *(each for one in trampolines for each in one.overrides)]
     text = "\n".join(statement for each in users for statement in each.statements) if plan.adapters else ""
     used = []
     for adapter in reversed(plan.adapters):

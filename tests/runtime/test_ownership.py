@@ -98,7 +98,7 @@ def test_chains_of_borrows_stay_flat():
 def test_a_pointer_through_a_view_holds_the_view_only_if_it_points_into_it():
     root = new_owner(1, [])
     view = depend(new_owner(50, [], VIEW), [root])
-    assert (sources_of(view, 50), sources_of(view, 1)) == ((view,), (root,))
+    assert (sources_of(view, [50]), sources_of(view, [1])) == ((view,), (root,))
 
 
 def test_disarming_takes_an_owner_off_the_ledger():

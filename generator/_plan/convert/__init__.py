@@ -1,4 +1,4 @@
-"""Chooses the one converter for a type. To support a new kind, add it here, in the shim's headers and in the runtime."""
+"""Chooses the one converter for a type. A new kind goes here, in the shim's headers and in the runtime."""
 
 from __future__ import annotations
 

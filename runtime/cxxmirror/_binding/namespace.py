@@ -23,8 +23,9 @@ def populate(library: Library, module_name: str) -> None:
         kind, key, *member = entries[name]
         if kind == "module":
             return import_module(f"{library.package}.{key}".rstrip("."))
-        found = import_module(f"{library.package}.{key}") if kind == "helper" else library.find(key)
-        return getattr(found, name) if kind == "helper" else found[member[0]] if member else found
+        if kind == "helper":
+            return getattr(import_module(f"{library.package}.{key}"), name)
+        return library.find(key)[member[0]] if member else library.find(key)
 
     def load(name: str) -> Any:
         if name not in entries:

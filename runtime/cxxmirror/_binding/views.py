@@ -110,7 +110,7 @@ class MappingView(_Container, Generic[K, T]):
         return bool(self.contains(key))
 
     def __iter__(self) -> Iterator[K]:
-        return iter(self.keys())
+        yield from self.keys()
 
     def values(self) -> list[T]:
         return [self[key] for key in self]
@@ -140,7 +140,7 @@ class SetView(_Container, Generic[T]):
         return bool(self.contains(value))
 
     def __iter__(self) -> Iterator[T]:
-        return iter(self.values())
+        yield from self.values()
 
     def add(self, value: T) -> None:
         self.insert(value)

@@ -146,7 +146,7 @@ class Map(Converter):
         return None if rank is None else rank + _STEP
 
     def lower(self, value: Any, frame: Frame) -> int:
-        slots = []
+        slots: list[int] = []
         for key, item in value.items():
             slots += (self.key.lower(key, frame), self.value.lower(item, frame))
         return frame.record(len(slots) // 2, frame.record(*slots))

@@ -63,6 +63,11 @@ def _parser() -> argparse.ArgumentParser:
     report = command("report", _report, "List what a package binds, what it leaves out, and why.")
     report.add_argument("package", type=Path, metavar="DIR/NAME")
     report.add_argument("--json", action="store_true", help="print it as JSON")
+    mirror = command("mirror", _mirror, "Check a package against JavaCPP's API pages.")
+    mirror.add_argument("pages", nargs="+", type=Path, metavar="PAGE")
+    mirror.add_argument("--package", help="an import name, such as generated.pytorch, or a folder")
+    mirror.add_argument("--json", action="store_true", help="print the result as JSON")
+    mirror.add_argument("--emit-preset", nargs="?", const="-", metavar="FILE", help="write rules from the pages")
     command("schema", _schema, "Print the JSON Schema of presets.")
     return parser
 
@@ -162,6 +167,14 @@ def _read_report(folder: Path) -> Any:
 def _report(arguments: argparse.Namespace) -> None:
     report = _read_report(arguments.package)
     print(json.dumps(report, indent=1) if arguments.json else report_text(report))
+
+
+def _mirror(arguments: argparse.Namespace) -> int:
+    from generator._mirror import run
+
+    if not arguments.package and not arguments.emit_preset:
+        arguments.usage_error("give --package, --emit-preset or both")
+    return run(arguments.pages, arguments.package, as_json=arguments.json, emit_preset=arguments.emit_preset)
 
 
 def _schema(arguments: argparse.Namespace) -> None:

@@ -36,7 +36,7 @@ class Call:
     unchecked_const: bool = False
     stores: bool = False
     bits: int | None = None
-    # The shape in which the first argument crosses, although its type has a class.
+    # The shape in which the only argument crosses, although its type has a class.
     shape: str | None = None
     # Statements that come before the call.
     checks: tuple[str, ...] = ()

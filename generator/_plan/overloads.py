@@ -14,7 +14,7 @@ from generator._plan import docstrings, lifecycle, passing, shapes, spelling
 from generator._plan.annotated import Annotated, annotate
 from generator._plan.calls import Call, Expression, formatted, written
 from generator._plan.context import Context
-from generator._plan.convert import is_object
+from generator._plan.convert import is_object, named_shape
 from generator._plan.convert.base import Conversion, Trait, traits_of
 from generator._plan.data import OverloadPlan, ParameterPlan
 from generator._plan.identifiers import python_name, unused
@@ -103,7 +103,7 @@ def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
     for position, parameter in enumerate(function.parameters):
         annotations = call.settings.parameter(parameter.name, position) or _implied(call, parameter, context)
         value = annotate(parameter.type, annotations, call.settings, context, inbound=True)
-        values.append(replace(value, shape=call.shape) if call.shape and position == 0 else value)
+        values.append(replace(value, shape=shape) if (shape := call.shape or _read_shape(value, call, context)) else value)
         arguments.append(passing.argument(values[-1], parameter.extent, context))
     changes = call.owner is not None and (function.kind is FunctionKind.CONSTRUCTOR or call.receiver == "mutable")
     holder = context.facts(call.owner) if call.owner and changes else None
@@ -122,6 +122,12 @@ def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
         taken.add(name)
         passed.append(Passed(name, value, argument, ties_for(position, value, argument, situation, context)))
     return passed
+
+
+def _read_shape(value: Annotated, call: Call, context: Context) -> str | None:
+    target = spelling.referent(value.type)
+    is_read = (target is value.type or target.const) and not value.move and not value.adapter
+    return named_shape(target, context) if is_read and not (call.owner and call.owner.spelling == target.spelling) else None
 
 
 def _implied(call: Call, parameter: Parameter, context: Context) -> tuple[Annotation, ...]:
@@ -258,4 +264,4 @@ def _gathers(last: Passed, context: Context) -> bool:
         return False
     item = target.arguments[0]
     is_number = isinstance(item, ScalarType) and item.kind is not ScalarKind.BOOL
-    return is_number or last.argument.conversion.hint.startswith("_t.Sequence[int]")
+    return is_number or "_t.Sequence[int]" in last.argument.conversion.hint

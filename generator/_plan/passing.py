@@ -10,6 +10,7 @@ from generator._plan.annotated import Annotated
 from generator._plan.context import Context
 from generator._plan.convert import (
     adapters,
+    also_taking,
     containers,
     convert,
     is_object,
@@ -50,7 +51,8 @@ def _value(value: Annotated, way: Way, context: Context) -> Conversion:
     if value.adapter:
         return adapters.adapted(type, value.adapter, way, context, convert)
     if value.shape and isinstance(type, RecordType):
-        return shaped(type, value.shape, way, context)
+        conversion = shaped(type, value.shape, way, context)
+        return also_taking(conversion, type, context) if way.inbound else conversion
     return convert(type, way, context)
 
 
@@ -62,7 +64,7 @@ def argument(value: Annotated, extent: int | None, context: Context) -> Argument
         and vector.value
         and (adapter := context.rules.type(vector_of(str(vector.value))))
     ):
-        return _built(convert(adapter, IN, context), by_reference=False, use="@")
+        return _built(also_taking(convert(adapter, IN, context), target, context), by_reference=False, use="@")
     if isinstance(type, PointerType):
         return _pointer(value, type, extent, context)
     if isinstance(target, FunctionType):

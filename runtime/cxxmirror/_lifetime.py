@@ -29,7 +29,7 @@ def invalidate(wrapper: State) -> None:
 def _counted_owner(wrapper: State) -> Owner | None:
     owner = live_owner(wrapper)
     # A negative count marks an owner that the collector is already finalizing.
-    return owner if owner is not None and owner.destroy is not None and owner.retained >= 0 else None
+    return owner if owner is not None and owner.destroy is not None else None
 
 
 def reference_count(wrapper: State) -> int:

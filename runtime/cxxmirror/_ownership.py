@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from cxxmirror._state import BLOCK, DEAD, DEPENDENT, LIVE, OWNING, VIEW, Owner, State, ledger
 
 S = TypeVar("S", bound=State)
-
-_UNREACHABLE = -1  # Owner.retained, once the collector has finalized an owner that is still kept
 
 
 def _marker(state: int) -> Owner:
@@ -93,7 +92,7 @@ def holding(*objects: object) -> Owner:
 
 def keep(owner: Owner, item: object) -> None:
     """Keep an owner or any Python object alive until the roots of `owner` have been destroyed."""
-    items = item.roots if isinstance(item, Owner) and _is_group(item) else (item,)
+    items = (item,) if not isinstance(item, Owner) else item.roots if _is_group(item) else (item, *item.roots)
     # A pointer given to a view may be stored in what it views.
     keepers = owner.roots if _is_group(owner) else (owner, *owner.roots)
     for keeper in keepers:
@@ -102,8 +101,10 @@ def keep(owner: Owner, item: object) -> None:
                 continue
             if keeper.kept is None:
                 keeper.kept = {}
-            if id(each) not in keeper.kept:
-                keeper.kept[id(each)] = each
+            # Each call exports a buffer anew, and one export is enough to pin it.
+            key = id(each.obj if isinstance(each, memoryview) else each)
+            if key not in keeper.kept:
+                keeper.kept[key] = each
                 if isinstance(each, Owner):
                     each.keepers += 1
 
@@ -137,39 +138,63 @@ def arm(owner: Owner, destroy: Callable[[int], object]) -> None:
     ledger.count += 1
 
 
-def _finalize(first: Owner) -> None:
+# Unreachable owners that wait for their keepers, by identity.
+_waiting: dict[int, Owner] = {}
+
+
+def _finalize(owner: Owner) -> None:
     """Destroy keepers before what they keep. The collector finalizes the members of a cycle in any order."""
-    first.retained = _UNREACHABLE
-    waiting = [first]
-    while waiting:
-        owner = waiting.pop()
-        if owner.keepers and not _kept_only_by_its_cycle(owner):
-            continue
+    if not owner.keepers:
+        _destroy(owner)
+        return
+    _waiting[id(owner)] = owner
+    if _break_cycles not in gc.callbacks:
+        gc.callbacks.append(_break_cycles)
+
+
+def _destroy(first: Owner) -> None:
+    ready = [first]
+    failure = None
+    while ready:
+        owner = ready.pop()
         owner.state = DEAD
-        destroy = disarm(owner)
         try:
-            if destroy is not None:
+            if (destroy := disarm(owner)) is not None:
                 destroy(owner.address)
-        finally:
-            kept, owner.kept = owner.kept or {}, None
-            for item in kept.values():
-                if isinstance(item, Owner):
-                    item.keepers -= 1
-                    if item.retained == _UNREACHABLE:
-                        waiting.append(item)
+        except Exception as error:  # a callback's, held back during the destructor; the rest must still go
+            failure = error
+        kept, owner.kept = owner.kept or {}, None
+        for item in kept.values():
+            if isinstance(item, Owner):
+                item.keepers -= 1
+                if not item.keepers and _waiting.pop(id(item), None) is not None:
+                    ready.append(item)
+    if failure is not None:
+        raise failure
 
 
-def _kept_only_by_its_cycle(start: Owner) -> bool:
-    seen = {id(start)}
-    pending = [start]
-    keepers = 0
-    while pending:
-        for item in (pending.pop().kept or {}).values():
-            keepers += item is start
-            if isinstance(item, Owner) and item.retained == _UNREACHABLE and id(item) not in seen:
-                seen.add(id(item))
-                pending.append(item)
-    return keepers == start.keepers
+def _break_cycles(phase: str, info: object) -> None:
+    """After a collection, whatever still waits is in a ring of keepers or behind one. Rings go first."""
+    if phase == "stop" and _waiting:
+        for owner in reversed(_kept_first()):
+            if _waiting.pop(id(owner), None) is not None:
+                _destroy(owner)
+
+
+def _kept_first() -> list[Owner]:
+    """The waiting owners in depth-first post-order."""
+    order: list[Owner] = []
+    unseen = dict(_waiting)
+    while unseen:
+        start = unseen.popitem()[1]
+        path = [(start, iter(start.kept or ()))]
+        while path:
+            rest = path[-1][1]
+            if (following := next((unseen.pop(key) for key in rest if key in unseen), None)) is None:
+                order.append(path.pop()[0])
+            else:
+                path.append((following, iter(following.kept or ())))
+    return order
 
 
 ledger.finalize = _finalize

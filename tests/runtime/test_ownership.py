@@ -110,3 +110,24 @@ def test_disarming_takes_an_owner_off_the_ledger():
     assert ledger.count == before + 1
     del given_away, rearmed
     assert (log, ledger.count) == ([2], before)
+
+
+@pytest.mark.parametrize("addresses", list(itertools.permutations([1, 2, 3])))
+def test_a_ring_waits_for_the_keeper_outside_it(addresses):
+    assert destruction_order(addresses, [(1, 2), (2, 3), (3, 2)], in_cycle=True)[0] == 1
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations([1, 2, 3])))
+def test_the_root_of_a_kept_view_outlasts_the_keeper(order):
+    log = []
+    owners = {address: new_owner(address, log, VIEW if address == 2 else OBJECT) for address in order}
+    keep(owners[1], depend(owners[2], [owners[3]]))
+    owners[0] = owners
+    del owners
+    gc.collect()
+    assert log[0] == 1 and sorted(log) == [1, 2, 3]
+
+
+def test_a_long_chain_in_a_cycle_is_destroyed_in_order():
+    addresses = list(range(1, 5001))
+    assert destruction_order(addresses[::-1], itertools.pairwise(addresses), in_cycle=True) == addresses

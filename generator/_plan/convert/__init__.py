@@ -46,6 +46,18 @@ def value_shape(type: Type, context: Context) -> str | None:
     return context.catalog.shape(type)
 
 
+def named_shape(type: Type, context: Context) -> str | None:
+    """The shape of a container that has a class. An argument that is only read is still converted directly."""
+    is_named = isinstance(type, RecordType) and type.template and type.spelling in context.catalog.types
+    return context.catalog.shape(type) if is_named and isinstance(type, RecordType) else None
+
+
+def also_taking(conversion: Conversion, type: Type, context: Context) -> Conversion:
+    """An object of a container's class is one more Python container."""
+    facts = context.catalog.types.get(type.spelling)
+    return conversion if facts is None else replace(conversion, hint=f"`{facts.key}` | {conversion.hint}")
+
+
 def is_object(type: Type, context: Context) -> bool:
     return isinstance(type, RecordType) and not value_shape(type, context) and not adapter_for(type, context)
 
@@ -65,6 +77,8 @@ def _choose(type: Type, way: Way, context: Context) -> Conversion:
         case ReferenceType():
             return _reference(type, way, context)
         case RecordType():
+            if way.inbound and (shape := named_shape(type, context)):
+                return also_taking(shaped(type, shape, way, context), type, context)
             shape = value_shape(type, context)
             return shaped(type, shape, way, context) if shape else objects.by_value(type, way, context)
         case OtherType(what="va_list"):

@@ -164,7 +164,7 @@ template <class U> struct Peeked {
 
 // A value that C++ may change. Record: whether there is a first value, that value, a list for the last one.
 template <class T, class In, class Out> struct Changed {
-    Changed(Slot slot, Scratch* scratch) : slot(slot), value(first(slot, scratch)) {}
+    explicit Changed(Slot slot, Scratch* scratch = nullptr) : slot(slot), value(first(slot, scratch)) {}
     static T first(Slot slot, Scratch* scratch) {
         return slot && record(slot)[0] ? T(In::load(record(slot)[1], scratch)) : T();
     }

@@ -31,6 +31,12 @@ class Form:
     value_type: type = str
     options: tuple[str, ...] = ()
 
+    def takes(self) -> str:
+        kind = {str: "string", bool: "boolean", int: "integer"}[self.value_type]
+        if self.most == 1:
+            return f"one {kind}" if self.least else f"at most one {kind}"
+        return f"{self.least} to {self.most} {kind}s" if self.most else "no value"
+
 
 _DECLARATION = Target.CLASS | Target.FUNCTION | Target.VARIABLE | Target.ENUM
 _CALLS = Target.CLASS | Target.FUNCTION
@@ -94,6 +100,14 @@ NOT_NEEDED = {
     "ValueGetter": _INFERRED,
     "ValueSetter": _INFERRED,
 }
+# JavaCPP's options of the annotations that do exist here.
+OPTIONS_NOT_NEEDED = {
+    "nullValue": "C++ evaluates a default argument that is left out",
+    "function": "put @Index on the method that indexes, such as `at`",
+    "subclasses": "`virtualize` decides it class by class",
+    "method": "an override has the method's Python name, which `name` sets",
+    "argc": "an adapter converts one value, and @Length ties a count to its pointer",
+}
 
 
 @dataclass(frozen=True)
@@ -131,7 +145,7 @@ def parse(text: str, adapters: Collection[str] = ()) -> list[Annotation]:
     position = 0
     while position < len(text) or not found:
         match = _ONE.match(text, position)
-        if match is None:
+        if match is None or text.startswith("(", match.end()):
             raise ValueError(f'{text!r} is not an annotation such as @ByRef(true) or @Cast("size_t")')
         found.append(_annotation(match[1], match[2] or "", match[0].strip(), adapters))
         position = match.end()
@@ -140,21 +154,24 @@ def parse(text: str, adapters: Collection[str] = ()) -> list[Annotation]:
 
 def _annotation(name: str, arguments: str, text: str, adapters: Collection[str]) -> Annotation:
     if name in adapters and name not in FORMS:
+        if arguments.strip():
+            raise ValueError(f"{text}: @{name} takes no value")
         name, arguments = "Adapter", f'"{name}"'
     if name in NOT_NEEDED:
         raise ValueError(f"@{name} is not needed: {NOT_NEEDED[name]}")
     if name not in FORMS:
-        raise ValueError(f"unknown annotation @{name}{suggestion('@' + name, ('@' + each for each in FORMS))}")
+        known = (*FORMS, *adapters)
+        raise ValueError(f"unknown annotation @{name}{suggestion('@' + name, (f'@{each}' for each in known))}")
     form = FORMS[name]
     given = _arguments(arguments, text)
     values = given.pop("value", ())
     if unknown := given.keys() - set(form.options):
-        raise ValueError(f"{text}: @{name} has no option {min(unknown)}")
+        option = min(unknown)
+        if option in OPTIONS_NOT_NEEDED:
+            raise ValueError(f"{text}: the option {option} is not needed: {OPTIONS_NOT_NEEDED[option]}")
+        raise ValueError(f"{text}: @{name} has no option {option}{suggestion(option, form.options)}")
     if not form.least <= len(values) <= form.most or any(type(each) is not form.value_type for each in values):
-        kind = {str: "string", bool: "boolean", int: "integer"}[form.value_type]
-        raise ValueError(
-            f"{text}: @{name} takes " + (f"{form.least} to {form.most} {kind}s" if form.most else "no value")
-        )
+        raise ValueError(f"{text}: @{name} takes {form.takes()}")
     if name == "Adapter" and values[0] not in adapters:
         raise ValueError(f"{text}: there is no [adapter.{values[0]}]{suggestion(str(values[0]), adapters)}")
     return Annotation(name, values, tuple((key, ",".join(map(str, each))) for key, each in given.items()), text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import keyword
+import os
 import platform
 import tomllib
 from collections.abc import Iterable, Iterator
@@ -10,18 +11,22 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from generator._data import PRESETS
 from generator._errors import BuildError
 from generator._model.library import Library
 from generator._preset import schema
 from generator._preset.annotations import suggestion
+from generator._preset.explaining import explained
+from generator._preset.helpers import check_python_helpers
 from generator._preset.preset import Preset, Rule
 from generator._preset.rules import expand
 from generator._preset.schema import LibraryTable, PlatformTable, PresetFile, RuleFile
 
 MAX_PRESET_BYTES = 4_000_000
+# As JavaCPP names them.
+_SYSTEMS = ("android", "freebsd", "ios", "linux", "macosx", "windows")
 
 File = TypeVar("File", bound=RuleFile)
 
@@ -50,6 +55,8 @@ def load(source: str, folder: Path = Path(), children: tuple[Path, ...] = ()) ->
     except BuildError as error:
         raise BuildError(f"{path}: {error}") from None
     parents = tuple(load(parent, path.parent, (*children, path.resolve())) for parent in top.inherit)
+    if any(each.name == top.name for parent in parents for each in parent.lineage()):
+        raise BuildError(f"{path}: the name {top.name} is taken by a preset that it inherits")
     files = dict(_with_includes(path, top, ()))
     adapters = {name: each for parent in parents for name, each in parent.adapters.items()}
     adapters |= {name: each for file in files.values() for name, each in file.adapter.items()}
@@ -58,6 +65,8 @@ def load(source: str, folder: Path = Path(), children: tuple[Path, ...] = ()) ->
     cpp_helpers = tuple(_helper(at, name) for at, file in files.items() for name in file.helpers.cpp)
     python_helpers = tuple(_helper(at, name) for at, file in files.items() for name in file.helpers.python)
     library = merged(_library(at.parent, file) for at, file in files.items())
+    rules = tuple(rule for at, file in files.items() for rule in _rules(at, file, adapters))
+    check_python_helpers(python_helpers, rules)
     return Preset(
         name=top.name,
         source=source if bundled else path.name,
@@ -74,7 +83,7 @@ def load(source: str, folder: Path = Path(), children: tuple[Path, ...] = ()) ->
         python_helpers=python_helpers,
         templates=templates,
         adapters=adapters,
-        rules=tuple(rule for at, file in files.items() for rule in _rules(at, file, adapters)),
+        rules=rules,
         files=(*files, *python_helpers),
     )
 
@@ -109,35 +118,23 @@ def _read(path: Path, model: type[File]) -> File:
         found = f"it has format {data['format']!r}" if "format" in data else "it has none"
         raise BuildError(f"{path} needs `format = {schema.FORMAT}`, the version that this cxxmirror reads; {found}")
     try:
-        return model.model_validate(data)
+        file = model.model_validate(data)
     except ValidationError as error:
-        raise BuildError(f"{path}: {_explained(error, data)}") from None
-
-
-def _explained(error: ValidationError, data: dict[str, Any]) -> str:
-    problems = error.errors()
-    problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
-    *outer, key = problem["loc"]
-    where = ""
-    if len(outer) >= 2 and outer[0] == "rule" and isinstance(outer[1], int):
-        label = data["rule"][outer[1]].get("match")
-        where, outer = f"rule {outer[1] + 1}{f' ({label})' if label else ''}: ", outer[2:]
-    dotted = ".".join(map(str, (*outer, key)))
-    if problem["type"] != "extra_forbidden":
-        return f"{where}`{dotted}`: {problem['msg']}"
-    if key in schema.NOT_NEEDED:
-        return f"{where}`{key}` is not needed: {schema.NOT_NEEDED[str(key)]}"
-    models = [each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, BaseModel)]
-    known = {name for each in models for name in each.model_fields}
-    hint = "; it belongs in another table" if key in known else suggestion(str(key), known)
-    return f"{where}unknown key `{dotted}`{hint}"
+        raise BuildError(f"{path}: {explained(error, model, data)}") from None
+    for name in file.platform:
+        if name.lower().partition("-")[0] not in _SYSTEMS:
+            raise BuildError(f"{path}: unknown platform {name}; a name starts with one of {', '.join(_SYSTEMS)}")
+    return file
 
 
 def _with_includes(path: Path, file: RuleFile, outer: tuple[Path, ...]) -> Iterator[tuple[Path, RuleFile]]:
     if path.resolve() in outer:
         raise BuildError(f"{path} includes itself")
     for name in file.include:
-        included = path.parent / name
+        # One spelling for a file that is reached twice, so that its rules apply once.
+        included = Path(os.path.normpath(path.parent / name))
+        if not included.is_file():
+            raise BuildError(f"{path}: the included file {name} does not exist")
         yield from _with_includes(included, _read(included, RuleFile), (*outer, path.resolve()))
     yield path, file
 
@@ -150,7 +147,7 @@ def _helper(preset: Path, name: str) -> Path:
 
 
 def _platforms(file: RuleFile) -> dict[str, PlatformTable]:
-    here = f"{platform.system()}-{platform.machine()}".lower()
+    here = f"{platform.system()}-{platform.machine()}".lower().replace("darwin", "macosx")
     return {name: table for name, table in file.platform.items() if here.startswith(name.lower())}
 
 

@@ -9,10 +9,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from generator._errors import BuildError
-from generator._preset.annotations import FORMS, Annotation, Target, find, parse
+from generator._preset.annotations import FORMS, Annotation, Target, find, parse, suggestion
 from generator._preset.preset import Rule
 from generator._preset.schema import RuleTable
 from generator._preset.signatures import Signature
+
+_EXCEPTIONS = {
+    name for name, kind in vars(builtins).items() if isinstance(kind, type) and issubclass(kind, Exception)
+} - {"ExceptionGroup", "UnicodeDecodeError", "UnicodeEncodeError", "UnicodeTranslateError"}
 
 
 def expand(table: RuleTable, place: str, adapters: Collection[str]) -> Iterator[Rule]:
@@ -26,7 +30,9 @@ def expand(table: RuleTable, place: str, adapters: Collection[str]) -> Iterator[
         yield replace(rule, pattern=_pattern(rule), header=table.header)
         return
     if table.instances and not matches:
-        yield from _instances(rule, "")
+        # With nothing else to match, the rule's annotations are those of its instances.
+        for each in _instances(rule, ""):
+            yield replace(each, annotations=rule.annotations, parameters=rule.parameters)
         return
     for match in matches or [_native_name(rule)]:
         yield _named(replace(rule, origin=f"{place} ({match})"), Signature.parse(match))
@@ -56,9 +62,8 @@ def _rule(table: RuleTable, origin: str, adapters: Collection[str]) -> Rule:
         if each.name == "KeepAlive" and each.value not in (None, "result"):
             raise rule.error(f'{each.text}: the only value is "result"')
     for name in (table.exception, *(each.option("error") for each in own)):
-        kind = Exception if name is None else getattr(builtins, name, None)
-        if not (isinstance(kind, type) and issubclass(kind, Exception)):
-            raise rule.error(f"{name} is not a built-in Python exception")
+        if name is not None and name not in _EXCEPTIONS:
+            raise rule.error(f"{name} is not a built-in exception that takes a message{suggestion(name, _EXCEPTIONS)}")
     return rule
 
 

@@ -8,7 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 FORMAT = 1
 
-Shape = Literal["sequence", "set", "map", "span", "array_ref", "optional", "tuple", "variant", "string", "string_view"]
+Shape = Literal[
+    "sequence", "set", "map", "span", "array_ref", "optional", "tuple", "variant", "string", "string_view", "complex"
+]
 Style = Literal["python", "javacpp"]
 
 _INFERRED = "libclang infers it from the header"

@@ -10,11 +10,12 @@ from generator._model.declarations import Access, Declaration, Function, Functio
 from generator._model.types import RecordType, Type
 from generator._plan import hierarchy, lifecycle, operators, shapes
 from generator._plan.companions import Companion
-from generator._plan.constructors import add_initializer, plan_constructors
+from generator._plan.constructors import add_initializer, held_by, plan_constructors
 from generator._plan.context import Context
 from generator._plan.data import ClassPlan, LayoutPlan, PyAttribute, PyParameter
 from generator._plan.docstrings import for_declaration
 from generator._plan.fields import Field
+from generator._plan.helpers import methods_of
 from generator._plan.identifiers import python_name
 from generator._plan.members import Members
 from generator._plan.methods import Methods, Operand
@@ -59,16 +60,20 @@ class Classes:
         elif facts.complete:
             line = (record, *hierarchy.ancestors(record, context.model))
             real = {each.name for one in line for each in (*one.functions, *one.variables) if _is_public(each)}
-            methods = Methods(members, record, functions, real)
-            methods.plan(operands, subclass is not None)
-            Protocols(members, record, functions, context).add(methods.subscripts, methods.arrow)
+            planned = Methods(members, record, functions, real)
+            planned.plan(operands, subclass is not None)
+            Protocols(members, record, functions, context).add(planned.subscripts, planned.arrow)
         has_default = any(each.thunks and all(p.optional for p in each.parameters) for each in constructors)
         array = _attempt(lifecycle.array, type, context) if has_default else None
         is_aggregate = bool(record.traits and record.traits.aggregate and has_default and not context.javacpp)
         add_initializer(members, constructors, fields if is_aggregate else (), array is not None)
         initializer = members.functions.pop(0)
-        methods_in_order = (initializer, *members.methods())
+        replaced = self._helper_methods(record)
+        if "__hash__" in replaced:  # a class that defines __eq__ does not inherit it
+            members.attributes.append(PyAttribute("__hash__", f"_{settings.table.base}.__hash__", "_t.Any"))
+        methods = tuple(each for each in (initializer, *members.methods()) if each.name not in replaced)
         note_bound(record, "class", self._catalog.scope_of[type.spelling], context, settings)
+        held = self._catalog.types.get(inner.type.spelling) if (inner := held_by(record, context)) else None
         layout = LayoutPlan(
             name=type.spelling,
             size=record.traits.size if record.traits and facts.complete else 0,
@@ -84,6 +89,7 @@ class Classes:
             subclass=subclass.plan if subclass else None,
             fields=tuple(each.name for each in fields) if is_aggregate else (),
             accepts=tuple(self._accepted(record)),
+            holds=held.key if held else None,
             javacpp=context.javacpp,
         )
         helper = [f"_{settings.table.base}"] if settings.table.base else []
@@ -94,8 +100,8 @@ class Classes:
             doc=for_declaration(type.spelling, record, settings, context),
             bases=(*helper, *written, *(inherited or ["_cm.Object"])),
             layout=layout,
-            attributes=tuple(members.attributes),
-            methods=methods_in_order,
+            attributes=tuple(each for each in members.attributes if each.name not in replaced or each.value != "None"),
+            methods=methods,
             calls=tuple(members.calls),
         )
 
@@ -126,10 +132,19 @@ class Classes:
                     raise settings.error(properties, f"names {name}, which is neither this preset nor one it inherits")
         if (virtual := settings.find("Virtual")) and not (record.traits and record.traits.polymorphic):
             raise settings.error(virtual, "is on a class with no virtual methods")
-        helpers = {path.stem for path in context.preset.python_helpers}
-        if settings.table.base and settings.table.base.partition(".")[0] not in helpers:
-            rule = next(each for each in settings.rules if each.table.base)
+
+    def _helper_methods(self, record: Record) -> frozenset[str]:
+        """Those of the class's Python base, which replace generated ones."""
+        settings = self._context.settings(record)
+        if settings.table.base is None:
+            return frozenset()
+        module, _, name = settings.table.base.partition(".")
+        path = next((each for each in self._context.preset.python_helpers if each.stem == module), None)
+        methods = methods_of(path, name) if path else None
+        if methods is None:
+            rule = next(each for each in reversed(settings.rules) if each.table.base)
             raise rule.error(f"the base {settings.table.base} must be module.Class, of one of the Python helpers")
+        return methods
 
     def _is_listed(self, member: Function | Variable, record: Record) -> bool:
         """A `members` list also filters what comes from bases that have no class."""

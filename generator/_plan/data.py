@@ -46,8 +46,9 @@ class Trampoline:
 
 @dataclass(frozen=True, kw_only=True)
 class Adapter:
-    """A converter that the preset defines, on top of `loader` and `boxer`."""
+    """A converter that the preset defines, on top of `loader` and `boxer`. It `keeps` values in the scratch."""
 
+    keeps: bool
     symbol: str
     type: str
     python_type: str
@@ -172,6 +173,8 @@ class LayoutPlan:
     subclass: SubclassPlan | None = None
     fields: tuple[str, ...] = ()
     accepts: tuple[tuple[str, str, str, str], ...] = ()
+    # The class that a forwarding holder stands for.
+    holds: str | None = None
     javacpp: bool = False
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
+from functools import cache
 
 from generator._model.declarations import Declaration
 from generator._plan.calls import Call
@@ -39,6 +40,7 @@ _LABELS = {
 _COMMAND = r"(?<![\w\\/:])[\\@]"
 
 
+@cache  # every pass of the planner asks again
 def cleaned(comment: str) -> str:
     lines = []
     verbatim = False

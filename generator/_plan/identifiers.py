@@ -9,12 +9,13 @@ from collections.abc import Container
 
 # What generated modules call their own things.
 _RESERVED = frozenset({"cxxmirror", "_b", "_call", "_cm", "_library", "_part", "_t"})
+_OPERATOR_DUNDER = re.compile(r"__[ir]?(and|or|xor|lshift|rshift|add|sub|mul|pow|mod)__")
 
 
 def python_name(name: str) -> str:
     """The name itself where Python allows it. Two leading underscores would be mangled inside a class."""
     name = re.sub(r"\W", "_", unicodedata.normalize("NFKC", name))
-    if name.startswith("__"):
+    if name.startswith("__") and not _OPERATOR_DUNDER.fullmatch(name):
         name = f"_{name.lstrip('_')}"
     return f"{name}_" if keyword.iskeyword(name) or name in _RESERVED or name.startswith("_cxx") else name
 

@@ -13,13 +13,12 @@ from generator._plan.calls import Call, Expression
 from generator._plan.catalog import is_converting
 from generator._plan.context import Context
 from generator._plan.data import OverloadPlan
-from generator._plan.identifiers import python_name
+from generator._plan.identifiers import python_name, unused
 from generator._plan.members import Members
 from generator._plan.omissions import Reason, Unbindable
 from generator._plan.reporting import note_left_out, plan_declared, plan_quietly
 
 _NO_FORM = Unbindable(Reason.NO_PYTHON_FORM, "Python has no such operator")
-_RESERVED = Unbindable(Reason.NO_PYTHON_FORM, "its name is reserved to the implementation")
 
 
 @dataclass(frozen=True)
@@ -146,19 +145,15 @@ class Methods:
         names = python_names(function, renamed)
         if operators.symbol_of(function) == "<=>":
             return self._add_orderings(function, call)
-        if not names or (function.name.startswith("__") and not renamed):
+        if not names:
             if function.access is Access.PUBLIC:
-                note_left_out(function, "", _RESERVED if names else _NO_FORM, self._context, self._record.type.spelling)
+                note_left_out(function, "", _NO_FORM, self._context, self._record.type.spelling)
             return None
         # A real member wins the name that an operator would take.
         if operators.is_operator(function) and not renamed and names[0] in self._real:
-            names = names[1:]
-        shown = self._members.python(names[0]) if names else None
-        if shown is None and function.name != "operator->":
-            why = Unbindable(Reason.NAME_CLASH, "a member has the name that it would take")
-            return note_left_out(function, "", why, self._context, self._record.type.spelling)
+            names = names[1:] or (unused(names[0], self._real),)
         if function.access is Access.PUBLIC:
-            plan = plan_declared(call, function, shown or self._members.python("__getattr__"), self._context)
+            plan = plan_declared(call, function, self._members.python(names[0]), self._context)
         else:
             plan = None if call.settings.table.skip else plan_quietly(call, self._context)
         if plan is None:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-from generator._errors import BuildError
 from generator._model.declarations import Alias, Constant, Enumeration, Function, Variable
 from generator._model.types import EnumType, RecordType, ScalarKind, ScalarType
 from generator._plan import calls, wrappers
@@ -17,6 +14,7 @@ from generator._plan.context import Context
 from generator._plan.data import EnumPlan, Export, FunctionPlan, NamespacePlan, OverloadPlan, PyAttribute
 from generator._plan.docstrings import cleaned, for_declaration
 from generator._plan.fields import Field
+from generator._plan.helpers import exported_by
 from generator._plan.identifiers import enumerator_name, python_name
 from generator._plan.members import Members
 from generator._plan.omissions import Reason, Unbindable
@@ -196,7 +194,7 @@ class Namespaces:
 
     def plans(self) -> Iterator[NamespacePlan]:
         for path in self._context.preset.python_helpers:
-            self._exports[""] |= {name: Export("helper", f"_{path.stem}") for name in _exported_by(path)}
+            self._exports[""] |= {name: Export("helper", f"_{path.stem}") for name in exported_by(path)}
         aliased = {
             each.target for exports in self._exports.values() for each in exports.values() if each.kind == "module"
         }
@@ -217,13 +215,3 @@ class Namespaces:
             yield NamespacePlan(
                 key=key, exports=dict(sorted(self._exports[key].items())), constants=self._constants[key]
             )
-
-
-def _exported_by(helper: Path) -> list[str]:
-    try:
-        for statement in ast.parse(helper.read_bytes()).body:
-            if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == "__all__":
-                return list(ast.literal_eval(statement.value))
-    except (SyntaxError, ValueError) as error:
-        raise BuildError(f"the helper {helper} cannot be read: {error}") from None
-    return []

@@ -23,7 +23,6 @@ class Reason(Enum):
     PYTHON_VALUE = 'match = "{}" with a name, to bind it as a class'
     NO_PYTHON_FORM = 'match = "{}" with a name'
     NOT_CONSTRUCTIBLE = "none: Python could not create or destroy the object of {}"
-    NAME_CLASH = 'match = "{}" with another name'
     DOES_NOT_COMPILE = "an inline function in a C++ helper that calls {} in a way that compiles"
     DOES_NOT_LINK = "`link` or `sources` under [library], for the code that defines {}"
     OVER_LIMIT = 'match = "{}" with a name, to ask for this instance alone'

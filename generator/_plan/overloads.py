@@ -103,7 +103,9 @@ def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
     for position, parameter in enumerate(function.parameters):
         annotations = call.settings.parameter(parameter.name, position) or _implied(call, parameter, context)
         value = annotate(parameter.type, annotations, call.settings, context, inbound=True)
-        values.append(replace(value, shape=shape) if (shape := call.shape or _read_shape(value, call, context)) else value)
+        values.append(
+            replace(value, shape=shape) if (shape := call.shape or _read_shape(value, call, context)) else value
+        )
         arguments.append(passing.argument(values[-1], parameter.extent, context))
     changes = call.owner is not None and (function.kind is FunctionKind.CONSTRUCTOR or call.receiver == "mutable")
     holder = context.facts(call.owner) if call.owner and changes else None
@@ -127,7 +129,11 @@ def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
 def _read_shape(value: Annotated, call: Call, context: Context) -> str | None:
     target = spelling.referent(value.type)
     is_read = (target is value.type or target.const) and not value.move and not value.adapter
-    return named_shape(target, context) if is_read and not (call.owner and call.owner.spelling == target.spelling) else None
+    return (
+        named_shape(target, context)
+        if is_read and not (call.owner and call.owner.spelling == target.spelling)
+        else None
+    )
 
 
 def _implied(call: Call, parameter: Parameter, context: Context) -> tuple[Annotation, ...]:
@@ -247,7 +253,9 @@ def _marks(call: Call, passed: Sequence[Passed], scratch: str | None, context: C
         "detached": bool(call.settings.find("Detached")),
         "unowned": call.function.kind is FunctionKind.CONSTRUCTOR
         and bool(call.settings.find("NoDeallocator") or call.class_settings.find("NoDeallocator")),
-        "template": bool(call.function.template_arguments or call.function.instance),
+        # Of two overloads that fit equally, a template or a braced list is the second choice.
+        "template": bool(call.function.template_arguments or call.function.instance)
+        or any(each.argument.conversion.cpp.startswith("cxm::Braced<") for each in passed),
         "variadic": bool(passed)
         and call.function.kind is not FunctionKind.CONSTRUCTOR
         and _gathers(passed[-1], context),

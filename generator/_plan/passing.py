@@ -9,7 +9,7 @@ from generator._plan import lifecycle
 from generator._plan.annotated import Annotated
 from generator._plan.context import Context
 from generator._plan.convert import (
-    adapters,
+    adapted,
     also_taking,
     containers,
     convert,
@@ -49,7 +49,7 @@ def _value(value: Annotated, way: Way, context: Context) -> Conversion:
     """The conversion of a value that is no object, as the annotations want it."""
     type = with_const(referent(value.type), False)
     if value.adapter:
-        return adapters.adapted(type, value.adapter, way, context, convert)
+        return adapted(type, value.adapter, way, context)
     if value.shape and isinstance(type, RecordType):
         conversion = shaped(type, value.shape, way, context)
         return also_taking(conversion, type, context) if way.inbound else conversion

@@ -58,7 +58,7 @@ def entry_for(call: Call, declaration: Declaration, kind: str, python: str, plan
         "noexcept": function.noexcept,
         "virtual": function.virtual,
         "implicit": function.implicit,
-        "template": bool(plan.marks.get("template")),
+        "template": bool(function.template_arguments or function.instance),
         "varargs": bool(plan.marks.get("variadic")),
     }
     parameters = tuple(

@@ -14,6 +14,7 @@ STANDARD = {
     "std::unordered_multiset": "bag",
     "std::array": "array",
     "std::span": "span",
+    "std::initializer_list": "braced",
     "std::set": "set",
     "std::unordered_set": "set",
     "std::map": "map",

@@ -71,6 +71,7 @@ def _layout(plan: LayoutPlan) -> dict[str, Any]:
         "offsets": plan.offsets,
         "fields": plan.fields,
         "accepts": plan.accepts,
+        "holds": plan.holds,
         "javacpp": plan.javacpp,
         "subclass": subclass,
         "constructors": [*map(_overload, plan.constructors)],

@@ -62,9 +62,18 @@ def is_object(type: Type, context: Context) -> bool:
     return isinstance(type, RecordType) and not value_shape(type, context) and not adapter_for(type, context)
 
 
+def adapted(type: Type, name: str, way: Way, context: Context) -> Conversion:
+    return adapters.adapted(type, name, way, context, convert, _as_python_value)
+
+
+def _as_python_value(type: Type, context: Context) -> Conversion:
+    shape = named_shape(type, context)
+    return shaped(type, shape, OUT, context) if shape and isinstance(type, RecordType) else convert(type, OUT, context)
+
+
 def _choose(type: Type, way: Way, context: Context) -> Conversion:
     if name := adapter_for(type, context):
-        return adapters.adapted(type, name, way, context, convert)
+        return adapted(type, name, way, context)
     match type:
         case ScalarType():
             return scalars.number(type, way)
@@ -101,6 +110,8 @@ def shaped(type: RecordType, shape: str, way: Way, context: Context) -> Conversi
             return containers.sequence(type, shape, way, context, convert)
         case "span" | "array_ref":
             return containers.span(type, shape, way, context, convert)
+        case "braced" if way.inbound:
+            return containers.braced(type, context, convert)
         case "map":
             return containers.mapping(type, way, context, convert)
         case "tuple" | "variant":

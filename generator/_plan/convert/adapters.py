@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from generator._errors import BuildError
 from generator._model.types import Type
 from generator._plan.context import Context, symbol_for
-from generator._plan.convert.base import OUT, Conversion, Convert, Trait, Way, unsupported
+from generator._plan.convert.base import Conversion, Convert, Trait, Way, unsupported
 from generator._plan.data import Adapter
 
 
@@ -26,17 +28,22 @@ def _resolved(text: str, name: str, context: Context) -> Type:
     return type
 
 
-def adapted(type: Type, name: str, way: Way, context: Context, convert: Convert) -> Conversion:
+def adapted(
+    type: Type, name: str, way: Way, context: Context, convert: Convert, by_value: Callable[[Type, Context], Conversion]
+) -> Conversion:
     table = context.preset.adapters[name]
     expression = table.to_cpp if way.inbound else table.from_cpp
     if expression is None:
         raise unsupported(type, f"needs `{'to_cpp' if way.inbound else 'from_cpp'}` in the adapter {name}")
     seen = _resolved(table.type, name, context)
-    inner = convert(seen, way if way.inbound else OUT, context)
+    # What `from_cpp` gives ends with the conversion, so a container that has a class is still copied out.
+    inner = convert(seen, way, context) if way.inbound else by_value(seen, context)
     symbol = symbol_for(f"{name} adapter", f"{type.spelling} {way.inbound} {inner.cpp} {expression}")
     if failure := context.failures.get(symbol):
         raise BuildError(f"{context.preset.source}: adapter {name} does not compile: {failure.detail}")
+    keeps = way.inbound and re.search(r"\bkeep\(", expression) is not None
     context.adapters[symbol] = Adapter(
+        keeps=keeps,
         symbol=symbol,
         type=type.spelling,
         python_type=seen.spelling,
@@ -49,7 +56,7 @@ def adapted(type: Type, name: str, way: Way, context: Context, convert: Convert)
         inner,
         cpp=symbol,
         spec=inner.spec if way.inbound else ("boxed", inner.spec),
-        traits=inner.traits | Trait.BUILT,
+        traits=inner.traits | Trait.BUILT | (Trait.SCRATCH if keeps else Trait.NONE),
         scalar=None,
         returns="cxm::Slot",
         storage=None,

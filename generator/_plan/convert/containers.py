@@ -8,6 +8,7 @@ from generator._model.types import RecordType, Type
 from generator._plan.context import Context
 from generator._plan.convert import memory
 from generator._plan.convert.base import (
+    IN,
     OUT,
     Conversion,
     Convert,
@@ -80,6 +81,14 @@ def span(type: RecordType, shape: str, way: Way, context: Context, convert: Conv
         hint=hint,
         traits=_built(element) | Trait.SCRATCH | Trait.POINTS if way.inbound else element.traits,
     )
+
+
+def braced(type: RecordType, context: Context, convert: Convert) -> Conversion:
+    """An initializer list is a span in all but its constructor."""
+    item = with_const(argument(type, 0))
+    elements = RecordType(spelling=f"cxm::Elements<{item.spelling}>", arguments=(item,))
+    inner = span(elements, "span", IN, context, convert)
+    return replace(inner, cpp=f"cxm::Braced<{item.spelling}, {inner.cpp}>")
 
 
 def _native_span(type: RecordType, item: Type, context: Context) -> Conversion:

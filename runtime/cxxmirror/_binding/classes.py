@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from functools import cached_property, partial
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 from cxxmirror._binding.constructor import Constructor
@@ -183,6 +184,10 @@ class BoundClass(Layout):
 
     def foreign_conversion(self, python: type) -> Callable[[Any], Any] | None:
         """How the preset turns an object of another class into this one. No module is imported to find out."""
+        holder = getattr(python, "_cxx", None)
+        if isinstance(holder, BoundClass) and "holds" in holder.table:
+            held = holder.library.find(holder.table["holds"])
+            return methodcaller("access") if self.steps_from(held) is not None else None
         for module, name, key, method in self.table.get("accepts", ()):
             foreign = getattr(sys.modules.get(module), name, None) if module else self.library.find(name)
             if foreign is not None and issubclass(python, foreign):

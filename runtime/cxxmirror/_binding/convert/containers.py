@@ -16,6 +16,7 @@ from cxxmirror._scalars import POINTER_TYPES
 from cxxmirror._values import Optional
 
 _STEP = 2  # leaves room for a container that C++ changes to rank just before one that it reads
+_NATURAL = (list, tuple, abc.Set)
 
 
 def _is_sequence(value: Any) -> bool:
@@ -46,14 +47,15 @@ class Sequence(Converter):
     def rank(self, value: Any) -> int | None:
         if self.lone and not isinstance(value, list | tuple) and (rank := self.element.rank(value)) is not None:
             return IMPLICIT // 2 + rank
-        if isinstance(value, abc.Set) or _is_sequence(value):
-            suits = isinstance(value, abc.Set) == (self.shape == "set")
-            rank = self._rank_items(value) if self.length in (None, len(value)) else None
-            if rank is None:
-                return None
-            natural = isinstance(value, list | tuple | abc.Set)
-            return rank + _STEP + (EXACT if suits else PROMOTED) + (EXACT if natural else DUCK)
-        return None
+        natural = isinstance(value, _NATURAL)
+        if not (natural or _is_sequence(value)) or self.length not in (None, len(value)):
+            return None
+        # Another sequence may be costly to walk, as an array's rows are, so its first item speaks for it.
+        rank = self._rank_items(value if natural else [value[0]] if len(value) else [])
+        if rank is None:
+            return None
+        suits = isinstance(value, abc.Set) == (self.shape == "set")
+        return rank + _STEP + (EXACT if suits else PROMOTED) + (EXACT if natural else DUCK)
 
     def _rank_items(self, items: Any) -> int | None:
         kinds = set(map(type, items))
@@ -65,7 +67,10 @@ class Sequence(Converter):
 
     def items(self, value: Any) -> list[Any]:
         is_lone = self.lone and not isinstance(value, list | tuple) and self.element.rank(value) is not None
-        return [value] if is_lone else list(value)
+        items = [value] if is_lone else list(value)
+        if not isinstance(value, _NATURAL) and self._rank_items(items) is None:
+            raise TypeError(f"an item of this {type(value).__qualname__} does not fit the C++ container")
+        return items
 
     def lower(self, value: Any, frame: Frame) -> int:
         slots = [self.element.lower(item, frame) for item in self.items(value)]

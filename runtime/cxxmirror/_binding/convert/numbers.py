@@ -24,6 +24,11 @@ def integer_range(code: str) -> tuple[int, int]:
     return (-(1 << bits - 1), (1 << bits - 1) - 1) if code.islower() else (0, (1 << bits) - 1)
 
 
+def _is_like(value: Any, protocol: str) -> bool:
+    """Whether it is one number. Arrays have the number protocols too, but only one with no dimensions has no length."""
+    return hasattr(type(value), protocol) and not _converts(len, value)
+
+
 def _converts(convert: Callable[[Any], object], value: Any) -> bool:
     try:
         convert(value)
@@ -54,7 +59,7 @@ class Integer(Converter):
         if isinstance(value, int):
             base = PROMOTED if isinstance(value, bool | IntEnum) else EXACT
             base += DUCK if isinstance(value, ScopedEnum) else 0
-        elif hasattr(type(value), "__index__") and _converts(operator.index, value):
+        elif _is_like(value, "__index__") and _converts(operator.index, value):
             base = DUCK
         else:
             return None
@@ -83,7 +88,7 @@ class Floating(Converter):
             return EXACT + self.order
         if isinstance(value, int):
             return PROMOTED + 20 + self.order + (DUCK if isinstance(value, ScopedEnum) else 0)
-        if hasattr(type(value), "__float__") and _converts(float, value):
+        if _is_like(value, "__float__"):
             return DUCK + 20 + self.order
         return None
 
@@ -185,7 +190,7 @@ class Complex(Converter):
     def rank(self, value: Any) -> int | None:
         if isinstance(value, complex):
             return EXACT + self.order
-        if isinstance(value, int | float) or (hasattr(type(value), "__complex__") and _converts(complex, value)):
+        if isinstance(value, int | float) or _is_like(value, "__complex__"):
             return DUCK + 60 + self.order
         return None
 

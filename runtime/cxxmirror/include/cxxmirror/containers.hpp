@@ -73,6 +73,19 @@ template <class S, class T, class E> struct PackedSpan {
     }
 };
 
+// Only the compiler can construct an initializer_list, but both standard libraries lay it out like this.
+template <class T> struct Elements {
+    Elements(const T* data, std::size_t size) : data(data), size(size) {}
+    const T* data;
+    std::size_t size;
+};
+
+template <class T, class E> struct Braced {
+    static std::initializer_list<T> load(Slot slot, Scratch* scratch = nullptr) {
+        return __builtin_bit_cast(std::initializer_list<T>, E::load(slot, scratch));
+    }
+};
+
 // A container moved to the heap and seen as a native array. Boxed: first element, count, holder.
 template <class C> struct HeldArray {
     template <class V> static Boxed box(V&& value) {

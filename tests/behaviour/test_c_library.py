@@ -1,0 +1,101 @@
+"""A C library, bound with no namespace; its docstrings and its report."""
+
+import pytest
+
+import cxxmirror
+from behaviour.helpers import HEADERS
+from support import bind_header, report_of
+
+
+@pytest.fixture(scope="module")
+def m():
+    return bind_header(HEADERS / "clib.h", "--source", HEADERS / "clib.cpp")
+
+
+def opened(m):
+    db = cxxmirror.Out()
+    assert m.clib_open("title", db) is m.CLIB_OK
+    return db.value
+
+
+def test_handles_and_buffers(m):
+    db, data, text = opened(m), bytearray(3), bytearray(4)
+    m.clib_copy_title(db, text, 4)
+    assert (m.clib_title(db), m.clib_read(db, data, 3), data, text) == ("title", 3, b"tit", b"tit\0")
+    count = m.clib_open_count
+    m.clib_close(db)
+    assert m.clib_open_count == count - 1
+
+
+def test_user_data(m):
+    db, seen, user = opened(m), [], cxxmirror.IntPointer(1)
+    assert m.clib_each(db, lambda p, n, columns: seen.extend([p.address(), n, columns[0], columns[1]]) or 3, user) == 3
+    m.clib_close(db)
+    assert seen == [user.address(), 2, "title", None]
+
+
+def test_a_stored_function_pointer_outlives_the_call(m):
+    m.clib_watch(db := opened(m), lambda v: v + 1)
+    assert m.clib_notify(db, 1) == 2
+    m.clib_close(db)
+
+
+def test_function_pointers_and_argv(m):
+    assert (m.clib_doubler()(4), m.clib_count_letters(2, ["ab", "c"])) == (8, 3)
+
+
+def test_macros(m):
+    assert (m.CLIB_VERSION, m.CLIB_LIMIT, m.CLIB_LETTER, m.CLIB_DEFAULT, m.clib_name) == ("1.2", 2**31, "x", -1, "clib")
+    assert [m.clib_destructor_kind(each) for each in (m.CLIB_STATIC, m.CLIB_TRANSIENT, print)] == [0, 1, 2]
+
+
+def test_only_the_library_is_bound(m):
+    assert (m.clib_flip(m.clib_point()).x, m.clib_extra.one()) == (0, 1)
+    assert not {"printf", "EOF", "FILE"} & set(dir(m))
+
+
+def test_docstrings(m):
+    for text in ("Opens a database.", "name: the `file` to open", "the handle", "bugs@example.org {{ otherwise }}"):
+        assert text in m.clib_open.__doc__
+    assert "brief" not in m.clib_open.__doc__
+    assert "A measuring device." in m.clib_gauge.__doc__
+    assert "How full it is." in m.clib_gauge.level.__doc__
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "CLIB_MAX",
+        "clib_printf",
+        "clib_vprintf",
+        "clib_undefined",
+        "clib_unused",
+        "clib_identity",
+        "clib_zero",
+        "clib_odd::member",
+        "clib_odd::removed",
+        "clib_odd::generic",
+        "clib_odd::operator,",
+    ],
+)
+def test_the_report_explains(m, name):
+    (row,) = [row for row in report_of(m)["declarations"] if row["name"] == name]
+    assert all(row.get(key) for key in ("header", "line", "reason", "detail", "rule"))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "clib_row",
+        "clib_db",
+        "clib_point",
+        "clib_status",
+        "clib_friend",
+        "clib_odd::number",
+        "clib_gauge::level",
+        "CLIB_STATIC",
+        "clib_name",
+    ],
+)
+def test_nothing_vanishes(m, name):
+    assert name in {row["name"] for row in report_of(m)["declarations"]}

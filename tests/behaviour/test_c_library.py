@@ -29,7 +29,12 @@ def test_handles_and_buffers(m):
 
 def test_user_data(m):
     db, seen, user = opened(m), [], cxxmirror.IntPointer(1)
-    assert m.clib_each(db, lambda p, n, columns: seen.extend([p.address(), n, columns[0], columns[1]]) or 3, user) == 3
+
+    def row(data, count, columns):
+        seen.extend([data.address(), count, cxxmirror.BytePointer(columns[0]).getString(), columns[1]])
+        return 3
+
+    assert m.clib_each(db, row, user) == 3
     m.clib_close(db)
     assert seen == [user.address(), 2, "title", None]
 
@@ -90,7 +95,7 @@ def test_the_report_explains(m, name):
         "clib_db",
         "clib_point",
         "clib_status",
-        "clib_friend",
+        "clib_odd::clib_friend",
         "clib_odd::number",
         "clib_gauge::level",
         "CLIB_STATIC",

@@ -7,7 +7,6 @@ import pytest
 
 import cxxmirror
 from behaviour.helpers import bind, raises
-from support import report_of
 
 
 @pytest.fixture(scope="module")
@@ -30,14 +29,13 @@ def test_using_declarations_in_a_namespace(m):
 
 
 def test_a_function_named_like_a_struct(m):
-    names = {row["kind"]: row["python"] for row in report_of(m)["declarations"] if row["name"] == "classes::stat"}
-    assert getattr(m, names["function"])(getattr(m, names["class"])()) == 9
+    assert m.stat(m.stat_()) == 9
 
 
 def test_keywords(m):
     words = m.Words()
     assert (m.def_(in_=2, from_=1), words.None_, words.global_, words.self, words.property) == (123, 1, 2, 3, 4)
-    assert (words.yield_(6), m.Words.staticmethod(cls=7), getattr(words, "__secret")()) == (6, 7, 8)
+    assert (words.yield_(6), m.Words.staticmethod(cls=7), words._secret()) == (6, 7, 8)
 
 
 def test_a_real_name_wins_over_an_escaped_keyword(m):
@@ -55,12 +53,12 @@ def test_builtins_and_generated_names(m):
 
 
 def test_generated_names_as_keywords(m):
-    names = ["args", "kwargs", "result", "frame", "slots", "a0", "cxm", "cxxmirror", "_t", "self"]
+    names = ["args", "kwargs", "result", "frame", "slots", "a0", "cxm", "cxxmirror_", "_t_", "self"]
     assert m.locals(**dict.fromkeys(names, 1)) == 10
 
 
-def test_self_as_a_keyword_of_a_method(m):
-    assert (m.Selfish(self=3, cls=1).n, m.Words().yield_(self=2)) == (2, 2)
+def test_self_is_escaped_in_a_method(m):
+    assert (m.Selfish(self_=3, cls=1).n, m.Words().yield_(self_=2)) == (2, 2)
 
 
 def test_downcasts(m):

@@ -16,7 +16,8 @@ from behaviour.helpers import alive, bind, raises
 def m():
     package = bind("lifetimes")
     gc.collect()
-    package.Count.alive = package.Trace.finished = 0
+    package.Count.restart()
+    package.Trace.finished = 0
     return package
 
 
@@ -230,8 +231,6 @@ def test_a_blocking_call_releases_the_gil(m):
 
 def test_overrides(m):
     class Mine(m.Visitor):
-        quiet = stop
-
         def visit(self, item):
             return super().visit(item) + 1
 
@@ -250,7 +249,10 @@ def test_overrides(m):
     mine = Mine()
     assert (m.visit(mine), m.made(mine), m.name_of(mine), m.twins(mine), mine.run()) == (7, 5, "mine" * 20, 34, 21)
     assert m.identity(mine) is mine
-    raises(ZeroDivisionError, m.quiet, mine)
+
+
+def test_an_exception_in_a_noexcept_override_reaches_the_caller(m):
+    raises(ZeroDivisionError, m.quiet, type("Mine", (m.Visitor,), {"quiet": stop})())
 
 
 def test_a_subclass_instance_goes_to_cpp_and_comes_back(m):
@@ -289,8 +291,8 @@ def test_a_result_that_may_be_a_lent_object_expires(m):
 
 
 def test_an_object_in_use_is_not_given_away(m):
-    item = m.Item(2)
-    raises(ValueError, item.during, lambda: m.Store().adopt(item))
+    item, store = m.Item(2), m.Store()
+    raises(ValueError, item.during, lambda: store.adopt(item))
 
 
 def test_closing_a_subclass_instance_that_cpp_owns_frees_nothing(m):

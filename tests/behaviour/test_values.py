@@ -109,7 +109,7 @@ def test_buffers_are_not_copied(m):
     m.scale(doubles, 2)
     m.negate(ints)
     m.wipe(data)
-    assert (m.total(doubles), m.total([1, 2]), m.first(ints), m.byte_count(data)) == (6, 3, -1, 2)
+    assert (m.total(doubles), m.total([1, 2]), m.first(ints)) == (6, 3, -1)
     assert (m.address(ints), data) == (ints.buffer_info()[0], b"\0b")
     raises(TypeError, m.scale, ints, 1)
     raises(TypeError, m.wipe, b"read only")
@@ -204,3 +204,7 @@ def test_object_and_array_constants(m):
 
 def test_an_enum_with_no_enumerators(m):
     assert m.echo_Empty(m.Empty(3)) == 3
+
+
+def test_a_span_of_bytes_takes_bytes(m):
+    assert (m.byte_count(b"ab"), m.byte_count(bytearray(3))) == (2, 3)

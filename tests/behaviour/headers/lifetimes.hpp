@@ -15,8 +15,13 @@ struct Count {
     static inline int alive = 0;
     Count() { ++alive; }
     Count(const Count&) { ++alive; }
-    Count& operator=(const Count&) = default;
-    ~Count() { --alive; }
+    Count& operator=(const Count&) { return *this; }
+    ~Count() { alive -= born_ == epoch_; }
+    // Forgets the objects that exist now, such as those in a failed test's traceback.
+    static void restart() { alive = 0; ++epoch_; }
+private:
+    static inline int epoch_ = 0;
+    int born_ = epoch_;
 };
 struct Part {
     int value = 7;

@@ -143,20 +143,15 @@ class _Run:
         sound: set[object] = set()
 
         def check(shard: Shard) -> tuple[Complaint, ...]:
-            complaints = headers.check(shard.text.replace('#include "prelude.hpp"', "", 1))
-            if not complaints:
-                sound.update((*shard.trampolines, *shard.thunks))
-            return complaints
+            return headers.check(shard.text.replace('#include "prelude.hpp"', "", 1))
 
         while doubtful := [each for each in shim.shards(plan, count) if not sound >= {*each.trampolines, *each.thunks}]:
             self._say(f"probing {sum(len(each.thunks) for each in doubtful):,} thunks")
+            known = len(self._failures)
             with ThreadPoolExecutor(self._options.jobs or os.cpu_count()) as pool:
-                found = {
-                    s: each
-                    for failed in pool.map(lambda each: probe(each, check), doubtful)
-                    for s, each in failed.items()
-                }
-            if found:
-                self._failures |= found
+                for failures, rest in pool.map(lambda each: probe(each, check), doubtful):
+                    self._failures |= failures
+                    sound.update((*rest.trampolines, *rest.thunks) if rest else ())
+            if len(self._failures) > known:
                 plan = planner.plan(self._failures)
         return planner, plan, count

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from generator._errors import BuildError
 from generator._model.diagnostics import Complaint
@@ -13,19 +14,43 @@ from generator._render.shim import Shard
 Check = Callable[[Shard], Sequence[Complaint]]
 
 
-def probe(shard: Shard, check: Check) -> dict[str, Failure]:
+_MILESTONE = "cxxmirror milestone"
+
+
+def probe(shard: Shard, check: Check) -> tuple[dict[str, Failure], Shard | None]:
     """Drop what fails and ask again, since a failed instantiation is reported only at its first use.
 
-    A failure outside the thunks ends the search early: the plan must change before the rest can be judged.
+    Returns the failures and what is left, which compiles. After a failure outside the thunks nothing is left:
+    the plan must change before the rest can be judged.
     """
     failures: dict[str, Failure] = {}
-    while complaints := check(shard):
+    while complaints := _located(shard, check):
         found = blame(shard, complaints, check)
         failures |= found
         if not found.keys() <= {each.symbol for each in shard.thunks}:
-            break
+            return failures, None
         shard = shard.with_thunks(each for each in shard.thunks if each.symbol not in found)
-    return failures
+    return failures, shard
+
+
+def _located(shard: Shard, check: Check) -> list[Complaint]:
+    """An error reached through an implicit constructor has no note in the shim.
+
+    Clang instantiates in the order of first use, though, so a deliberate error in each thunk shows whose turn it is.
+    """
+    marked = shard.with_thunks(
+        replace(each, statements=(f"cxm::milestone<{number}>(); {each.statements[0]}", *each.statements[1:]))
+        for number, each in enumerate(shard.thunks)
+    )
+    complaints = []
+    turn: tuple[int, ...] = ()
+    for complaint in check(marked):
+        if _MILESTONE not in complaint.message:
+            complaints.append(complaint if complaint.lines else replace(complaint, lines=turn))
+        elif complaint.lines:
+            # Virtual tables come after the last thunk, so its turn proves nothing.
+            turn = () if shard.symbol_at(complaint.lines[0]) == shard.thunks[-1].symbol else complaint.lines
+    return complaints
 
 
 def blame(shard: Shard, complaints: Sequence[Complaint], check: Check) -> dict[str, Failure]:

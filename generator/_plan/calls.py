@@ -78,9 +78,18 @@ def invocation(callee: str) -> Expression:
     return lambda arguments: f"{callee}({', '.join(arguments)})"
 
 
+def template_arguments(function: Function) -> str:
+    """`operator<` needs a space before them."""
+    return (
+        f" {function.template_arguments}"
+        if function.name.endswith("<") and function.template_arguments
+        else function.template_arguments
+    )
+
+
 def free_expression(function: Function) -> Expression:
     """The brackets keep a macro of the same name away. A hidden friend must go without, to be found at all."""
-    name = f"{function.name}{function.template_arguments and ' ' + function.template_arguments}"
+    name = f"{function.name}{template_arguments(function)}"
     if function.kind is FunctionKind.FRIEND:
         return invocation(name)
     return invocation(f"(::{'::'.join((*function.namespace, name))})")

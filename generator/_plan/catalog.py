@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -9,11 +10,11 @@ from generator._model.declarations import Access, Alias, Declaration, Enumeratio
 from generator._model.types import RecordType, ScalarKind, ScalarType, Type
 from generator._plan import hierarchy, operators, shapes
 from generator._plan.data import TypeFacts
-from generator._plan.identifiers import python_name, words
+from generator._plan.identifiers import name_among, python_name, words
 from generator._plan.rulebook import Rulebook, identity
 from generator._plan.scopes import Scopes, join
 from generator._plan.spelling import referent
-from generator._preset.preset import Preset
+from generator._preset.preset import Preset, Rule
 
 NATIVE = "Native"  # the wrapper class inside an exception class
 _LONGEST_MADE_UP_NAME = 60
@@ -41,7 +42,10 @@ class Catalog:
         self.enums = {
             each.type.spelling: each
             for each in model.enumerations
-            if each.name and each.type.spelling not in inherited and not rules.settings(each).table.skip
+            if each.name
+            and each.type.spelling not in inherited
+            and each.type.spelling != "std::byte"
+            and not rules.settings(each).table.skip
         }
         self._aliases: dict[str, Alias] = {}
         for alias in model.aliases:
@@ -76,18 +80,25 @@ class Catalog:
         functions = [each for each in self.free_functions() if not operators.is_operator(each) or self._renamed(each)]
         variables = [each for each in self._model.variables if each.parent is None]
         everything = [each for each in (*functions, *variables, *types) if not self._rules.settings(each).table.skip]
+        real: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for each in everything:
+            real[each.namespace].add(each.name)
             self.scopes.module(self._home(each).namespace)
         # A function hides a class of its name, as in C++, and made-up names come last.
         for each in sorted(
-            everything, key=lambda each: (self._is_made_up(each), -self.scopes.priority(each.namespace))
+            everything,
+            key=lambda each: (
+                self._is_made_up(each),
+                self._is_renamed_type(each),
+                -self.scopes.priority(each.namespace),
+            ),
         ):
             if isinstance(each, Record | Enumeration):
                 self._place_type(each)
             else:
                 kind = "function" if isinstance(each, Function) else "variable"
                 self.keys[id(each)] = self.scopes.claim(
-                    each.namespace, self._renamed(each) or python_name(each.name), kind
+                    each.namespace, self._renamed(each) or name_among(each.name, real[each.namespace]), kind
                 )
 
     def free_functions(self) -> list[Function]:
@@ -104,6 +115,15 @@ class Catalog:
 
     def _renamed(self, declaration: Declaration) -> str | None:
         return self._rules.settings(declaration).table.name
+
+    def _renaming_rule(self, declaration: Declaration) -> Rule:
+        return next(each for each in reversed(self._rules.settings(declaration).rules) if each.table.name)
+
+    def _is_renamed_type(self, declaration: Declaration) -> bool:
+        return isinstance(declaration, Record | Enumeration) and self._renamed(declaration) not in (
+            None,
+            declaration.name,
+        )
 
     def _home(self, declaration: Declaration) -> Declaration:
         """The declaration that gives a thing its name and scope: for an instance, its first alias."""
@@ -136,6 +156,8 @@ class Catalog:
             key = self.scopes.claim_numbered(self.scopes.module(home.namespace), self.made_up_name(declaration.type))
         else:
             key = self.scopes.claim(home.namespace, name, "type")
+        if renamed and not key.endswith(renamed):
+            raise self._renaming_rule(declaration).error(f"the name {renamed} is already taken")
         self.scope_of[spelling] = key
         return key
 

@@ -16,7 +16,7 @@ from generator._plan.data import ClassPlan, LayoutPlan, PyAttribute, PyParameter
 from generator._plan.docstrings import for_declaration
 from generator._plan.fields import Field
 from generator._plan.helpers import methods_of
-from generator._plan.identifiers import python_name
+from generator._plan.identifiers import name_among
 from generator._plan.members import Members
 from generator._plan.methods import Methods, Operand
 from generator._plan.omissions import Unbindable
@@ -63,6 +63,10 @@ class Classes:
             planned = Methods(members, record, functions, real)
             planned.plan(operands, subclass is not None)
             Protocols(members, record, functions, context).add(planned.subscripts, planned.arrow)
+            if members.has("__iter__"):
+                context.note_served(
+                    [each for each in functions if each.name in ("begin", "end")], members.python("__iter__")
+                )
         has_default = any(each.thunks and all(p.optional for p in each.parameters) for each in constructors)
         array = _attempt(lifecycle.array, type, context) if has_default else None
         is_aggregate = bool(record.traits and record.traits.aggregate and has_default and not context.javacpp)
@@ -155,7 +159,7 @@ class Classes:
         """Returns the fields that an aggregate's constructor can set."""
         settable = []
         for variable in variables:
-            name = self._context.settings(variable, record).table.name or python_name(variable.name)
+            name = self._context.settings(variable, record).table.name or name_among(variable.name, record.member_names)
             if Field(variable, record, self._context).add_to(members, name) and not variable.static:
                 hint = members.functions[-1].signature.parameters[-1].hint if members.functions else ""
                 settable.append(PyParameter(name, hint, "..."))

@@ -14,6 +14,7 @@ from generator._plan.context import Context
 from generator._plan.data import OverloadPlan, PyParameter, PySignature
 from generator._plan.members import Members
 from generator._plan.omissions import Reason, Unbindable
+from generator._plan.overloads import plan_overload
 from generator._plan.reporting import SKIPPED, note_left_out, plan_declared, plan_quietly
 from generator._plan.subclasses import Subclass
 
@@ -80,7 +81,12 @@ def _written(record: Record, context: Context) -> Iterator[Call]:
         type = context.rules.type(text)
         if type is None:
             raise next(each for each in settings.rules if each.table.implicit).error(f"{text} is not a type")
-        yield constructor(type, implicit=True)
+        try:
+            plan_overload(call := constructor(type, implicit=True), context)
+        except Unbindable as why:
+            rule = next(each for each in settings.rules if each.table.implicit)
+            raise rule.error(f"`implicit`: {text} does not convert to it: {why.detail}") from None
+        yield call
     yield from _forwarded(record, context)
 
 

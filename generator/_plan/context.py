@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from generator._model.declarations import Declaration, Function, Model, Record
 from generator._model.types import Type
 from generator._plan.catalog import Catalog
 from generator._plan.data import Adapter, Thunk, Trampoline, TypeFacts
-from generator._plan.identifiers import unused, words
+from generator._plan.identifiers import python_name, unused, words
 from generator._plan.omissions import Entry, Failure, Reason, Unbindable
 from generator._plan.request import request_for
 from generator._plan.rulebook import Rulebook, Settings
@@ -77,8 +78,8 @@ class Context:
         return symbol
 
     def call_identifier(self, key: str) -> str:
-        identifier = unused(re.sub(r"\W", "_", key).lstrip("_") or "call", self._identifiers)
-        identifier = identifier if identifier.isidentifier() else unused(f"call_{identifier}", self._identifiers)
+        name = re.sub(r"\W", "_", key).lstrip("_")
+        identifier = unused(python_name(name if name.isidentifier() else f"call_{name}"), self._identifiers)
         self._identifiers.add(identifier)
         return identifier
 
@@ -110,6 +111,15 @@ class Context:
     def acceptances(self) -> list[tuple[str, Accepted]]:
         records = self.catalog.records.items()
         return [(spelling, each) for spelling, record in records for each in self.settings(record).table.accepts]
+
+    def note_served(self, declarations: Iterable[Declaration], python: str) -> None:
+        """These were left out for their types, but a protocol calls them after all."""
+        for each in declarations:
+            entry = self.left_out.get(id(each))
+            if entry is not None and entry.reason is Reason.UNBOUND_TYPE:
+                place = next(at for at in reversed(range(len(self.report))) if self.report[at] is entry)
+                self.report[place] = replace(self.left_out.pop(id(each)), reason=None, detail="", python=python)
+                self.bound.add(id(each))
 
     def note(self, declaration: Declaration, entry: Entry) -> None:
         """Record a declaration's fate. What the compiler declared by itself is listed only when it is bound."""

@@ -153,6 +153,8 @@ class SubclassPlan:
     delete: str
     attach: str
     methods: tuple[VirtualPlan, ...]
+    # Private virtual methods: a subclass could not fall back on their C++ versions.
+    sealed: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

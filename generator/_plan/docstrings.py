@@ -92,7 +92,8 @@ def with_comment(heading: str, comment: str, context: Context) -> str:
 
 
 def for_call(call: Call, signature: str, context: Context) -> str:
-    lines = [" ".join([*dict.fromkeys(each.text for each in call.settings.annotations), signature])]
+    own = " ".join(dict.fromkeys(each.text for each in call.settings.annotations))
+    lines = [signature, f"    {own}"] if own else [signature]
     for position, parameter in enumerate(call.function.parameters) if call.settings.rules else ():
         if annotations := call.settings.parameter(parameter.name, position):
             lines.append(f"    {parameter.name or position}: {' '.join(each.text for each in annotations)}")

@@ -20,6 +20,12 @@ def python_name(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) or name in _RESERVED or name.startswith("_cxx") else name
 
 
+def name_among(name: str, real: Container[str]) -> str:
+    """A name that had to change gives way to the `real` names around it."""
+    changed = python_name(name)
+    return name if changed == name else unused(changed, real)
+
+
 def enumerator_name(name: str) -> str:
     """`enum` keeps `mro`, and names between single underscores, for itself."""
     name = python_name(name)

@@ -41,7 +41,7 @@ def python_names(function: Function, renamed: str | None) -> tuple[str, ...]:
 
 def member_call(function: Function, record: Record, siblings: Sequence[Function], context: Context) -> Call:
     settings = context.settings(function, record)
-    name = f"{function.name}{function.template_arguments and ' ' + function.template_arguments}"
+    name = f"{function.name}{calls.template_arguments(function)}"
     owner = record.type.spelling
     checks: tuple[str, ...] = ()
     marks: list[tuple[str, str | bool]] = []
@@ -149,8 +149,8 @@ class Methods:
             if function.access is Access.PUBLIC:
                 note_left_out(function, "", _NO_FORM, self._context, self._record.type.spelling)
             return None
-        # A real member wins the name that an operator would take.
-        if operators.is_operator(function) and not renamed and names[0] in self._real:
+        # A real member wins the name that an operator or a keyword would take.
+        if not renamed and names[0] != function.name and names[0] in self._real:
             names = names[1:] or (unused(names[0], self._real),)
         if function.access is Access.PUBLIC:
             plan = plan_declared(call, function, self._members.python(names[0]), self._context)

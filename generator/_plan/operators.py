@@ -69,6 +69,12 @@ def symbol_of(function: Function) -> str | None:
     return function.name.removeprefix("operator").strip() if is_operator(function) else None
 
 
+def spoken(function: Function) -> str:
+    """A name with no symbols in it."""
+    operator = operator_of(function)
+    return operator.name if operator and operator.name else function.name
+
+
 def operator_of(function: Function) -> Operator | None:
     """None for an operator that Python has no use for, such as `new` or the comma."""
     symbol = symbol_of(function)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from generator._model.declarations import Constant, Default, FunctionKind, Parameter
-from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type
+from generator._model.types import PointerType, RecordType, ReferenceType, ScalarKind, ScalarType, Type
 from generator._plan import docstrings, lifecycle, passing, shapes, spelling
 from generator._plan.annotated import Annotated, annotate
 from generator._plan.calls import Call, Expression, formatted, written
@@ -44,6 +44,11 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
         found = {}
         # A shorter thunk is needed wherever the first omitted default is one that only C++ knows.
         counts = [count for count, each in enumerate(parameters) if each.optional and not each.constant]
+        counts = [
+            count
+            for count in counts
+            if not any(_is_fetched(call, at, passed, parameters) for at in range(count, len(passed)))
+        ]
         for count in (len(passed), *counts):
             try:
                 found[count] = call_thunk(
@@ -55,7 +60,8 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
                     comment=f"{call.owner.spelling}: {signature}" if call.owner else signature,
                     context=context,
                 )
-            except Unbindable:
+            except Unbindable as why:
+                _check_preconditions(call, why)
                 if count == len(passed):
                     raise
         return dict(sorted(found.items()))
@@ -76,6 +82,29 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
         subclass_thunks=for_subclass,
         marks=_marks(call, passed, scratch, context),
     )
+
+
+def _check_preconditions(call: Call, why: Unbindable) -> None:
+    """A misspelt name in a precondition is the preset's fault, not a reason to leave the function out."""
+    missing = re.search(r"(?:undeclared identifier|no member named) '(\w+)'", why.detail)
+    for each in call.settings.annotations if missing else ():
+        if missing and each.name == "Precondition" and re.search(rf"\b{missing[1]}\b", str(each.value)):
+            raise call.settings.error(each, f"does not compile for {call.function.name}: {why.detail}")
+
+
+def _may_dangle(call: Call, position: int, passed: Sequence[Passed]) -> bool:
+    """Whether the result may refer to the temporary that a default creates, which would end with the thunk."""
+    function, declared = call.function, call.function.parameters[position]
+    if "borrow" not in passed[position].ties.names or not isinstance(declared.type, ReferenceType):
+        return False
+    # A result of the class of the receiver or of the first argument is taken to be that object.
+    subject = call.owner if call.receiver else spelling.referent(function.parameters[0].type) if position else None
+    result = spelling.referent(function.result).spelling
+    return result == declared.type.target.spelling or subject is None or result != subject.spelling
+
+
+def _is_fetched(call: Call, position: int, passed: Sequence[Passed], parameters: Sequence[ParameterPlan]) -> bool:
+    return parameters[position].default is not None and _may_dangle(call, position, passed)
 
 
 def _returned(call: Call, context: Context) -> tuple[Annotated, Conversion]:
@@ -120,10 +149,21 @@ def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
     taken = {"self"} if call.owner and function.kind is not FunctionKind.STATIC else set()
     passed = []
     for position, (parameter, value, argument) in enumerate(zip(function.parameters, values, arguments, strict=True)):
-        name = unused(python_name(parameter.name or f"arg{position}"), taken)
+        name = python_name(parameter.name or f"arg{position}")
+        name = unused(name, taken if name == parameter.name else taken | {each.name for each in function.parameters})
         taken.add(name)
         passed.append(Passed(name, value, argument, ties_for(position, value, argument, situation, context)))
+        _check_ties(value, argument, result, call)
     return passed
+
+
+def _check_ties(value: Annotated, argument: passing.Argument, result: Conversion, call: Call) -> None:
+    asked = value.find("KeepAlive", "Inherits")
+    if asked and argument.conversion.spec[0] in ("int", "float", "bool", "char", "enum"):
+        raise call.settings.error(asked, f"does not fit {value.type.spelling}: a number is copied")
+    has_out = any(isinstance(getattr(each.type, "target", None), PointerType) for each in call.function.parameters)
+    if asked and asked.value and result is passing.VOID and not has_out:
+        raise call.settings.error(asked, f"does not fit {call.function.name}, which has no result")
 
 
 def _read_shape(value: Annotated, call: Call, context: Context) -> str | None:
@@ -151,6 +191,9 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
     spec = conversion.spec
     if call.bits is not None and spec[0] in ("int", "enum"):
         spec = (*spec, call.bits)
+    later = (each.type for each in call.function.parameters[position + 1 :])
+    if spec[0] == "cstring" and any(isinstance(each, ScalarType) and each.kind is ScalarKind.INTEGER for each in later):
+        spec = (*spec, True)  # a length may follow, so a NUL need not end it
     out = this.value.find("Out")
     if out and this.argument.written is None:
         raise call.settings.error(out, f"does not fit {declared.type.spelling}: pass the object for C++ to fill")
@@ -162,16 +205,18 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
         out=bool(out),
         counts=_counted(call, this, passed, context),
     )
-    if declared.default is None or call.settings.table.skip_defaults or out:
+    if declared.default is None or call.settings.table.skip_defaults or call.class_settings.table.skip_defaults or out:
         return plan
     constant = _constant(declared.default, this, context)
     # Another parameter can be given while this one is not, so its value must be fetched.
-    can_be_skipped = not constant and position + 1 < len(passed) and not call.function.deleted
+    can_be_skipped = position + 1 < len(passed) or _may_dangle(call, position, passed)
     return replace(
         plan,
         optional=True,
         constant=constant,
-        default=_default_getter(call, declared, context) if can_be_skipped else None,
+        default=_default_getter(call, declared, context)
+        if can_be_skipped and not (constant or call.function.deleted)
+        else None,
         shown_default=_shown(constant, conversion),
     )
 

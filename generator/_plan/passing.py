@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from generator._model.types import EnumType, FunctionType, PointerType, RecordType, ReferenceType, ScalarType, VoidType
+from generator._model.types import (
+    ArrayType,
+    EnumType,
+    FunctionType,
+    PointerType,
+    RecordType,
+    ReferenceType,
+    ScalarType,
+    VoidType,
+)
 from generator._plan import lifecycle
 from generator._plan.annotated import Annotated
 from generator._plan.context import Context
@@ -67,6 +76,10 @@ def argument(value: Annotated, extent: int | None, context: Context) -> Argument
         return _built(also_taking(convert(adapter, IN, context), target, context), by_reference=False, use="@")
     if isinstance(type, PointerType):
         return _pointer(value, type, extent, context)
+    if isinstance(target, ArrayType) and isinstance(target.element, ScalarType | EnumType):
+        item = target.element
+        conversion = memory.numbers(item, IN, item.const, context, reference=False, extent=target.length or 0)
+        return _plain(conversion, use=f"*reinterpret_cast<cxm::Is<{target.spelling}>*>(cxm::nonnull(@))")
     if isinstance(target, FunctionType):
         return _plain(convert(pointer_to(target), IN, context), use="*cxm::nonnull(@)")
     if is_object(target, context) and not value.shape and not value.adapter:

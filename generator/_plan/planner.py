@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from generator._errors import BuildError
@@ -12,15 +11,14 @@ from generator._plan.catalog import Catalog
 from generator._plan.classes import Classes
 from generator._plan.context import Context
 from generator._plan.data import ClassPlan, Definition, Plan, TypeFacts
+from generator._plan.demands import check_rules
 from generator._plan.exceptions import error_class, plan_exceptions
 from generator._plan.methods import Operand, operands_by_class, unattached
 from generator._plan.namespaces import Namespaces
 from generator._plan.omissions import Entry, Failure, Reason, Unbindable
 from generator._plan.reporting import SKIPPED, note_left_out
-from generator._plan.request import member_name
-from generator._plan.rulebook import Rulebook, identity
-from generator._preset.annotations import suggestion
-from generator._preset.preset import Preset, Rule
+from generator._plan.rulebook import Rulebook
+from generator._preset.preset import Preset
 
 _UNREAD = {
     UnreadKind.CLASS_TEMPLATE: ("class template", Reason.CLASS_TEMPLATE, "only its instances can be bound"),
@@ -59,7 +57,7 @@ class Planner:
         exceptions = tuple(plan_exceptions(context))
         definitions += _companions(classes, context)
         _note_unread(context)
-        self._check_rules(context)
+        self._check(context)
         return Plan(
             definitions=tuple(definitions),
             namespaces=tuple(namespaces.plans()),
@@ -72,17 +70,8 @@ class Planner:
             report=tuple(context.report),
         )
 
-    def _check_rules(self, context: Context) -> None:
-        model = self._model
-        everything = (*model.records.values(), *model.functions, *model.variables, *model.enumerations, *model.aliases)
-        paths = {each.namespace for each in everything}
-        self._rules.check_all_used("::".join(path[: count + 1]) for path in paths for count in range(len(path)))
-        for rule in self._preset.rules:
-            table = rule.table
-            if (rule.signature or rule.instance) and not (
-                table.skip or table.optional or table.flatten or table.exception
-            ):
-                _check_demand(rule, context)
+    def _check(self, context: Context) -> None:
+        check_rules(context)
         if not any(entry.python for entry in context.report):
             raise BuildError(_why_nothing(self._preset, context.report))
 
@@ -138,33 +127,14 @@ def _note_unread(context: Context) -> None:
     for unread in context.model.unread:
         kind, reason, detail = _UNREAD[unread.kind]
         context.settings(unread, context.model.records.get(unread.parent or ""))
-        note_left_out(unread, kind, Unbindable(reason, unread.detail or detail), context)
+        note_left_out(
+            unread, kind, Unbindable(reason, f"{detail}: {unread.detail}" if unread.detail else detail), context
+        )
     for spelled, record in context.model.records.items():
         table = context.settings(record).table
         if record.exposed and spelled not in context.catalog.types:
             why = SKIPPED if table.skip else Unbindable(Reason.SKIPPED, "its members appear in its derived classes")
             note_left_out(record, "class", why, context)
-
-
-def _check_demand(rule: Rule, context: Context) -> None:
-    """What a rule names must be bound: at least one of the overloads or instances that it matches."""
-    matched = context.rules.matches(rule)
-    reasons = [context.left_out[id(each)] for each in matched if id(each) in context.left_out]
-    is_template = any(each.reason is Reason.CLASS_TEMPLATE or each.reason is Reason.SKIPPED for each in reasons)
-    if reasons and not is_template and not any(id(each) in context.bound for each in matched):
-        raise rule.error(f"it cannot be bound: {reasons[0].detail}")
-    records = [each for each in matched if isinstance(each, Record) and id(each) in context.bound]
-    if rule.table.members and records:
-        entries: dict[str, list[Entry]] = defaultdict(list)
-        for entry in context.report:
-            for prefix in (f"{identity(each)}::" for each in records):
-                if entry.name.startswith(prefix):
-                    entries[member_name(entry.name.removeprefix(prefix))].append(entry)
-        for name in map(member_name, rule.table.members):
-            if not entries[name] and not any(name in each.member_names for each in records):
-                raise rule.error(f"there is no member {name}{suggestion(name, entries.keys() - {name})}")
-            if entries[name] and not any(each.python for each in entries[name]):
-                raise rule.error(f"the member {name} cannot be bound: {entries[name][0].detail}")
 
 
 def _why_nothing(preset: Preset, report: list[Entry]) -> str:

@@ -10,7 +10,7 @@ from generator._plan.data import OverloadPlan
 from generator._plan.omissions import Entry, Reason, Typed, Unbindable
 from generator._plan.overloads import plan_overload
 from generator._plan.rulebook import NO_SETTINGS, Settings, identity
-from generator._preset.annotations import Annotation
+from generator._preset.annotations import FORMS, Annotation, Target
 from generator._preset.signatures import squeezed
 
 _KINDS = {FunctionKind.CONSTRUCTOR: "constructor", FunctionKind.METHOD: "method", FunctionKind.STATIC: "method"}
@@ -45,6 +45,7 @@ def note_left_out(declaration: Declaration, kind: str, why: Unbindable, context:
         place=declaration.place,
         reason=why.reason,
         detail=why.detail,
+        differs=context.settings(declaration, context.model.records.get(scope)).table.differs,
         marks=("template",) if is_function and getattr(declaration, "instance", None) else (),
     )
     context.note(declaration, entry)
@@ -57,6 +58,7 @@ def entry_for(call: Call, declaration: Declaration, kind: str, python: str, plan
         "const": function.const,
         "noexcept": function.noexcept,
         "virtual": function.virtual,
+        "pure": function.pure,
         "implicit": function.implicit,
         "template": bool(function.template_arguments or function.instance),
         "varargs": bool(plan.marks.get("variadic")),
@@ -101,6 +103,13 @@ def _check_function(function: Function, settings: Settings, context: Context) ->
         raise settings.error(promise, "says noexcept, but the header does not; a plain @NoException only promises it")
     if (virtual := settings.find("Virtual")) and not (function.virtual and function.pure == bool(virtual.value)):
         raise settings.error(virtual, f"does not fit {spelling.signature(function)}")
+    is_constructor = function.kind is FunctionKind.CONSTRUCTOR
+    for each in settings.annotations:
+        fits = Target.FUNCTION in FORMS[each.name].targets or not is_constructor
+        if each.name == "Index":
+            fits = int(each.value or 1) == len(function.parameters)
+        if not fits or (each.name == "NoDeallocator" and not is_constructor):
+            raise settings.error(each, f"does not fit {spelling.signature(function)}")
     if (const := settings.find("Const")) and len(const.values) == 3 and const.values[2] != function.const:
         raise settings.error(const, f"does not fit {spelling.signature(function)}")
 

@@ -55,6 +55,8 @@ def referent(type: Type) -> Type:
 
 def declared(type: str, name: str) -> str:
     """A type and a name as a person would write them, for docstrings and the report."""
+    if inner := re.search(r"\([*&](?: ?const ?)?(?=\))", type):
+        return f"{type[: inner.end()]}{name}{type[inner.end() :]}"
     return f"{re.sub(r' +([*&]+)$', lambda match: match[1], type)} {name}".strip()
 
 

@@ -26,15 +26,16 @@ def plan_subclass(record: Record, context: Context) -> Subclass | None:
     settings, traits, base = context.settings(record), record.traits, record.type.spelling
     wanted = settings.table.virtualize
     if wanted is None:
-        wanted = context.preset.virtualize or settings.find("Virtual") is not None
+        wanted = context.preset.virtualize or any(
+            each.find("Virtual") for each in (settings, *(context.settings(f, record) for f in record.functions))
+        )
     if not wanted or traits is None or not traits.polymorphic or traits.final or settings.table.purify:
         return None
     name = symbol_for(f"{record.name} subclass", base)
     if name in context.failures or not context.facts(record.type).complete:
         return None
-    planned = [
-        _override(record, index, *found, context) for index, found in enumerate(_final_overriders(record, context))
-    ]
+    overriders = list(_final_overriders(record, context))
+    planned = [_override(record, index, *found, context) for index, found in enumerate(overriders)]
     overrides = tuple(override for override, _ in planned if override)
     context.trampolines.append(Trampoline(symbol=name, base=base, overrides=overrides, group=base))
     self = f"static_cast<{name}*>(cxm::address<{base}>(slots_[0]))"
@@ -51,6 +52,11 @@ def plan_subclass(record: Record, context: Context) -> Subclass | None:
                 f"{record.name} subclass attach", attach, comment=f"Joins a {base} to its Python half.", group=base
             ),
             methods=tuple(virtual for _, virtual in planned if virtual),
+            sealed=tuple(
+                each.name
+                for each, _, reachable in overriders
+                if not reachable and not each.pure and each.name.isidentifier()
+            ),
         )
     except Unbindable:
         return None

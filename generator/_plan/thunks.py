@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from generator._model.declarations import FunctionKind
 from generator._model.types import ReferenceType
+from generator._plan import operators
 from generator._plan.annotated import Annotated
 from generator._plan.calls import Call, Expression
 from generator._plan.context import Context
 from generator._plan.convert.base import Conversion, Trait
 from generator._plan.passing import Argument
-from generator._plan.spelling import string_literal
+from generator._plan.spelling import simple, string_literal
 from generator._plan.ties import Ties
 from generator._preset.annotations import Annotation
 
@@ -55,7 +56,7 @@ def call_thunk(
     function = call.function
     scope = call.owner.spelling if call.owner else ""
     return context.thunk(
-        f"{re.sub('<.*', '', scope)} {'new' if function.kind is FunctionKind.CONSTRUCTOR else function.name}",
+        f"{re.sub('<.*', '', scope)} {'new' if function.kind is FunctionKind.CONSTRUCTOR else operators.spoken(function)}",
         statements,
         comment=comment,
         group=scope or function.name,
@@ -76,14 +77,17 @@ def _local(passed: Passed, name: str, slot: int) -> str:
 
 
 def _precondition(annotation: Annotation, call: Call, passed: Sequence[Passed]) -> str | None:
-    """It is checked in every thunk that has all the parameters that it names."""
     if annotation.name != "Precondition":
         return None
     condition = str(annotation.value)
     named = set(re.findall(r"(?<![\w.:])\w+", condition.replace("->", ".")))
-    if named & {each.name for each in call.function.parameters[len(passed) :]}:
-        return None
-    aliases = "".join(f"auto& {each.name} = arg{i}_; " for i, each in enumerate(passed) if each.name in named)
+    aliases = "".join(
+        f"auto& {each.name} = arg{position}_; "
+        if position < len(passed) or each.default is None
+        else f"{simple(each.type.spelling)} {each.name} = {each.default.expression}; "
+        for position, each in enumerate(call.function.parameters)
+        if each.name in named
+    )
     message = annotation.option("message") or f"{call.function.name} requires {condition}"
     refusal = f'cxm::refuse("{annotation.option("error") or "ValueError"}", {string_literal(message)});'
     check = f"if (!({condition})) {refusal}"

@@ -69,10 +69,11 @@ def forwarder(
     else:
         parameters = (*leading, *([PyParameter("/")] if leading else []), *_ANY)
     hints = dict.fromkeys(stub.hint for stub in stubs)
+    hint = "_t.Any" if len(hints) > 3 else " | ".join(dict.fromkeys(hints)) or "None"
     arguments = ", ".join(each.name for each in parameters if each.name != "/")
     return PyFunction(
         name=name,
-        signature=PySignature(parameters=parameters, hint=next(iter(hints)) if len(hints) == 1 else "_t.Any", doc=doc),
+        signature=PySignature(parameters=parameters, hint=hint, doc=doc),
         body=(body.replace("{}", f"_call.{call.identifier}({arguments})"),),
         decorator=decorator,
         stubs=stubs if len(stubs) > 1 or extra else (),

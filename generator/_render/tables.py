@@ -56,6 +56,7 @@ def _layout(plan: LayoutPlan) -> dict[str, Any]:
     subclass = plan.subclass and {
         "delete": plan.subclass.delete,
         "attach": plan.subclass.attach,
+        "sealed": plan.subclass.sealed,
         "methods": [
             [each.index, each.names, each.pure, each.result, *each.arguments] for each in plan.subclass.methods
         ],

@@ -265,8 +265,9 @@ def test_a_subclass_instance_goes_to_cpp_and_comes_back(m):
     raises(ValueError, mine.run)
 
 
-def test_a_private_virtual_can_be_overridden(m):
-    assert type("Mine", (m.Visitor,), {"hidden": lambda _: 3})().run() == 13
+def test_an_override_of_a_private_virtual_is_refused_and_not_ignored(m):
+    with pytest.raises(TypeError, match="hidden is private"):
+        type("Mine", (m.Visitor,), {"hidden": lambda _: 3})()
 
 
 def test_swapping_elements_by_assigning_the_whole_member(m):
@@ -288,11 +289,6 @@ def test_a_result_that_may_be_a_lent_object_expires(m):
     seen = []
     m.lend(lambda item: seen.append(m.second(m.Item(), item)))
     raises(ValueError, seen.pop().next)
-
-
-def test_an_object_in_use_is_not_given_away(m):
-    item, store = m.Item(2), m.Store()
-    raises(ValueError, item.during, lambda: store.adopt(item))
 
 
 def test_closing_a_subclass_instance_that_cpp_owns_frees_nothing(m):

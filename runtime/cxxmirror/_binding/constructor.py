@@ -11,7 +11,7 @@ from cxxmirror._binding.frame import Frame
 from cxxmirror._binding.function import Function, Match
 from cxxmirror._binding.overload import Overload, Table
 from cxxmirror._binding.slots import address_of, pack
-from cxxmirror._binding.subclassing import Director, Virtual
+from cxxmirror._binding.subclassing import Director, Virtual, is_overridden
 from cxxmirror._ownership import UNOWNED, disarm, keep
 from cxxmirror._pointer import Pointer, allocate_array, cast_into
 
@@ -76,6 +76,9 @@ class Constructor:
 
     def _construct_subclass(self, match: Match, wrapper: Pointer) -> None:
         assert self._subclass is not None
+        for name in self._subclass["sealed"]:
+            if is_overridden(type(wrapper), name) and not hasattr(self.bound.python, name):
+                raise TypeError(f"{name} is private to {self.bound.name}, so C++ would never call this override")
         shim = self.bound.library.shim
         match.overload.invoke(None, match.values, _Into(self.bound, wrapper, shim.destructor(self._subclass["delete"])))
         director = Director(wrapper, self._virtuals)

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-from enum import IntEnum
+from enum import EnumType, IntEnum
 from typing import Any, Self
 
 
-class Enum(IntEnum):
+class _Meta(EnumType):
+    def __call__(cls, value: Any, *args: Any, **kwargs: Any) -> Any:
+        # An enum with no enumerators is C++'s strong integer, and Python's own refuses to have values.
+        if not cls._member_map_ and isinstance(value, int):
+            return cls._missing_(value)  # type: ignore[attr-defined]
+        return super().__call__(value, *args, **kwargs)
+
+
+class Enum(IntEnum, metaclass=_Meta):
     """A C++ enum may hold any value of its underlying type, so one that is not listed is still of the enum."""
 
     @classmethod

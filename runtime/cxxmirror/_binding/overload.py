@@ -188,6 +188,8 @@ class Overload:
         index, element_size = parameter.counts
         data = values[index]
         size = len(data) * element_size if isinstance(data, list | tuple) else available_bytes(data)
+        if count < 0:
+            raise IndexError(f"'{parameter.name}' is a count, and cannot be {count}")
         if size is not None and count * element_size > size:
             name = self.parameters[index].name
             raise IndexError(f"'{parameter.name}' is {count}, but '{name}' has {size // element_size} element(s)")

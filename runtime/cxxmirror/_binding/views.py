@@ -32,6 +32,12 @@ class _Container(_View):
     def __len__(self) -> int:
         return int(self.size())
 
+    def _cxx_has(self, key: object) -> bool:
+        try:
+            return bool(self.contains(key))
+        except (TypeError, OverflowError):
+            return False
+
 
 @abc.Sequence.register
 class SequenceView(_Container, Generic[T]):
@@ -107,7 +113,7 @@ class MappingView(_Container, Generic[K, T]):
             raise KeyError(key)
 
     def __contains__(self, key: object) -> bool:
-        return bool(self.contains(key))
+        return self._cxx_has(key)
 
     def __iter__(self) -> Iterator[K]:
         yield from self.keys()
@@ -137,7 +143,7 @@ class SetView(_Container, Generic[T]):
     __slots__ = ()
 
     def __contains__(self, value: object) -> bool:
-        return bool(self.contains(value))
+        return self._cxx_has(value)
 
     def __iter__(self) -> Iterator[T]:
         yield from self.values()

@@ -191,6 +191,11 @@ class Freed(_ClassConverter):
     def lower(self, value: Any, frame: Frame) -> int:
         address = super().lower(value, frame)
         if address:
+            owner = value._cxx_owner
+            # The object that is asked to free it knows that it is gone; any other keeper does not.
+            aware = sum(id(owner) in (each.kept or ()) for each in owners_among(frame.held[:1]))
+            if value._cxx_flags & OWNING and owner.keepers > aware:
+                raise ValueError(f"C++ would free this {type(value).__qualname__}, which another object still keeps")
             frame.gifts.append(value)
         return address
 

@@ -43,8 +43,11 @@ class Text(Converter):
 
 
 class CString(Text):
-    def __init__(self, width: int) -> None:
+    """C++ stops at a NUL, so one inside is refused, unless a length may follow and make it `binary`."""
+
+    def __init__(self, width: int, binary: bool = False) -> None:
         super().__init__(width, 3)
+        self.binary = binary
 
     def rank(self, value: Any) -> int | None:
         if value is None or (self.width == 1 and is_pointer_to(value, "bB")):
@@ -56,6 +59,8 @@ class CString(Text):
             return 0
         if not isinstance(value, str | bytes | bytearray):
             return hold_pointer(value, frame, writable=False)
+        if not self.binary and ("\0" in value if isinstance(value, str) else 0 in value):
+            raise ValueError("a C string cannot hold a NUL")
         # A bytes object ends in one NUL of its own.
         data = self.encode(value) + bytes(self.width - 1)
         frame.held.append(data)

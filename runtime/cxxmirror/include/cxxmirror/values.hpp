@@ -8,6 +8,9 @@
 
 namespace cxxmirror {
 
+// Used only while probing, to show how far the compiler has got with its instantiations.
+template <int N> void milestone() { static_assert(N < 0, "cxxmirror milestone"); }
+
 // A number sits in the low bytes of its slot. A long double crosses as a double.
 template <class T> struct Number {
     static T load(Slot slot, Scratch* = nullptr) {

@@ -30,7 +30,9 @@ class Animal(_cm.Object):
         _call.Animal_init(self, *args, **kwargs)
 
     def legs(self) -> int:
-        """@Virtual virtual int legs() const"""
+        """virtual int legs() const
+            @Virtual
+        """
         return _call.Animal_legs(self)
 
     def put(self, other: Animal) -> Animal:
@@ -84,7 +86,7 @@ class Licence(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Licence")
 
-    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Licence_init(self, *args, **kwargs)
 
     @staticmethod
@@ -181,7 +183,9 @@ class Pens(_cm.Object):
         return _call.Pens_size(self)
 
     def at(self, number: int) -> cxxmirror.IntPointer:
-        """@Index int& at(int number)"""
+        """int& at(int number)
+            @Index
+        """
         return _call.Pens_at(self, number)
 
     def put(self, other: Pens) -> Pens:
@@ -218,7 +222,7 @@ class Escaped_Native(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Escaped.Native")
 
-    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Escaped_Native_init(self, *args, **kwargs)
 
     def __copy__(self) -> Escaped_Native:
@@ -289,12 +293,16 @@ def ask(address: int) -> int:
 
 
 def ask_fully(question: _t.Callable[[], int] | None | cxxmirror.Pointer) -> None:
-    """@NoException void ask_fully(int (*)() question)"""
+    """void ask_fully(int (*question)())
+        @NoException
+    """
     return _call.ask_fully(question)
 
 
 def ask_locked(address: int) -> int:
-    """@CriticalRegion int ask_locked(unsigned long address)"""
+    """int ask_locked(unsigned long address)
+        @CriticalRegion
+    """
     return _call.ask_locked(address)
 
 

@@ -27,11 +27,11 @@ class Point(_cm.Object):
         """
         _call.Point_init(self, *args, **kwargs)
 
-    def x(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def x(self, /, *args: _t.Any, **kwargs: _t.Any) -> int | _t.Self:
         """int x"""
         return _call.Point_x(self, *args, **kwargs)
 
-    def y(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def y(self, /, *args: _t.Any, **kwargs: _t.Any) -> int | _t.Self:
         """@NoOffset int y"""
         return _call.Point_y(self, *args, **kwargs)
 
@@ -59,16 +59,20 @@ class Route(_cm.Object):
         """
         _call.Route_init(self, *args, **kwargs)
 
-    def id(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def id(self, /, *args: _t.Any, **kwargs: _t.Any) -> int | _t.Self:
         """int id"""
         return _call.Route_id(self, *args, **kwargs)
 
     def assign(self, arg0: Route) -> Route:
-        """@ByRef @Name("operator =") Path& operator=(const Path&)"""
+        """Path& operator=(const Path&)
+            @ByRef @Name("operator =")
+        """
         return _call.Route_assign(self, arg0)
 
     def length(self) -> int:
-        """@Cast("size_t") @NoException(true) std::size_t length() const noexcept"""
+        """std::size_t length() const noexcept
+            @Cast("size_t") @NoException(true)
+        """
         return _call.Route_length(self)
 
     def extend(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
@@ -78,27 +82,39 @@ class Route(_cm.Object):
         return _call.Route_extend(self, *args, **kwargs)
 
     def steps(self) -> cxxmirror.IntPointer | None:
-        """@StdVector std::vector<int> steps() const"""
+        """std::vector<int> steps() const
+            @StdVector
+        """
         return _call.Route_steps(self)
 
     def first(self) -> int:
-        """@Cast("intptr_t") const int* first() const"""
+        """const int* first() const
+            @Cast("intptr_t")
+        """
         return _call.Route_first(self)
 
     def origin(self) -> Point:
-        """@ByRef Point& origin()"""
+        """Point& origin()
+            @ByRef
+        """
         return _call.Route_origin(self)
 
     def origin_copy(self) -> Point:
-        """@ByVal Point& origin_copy()"""
+        """Point& origin_copy()
+            @ByVal
+        """
         return _call.Route_origin_copy(self)
 
     def origin_view(self) -> Point:
-        """@Const @ByRef Point& origin_view()"""
+        """Point& origin_view()
+            @Const @ByRef
+        """
         return _call.Route_origin_view(self)
 
     def origin_pointer(self) -> Point | None:
-        """@ByPtr Point* origin_pointer()"""
+        """Point* origin_pointer()
+            @ByPtr
+        """
         return _call.Route_origin_pointer(self)
 
     def find_origin(self, found: cxxmirror.PointerPointer | cxxmirror.Out[Point | None] | _t.Sequence[Point | None] | None) -> None:
@@ -135,7 +151,9 @@ def consume(path: Route) -> int:
 
 
 def flag() -> bool:
-    """@Cast("bool") int flag()"""
+    """int flag()
+        @Cast("bool")
+    """
     return _call.flag()
 
 

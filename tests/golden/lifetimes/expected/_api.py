@@ -125,7 +125,9 @@ class Bag(_cm.Object):
         return _call.Bag_kind(self)
 
     def global_(self) -> Item | None:
-        """@Detached Item* global() const"""
+        """Item* global() const
+            @Detached
+        """
         return _call.Bag_global_(self)
 
     def visit(self, visitor: _t.Callable[[Item], object] | None) -> None:
@@ -133,7 +135,9 @@ class Bag(_cm.Object):
         return _call.Bag_visit(self, visitor)
 
     def lend(self, visitor: _t.Callable[[Item], object] | None) -> None:
-        """@Lends void lend(const std::function<void (Item &)>& visitor)"""
+        """void lend(const std::function<void (Item &)>& visitor)
+            @Lends
+        """
         return _call.Bag_lend(self, visitor)
 
     def put(self, other: Bag) -> Bag:
@@ -175,12 +179,16 @@ class Item(_cm.Object):
 
 
 def acquire(value: int) -> Item | None:
-    """@Owned("pool::recycle(self)") Item* acquire(int value)"""
+    """Item* acquire(int value)
+        @Owned("pool::recycle(self)")
+    """
     return _call.acquire(value)
 
 
 def create(value: int) -> Item | None:
-    """@Owned Item* create(int value)"""
+    """Item* create(int value)
+        @Owned
+    """
     return _call.create(value)
 
 
@@ -218,7 +226,8 @@ def sink(item: Item | None) -> int:
 
 
 def watching(item: Item) -> Bag | None:
-    """@UniquePtr std::unique_ptr<Bag> watching(const Item& item)
+    """std::unique_ptr<Bag> watching(const Item& item)
+        @UniquePtr
         item: @KeepAlive("result")
     """
     return _call.watching(item)

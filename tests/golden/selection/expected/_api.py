@@ -124,7 +124,7 @@ def price(cents: int) -> int:
     return _call.price(cents)
 
 
-def twice(value) -> _t.Any:
+def twice(value) -> int | float:
     """int twice<int>(int value)
     double twice<double>(double value)
     """

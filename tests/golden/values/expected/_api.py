@@ -21,7 +21,7 @@ class Label(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Label")
 
-    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Label_init(self, *args, **kwargs)
 
     def __copy__(self) -> Label:
@@ -34,7 +34,7 @@ class Percent(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Percent")
 
-    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Percent_init(self, *args, **kwargs)
 
     def __copy__(self) -> Percent:
@@ -47,7 +47,7 @@ class Metres(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Metres")
 
-    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Metres_init(self, *args, **kwargs)
 
     def __copy__(self) -> Metres:
@@ -60,7 +60,7 @@ class Maybe_int(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Maybe_int")
 
-    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Maybe_int_init(self, *args, **kwargs)
 
     def __copy__(self) -> Maybe_int:
@@ -68,12 +68,15 @@ class Maybe_int(_cm.Object):
 
 
 def digit(index: int, base: int = 10) -> int:
-    """@Precondition("index >= 0") @Precondition("base > 1") int digit(int index, int base = 10)"""
+    """int digit(int index, int base = 10)
+        @Precondition("index >= 0") @Precondition("base > 1")
+    """
     return _call.digit(index, base)
 
 
 def divide(a: int, b: int) -> tuple[int, int]:
-    """@Precondition("b != 0", error="ZeroDivisionError", message="b is zero") void divide(int a, int b, int* quotient, int& remainder)
+    """void divide(int a, int b, int* quotient, int& remainder)
+        @Precondition("b != 0", error="ZeroDivisionError", message="b is zero")
         quotient: @Out
         remainder: @Out
     """
@@ -86,7 +89,8 @@ def doubled(length: float) -> float:
 
 
 def half(n: Maybe_int | int | None) -> cxxmirror.Optional[int]:
-    """@Optional Maybe<int> half(Maybe<int> n)
+    """Maybe<int> half(Maybe<int> n)
+        @Optional
         n: @Optional("int")
     """
     return _call.half(n)
@@ -103,21 +107,24 @@ def lengths(a: str, b: str, c: str, d: str | bytes) -> int:
 
 
 def rest(part: float) -> float:
-    """@Adapter("Fraction") Percent rest(Percent part)
+    """Percent rest(Percent part)
+        @Adapter("Fraction")
         part: @Fraction
     """
     return _call.rest(part)
 
 
 def same_label(label: Label | str | bytes) -> str:
-    """@StdString Label same_label(const Label& label)
+    """Label same_label(const Label& label)
+        @StdString
         label: @StdString
     """
     return _call.same_label(label)
 
 
 def shout(text: str | bytes) -> str:
-    """@StdString std::string shout(const std::string& text)
+    """std::string shout(const std::string& text)
+        @StdString
         text: @StdString("char")
     """
     return _call.shout(text)

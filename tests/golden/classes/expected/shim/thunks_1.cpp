@@ -85,7 +85,7 @@ extern "C" cxm::Slot cxx_Animal_legs_139083448c(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Animal: Animal& operator=(const Animal& other)
-extern "C" cxm::Slot cxx_Animal_operator_927f1d0334(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Animal_put_927f1d0334(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Animal>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const zoo::Animal>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -137,7 +137,7 @@ extern "C" cxm::Slot cxx_Plant_leaves_f8c7ddc371(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Plant: Plant& operator=(const Plant& other)
-extern "C" cxm::Slot cxx_Plant_operator_7e0b6e94bc(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Plant_put_7e0b6e94bc(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Plant>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const zoo::Plant>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -172,7 +172,7 @@ extern "C" cxm::Slot cxx_Licence_issue_aa363e3a98(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Licence: Licence& operator=(const Licence& other)
-extern "C" cxm::Slot cxx_Licence_operator_104acddb0e(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Licence_put_104acddb0e(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Licence>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const zoo::Licence>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -204,7 +204,7 @@ extern "C" cxm::Slot cxx_Weight_grams_841b4d06f6(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Weight: Weight& operator=(const Weight& other)
-extern "C" cxm::Slot cxx_Weight_operator_fc6de89213(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Weight_put_fc6de89213(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Weight>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const zoo::Weight>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -235,13 +235,13 @@ extern "C" cxm::Slot cxx_CageHolder_new_b688c7bb5b(const cxm::Slot* slots_) try 
 } catch (...) { return cxm::fail(); }
 
 // zoo::CageHolder: Cage* operator->() const
-extern "C" cxm::Slot cxx_CageHolder_operator_minus_4c1527af42(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_CageHolder_access_4c1527af42(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const zoo::CageHolder>(slots_[0]);
     return cxm::Slot((self.operator->)());
 } catch (...) { return cxm::fail(); }
 
 // zoo::CageHolder: CageHolder& operator=(const CageHolder& other)
-extern "C" cxm::Slot cxx_CageHolder_operator_74cf057e0b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_CageHolder_put_74cf057e0b(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::CageHolder>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const zoo::CageHolder>::load(slots_[1]);
     cxm::Unlocked unlocked_;
@@ -291,7 +291,7 @@ extern "C" cxm::Slot cxx_Pens_at_7edc830e28(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: Pens& operator=(const Pens& other)
-extern "C" cxm::Slot cxx_Pens_operator_1469005e26(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Pens_put_1469005e26(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Pens>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const zoo::Pens>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -391,7 +391,7 @@ extern "C" cxm::Slot cxx_Closed_until_956c428b0d(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Closed: Closed& operator=(const Closed& other)
-extern "C" cxm::Slot cxx_Closed_operator_4730eb6b46(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Closed_put_4730eb6b46(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Closed>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const zoo::Closed>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -438,7 +438,7 @@ extern "C" cxm::Slot cxx_Cage_area_1a39a19a77(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Cage: Cage& operator=(const Cage& other)
-extern "C" cxm::Slot cxx_Cage_operator_2d3f58002a(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Cage_put_2d3f58002a(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Cage>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const zoo::Cage>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -451,7 +451,7 @@ extern "C" cxm::Slot cxx_ask_3035df18d9(const cxm::Slot* slots_) try {
     return cxm::Slot((::zoo::ask)(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// void ask_fully(int (*)() question)
+// void ask_fully(int (*question)())
 extern "C" cxm::Slot cxx_ask_fully_9b38d38a47(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::FunctionPointer<int (), cxm::Signature<int, cxm::Number<int>>, int>::load(slots_[0]);
     cxm::Deferring deferring_;

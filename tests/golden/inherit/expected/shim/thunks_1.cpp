@@ -77,7 +77,7 @@ extern "C" cxm::Slot cxx_Bird_wings_6d6dcb55e9(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // aviary::Bird: Bird& operator=(const Bird& other)
-extern "C" cxm::Slot cxx_Bird_operator_dceef0cea0(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bird_put_dceef0cea0(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<aviary::Bird>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const aviary::Bird>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));

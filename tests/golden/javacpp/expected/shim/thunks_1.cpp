@@ -47,7 +47,7 @@ extern "C" cxm::Slot cxx_Point_y_7239f40bc8(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // geometry::Point: Point& operator=(const Point& other)
-extern "C" cxm::Slot cxx_Point_operator_32fb466c83(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Point_put_32fb466c83(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<geometry::Point>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const geometry::Point>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -98,7 +98,7 @@ extern "C" cxm::Slot cxx_Path_id_1271d964fb(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // geometry::Path: Path& operator=(const Path&)
-extern "C" cxm::Slot cxx_Path_operator_eadd519d26(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Path_put_eadd519d26(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<geometry::Path>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const geometry::Path>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));

@@ -19,7 +19,7 @@ extern "C" cxm::Slot cxx_Immortal_new_9282ac0371(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Immortal: Immortal& operator=(const Immortal& other)
-extern "C" cxm::Slot cxx_Immortal_operator_38b5ad6008(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Immortal_put_38b5ad6008(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Immortal>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const pool::Immortal>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -50,7 +50,7 @@ extern "C" cxm::Slot cxx_Shared_new_b3f3843d78(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Shared: Shared& operator=(const Shared& other)
-extern "C" cxm::Slot cxx_Shared_operator_eb1fc7e1a2(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Shared_put_eb1fc7e1a2(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Shared>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const pool::Shared>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -87,7 +87,7 @@ extern "C" cxm::Slot cxx_Lease_value_8d57cb5217(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Lease: Lease& operator=(const Lease& other)
-extern "C" cxm::Slot cxx_Lease_operator_6744d07639(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Lease_put_6744d07639(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Lease>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const pool::Lease>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -193,7 +193,7 @@ extern "C" cxm::Slot cxx_Bag_lend_6fefdc9a9e(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: Bag& operator=(Bag&& other)
-extern "C" cxm::Slot cxx_Bag_operator_917d4d275c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_put_917d4d275c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Bag>(slots_[0]);
     auto&& arg0_ = cxm::Moved<pool::Bag>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(std::move(arg0_))));
@@ -233,7 +233,7 @@ extern "C" cxm::Slot cxx_Item_value_f5beb32fcf(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Item: Item& operator=(const Item& other)
-extern "C" cxm::Slot cxx_Item_operator_c0d527dba5(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Item_put_c0d527dba5(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Item>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const pool::Item>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));

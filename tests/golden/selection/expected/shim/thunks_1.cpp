@@ -33,16 +33,16 @@ extern "C" cxm::Slot cxx_Box_value_e9e4d0e360(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // shop::Box<double>: Box& operator=(const Box& other)
-extern "C" cxm::Slot cxx_Box_operator_08e31cb81f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Box_put_08e31cb81f(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<shop::Box<double>>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const shop::Box<double>>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // shop::Box<double>: int as<int>() const
-extern "C" cxm::Slot cxx_Box_as_88e0ad6b48(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Box_as_297c4b1f1a(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const shop::Box<double>>(slots_[0]);
-    return cxm::Slot((self.as <int>)());
+    return cxm::Slot((self.as<int>)());
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of shop::Box<double>.
@@ -136,13 +136,13 @@ extern "C" cxm::Slot cxx_price_da017e967d(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int twice<int>(int value)
-extern "C" cxm::Slot cxx_twice_46043be64b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_twice_811980fd6f(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Number<int>::load(slots_[0]);
-    return cxm::Slot((::shop::twice <int>)(arg0_));
+    return cxm::Slot((::shop::twice<int>)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // double twice<double>(double value)
-extern "C" double cxx_twice_eef1174317(const cxm::Slot* slots_) try {
+extern "C" double cxx_twice_e41841323b(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Number<double>::load(slots_[0]);
-    return double((::shop::twice <double>)(arg0_));
+    return double((::shop::twice<double>)(arg0_));
 } catch (...) { return cxm::fail(); }

@@ -1,5 +1,6 @@
 """The runtime that generated bindings share: `Pointer` and its family."""
 
+from cxxmirror._backend import backend
 from cxxmirror._memory import array
 from cxxmirror._pointer import Pointer
 from cxxmirror._scalars import (
@@ -50,5 +51,6 @@ __all__ = [
     "ULongPointer",
     "UShortPointer",
     "array",
+    "backend",
     "cast",
 ]

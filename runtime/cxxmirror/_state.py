@@ -7,7 +7,9 @@ a running call each hold the `Owner`, and the C++ object is destroyed when the l
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from cxxmirror._backend import IS_NATIVE
 
 # Owner.state
 DEAD = 0
@@ -91,3 +93,10 @@ class Owner:
             ledger.bytes -= self.size
             ledger.count -= 1
             destroy(self.address)
+
+
+# The accelerator has the same three in C.
+if IS_NATIVE and not TYPE_CHECKING:
+    from cxxmirror import _native
+
+    State, Owner, ledger = _native.State, _native.Owner, _native.ledger

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from cxxmirror._backend import IS_NATIVE
 from cxxmirror._binding.slots import pack, pack_one
 
 Thunk = Callable[[bytes], Any]
@@ -100,16 +101,17 @@ class Shim:
         return function
 
     def destructor(self, symbol: str) -> Callable[[int], object]:
-        return Destructor(self.thunk(symbol, ""))
+        if IS_NATIVE:
+            from cxxmirror import _native
+
+            return _native.Destructor(thunk_address(self.thunk(symbol, "")))
+        return _destructor(self.thunk(symbol, ""))
 
 
-class Destructor:
-    """Calls a thunk of one address. It carries all that it needs, since it may run while modules are torn down."""
+def thunk_address(thunk: Any) -> int:
+    return ctypes.c_size_t.from_address(ctypes.addressof(thunk)).value
 
-    __slots__ = ("thunk",)
 
-    def __init__(self, thunk: Thunk) -> None:
-        self.thunk = thunk
-
-    def __call__(self, address: int, pack: Callable[[int], bytes] = pack_one) -> None:
-        self.thunk(pack(address))
+def _destructor(thunk: Thunk, pack: Callable[[int], bytes] = pack_one) -> Callable[[int], object]:
+    """It uses no globals, since it may run while modules are torn down."""
+    return lambda address: thunk(pack(address))

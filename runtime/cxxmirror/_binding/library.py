@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Any
 
-from cxxmirror._binding import fast
+from cxxmirror._backend import IS_NATIVE
 from cxxmirror._binding.classes import BoundClass
 from cxxmirror._binding.convert import Converters
 from cxxmirror._binding.errors import Translator
@@ -18,6 +18,11 @@ from cxxmirror._binding.function import Function
 from cxxmirror._binding.loader import load_shim
 from cxxmirror._binding.members import StaticProperty
 from cxxmirror._binding.overload import Overload
+
+if IS_NATIVE:
+    from cxxmirror._binding import accelerated
+else:
+    from cxxmirror._binding import fast
 
 INDEX = "_cxxmirror.json"
 
@@ -32,7 +37,7 @@ class Library:
         self._children: list[Library] = []
         self.parents = {name: self._import_parent(name, build) for name, build in self.index["parents"].items()}
         self.shim = load_shim(self.folder, self.index)
-        self.shim.attach(Translator(self))
+        self.shim.attach(accelerated.raiser(Translator(self)) if IS_NATIVE else Translator(self))
         self.converters = Converters(self)
         self._found: dict[str, Any] = {}
 
@@ -114,8 +119,7 @@ class Calls:
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name not in self.__part.table["calls"]:
             raise AttributeError(name)
-        function = self.__part.function(name)
-        entry = fast.entry(function) if isinstance(function, Function) else function
+        entry = self.__part.backend.call(name)
         setattr(self, name, entry)
         return entry
 
@@ -130,6 +134,8 @@ class Part:
         if self.table["fingerprint"] != self.library.index["fingerprint"]:
             raise ImportError(f"{package} was rebuilt after this process imported it")
         self.calls: Any = Calls(self)
+        prepare = cache(self.function)
+        self.backend = accelerated.Accelerated(prepare) if IS_NATIVE else fast.ShortCuts(prepare)
 
     def layout(self, key: str) -> BoundClass:
         return BoundClass(self.table["classes"][key], self.library, key)
@@ -146,10 +152,11 @@ class Part:
             return self.library.bound(call["name"]).constructor
         return Function(call["name"], call["role"], [Overload(each, self.library) for each in call["overloads"]])
 
-    def finish(self, names: Mapping[str, Any]) -> None:
-        """Give each definition the name and the module under which users see it."""
+    def finish(self, names: dict[str, Any]) -> None:
+        """Give each definition the name and the module under which users see it, and hand it to the back end."""
         for key, identifier in self.table["definitions"].items():
             definition = names[identifier]
             if not isinstance(definition, StaticProperty):
                 definition.__module__, definition.__qualname__ = self.library.module_of(key)
                 definition.__name__ = key.rpartition(".")[2]
+            names[identifier] = self.backend.adopt(definition)

@@ -24,6 +24,9 @@ class StaticProperty:
         self._write = write
         return self
 
+    def replace_functions(self, replace: Callable[..., Any]) -> None:
+        self._read, self._write = replace(self._read), replace(self._write, is_setter=True)
+
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self._read()
 
@@ -58,6 +61,9 @@ class Hybrid:
         self._method = method
         self.__doc__ = method.__doc__
         self.__wrapped__ = method
+
+    def replace_functions(self, replace: Callable[..., Any]) -> None:
+        self._method = replace(self._method)
 
     def __get__(self, instance: object, owner: type) -> Callable[..., Any]:
         return MethodType(self._method, owner if instance is None else instance)

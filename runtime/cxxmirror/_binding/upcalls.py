@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from cxxmirror._backend import IS_NATIVE
 from cxxmirror._binding.convert.base import Converter, Void
 from cxxmirror._binding.frame import Frame, keep_all
 from cxxmirror._binding.transfer import Handover
@@ -39,7 +40,7 @@ class Signature:
         """`keeper` holds what a pointer in the result points at."""
         try:
             if self._direct:
-                return self._reply(function, function(*raw), keeper)
+                return self.reply(function, function(*raw), keeper)
             return self._call_with_loan(function, raw, keeper)
         except BaseException as error:
             # A call that the callback made was refused; the outer call did reach C++.
@@ -52,11 +53,11 @@ class Signature:
         frame.sources += thread.lenders or (loan,)
         try:
             values = [converter.lift(item, frame) for converter, item in zip(self.arguments, raw, strict=True)]
-            return self._reply(function, function(*values), keeper)
+            return self.reply(function, function(*values), keeper)
         finally:
             loan.state = DEAD
 
-    def _reply(self, function: Callable[..., Any], value: Any, keeper: Owner) -> int:
+    def reply(self, function: Callable[..., Any], value: Any, keeper: Owner) -> int:
         if isinstance(self.result, Void):
             return 0
         if self.result.rank(value) is None:
@@ -88,3 +89,12 @@ class Callback:
 
     def __call__(self, index: int, *raw: Any) -> int:
         return self.signature.call(self.function, raw, self.keeper)
+
+
+def target_for(director: Any) -> object:
+    """What the C++ half of an instance of a Python subclass should call: its director, or a quicker stand-in."""
+    if not IS_NATIVE:
+        return director
+    from cxxmirror._binding.route_lifts import overrides_of
+
+    return overrides_of(director)

@@ -73,7 +73,7 @@ template <class F, class S, class R, class... A> struct Function {
     static F load(Slot slot, Scratch* = nullptr) {
         if (!slot) return F();
         if (record(slot)[1]) return *address<const F>(record(slot)[1]);
-        return [target = Handle((Boxed)record(slot)[0])](A... arguments) -> R {
+        return [target = Handle::under_lock((Boxed)record(slot)[0])](A... arguments) -> R {
             return S::call(target.get(), 0, true, zero<R>, static_cast<A&&>(arguments)...);
         };
     }

@@ -119,6 +119,12 @@ class Handle {
 public:
     Handle() = default;
     CXXMIRROR_LOCAL explicit Handle(Boxed value);
+    // For a thread that holds the GIL, as one that loads arguments does.
+    static Handle under_lock(Boxed value) {
+        Handle handle;
+        host.retain(handle.value_ = value);
+        return handle;
+    }
     Handle(const Handle& other) : Handle(other.value_) {}
     Handle(Handle&& other) noexcept : value_(std::exchange(other.value_, nullptr)) {}
     Handle& operator=(Handle other) noexcept {

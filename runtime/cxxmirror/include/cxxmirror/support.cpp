@@ -28,20 +28,25 @@ template <class Acquire> auto acquire_or_park(Acquire acquire) noexcept {
     }
 }
 
-bool enter(int& lock) noexcept {
+// Set in a lock when its thread came through the gate. One that Python already knows does not.
+constexpr int kThroughGate = 0x100;
+
+bool enter(int& lock, bool is_known = host.this_thread()) noexcept {
     if (!host.is_running()) return false;
-    __atomic_add_fetch(&host.gate->entered, 1, __ATOMIC_SEQ_CST);
-    if (__atomic_load_n(&host.gate->closed, __ATOMIC_SEQ_CST) && !host.this_thread()) {
-        __atomic_sub_fetch(&host.gate->entered, 1, __ATOMIC_SEQ_CST);
-        return false;
+    if (!is_known) {
+        __atomic_add_fetch(&host.gate->entered, 1, __ATOMIC_SEQ_CST);
+        if (__atomic_load_n(&host.gate->closed, __ATOMIC_SEQ_CST)) {
+            __atomic_sub_fetch(&host.gate->entered, 1, __ATOMIC_SEQ_CST);
+            return false;
+        }
     }
-    lock = acquire_or_park(host.enter);
+    lock = acquire_or_park(host.enter) | (is_known ? 0 : kThroughGate);
     return true;
 }
 
 void leave(int lock) noexcept {
-    host.leave(lock);
-    __atomic_sub_fetch(&host.gate->entered, 1, __ATOMIC_SEQ_CST);
+    host.leave(lock & ~kThroughGate);
+    if (lock & kThroughGate) __atomic_sub_fetch(&host.gate->entered, 1, __ATOMIC_SEQ_CST);
 }
 
 ThreadState* own_thread_state() {
@@ -101,6 +106,19 @@ void raise(const char* python_class, const char* message, const std::type_info* 
     restore_error(error.error.get());
 }
 
+// The exception being handled, if it is known to be a std::exception. Throwing it again would double the cost.
+const std::exception* current_standard_exception([[maybe_unused]] const std::type_info* type) {
+#ifdef __GLIBCXX__
+    std::exception_ptr exception = std::current_exception();
+    void* object;
+    std::memcpy(&object, &exception, sizeof object);
+    if (object && *type != typeid(PythonError) && typeid(std::exception).__do_catch(type, &object, 1)) {
+        return static_cast<const std::exception*>(object);
+    }
+#endif
+    return nullptr;
+}
+
 // ---- Stubs for function pointers ----
 
 // Stubs fill a block of code, and each finds its Closure at the same place in the block of data that follows.
@@ -152,6 +170,10 @@ void throw_no_result() { throw std::runtime_error("a Python callback gave no res
 
 Slot fail() noexcept {
     const std::type_info* type = abi::__cxa_current_exception_type();
+    if (const std::exception* error = current_standard_exception(type)) {
+        raise(python_class_of(*error), error->what(), type);
+        return 0;
+    }
     try {
         throw;
     } catch (const PythonError& error) {
@@ -208,7 +230,7 @@ void Deferring::end() {
 Upcall::Upcall(bool may_throw) : thread_(*host.thread_state()), outer_(thread_), may_throw_(may_throw) {
     if (outer_.deferred) return;
     has_python_caller_ = host.this_thread() != nullptr;
-    open_ = enter(lock_);
+    open_ = enter(lock_, has_python_caller_);
     thread_.deferring = false;  // calls that the callback makes decide for themselves
 }
 

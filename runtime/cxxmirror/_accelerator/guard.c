@@ -1,0 +1,114 @@
+// Guards. All the values that pass one have the same rank with every parameter of the function.
+#include "accelerator.h"
+
+static const char *const kinds[] = {
+    "type", "integer", "object", "huge", "character", "string", "function", "items", NULL,
+};
+
+// Mirrors `kept_by`: a mere group of owners keeps what its members keep.
+static bool has_kept(const Owner *owner) {
+    if (owner->address || !root_count(owner)) return owner != runtime.unowned && keeps_something(owner);
+    for (Py_ssize_t i = 0; i < root_count(owner); ++i) {
+        if (keeps_something(ITEM(Owner, owner->roots, i))) return true;
+    }
+    return false;
+}
+
+static Verdict check_bare(const Guard *guard, const Owner *owner) {
+    return !owner || has_kept(owner) || (guard->bare & NO_ROOTS && root_count(owner)) ? DECLINED : MATCHED;
+}
+
+// `low` and `high` are the least and the most arguments that it takes, and `flags` says whether it takes any more.
+static Verdict check_function(const Guard *guard, PyObject *value) {
+    bool is_bound = PyMethod_Check(value);
+    PyObject *function = is_bound ? PyMethod_GET_FUNCTION(value) : value;
+    if (!PyFunction_Check(function)) return DECLINED;
+    PyCodeObject *code = (PyCodeObject *)PyFunction_GET_CODE(function);
+    PyObject *defaults = PyFunction_GET_DEFAULTS(function);
+    int64_t most = code->co_argcount - is_bound, least = most - (defaults ? PyTuple_GET_SIZE(defaults) : 0);
+    return least == guard->low && most == guard->high && !!(code->co_flags & CO_VARARGS) == guard->flags;
+}
+
+static Verdict check_alike(const Guard *guard, PyObject *const *items, Py_ssize_t count) {
+    if (guard->kind == IS_TYPE) {
+        PyTypeObject *type = (PyTypeObject *)guard->type->wr_object;
+        for (Py_ssize_t i = 0; i < count; ++i) {
+            if (!Py_IS_TYPE(items[i], type)) return MISMATCHED;
+        }
+    } else {
+        for (Py_ssize_t i = 0; i < count; ++i) {
+            Verdict verdict = check(guard, items[i]);
+            if (verdict != MATCHED) return verdict;
+        }
+    }
+    return count > 0;
+}
+
+static Verdict check_items(const Guard *guard, PyObject *value) {
+    Py_ssize_t count = Py_SIZE(value), choices = Py_SIZE(guard->items);
+    if (count < guard->low || count > guard->high) return MISMATCHED;
+    PyObject *const *items = PySequence_Fast_ITEMS(value);
+    if (choices == 1) return check_alike(ITEM(Guard, guard->items, 0), items, count);
+    uint32_t seen = 0;
+    for (Py_ssize_t i = 0; i < count; ++i) {
+        Verdict verdict = MISMATCHED;
+        Py_ssize_t choice = 0;
+        while (choice < choices && !(verdict = check(ITEM(Guard, guard->items, choice), items[i]))) ++choice;
+        if (verdict != MATCHED) return verdict;
+        seen |= 1u << choice;
+    }
+    return seen == (1u << choices) - 1;
+}
+
+Verdict check_further(const Guard *guard, PyObject *value) {
+    int64_t number;
+    switch (guard->kind) {
+    case IS_OBJECT: return check_bare(guard, ((Wrapper *)value)->owner);
+    case IS_HUGE: return !read_integer(value, &number);
+    case IS_STRING: return PyUnicode_GET_LENGTH(value) != 1;
+    case IS_CHARACTER:
+        return PyUnicode_GET_LENGTH(value) != 1 ? MISMATCHED : PyUnicode_IS_ASCII(value) ? MATCHED : DECLINED;
+    case IS_FUNCTION: return check_function(guard, value);
+    case IS_ITEMS: return check_items(guard, value);
+    default: return MISMATCHED;
+    }
+}
+
+static PyObject *guard_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
+    static char *parameters[] = {"kind", "type", "low", "high", "flags", "bare", "items", NULL};
+    const char *name;
+    PyObject *guarded, *items = NULL;
+    long long low = 0, high = INT64_MAX;
+    int flags = 0, bare = 0, kind;
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "sO!|LLiiO", parameters, &name, &PyType_Type, &guarded, &low,
+                                     &high, &flags, &bare, &items) ||
+        (kind = kind_named(name, kinds)) < 0 || (items && !is_tuple_of(items, &GuardType))) {
+        return NULL;
+    }
+    Guard *self = (Guard *)type->tp_alloc(type, 0);
+    if (!self) return NULL;
+    self->kind = kind;
+    self->low = low;
+    self->high = high;
+    self->flags = flags;
+    self->bare = bare;
+    self->items = items ? Py_NewRef(items) : PyTuple_New(0);
+    self->type = (PyWeakReference *)PyWeakref_NewRef(guarded, NULL);
+    if (!self->items || !self->type) Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+static void guard_dealloc(Guard *self) {
+    Py_XDECREF(self->type);
+    Py_XDECREF(self->items);
+    PyObject_Free(self);
+}
+
+PyTypeObject GuardType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "cxxmirror._native.Guard",
+    .tp_doc = "A test of one argument's shape.",
+    .tp_basicsize = sizeof(Guard),
+    .tp_new = guard_new,
+    .tp_dealloc = (destructor)guard_dealloc,
+};

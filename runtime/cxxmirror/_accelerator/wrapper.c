@@ -1,0 +1,116 @@
+// State, the base of every wrapper, and quick allocation for the generated classes that add nothing to it.
+#include "accelerator.h"
+
+enum { MOST_SPARE = 64 };
+static Wrapper *spare[MOST_SPARE];
+static int spare_count;
+
+static int wrapper_traverse(Wrapper *self, visitproc visit, void *arg) {
+    Py_VISIT(self->owner);
+    Py_VISIT(self->extent);
+    return 0;
+}
+
+static int wrapper_clear(Wrapper *self) {
+    Py_CLEAR(self->owner);
+    Py_CLEAR(self->extent);
+    return 0;
+}
+
+INLINE void let_go(Wrapper *self) {
+    PyObject_GC_UnTrack(self);
+    if (self->weak_references) PyObject_ClearWeakRefs((PyObject *)self);
+    wrapper_clear(self);
+}
+
+static void wrapper_dealloc(Wrapper *self) {
+    let_go(self);
+    Py_TYPE(self)->tp_free(self);
+}
+
+// Python's own deallocator for classes looks for slots, a dictionary and finalizers in every base.
+// It still runs for a subclass, and ends here.
+static void generated_dealloc(Wrapper *self) {
+    bool is_generated = Py_TYPE(self)->tp_dealloc == (destructor)generated_dealloc;
+    if (UNLIKELY(Py_TYPE(self)->tp_finalize) && is_generated) {
+        if (PyObject_CallFinalizerFromDealloc((PyObject *)self) < 0) return;
+    }
+    PyTypeObject *type = Py_TYPE(self);
+    let_go(self);
+    if (is_generated && !type->tp_finalize && spare_count < MOST_SPARE) spare[spare_count++] = self;
+    else type->tp_free(self);
+    Py_DECREF(type);
+}
+
+Wrapper *wrapper_new(PyTypeObject *type) {
+    if (!spare_count || type->tp_dealloc != (destructor)generated_dealloc) return (Wrapper *)type->tp_alloc(type, 0);
+    Wrapper *self = spare[--spare_count];
+    self->address = 0;
+    self->flags = 0;
+    PyObject_Init((PyObject *)self, type);
+    PyObject_GC_Track(self);
+    return self;
+}
+
+int wrapper_attach(Wrapper *self, Slot address, Owner *owner, int flags) {
+    Owner *former = self->owner;
+    self->address = address;
+    self->owner = owner;
+    self->flags = flags;
+    Py_XSETREF(self->extent, Py_NewRef(Py_None));
+    Py_XDECREF(former);
+    if (LIKELY(!ledger.watchers || !(flags & OWNING))) return 0;
+    PyObject *done = PyObject_CallOneArg(ledger.admit, (PyObject *)self);
+    Py_XDECREF(done);
+    return done ? 0 : -1;
+}
+
+PyObject *speed_up_class(PyObject *module, PyObject *argument) {
+    PyTypeObject *type = (PyTypeObject *)argument;
+    if (!PyType_Check(argument) || !PyType_IsSubtype(type, &WrapperType) || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) {
+        return PyErr_Format(PyExc_TypeError, "expected a generated class, not %R", argument);
+    }
+    bool has_dictionary = type->tp_dictoffset || type->tp_flags & Py_TPFLAGS_MANAGED_DICT;
+    if (type->tp_basicsize == sizeof(Wrapper) && !has_dictionary) type->tp_dealloc = (destructor)generated_dealloc;
+    // Before Python 3.12, a metaclass written in Python does not inherit this flag.
+    if (Py_TYPE(type)->tp_call == PyType_Type.tp_call) Py_TYPE(type)->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL;
+    type->tp_vectorcall = construct;
+    Py_RETURN_NONE;
+}
+
+static PyObject *get_owner(Wrapper *self, void *unused) {
+    if (self->owner) return Py_NewRef(self->owner);
+    return PyErr_Format(PyExc_AttributeError, "'%s' object has no attribute '_cxx_owner'", Py_TYPE(self)->tp_name);
+}
+
+static int set_owner(Wrapper *self, PyObject *owner, void *unused) {
+    if (owner && !Py_IS_TYPE(owner, &OwnerType)) {
+        PyErr_Format(PyExc_TypeError, "expected an Owner, not %R", owner);
+        return -1;
+    }
+    Py_XSETREF(self->owner, (Owner *)Py_XNewRef(owner));
+    return 0;
+}
+
+static PyGetSetDef wrapper_fields[] = {{"_cxx_owner", (getter)get_owner, (setter)set_owner}, {NULL}};
+
+static PyMemberDef wrapper_members[] = {
+    {"_cxx_address", T_ULONGLONG, offsetof(Wrapper, address)},
+    {"_cxx_extent", T_OBJECT_EX, offsetof(Wrapper, extent)},
+    {"_cxx_flags", T_INT, offsetof(Wrapper, flags)},
+    {NULL},
+};
+
+PyTypeObject WrapperType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "cxxmirror._native.State",
+    .tp_doc = "The address, the extent, the flags and the owner of a wrapper.",
+    .tp_basicsize = sizeof(Wrapper),
+    .tp_flags = Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
+    .tp_weaklistoffset = offsetof(Wrapper, weak_references),
+    .tp_dealloc = (destructor)wrapper_dealloc,
+    .tp_traverse = (traverseproc)wrapper_traverse,
+    .tp_clear = (inquiry)wrapper_clear,
+    .tp_members = wrapper_members,
+    .tp_getset = wrapper_fields,
+};

@@ -1,0 +1,53 @@
+"""Routes and short cuts must do what the general path does."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+_RUN = f"import runpy; runpy.run_path({str(Path(__file__).with_name('transcript.py'))!r}, run_name='__main__')"
+_NO_SHORT_CUTS = "from cxxmirror._binding import fast; fast.ShortCuts.call = lambda self, name: self._prepare(name)\n"
+
+
+@pytest.fixture(scope="module")
+def reference(run_on):
+    return json.loads(run_on("ctypes", _NO_SHORT_CUTS + _RUN))["lines"]
+
+
+@pytest.mark.parametrize("backend", ["ctypes", "native"])
+def test_every_call_ends_as_on_the_general_path(run_on, reference, backend):
+    transcript = json.loads(run_on(backend, _RUN))
+    assert transcript["backend"] == backend
+    assert [pair for pair in zip(transcript["lines"], reference, strict=True) if pair[0] != pair[1]] == []
+
+
+def test_the_transcript_has_both_results_and_errors(reference):
+    outcomes = {str(outcome).partition(":")[0] for _, outcome in reference}
+    assert {"TypeError", "OverflowError", "ValueError", "'uint32'", "'binary'", "'long'"} <= outcomes
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "t.take_int(1), t.take_float(1), t.take_bool(True), t.take_char('a'), t.take_flag(t.High)",
+        "t.take_text('é'), t.take_cstring(None), t.take_maybe(None), t.take_maybe(1), t.take_variant('a')",
+        "t.take_shorts([1]), t.take_texts(['a']), t.take_points([point, 3]), t.take_any([1, 0.5])",
+        "t.take_amount(0.5), t.defaults(1), t.defaults(b=1, a=2), t.Point(y=1), point + point, point.x",
+        "box.corner(), box.peek(), t.stray(), t.take_animal(dog), t.take_shared(point), t.Link(link)",
+        "t.take_function(abs), t.lend(first)",
+    ],
+)
+def test_common_calls_run_no_python_of_the_runtime(run_on, call):
+    code = f"""
+import sys
+point, box, dog, link, first = t.Point(), t.Box(), t.Dog(), t.Link(), lambda point: 1
+def calls():
+    {call}
+calls()
+entered = set()
+sys.setprofile(lambda frame, event, _: event == "call" and entered.add(frame.f_code.co_name))
+calls()
+sys.setprofile(None)
+print(sorted(entered - {{"<lambda>"}}))
+"""
+    assert run_on("native", code) == "['calls']"

@@ -1,0 +1,134 @@
+"""Makes many calls, good and bad, and prints what came of each. Both back ends must print the same."""
+
+import enum
+import gc
+import json
+import random
+
+import twins_binding as t
+
+import cxxmirror
+
+
+def described(value):
+    if isinstance(value, t.Point):
+        return f"{type(value).__name__}({value.x}, {value.y}) flags {value._cxx_flags}"
+    if isinstance(value, cxxmirror.Pointer):
+        return f"{type(value).__name__} flags {value._cxx_flags}"
+    if isinstance(value, list | tuple):
+        return f"{type(value).__name__} {[described(item) for item in value]}"
+    return repr(value)
+
+
+def outcome(call, *args, **kwargs):
+    try:
+        return described(call(*args, **kwargs))
+    except Exception as error:
+        return f"{type(error).__name__}: {error} {sorted(vars(error))}"
+
+
+class Size(enum.IntEnum):
+    HUGE = 70000
+
+
+class Index:
+    def __index__(self):
+        return 3
+
+
+class Spider(t.Animal):
+    def legs(self, extra):
+        return super().legs(extra) + 8 if extra else "none"
+
+    def weigh(self, point):
+        self.lent = point
+        return point.y / 2
+
+
+class Uninitialised(t.Point):
+    def __init__(self):
+        pass
+
+
+def closed(wrapper):
+    wrapper.close()
+    return wrapper
+
+
+def values():
+    edges = [
+        sign * 2**bits + step for bits in (0, 7, 8, 15, 16, 31, 32, 63, 64) for sign in (1, -1) for step in (-1, 0)
+    ]
+    numbers = [*edges, True, False, 0.5, 1e39, float("inf"), t.High, t.Colour.Green, Size.HUGE, Index()]
+    texts = ["", "a", "é", "ab", "a\0b", "\udcff", "\ud800", "é" * 300, b"a", b"ab", bytearray(b"ab")]
+    points = [t.Point(1, 2), t.Box().corner(), t.Box().frozen().corner(), closed(t.Point()), Uninitialised()]
+    lists = [[], [1], (1, 2), [1, 2**15], [2**31], [1, 0.5], [0.5], [1e39], [True], ["a", "bc"], [1, "a"], (1, "a")]
+    lists += [list(range(500)), [t.Point(n, n) for n in range(40)], [t.Point(), 4], [closed(t.Point())], [None], {1}]
+    functions = [
+        lambda a: a + 1,
+        lambda a, b: 0,
+        lambda *a: 2**31,
+        lambda a: "no",
+        lambda a: 1 // 0,
+        abs,
+        Spider().legs,
+    ]
+    return [*numbers, *texts, *points, *lists, *functions, None, ..., t.Dog(), Spider(), cxxmirror.Pointer()]
+
+
+def arguments():
+    """A shuffled second pass meets routes that other values made."""
+    given = list(enumerate(values()))
+    for name in sorted(name for name in dir(t) if name.startswith("take_")):
+        for index, value in (*given, *random.Random(name).sample(given, len(given))):
+            yield f"{name} of value {index}", outcome(getattr(t, name), value)
+    for index, value in given * 2:
+        yield f"constructor of value {index}", outcome(t.Point, 1, value)
+        yield f"method of value {index}", outcome(t.Point().shift, value)
+        yield f"receiver {index}", outcome(t.Point.shift, value, 0)
+        yield f"operator of value {index}", outcome(lambda other: t.Point(1, 1) + other, value)
+        yield f"field of value {index}", outcome(setattr, t.Point(), "x", value)
+
+
+def keywords():
+    calls = [((), {}), ((1,), {}), ((1, 2, 3), {}), ((1, ..., 3), {}), ((1,), {"ticket": 5}), ((), {"b": 1, "a": 2})]
+    calls += [((1,), {"point": t.Point(9, 9)}), ((1,), {"a": 1}), ((1,), {"c": 1}), ((1, 2, 3, 4, 5), {})]
+    for args, kwargs in calls * 2:
+        yield f"defaults {args} {list(kwargs)}", outcome(t.defaults, *args, **kwargs)
+    for kwargs in [{"y": 2}, {"x": 1}, {"y": 2, "x": 1}, {"x": 2, "y": 1}, {"z": 1}] * 2:
+        yield f"constructor {kwargs}", outcome(t.Point, **kwargs)
+
+
+def lifetimes():
+    gc.collect()
+    before = t.Point.alive
+    for make in (t.Box.corner, t.Box.peek, lambda box: t.Link(t.Link(box.corner())), lambda box: box.inside):
+        box = t.Box()
+        borrower = make(box)
+        box.close()
+        yield "held", t.Point.alive - before
+        del borrower
+        yield "released", t.Point.alive - before
+    point, dog = t.Point(), t.Dog()
+    yield "same wrapper", [point.shift(1) is point, t.same(dog) is dog, outcome(t.stray), t.stray().age()]
+    with cxxmirror.PointerScope():
+        scoped = [t.Point(1, 2), point + point]
+    yield "scoped", [each.isNull() for each in scoped]
+    count, size = cxxmirror.Pointer.totalCount(), cxxmirror.Pointer.totalBytes()
+    scoped.append(point + point)
+    yield "counted", [cxxmirror.Pointer.totalCount() - count, cxxmirror.Pointer.totalBytes() - size]
+
+
+def upcalls():
+    spider, lent = Spider(), []
+    yield "override", [outcome(t.count_legs, spider, extra) for extra in (1, 0, 2**31 - 1)]
+    yield "base", [t.Animal.legs(spider, 1), t.same(spider) is spider]
+    yield "lent to an override", [t.weigh(spider), outcome(spider.lent.sum)]
+    yield "lent to a callback", [t.lend(lambda point: lent.append(point) or point.x), outcome(lent[0].sum)]
+    for how in range(5):
+        yield f"exception {how}", outcome(t.fail, how)
+
+
+if __name__ == "__main__":
+    parts = (arguments, keywords, lifetimes, lifetimes, upcalls, upcalls)
+    print(json.dumps({"backend": cxxmirror.backend, "lines": [line for part in parts for line in part()]}))

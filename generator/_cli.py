@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import os
 import shlex
 import sys
 import time
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from generator._errors import BuildError
+from generator._native.child import in_child
 from generator._preset import loading, schema
 from generator._preset.preset import Preset
 from generator._preset.schema import LibraryTable
@@ -21,6 +24,7 @@ from generator._render.report import report_text, summary_text
 from generator._render.templates import template
 
 _DEFAULT_PRESET = "pytorch"
+_DEFAULT_WHEEL_VERSION = "0.1.0"
 # The flags that describe a library, by their key in a preset's [library] table.
 _LIBRARY_FLAGS = {
     "headers": ("--header", "H", "a header's path or include name"),
@@ -38,10 +42,22 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = _parser().parse_args(words)
     arguments.command_line = shlex.join(["python", "-m", "generator", *words])
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A path may hold what the terminal's encoding cannot.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return int(arguments.run(arguments) or 0)
+        status = int(arguments.run(arguments) or 0)
+        sys.stdout.flush()
+        return status
     except BuildError as error:
         print(f"error: {error}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would flush again on exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        print(f"error: {subject}{error.strerror or error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -57,6 +73,11 @@ def _parser() -> argparse.ArgumentParser:
         return sub
 
     _add_build_arguments(command("build", _build, "Generate and compile a package."))
+    wheel = command("wheel", _wheel, "Build a package, and write it as a wheel that needs no cxxmirror.")
+    _add_build_arguments(wheel)
+    wheel.add_argument(
+        "--version", default=_DEFAULT_WHEEL_VERSION, metavar="V", help="the wheel's version (default: %(default)s)"
+    )
     init = command("init", _init, "Write a commented preset, NAME.toml, to start from.")
     _add_library_arguments(init)
     init.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="where to write it (default: here)")
@@ -105,7 +126,7 @@ def _library_table(arguments: argparse.Namespace) -> LibraryTable:
 
 def _preset(arguments: argparse.Namespace) -> Preset:
     described = (*_LIBRARY_FLAGS, "name", "namespace", "compile_commands", "std", "style")
-    if not any(getattr(arguments, key) for key in described):
+    if all(getattr(arguments, key) in (None, []) for key in described):
         return loading.load(arguments.preset or _DEFAULT_PRESET)
     if arguments.preset:
         arguments.usage_error("give either a preset or the flags that describe a library")
@@ -120,9 +141,29 @@ def _preset(arguments: argparse.Namespace) -> Preset:
 
 
 def _build(arguments: argparse.Namespace) -> None:
+    _bring_up_to_date(_preset(arguments), arguments)
+
+
+def _wheel(arguments: argparse.Namespace) -> None:
+    from packaging.version import InvalidVersion, Version
+
+    from generator._packaging.metadata import metadata_of
+    from generator._packaging.wheels import write_wheel
+
+    try:
+        version = Version(arguments.version)
+    except InvalidVersion:
+        arguments.usage_error(f"--version takes a version such as 1.2.0, not {arguments.version!r}")
+    preset = _preset(arguments)
+    described = [(each, metadata_of(each, version)) for each in preset.lineage()]
+    _bring_up_to_date(preset, arguments)
+    for each, metadata in described:
+        print(write_wheel([each], arguments.out, metadata, arguments.out).summary())
+
+
+def _bring_up_to_date(preset: Preset, arguments: argparse.Namespace) -> None:
     from generator._pipeline import Options, build
 
-    preset = _preset(arguments)
     start = time.monotonic()
 
     def progress(message: str) -> None:
@@ -130,11 +171,22 @@ def _build(arguments: argparse.Namespace) -> None:
 
     folder = arguments.out / preset.name
     options = Options(out=arguments.out, command=arguments.command_line, jobs=arguments.jobs, progress=progress)
-    if build(preset, options):
-        print(f"Built {folder} in {time.monotonic() - start:.1f} s.\n{summary_text(_read_report(folder))}")
+    if in_child(lambda: build(preset, options)):
+        report = _read_report(folder)
+        print(f"Built {folder} in {time.monotonic() - start:.1f} s.", summary_text(report), *_pruned(report), sep="\n")
         print(f"Details: python -m generator report {shlex.quote(str(folder))}")
     else:
         print(f"{folder} is up to date.")
+
+
+def _pruned(report: Any) -> Iterator[str]:
+    """A line for each limit that was reached."""
+    names = defaultdict(list)
+    for row in report["declarations"]:
+        if row.get("reason") == "over_limit":
+            names[row["detail"]].append(row["name"])
+    for limit, (first, *others) in names.items():
+        yield f"Pruned {first}{f' and {len(others):,} more' if others else ''}: {limit}."
 
 
 def _init(arguments: argparse.Namespace) -> None:

@@ -1,16 +1,20 @@
 """Brings object files up to date with Ninja."""
 
+import fcntl
 import functools
 import os
 import re
 import shlex
+import signal
 import subprocess
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from generator._errors import BuildError
-from generator._native.tools import excerpt, tool_environment
+from generator._native.child import end_with
+from generator._native.tools import excerpt, installed_program, tool_environment
 
 # A step's log outlives it only if it fails, which keeps each compiler's output apart from the others'.
 _RULE = """\
@@ -36,8 +40,28 @@ class Step:
 
 def run_steps(folder: Path, steps: Sequence[Step], jobs: int, progress: Callable[[str], None]) -> dict[str, str]:
     """Run the steps that are out of date, past any failure. Return what each failed one printed, by its output."""
-    import ninja
+    with _compilers_lock(folder, progress) as lock:
+        return _run_ninja(folder, steps, jobs, progress, lock)
 
+
+@contextmanager
+def _compilers_lock(folder: Path, progress: Callable[[str], None]) -> Iterator[int]:
+    """The compilers inherit this lock. Those that outlive a killed build must not write over the next one's work."""
+    with (folder / "compilers.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            progress("waiting for the compilers of an earlier build to end")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        try:
+            yield lock.fileno()
+        finally:
+            fcntl.flock(lock, fcntl.LOCK_UN)  # Closing is not enough: a compiler cache may have started a server.
+
+
+def _run_ninja(
+    folder: Path, steps: Sequence[Step], jobs: int, progress: Callable[[str], None], lock: int
+) -> dict[str, str]:
     (folder / "build.ninja").write_bytes(os.fsencode(_RULE + "".join(map(_statement, steps))))
     logs = {step.output: folder / f"{step.output}.log" for step in steps}
     for log in logs.values():
@@ -46,9 +70,11 @@ def run_steps(folder: Path, steps: Sequence[Step], jobs: int, progress: Callable
 
     other_output = []
     with subprocess.Popen(
-        [os.path.join(ninja.BIN_DIR, "ninja"), "-j", str(jobs), "-k", "0", "-d", "keepdepfile"],
+        [installed_program("ninja"), "-j", str(jobs), "-k", "0", "-d", "keepdepfile"],
         cwd=folder,
         env={**tool_environment(), "NINJA_STATUS": "finished %f/%t "},
+        pass_fds=[lock],
+        preexec_fn=functools.partial(end_with, os.getpid(), signal.SIGTERM),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -15,6 +15,17 @@ def tool_environment() -> dict[str, str]:
     return {**os.environ, "LC_ALL": "C"}
 
 
+def installed_program(name: str) -> str:
+    """A program that comes as a Python distribution of the same name, whether or not its folder is on PATH."""
+    from importlib import metadata
+
+    for distribution in metadata.distributions(name=name):
+        for file in distribution.files or ():
+            if file.name == name and os.path.isfile(path := str(file.locate())):
+                return os.path.abspath(path)
+    return name
+
+
 def run(command: Sequence[str], *, folder: Path | None = None, stdin: str = "") -> subprocess.CompletedProcess[str]:
     """Run a program to its end, whatever its exit status."""
     try:

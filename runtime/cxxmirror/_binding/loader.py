@@ -12,9 +12,14 @@ from typing import Any
 
 from cxxmirror._binding.host import Shim
 
-# Changes whenever tables, slots or the shim's support code change in a way that an older package cannot follow.
+# Rises whenever generated packages come to need something new of the runtime.
 ABI = 1
+# Rises to ABI whenever tables, slots or the shim's support code change in a way that an older package cannot follow.
+_OLDEST_ABI = 1
 MANIFEST_MARK = "cxxmirror manifest: "
+
+# The fingerprint of each loaded shim, by path. Asked for that path again, the dynamic linker returns the old code.
+_loaded: dict[str, str] = {}
 
 
 def installed_version(folder: str) -> str | None:
@@ -32,7 +37,14 @@ def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
     def refusal(cause: str) -> ImportError:
         return ImportError(f"{name} {cause}. Rebuild it with: {rebuild}", name=name)
 
-    if index["abi"] != ABI:
+    if index["abi"] > ABI:
+        raise ImportError(
+            f"{name} needs a newer cxxmirror: it was generated for interface {index['abi']}, but the runtime in "
+            f"{os.path.dirname(os.path.dirname(__file__))} has {ABI}. Upgrade that one or, if another binding "
+            f"brought it, import {name} first. Or rebuild it with: {rebuild}",
+            name=name,
+        )
+    if index["abi"] < _OLDEST_ABI:
         raise refusal(f"was generated for cxxmirror's interface {index['abi']}, but the runtime has {ABI}")
     path = os.path.join(folder, "_shim.so")
     if not os.path.exists(path):
@@ -41,8 +53,10 @@ def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
     if built is None:
         raise refusal("has a damaged shim")
     rebuild = built["rebuild"]
-    if (built["abi"], built["fingerprint"]) != (ABI, index["fingerprint"]):
+    if (built["abi"], built["fingerprint"]) != (index["abi"], index["fingerprint"]):
         raise refusal("has a shim that does not match its wrappers")
+    if _loaded.get(path, built["fingerprint"]) != built["fingerprint"]:
+        raise ImportError(f"{name} was rebuilt after this process imported it. Restart Python to use it.", name=name)
     if package := index.get("package"):
         spec = find_spec(package["name"])
         if spec is None or not spec.submodule_search_locations:
@@ -52,9 +66,11 @@ def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
             raise refusal(f"was built for {package['name']} {built['version']}, but {version} is installed")
         _preload(root, package)
     try:
-        return Shim(path)
+        shim = Shim(path)
     except OSError as error:
         raise refusal(f"cannot load its shim ({error})") from error
+    _loaded[path] = built["fingerprint"]
+    return shim
 
 
 def _manifest(path: str) -> Any:

@@ -1,0 +1,84 @@
+"""Makes a shim independent of the folders in which its shared libraries lay when it was built."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from generator._errors import BuildError
+from generator._native.staging import SHIM
+from generator._native.tools import installed_program, output_of
+
+_FOLDER = "_cxxmirror_libraries"
+_SYSTEM_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64")
+# A process can hold only one of each, so they stay out of the wheel wherever they were found.
+_LANGUAGE_RUNTIME = re.compile(r"(ld-|ld64|lib(c|m|mvec|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+|c\+\+abi)\.)")
+# ldd prints `name => path (address)`, or only the path for a library that was linked by its path.
+_RESOLVED = re.compile(r"^\t(?:(.+?) => )?(/.*) \(0x[0-9a-f]+\)$", re.M)
+
+
+@dataclass
+class SharedLibraries:
+    """The files that went into the wheel, and the names that the user's system has to provide."""
+
+    bundled: set[Path] = field(default_factory=set)
+    expected: set[str] = field(default_factory=set)
+
+
+def bundle_libraries(package: Path, copy: Path, provided: Collection[str], found: SharedLibraries) -> None:
+    """Put what the package's shim links outside the system's folders into its `copy`, and note it in `found`.
+
+    `provided` names the libraries that come with a Python package.
+    """
+    listing = output_of(["ldd", str(package.absolute() / SHIM)], f"cannot list the libraries of {package}")
+    paths = {name or path: Path(path) for name, path in _RESOLVED.findall(listing)}
+    pending = [copy / SHIM]
+    while pending:
+        binary = pending.pop()
+        bundled = {}
+        for name in _patchelf(binary, "--print-needed").splitlines():
+            if name in provided:
+                continue
+            path = paths.get(name)
+            if _LANGUAGE_RUNTIME.match(name):
+                if path and not _is_in_system(path):
+                    found.expected.add(f"{name} as new as {path}")
+            elif path is None:
+                raise BuildError(f"{package} needs {name}, which was not found. Add its folder with -L.")
+            elif "/" not in name and _is_in_system(path):
+                found.expected.add(name)
+            else:
+                found.bundled.add(path)
+                target = bundled[name] = copy / _FOLDER / _unique_name(path)
+                if not target.exists():
+                    target.parent.mkdir(exist_ok=True)
+                    shutil.copyfile(path, target)
+                    _patchelf(target, "--set-soname", target.name)
+                    pending.append(target)
+        for name, target in bundled.items():
+            _patchelf(binary, "--replace-needed", name, target.name)
+        _patchelf(binary, "--remove-rpath")
+        if bundled:
+            _patchelf(
+                binary, "--force-rpath", "--set-rpath", f"$ORIGIN/{_FOLDER}" if binary.name == SHIM else "$ORIGIN"
+            )
+
+
+def _is_in_system(library: Path) -> bool:
+    """Directly in a system folder or in its multiarch one: the dynamic linker does not search the others."""
+    folder = library.parent.resolve()
+    return str(folder.parent if "-linux-" in folder.name else folder) in _SYSTEM_FOLDERS
+
+
+def _unique_name(library: Path) -> str:
+    """The dynamic linker knows a library by its name: wheels then share the same file, but never two versions."""
+    with library.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()[:8]
+    stem, dot, suffixes = library.name.partition(".")
+    return f"{stem}-{digest}{dot}{suffixes}"
+
+
+def _patchelf(binary: Path, *options: str) -> str:
+    return output_of([installed_program("patchelf"), *options, str(binary)], f"patchelf fails on {binary.name}")

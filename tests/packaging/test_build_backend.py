@@ -1,0 +1,63 @@
+"""The PEP 517 hooks, on the example project."""
+
+import shutil
+import sys
+import tarfile
+import zipfile
+
+import pytest
+from packaging_helpers import EXAMPLE, Venv, run
+
+from generator import backend
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    folder = shutil.copytree(EXAMPLE, tmp_path / "project")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def edit(file, old, new):
+    file.write_text(file.read_text().replace(old, new))
+
+
+def test_wheel_has_the_projects_metadata_and_works(project, tmp_path):
+    (project / "LICENSE").write_text("Free")
+    extras = 'license-files = ["LICENSE"]\ndependencies = ["numpy"]\nscripts.tally = "tally:Tally"\n'
+    edit(project / "pyproject.toml", "[project]\n", f"[project]\n{extras}")
+    run(sys.executable, "-m", "pip", "wheel", "--no-build-isolation", "--no-deps", "--wheel-dir", tmp_path, ".")
+    (wheel,) = tmp_path.glob("tally-1.0.0-*.whl")
+    info = zipfile.Path(wheel, "tally-1.0.0.dist-info/")
+    assert "Requires-Dist: numpy\nRequires-Dist: psutil" in (info / "METADATA").read_text()
+    assert (info / "licenses" / "LICENSE").read_text() == "Free"
+    venv = Venv(tmp_path / "venv")
+    venv.install("--no-index", "--no-deps", wheel)
+    assert venv.output("import tally; t = tally.Tally(); t.add(1); t.add(4); print(t.mean())") == "2.5"
+    assert (venv.folder / "bin" / "tally").exists()
+
+
+def test_sdist_holds_the_sources_only(project, tmp_path):
+    for name in ("build/x.o", "env/pyvenv.cfg", "src/x.log", "notes/x.txt", ".env"):
+        (project / name).parent.mkdir(exist_ok=True)
+        (project / name).touch()
+    (project / ".gitignore").write_text("*.log\n")
+    edit(project / "pyproject.toml", "[tool.cxxmirror]\n", '[tool.cxxmirror]\nsdist-exclude = ["notes/"]\n')
+    with tarfile.open(tmp_path / backend.build_sdist(str(tmp_path))) as archive:
+        names = {name.removeprefix("tally-1.0.0/") for name in archive.getnames()}
+    assert names == {"PKG-INFO", "pyproject.toml", "tally.toml", "include/tally.hpp", "src/tally.cpp"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('version = "1.0.0"', 'dynamic = ["version"]', "dynamic version"),
+        ('version = "1.0.0"', "", "project.version"),
+        ("preset =", "presets =", "tool.cxxmirror.presets"),
+        ("tally.toml", "absent.toml", "absent.toml is no file"),
+    ],
+)
+def test_mistake_in_the_project_is_a_message(project, tmp_path, old, new, message):
+    edit(project / "pyproject.toml", old, new)
+    with pytest.raises(SystemExit, match=message):
+        backend.build_wheel(str(tmp_path))

@@ -53,7 +53,7 @@ def build(preset: Preset, options: Options) -> bool:
 def _build_one(preset: Preset, options: Options) -> bool:
     library, environment = _locate(preset)
     parents = {each.name: _read(options.out / each.name / INDEX)["fingerprint"] for each in preset.parents}
-    key = hashlib.sha256(repr((preset, environment, parents)).encode()).hexdigest()
+    key = hashlib.sha256(repr((ABI, preset, environment, parents)).encode()).hexdigest()
     with Workspace(options.out, preset.name) as workspace:
         if workspace.is_current(key):
             return False

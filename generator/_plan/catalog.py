@@ -192,7 +192,9 @@ class Catalog:
         settings, traits = self._rules.settings(record), record.traits
         key = self.scope_of[record.type.spelling]
         key = join(key, NATIVE) if self.is_exception(record) else key
-        if traits is None or settings.find("Opaque"):
+        # A name such as _IO_FILE is the C library's own, and so are its fields.
+        is_reserved = record.name.startswith("_") and record.place.header.startswith("bits/")
+        if traits is None or settings.find("Opaque") or is_reserved:
             return TypeFacts(key=key, complete=False, ownable=False, copyable=False)
         view = settings.table.view
         if view is None:

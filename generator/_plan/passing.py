@@ -76,6 +76,10 @@ def argument(value: Annotated, extent: int | None, context: Context) -> Argument
         return _built(also_taking(convert(adapter, IN, context), target, context), by_reference=False, use="@")
     if isinstance(type, PointerType):
         return _pointer(value, type, extent, context)
+    if isinstance(type, ReferenceType) and type.rvalue and isinstance(target, PointerType):
+        # What a forwarding template deduces for a pointer.
+        pointer = _pointer(replace(value, type=target), target, extent, context)
+        return replace(pointer, use=f"static_cast<{target.spelling}>({pointer.use})")
     if isinstance(target, ArrayType) and isinstance(target.element, ScalarType | EnumType):
         item = target.element
         conversion = memory.numbers(item, IN, item.const, context, reference=False, extent=target.length or 0)

@@ -55,8 +55,9 @@ def call_thunk(
     statements += _invocation(call, expression(uses), returned, after)
     function = call.function
     scope = call.owner.spelling if call.owner else ""
+    name = "new" if function.kind is FunctionKind.CONSTRUCTOR else operators.spoken(function)
     return context.thunk(
-        f"{re.sub('<.*', '', scope)} {'new' if function.kind is FunctionKind.CONSTRUCTOR else operators.spoken(function)}",
+        f"{scope.partition('<')[0]} {name}",
         statements,
         comment=comment,
         group=scope or function.name,
@@ -82,11 +83,11 @@ def _precondition(annotation: Annotation, call: Call, passed: Sequence[Passed]) 
     condition = str(annotation.value)
     named = set(re.findall(r"(?<![\w.:])\w+", condition.replace("->", ".")))
     aliases = "".join(
-        f"auto& {each.name} = arg{position}_; "
+        f"auto& {each.name or f'arg{position}'} = arg{position}_; "
         if position < len(passed) or each.default is None
         else f"{simple(each.type.spelling)} {each.name} = {each.default.expression}; "
         for position, each in enumerate(call.function.parameters)
-        if each.name in named
+        if (each.name or f"arg{position}") in named
     )
     message = annotation.option("message") or f"{call.function.name} requires {condition}"
     refusal = f'cxm::refuse("{annotation.option("error") or "ValueError"}", {string_literal(message)});'

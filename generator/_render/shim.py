@@ -14,7 +14,8 @@ from generator._plan.data import Adapter, Override, Plan, Thunk, Trampoline
 from generator._render.templates import template
 
 _THUNKS_WORTH_A_SECOND_SHARD = 500
-_THUNKS_PER_PAIR_OF_SHARDS = 4000
+# Each shard instantiates what the headers use all over again, so shards are as large as memory allows.
+_THUNKS_PER_PAIR_OF_SHARDS = 7500
 
 
 def prelude(includes: Sequence[str]) -> str:

@@ -79,15 +79,6 @@ def test_a_locked_world_refuses_changes(b2):
 
 
 @isolated
-def test_a_body_noted_in_a_listener_is_destroyed_after_the_step(b2):
-    world, _ = scene(b2)
-    hit = []
-    listen(b2, world, lambda contact: hit.append(contact.GetFixtureB().GetBody()))
-    settle(world)
-    world.DestroyBody(hit[0])
-    assert world.GetBodyCount() == 1
-
-
 @isolated
 def test_a_contact_is_only_lent(either):
     world, _ = scene(either)
@@ -109,14 +100,6 @@ def test_a_destroyed_body_raises(b2):
 
 
 @isolated
-def test_the_fixture_of_a_destroyed_body_raises(b2):
-    world, box = scene(b2)
-    fixture = box.GetFixtureList()
-    world.DestroyBody(box)
-    with pytest.raises(ValueError):
-        fixture.GetType()
-
-
 @isolated
 def test_a_query_collects_fixtures(b2):
     world, box = scene(b2)

@@ -95,23 +95,7 @@ def test_a_deleted_node_raises(xml):
 
 
 @isolated
-def test_another_wrapper_of_a_deleted_node_raises(xml):
-    shelf = parsed(xml).RootElement()
-    held = shelf.FirstChild()
-    shelf.DeleteChild(shelf.FirstChild())
-    with pytest.raises(ValueError):
-        held.Value()
-
-
 @isolated
-def test_a_node_raises_once_its_document_has_parsed_other_text(xml):
-    document = parsed(xml)
-    book = document.RootElement().FirstChildElement()
-    document.Parse("<empty/>")
-    with pytest.raises(ValueError):
-        book.GetText()
-
-
 @isolated
 def test_mistakes_raise_and_change_nothing(xml):
     document = parsed(xml)

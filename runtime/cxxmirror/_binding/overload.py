@@ -126,6 +126,7 @@ class Overload:
         keeper = owners_among(frame.held[:1])
         ties = self._lower_arguments(values, frame, slots)
         handovers = [Handover(gift) for gift in frame.gifts]
+        handovers += (Handover(wrapper, freed=True) for wrapper in frame.freed)
         try:
             raw = self._call(self.thunk(self.count_for(values)), pack(slots), receiver, frame)
         except BaseException as error:
@@ -188,7 +189,7 @@ class Overload:
         index, element_size = parameter.counts
         data = values[index]
         size = len(data) * element_size if isinstance(data, list | tuple) else available_bytes(data)
-        if count < 0:
+        if count < 0 and not isinstance(data, str | bytes):  # for text, C often reads it as "up to the NUL"
             raise IndexError(f"'{parameter.name}' is a count, and cannot be {count}")
         if size is not None and count * element_size > size:
             name = self.parameters[index].name
@@ -237,4 +238,4 @@ def _tie(
                 if tie == "swap":
                     keep_all(source, [*kept_by(keeper), *(keeper.roots if keeper.address else ())])
     for handover in handovers:
-        keep_all((receiver or owned or [UNOWNED])[0], handover.kept)
+        handover.complete((receiver or owned or [UNOWNED])[0])

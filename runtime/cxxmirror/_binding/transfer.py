@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from cxxmirror._binding.frame import keep_all
 from cxxmirror._ownership import GIVEN_AWAY, arm, disarm, kept_by
 from cxxmirror._pointer import Pointer
-from cxxmirror._state import DEAD, OWNING, SUBCLASSED
+from cxxmirror._state import DEAD, OWNING, SUBCLASSED, Owner, ledger
 
 # Instances of Python subclasses that C++ owns, by identity.
 pinned: dict[int, Pointer] = {}
@@ -13,7 +14,8 @@ pinned: dict[int, Pointer] = {}
 class Handover:
     """`kept` is what the object kept, for its new holder to keep. `undo` is for a call that never reached C++."""
 
-    def __init__(self, wrapper: Pointer) -> None:
+    def __init__(self, wrapper: Pointer, *, freed: bool = False) -> None:
+        self._freed = freed
         self._wrapper = wrapper
         self._owner = owner = wrapper._cxx_owner
         self._state = owner.state
@@ -27,6 +29,13 @@ class Handover:
         if self._owning:
             self.kept = [*kept_by(owner), *owner.roots]
             owner.state = DEAD
+
+    def complete(self, holder: Owner) -> None:
+        """After the call: an object that was freed needs nothing more, and any other passes its needs on."""
+        if not self._freed:
+            keep_all(holder, self.kept)
+        elif self._owner.state == DEAD and not self._owner.keepers:
+            ledger.finalize(self._owner)
 
     def undo(self) -> None:
         pinned.pop(id(self._wrapper), None)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from ctypes import string_at
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from cxxmirror._binding.convert.base import EXACT, FOREIGN, IMPLICIT, MOVED, Converter
-from cxxmirror._binding.convert.memory import Constness, flags_for, hold_pointer
+from cxxmirror._binding.convert.base import EXACT, FOREIGN, IMPLICIT, MOVED, PROMOTED, Converter
+from cxxmirror._binding.convert.memory import Constness, flags_for, hold_pointer, packed_address
 from cxxmirror._binding.frame import Frame, keep_all, owners_among
 from cxxmirror._binding.sharing import holder_of
 from cxxmirror._binding.subclassing import instance_at, reclaim
@@ -67,6 +68,8 @@ class Reference(_ClassConverter):
         self.lends = True
 
     def rank(self, value: Any) -> int | None:
+        if self._is_array(value):
+            return PROMOTED if all(getattr(item, "_cxx", None) is self.target for item in value) else None
         rank = super().rank(value)
         if rank is None and self.target.foreign_conversion(type(value)):
             return FOREIGN + self.order
@@ -74,7 +77,17 @@ class Reference(_ClassConverter):
             return IMPLICIT + inner
         return rank
 
+    def _is_array(self, value: Any) -> bool:
+        """A list may stand for `const T*` when the bytes of its items are all that a copy needs."""
+        is_read = self.nullable and self.const is True
+        return is_read and isinstance(value, list | tuple) and bool(value) and self.target.trivially_copyable
+
     def lower(self, value: Any, frame: Frame) -> int:
+        if self._is_array(value):
+            one = Reference(self._find, True, False)
+            return packed_address(
+                b"".join(string_at(one.lower(item, frame), self.target.size) for item in value), frame
+            )
         if self.target.steps_from(type(value)) is None and not (value is None and self.nullable):
             value = (self.target.foreign_conversion(type(value)) or self.target.convert_implicitly)(value)
         return super().lower(value, frame)
@@ -196,7 +209,7 @@ class Freed(_ClassConverter):
             aware = sum(id(owner) in (each.kept or ()) for each in owners_among(frame.held[:1]))
             if value._cxx_flags & OWNING and owner.keepers > aware:
                 raise ValueError(f"C++ would free this {type(value).__qualname__}, which another object still keeps")
-            frame.gifts.append(value)
+            frame.freed.append(value)
         return address
 
 

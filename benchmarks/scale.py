@@ -1,0 +1,113 @@
+"""Build time, size, import time and memory on 720 functions and 252 classes: python -m benchmarks.scale [TOOL]...
+
+Each function takes one ordering of six number types, and each class has a constructor and a method. cxxmirror also
+binds ten times as many. Every tool gets one core, and what it built must give the right sums.
+"""
+
+import itertools
+import shutil
+import sys
+import sysconfig
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.libtorch import watched
+from benchmarks.pytorch import ROOT, numbers
+
+OUT = ROOT / "build" / "benchmarks" / "scale"
+TYPES = ("uint16_t", "int32_t", "uint32_t", "int64_t", "uint64_t", "float")
+ORDERINGS = list(itertools.permutations(TYPES))
+FUNCTIONS, CLASSES = 720, 252
+# nanobind's own release settings optimise for size, and its peers get the same.
+COMPILE = ("c++", "-std=c++17", "-Os", "-DNDEBUG", "-fPIC", "-shared", "-s", "-fvisibility=hidden", "-w")
+IMPORT = """
+import psutil, sys, time
+sys.path.insert(0, {folder!r})
+before, start = psutil.Process().memory_info().rss, time.perf_counter()
+{load}
+assert subject.function7(1, 2, 3, 4, 5, 6) == subject.Class7(1, 2, 3, 4, 5, 6).sum() == 21
+print(time.perf_counter() - start, psutil.Process().memory_info().rss - before)
+"""
+
+
+def header(factor: int) -> Iterator[str]:
+    yield "#pragma once\n#include <stdint.h>"
+    for number in range(FUNCTIONS * factor):
+        listed = [f"{type} {name}" for type, name in zip(ORDERINGS[number % FUNCTIONS], "abcdef", strict=True)]
+        parameters = ", ".join(listed)
+        yield f"inline float function{number}({parameters}) {{ return a + b + c + d + e + f; }}"
+        if number < CLASSES * factor:
+            yield f"class Class{number} {{ {'; '.join(listed)}; public:"
+            yield f"Class{number}({parameters}) : a(a), b(b), c(c), d(d), e(e), f(f) {{}}"
+            yield "float sum() const { return a + b + c + d + e + f; } };"
+
+
+def module_source(tool: str) -> Iterator[str]:
+    yield f'#include <{tool}/{tool}.h>\n#include "subject.hpp"'
+    yield f"{'NB' if tool == 'nanobind' else 'PYBIND11'}_MODULE(subject, m) {{"
+    yield from (f'm.def("function{number}", &function{number});' for number in range(FUNCTIONS))
+    for number in range(CLASSES):
+        name, initializer = f"Class{number}", f"{tool}::init<{', '.join(ORDERINGS[number])}>()"
+        yield f'{tool}::class_<{name}>(m, "{name}").def({initializer}).def("sum", &{name}::sum);'
+    yield "}"
+
+
+def commands(tool: str, folder: Path) -> tuple[list[tuple[object, ...]], Path | None]:
+    """What builds the binding, and its binary."""
+    compile = (*COMPILE, f"-I{folder}", f"-I{sysconfig.get_paths()['include']}")
+    source, module = folder / "module.cpp", folder / "subject.so"
+    if tool.startswith("cxxmirror"):
+        options = ("--header", folder / "subject.hpp", "--name", "subject", "--out", folder, "-j", "1")
+        return [(sys.executable, "-m", "generator", "build", *options)], folder / "subject" / "_shim.so"
+    if tool == "cppyy":
+        return [], None
+    if tool == "SWIG":
+        interface = folder / "subject.i"
+        interface.write_text(
+            '%module subject\n%{\n#include "subject.hpp"\n%}\n%include <stdint.i>\n%include "subject.hpp"\n'
+        )
+        swig = Path(sysconfig.get_path("scripts"), "swig")
+        module = folder / "_subject.so"
+        return [(swig, "-c++", "-python", "-O", "-o", source, interface), (*compile, source, "-o", module)], module
+    source.write_text("\n".join(module_source(tool)))
+    if tool == "pybind11":
+        return [(*compile, f"-I{import_module(tool).get_include()}", source, "-o", module)], module
+    home = Path(import_module(tool).include_dir()).parent
+    extra = (f"-I{home}/include", f"-I{home}/ext/robin_map/include", home / "src" / "nb_combined.cpp")
+    trimmed = ("-DNB_COMPACT_ASSERTIONS", "-fno-strict-aliasing", "-ffunction-sections", "-Wl,--gc-sections")
+    return [(*compile, *trimmed, *extra, source, "-o", module)], module
+
+
+def row(tool: str) -> str:
+    folder = OUT / tool.replace(" ", "_")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    (folder / "subject.hpp").write_text("\n".join(header(10 if tool.endswith("x10") else 1)))
+    steps, binary = commands(tool, folder)
+    costs = [watched(*step) for step in steps]
+    load = "import subject"
+    if tool == "cppyy":
+        load = f"import cppyy; cppyy.include({str(folder / 'subject.hpp')!r}); subject = cppyy.gbl"
+    runs = [numbers(IMPORT.format(folder=str(folder), load=load)) for _ in range(3)]
+    loading, resident = map(min, zip(*runs, strict=True))
+    built = "| | |"
+    if binary is not None:
+        seconds, peak = sum(each[0] for each in costs), max(each[1] for each in costs)
+        built = f"{seconds:.1f} | {peak:,.0f} | {binary.stat().st_size / 1000:,.0f} |"
+    return f"| {tool} | {built} {loading * 1000:.0f} | {resident / 1e6:.1f} |"
+
+
+TOOLS = ("cxxmirror", "cxxmirror x10", "nanobind", "pybind11", "SWIG", "cppyy")
+
+
+def main() -> None:
+    if unknown := set(sys.argv[1:]) - set(TOOLS):
+        raise SystemExit(f"there is no tool {min(unknown)}; choose from {', '.join(TOOLS)}")
+    print("| Tool | Build, s | Build, MB | Binary, kB | Import, ms | Import, MB |\n|---|--:|--:|--:|--:|--:|")
+    for tool in sys.argv[1:] or TOOLS:
+        print(row(tool), flush=True)
+
+
+if __name__ == "__main__":
+    main()

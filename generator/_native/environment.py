@@ -57,7 +57,7 @@ def locate(library: Library) -> Environment:
         compiler_version=version,
         launcher=compiler.launcher,
         compile_flags=tuple(flags.other),
-        link_flags=link_flags(link_words, [*command, *flags.other], package),
+        link_flags=link_flags(link_words, [*command, *flags.other]),
         sources=sources,
         package_version=package_version(library.python_package) if library.python_package else None,
     )

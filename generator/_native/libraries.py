@@ -23,8 +23,8 @@ def library_word(entry: str) -> str:
     return f"-l:{entry}" if _LIBRARY_FILE.search(entry) and not entry.startswith(":") else f"-l{entry}"
 
 
-def link_flags(words: Sequence[str], compiler: Sequence[str], package: Path | None) -> tuple[str, ...]:
-    """`words` with absolute paths, and a run-time path for every folder that is not in the Python package."""
+def link_flags(words: Sequence[str], compiler: Sequence[str]) -> tuple[str, ...]:
+    """`words` with absolute paths, and a run-time path for every folder."""
     flags: list[str] = []
     folders: list[Path] = []
     names: list[str] = []
@@ -47,9 +47,8 @@ def link_flags(words: Sequence[str], compiler: Sequence[str], package: Path | No
     for name in dict.fromkeys(names):
         _check_library(name, folders, compiler)
     for folder in dict.fromkeys(folders):
-        # The loader finds the package anew and preloads its libraries, wherever it is installed by then.
-        if package is None or not folder.resolve().is_relative_to(package.resolve()):
-            flags += ["-Xlinker", f"-rpath={folder}"]  # -Wl would split the path at its commas
+        # For a Python package this is a fallback: the loader finds it anew and preloads its libraries.
+        flags += ["-Xlinker", f"-rpath={folder}"]  # -Wl would split the path at its commas
     return tuple(flags)
 
 

@@ -154,5 +154,10 @@ def test_python_package_is_found_but_not_imported(tmp_path: Path, monkeypatch: p
         )
     )
     assert environment.package_version == "1.2+cpu"
-    assert environment.link_flags == (f"-L{tmp_path}/shipped/lib", "-lshipped")
+    assert environment.link_flags == (
+        f"-L{tmp_path}/shipped/lib",
+        "-lshipped",
+        "-Xlinker",
+        f"-rpath={tmp_path}/shipped/lib",
+    )
     assert "shipped" not in sys.modules

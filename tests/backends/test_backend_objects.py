@@ -75,6 +75,7 @@ def census(repeats):
     for _ in range(repeats):
         calls()
     gc.collect()
+    sys._clear_type_cache()
     watched = (point, point._cxx_owner, box._cxx_owner, spider, text, function, points, t.Point, t.Dog)
     return [t.Point.alive, *map(sys.getrefcount, watched)], sys.getallocatedblocks(), sys.getrefcount(None)
 (before, blocks, nones), (after, more_blocks, more_nones) = census(100), census(500)

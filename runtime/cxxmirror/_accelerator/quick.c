@@ -76,7 +76,7 @@ static const vectorcallfunc quick_calls[MOST_QUICK + 1][2] = {
 static bool merge(const Guard *guard, const Step *step, Check *check) {
     *check = (Check){guard->type, step->kind, step->role, guard->flags, guard->bare, guard->low, guard->high};
     if (step->kind == TO_OBJECT)
-        return check->low = step->number, guard->kind == IS_OBJECT && !(guard->flags & SUBCLASSED);
+        return check->low = step->number, guard->kind == IS_OBJECT;
     if (step->kind == TO_DOUBLE) return guard->type->wr_object == (PyObject *)&PyFloat_Type;
     return step->kind == TO_INTEGER && guard->kind == IS_INTEGER;
 }

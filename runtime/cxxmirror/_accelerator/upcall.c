@@ -12,9 +12,10 @@ typedef struct {
     int64_t low, high;
 } Signature;
 
-static PyObject *reply(const Signature *self, PyObject *function, PyObject *value, PyObject *keeper) {
+// The reply to C++ for what `callee`, or its method `name`, returned.
+static PyObject *reply(const Signature *self, PyObject *callee, PyObject *name, PyObject *value, PyObject *keeper) {
     int64_t number;
-    if (self->replies == 'v') return PyLong_FromLong(0);
+    if (self->replies == 'v') return Py_NewRef(small_integers[0]);
     if (self->replies == '?' && PyBool_Check(value)) return Py_NewRef(value);
     if (self->replies == 'i' && PyLong_CheckExact(value) && read_integer(value, &number) && self->low <= number &&
         number <= self->high) {
@@ -24,7 +25,11 @@ static PyObject *reply(const Signature *self, PyObject *function, PyObject *valu
         memcpy(&number, &((PyFloatObject *)value)->ob_fval, sizeof number);
         return PyLong_FromLongLong(number);
     }
-    return PyObject_CallMethodObjArgs(self->general, names.reply, function, value, keeper, NULL);
+    PyObject *function = name ? PyObject_GetAttr(callee, name) : Py_NewRef(callee);
+    PyObject *slot =
+        function ? PyObject_CallMethodObjArgs(self->general, names.reply, function, value, keeper, NULL) : NULL;
+    Py_XDECREF(function);
+    return slot;
 }
 
 // Calls `callee`, or its method `name`. The element before `values` is spare.
@@ -33,12 +38,7 @@ static PyObject *call_and_reply(const Signature *self, PyObject *callee, PyObjec
     values[-1] = callee;
     PyObject *value = name ? PyObject_VectorcallMethod(name, values - 1, count + 1, NULL)
                            : PyObject_Vectorcall(callee, values, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
-    if (!value) return NULL;
-    // The function is only for the wording of an error, so its class's will do and no method is bound.
-    PyObject *function = name ? _PyType_Lookup(Py_TYPE(callee), name) : NULL;
-    function = Py_NewRef(function ? function : callee);
-    Py_SETREF(value, reply(self, function, value, keeper));
-    Py_DECREF(function);
+    if (value) Py_SETREF(value, reply(self, callee, name, value, keeper));
     return value;
 }
 

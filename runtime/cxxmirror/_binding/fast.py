@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
+from cxxmirror._backend import IS_NATIVE
 from cxxmirror._binding import subclassing
 from cxxmirror._binding.constructor import Constructor
 from cxxmirror._binding.convert.base import Receiver
@@ -21,7 +22,7 @@ from cxxmirror._binding.function import Function
 from cxxmirror._binding.members import Object, StaticProperty
 from cxxmirror._binding.overload import Overload, Parameter
 from cxxmirror._binding.slots import padded
-from cxxmirror._ownership import attach, is_alive
+from cxxmirror._ownership import is_alive
 from cxxmirror._state import LIVE, OBJECT, OUTSIDE, OWNING, READ_ONLY, SUBCLASSED, VIEW, Owner, ledger
 
 _REJECTED = (struct.error, OverflowError, AttributeError, KeyError, TypeError)
@@ -167,8 +168,9 @@ class _Writer:
                 codes += "Q"
             else:
                 # `struct` takes more than the converters do, such as an array of one element.
-                numeric = (float, int) if converter.code in "fd" else int
-                checks.append(f"{self._global(isinstance)}({name}, {self._global(numeric)})")
+                numeric = (float, int) if converter.code in "fd" else (int,)
+                exact = f"{kind}({name}) is {self._global(numeric[0])}"
+                checks.append(f"({exact} or {self._global(isinstance)}({name}, {self._global(numeric)}))")
                 slots.append(name)
                 codes += padded(converter.code)
         yield "try:"
@@ -192,17 +194,48 @@ class _Writer:
             yield from self._owning("_cxx_result", result.target, result.flags)
             yield "return _cxx_result"
         elif type(result) is Reference:
-            yield f"return {self._global(_borrower(result))}({call}, {names[0]}, _cxx_owner0)"
+            yield f"_cxx_address = {call}"
+            yield from self._borrowing(result, names[0])
         elif type(result) is Receiver:
             yield f"{call}; return {names[0]}"
         else:
             yield f"return {call}" if result.direct else f"return {self._global(result.lift)}({call}, None)"
 
     def _owning(self, wrapper: str, bound: Any, flags: int) -> Iterator[str]:
-        owner = f"{self._global(Owner)}(_cxx_address, {self._global(bound.destroy)}, {bound.size}, {OBJECT})"
-        yield f"{wrapper}._cxx_address = _cxx_address; {wrapper}._cxx_owner = {owner}"
-        yield f"{wrapper}._cxx_flags = {OWNING | flags}; {wrapper}._cxx_extent = None"
-        yield f"if {self._global(ledger)}.watchers: {self._global(ledger)}.admit({wrapper})"
+        destroy, books = self._global(bound.destroy), self._global(ledger)
+        if IS_NATIVE or bound.destroy is None:
+            yield f"_cxx_owner = {self._global(Owner)}(_cxx_address, {destroy}, {bound.size}, {OBJECT})"
+        else:
+            # What `Owner.__init__` does, without the cost of calling it.
+            fields = {"address": "_cxx_address", "destroy": destroy, "size": bound.size, "kind": OBJECT, "state": LIVE}
+            fields |= {"roots": (), "kept": None, "keepers": 0, "retained": 0}
+            yield f"_cxx_owner = {self._global(object.__new__)}({self._global(Owner)})"
+            yield from (f"_cxx_owner.{name} = {value}" for name, value in fields.items())
+            yield f"{books}.bytes += {bound.size}; {books}.count += 1"
+        yield from _attaching(wrapper, "_cxx_owner", str(OWNING | flags))
+        yield f"if {books}.watchers: {books}.admit({wrapper})"
+
+    def _borrowing(self, result: Reference, receiver: str) -> Iterator[str]:
+        """For a reference whose only source is the receiver. The converter takes the cases that are not plain."""
+        target, instances = result.target, self._global(subclassing._instances)
+        yield "if not _cxx_address: return"
+        if target.polymorphic:
+            yield f"_cxx_raw = _cxx_address; _cxx_bound, _cxx_address = {self._global(target.most_derived)}(_cxx_raw)"
+        raw, python = (
+            ("_cxx_raw", "_cxx_bound.python") if target.polymorphic else ("_cxx_address", self._global(target.python))
+        )
+        same = f"_cxx_address == {receiver}._cxx_address and {self._global(isinstance)}({receiver}, {python})"
+        yield f"if {same} or _cxx_address in {instances} or _cxx_owner0.kind == {VIEW}:"
+        yield f" return {self._global(_lift_from)}({self._global(result)}, {raw}, {receiver}, _cxx_owner0)"
+        flags = READ_ONLY if result.const is True else f"{receiver}._cxx_flags & {READ_ONLY}" if result.const else 0
+        yield f"_cxx_result = {self._global(object.__new__)}({python})"
+        yield from _attaching("_cxx_result", "_cxx_owner0", str(flags))
+        yield "return _cxx_result"
+
+
+def _attaching(wrapper: str, owner: str, flags: str) -> Iterator[str]:
+    yield f"{wrapper}._cxx_address = _cxx_address; {wrapper}._cxx_owner = {owner}"
+    yield f"{wrapper}._cxx_flags = {flags}; {wrapper}._cxx_extent = None"
 
 
 def _packer(codes: str) -> Callable[..., bytes]:
@@ -216,23 +249,10 @@ def _is_simple(parameter: Parameter) -> bool:
     return is_known and not parameter.out and not parameter.counts and set(parameter.ties) <= {"copy"}
 
 
-def _borrower(converter: Reference) -> Callable[[int, Any, Owner], Any]:
-    """Lifts a reference whose only source is the receiver."""
-    target, new, instances = converter.target, object.__new__, subclassing._instances
-    always, inherited = (READ_ONLY, 0) if converter.const is True else (0, READ_ONLY if converter.const else 0)
-
-    def borrow(raw: int, receiver: Any, owner: Owner) -> Any:
-        if not raw:
-            return None
-        bound, address = target.most_derived(raw) if target.polymorphic else (target, raw)
-        may_be_same = address == receiver._cxx_address and isinstance(receiver, bound.python)
-        if not (may_be_same or address in instances or owner.kind == VIEW):
-            return attach(new(bound.python), address, owner, always | receiver._cxx_flags & inherited)
-        frame = Frame()
-        frame.sources, frame.wrappers, frame.read_only = [owner], [receiver], bool(receiver._cxx_flags & READ_ONLY)
-        return converter.lift(raw, frame)
-
-    return borrow
+def _lift_from(converter: Reference, raw: int, receiver: Any, owner: Owner) -> Any:
+    frame = Frame()
+    frame.sources, frame.wrappers, frame.read_only = [owner], [receiver], bool(receiver._cxx_flags & READ_ONLY)
+    return converter.lift(raw, frame)
 
 
 def _placed_at(code: CodeType, original: CodeType) -> CodeType:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import atexit
 import ctypes
 import os
+import struct
 import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from cxxmirror._backend import IS_NATIVE
-from cxxmirror._binding.slots import pack, pack_one
+from cxxmirror._binding.slots import pack
 
 Thunk = Callable[[bytes], Any]
 
@@ -44,6 +45,7 @@ _FUNCTIONS = (
     "PyErr_WriteUnraisable",
 )
 _EXIT_GRACE_SECONDS = 2.0
+_pack_address = struct.Struct("L").pack  # the native long is the quickest to pack
 
 # How a thunk's scalar is read, by the code that a converter gives as `returns`.
 _RESULT_TYPES: dict[str, Any] = {
@@ -112,6 +114,6 @@ def thunk_address(thunk: Any) -> int:
     return ctypes.c_size_t.from_address(ctypes.addressof(thunk)).value
 
 
-def _destructor(thunk: Thunk, pack: Callable[[int], bytes] = pack_one) -> Callable[[int], object]:
+def _destructor(thunk: Thunk, pack: Callable[[int], bytes] = _pack_address) -> Callable[[int], object]:
     """It uses no globals, since it may run while modules are torn down."""
     return lambda address: thunk(pack(address))

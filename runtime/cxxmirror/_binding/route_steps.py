@@ -212,10 +212,11 @@ class RoutePlan:
         bound = converter.target
         if bound.steps_from(type(value)) is not None:
             return _object_step(converter, value, "object", use.lends)
-        if bound.foreign_conversion(type(value)) or (use.bare and bound.view):
+        if not converter.converts or bound.foreign_conversion(type(value)) or (use.bare and bound.view):
             raise NotNative
         # The reference has ranked this conversion, which rules out a second one inside it.
-        match = bound._implicit_match(value)
+        if (match := bound._implicit_match(value)) is None:
+            raise NotNative
         only = Function(bound.name, "function", [match.overload])
         parts = self.call(
             only, None, [Given(value, "argument", 0)], {}, lift_for(objects.Value(lambda: bound, False)), use

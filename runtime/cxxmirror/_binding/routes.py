@@ -63,8 +63,8 @@ class Planner:
             raise NotNative
         if bound is None:
             return plan.call(self._function, args[0], args[1:], kwargs)
-        python = type(args[0].value)
+        python, lift = type(args[0].value), constructed(bound)
         is_subclass = python is not bound.python and "subclass" in bound.table
         if getattr(python, "_cxx", None) is not bound or is_subclass:
             raise NotNative
-        return plan.call(self._function, args[0], args[1:], kwargs, constructed(bound))
+        return plan.call(self._function, args[0], args[1:], kwargs, lift)

@@ -32,19 +32,14 @@ def _gathering(signature: PySignature) -> PySignature:
 
 
 def stubs_of(overloads: Sequence[OverloadPlan], leading: tuple[PyParameter, ...]) -> tuple[PySignature, ...]:
-    """One for each distinct list of parameters. A checker takes the first that fits, so narrow types go first."""
+    """One for each distinct list of parameters, shortest first."""
     distinct: dict[object, PySignature] = {}
     live = [each for each in overloads if not each.deleted]
     for overload in sorted(live, key=lambda each: each.this is not None and each.this[2] != "mutable"):
         signature = signature_of(overload, leading)
         for each in (signature, _gathering(signature)) if overload.marks.get("variadic") else (signature,):
             distinct.setdefault(tuple((p.name, p.hint, bool(p.default)) for p in each.parameters), each)
-    return tuple(sorted(distinct.values(), key=_breadth))
-
-
-def _breadth(signature: PySignature) -> int:
-    narrowness = {"bool": 0, "int": 2, "float": 3, "complex": 4}
-    return sum(5 if "_t.Any" in each.hint else narrowness.get(each.hint, 1) for each in signature.parameters)
+    return tuple(sorted(distinct.values(), key=lambda each: len(each.parameters)))
 
 
 def joined_docs(overloads: Sequence[OverloadPlan]) -> str:

@@ -24,10 +24,11 @@ class Part:
 
 @dataclass(frozen=True)
 class Layout:
-    """`places` gives each key its part and its identifier there."""
+    """`places` gives each key its part and its identifier there, and `depths` each class's generation."""
 
     parts: tuple[Part, ...]
     places: Mapping[str, tuple[str, str]]
+    depths: Mapping[str, int]
     lazy: bool
 
 
@@ -48,6 +49,15 @@ def _chunks(plan: Plan) -> Iterator[list[Definition]]:
     yield chunk
 
 
+def _depths(plan: Plan) -> dict[str, int]:
+    """The plan has bases before the classes derived from them. One from another package counts as a root."""
+    depths: dict[str, int] = {}
+    for each in plan.definitions:
+        if isinstance(each, ClassPlan):
+            depths[each.key] = max((1 + depths.get(base[1:-1], 0) for base in each.bases if base[0] == "`"), default=0)
+    return depths
+
+
 def lay_out(plan: Plan) -> Layout:
     lazy = sum(map(_weight, plan.definitions)) > _CALLS_LOADED_AT_ONCE
     if lazy:
@@ -62,4 +72,4 @@ def lay_out(plan: Plan) -> Layout:
         identifier = unused(definition.key.replace(".", "_"), taken)
         taken.add(identifier)
         places[definition.key] = (part_of[definition.key], identifier)
-    return Layout(parts, {definition.key: places[definition.key] for definition in plan.definitions}, lazy)
+    return Layout(parts, {each.key: places[each.key] for each in plan.definitions}, _depths(plan), lazy)

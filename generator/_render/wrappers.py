@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from generator._plan.catalog import NATIVE
 from generator._plan.data import ClassPlan, Definition, EnumPlan, FunctionPlan, PyAttribute, PyFunction, PySignature
+from generator._render.overload_order import narrowest_first
 from generator._render.parts import Layout, Part
 from generator._render.templates import docstring, template
 
@@ -42,7 +44,7 @@ class PartText:
         self._stub = stub
         self._needed: set[str] = set()
         self._hinted: set[str] = set()
-        self.blocks = [self._block(each) for each in part.definitions]
+        self.blocks = [block for each in part.definitions for block in self._blocks(each)]
         self.imports = sorted(self._needed | self._hinted if stub else self._needed)
         self.hint_imports = sorted(self._hinted - self._needed)
 
@@ -74,14 +76,22 @@ class PartText:
             (self._needed if needed else self._hinted).add(f"from .{part} import {identifier}")
         return identifier
 
-    def _block(self, definition: Definition) -> _Block:
+    def _blocks(self, definition: Definition) -> Iterator[_Block]:
         identifier = self._layout.places[definition.key][1]
         if isinstance(definition, EnumPlan):
             head = f"{identifier}(_cm.{'ScopedEnum' if definition.scoped else 'Enum'})"
-            return _Block(head, definition.doc, tuple(_enumerators(definition)), ())
-        if isinstance(definition, FunctionPlan):
-            return self._functions(definition, identifier)
-        return self._class(definition, identifier)
+            yield _Block(head, definition.doc, tuple(_enumerators(definition)), ())
+        elif isinstance(definition, FunctionPlan):
+            yield self._functions(definition, identifier)
+        else:
+            yield self._class(definition, identifier)
+            hybrids = (each for each in definition.methods if self._stub and each.decorator == "_cm.Hybrid")
+            yield from (self._hybrid(each, identifier) for each in hybrids)
+
+    def _hybrid(self, method: PyFunction, owner: str) -> _Block:
+        """A checker's overloads are all static or none is, so a name that has both is typed as a callable object."""
+        functions = self._function(replace(method, decorator=""), (), "__call__")
+        return _Block(_hybrid_type(method, owner), f"The overloads of {owner}.{method.name}.", (), tuple(functions))
 
     def _functions(self, plan: FunctionPlan, identifier: str) -> _Block:
         if self._stub and plan.variable_hint is not None:
@@ -94,10 +104,12 @@ class PartText:
         lines = ["__slots__ = ()", f'_cxx = _part.layout("{plan.key}")'] if plan.layout and not self._stub else []
         lines += (self._attribute(each, hidden) for each in plan.attributes)
         methods = list(plan.methods)
+        if self._stub and not plan.layout:
+            lines.append(f"native: {NATIVE} | None")
         if self._stub:
             special = {each.name: each for each in methods if each.decorator in ("_cm.StaticProperty", "_cm.Hybrid")}
             for name, each in special.items():
-                hint = each.signature.hint if each.decorator == "_cm.StaticProperty" else "_t.Any"
+                hint = each.signature.hint if each.decorator == "_cm.StaticProperty" else _hybrid_type(each, identifier)
                 lines.append(f"{name}: _t.ClassVar[{self._resolved(hint, hidden)}]")
             methods = [each for each in methods if each.name not in special]
         functions = [each for method in methods for each in self._function(method, hidden, method.name)]
@@ -123,6 +135,7 @@ class PartText:
         )
         signatures = function.stubs if self._stub and function.stubs else (function.signature,)
         if len(signatures) > 1:
+            signatures = tuple(narrowest_first(signatures, self._layout.depths))
             decorator = "\n@".join(filter(None, ("_t.overload", decorator)))
         for signature in signatures:
             body = function.body if not self._stub else () if signature.doc else ("...",)
@@ -136,6 +149,10 @@ class PartText:
             default = "" if not each.default else f" = {each.default}" if hint else f"={each.default}"
             texts.append(f"{each.name}{hint}{default}")
         return ", ".join(texts)
+
+
+def _hybrid_type(method: PyFunction, owner: str) -> str:
+    return f"_{owner}_{method.name}_overloads"
 
 
 def _enumerators(enum: EnumPlan) -> Iterator[str]:

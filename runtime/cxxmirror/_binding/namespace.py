@@ -38,7 +38,7 @@ def populate(library: Library, module_name: str) -> None:
         module.__class__ = type("Namespace", (ModuleType,), variables)
     public = {name for name in (*names, *entries) if not name.startswith("_")}
     names["__all__"] = sorted(public - {"cxxmirror"})
-    names["__dir__"] = lambda: sorted({*names, *entries})
+    names["__dir__"] = lambda: sorted({*names, *entries} - {"__dir__", "__getattr__"})  # or `help` lists these
     names["__getattr__"] = load
     if not library.index["lazy"]:
         for name in entries.keys() - variables.keys():

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
-BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries
+BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_
 
 .PHONY: setup demo lint test test-all test-clang test-asan golden bench clean
 

@@ -457,6 +457,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """SmallVector()
         SmallVector(size_t Size, const long& Value = T())
+        SmallVector(std::initializer_list<long> IL)
         SmallVector(const SmallVector<long, 6>& RHS)
         SmallVector(SmallVector<long, 6>&& RHS) noexcept
         SmallVector(c10::SmallVector<long, 6> value)
@@ -505,39 +506,95 @@ class StrideVector(_cm.SequenceView, _cm.Object):
         return _call.StrideVector_take(self, index)
 
 
-class JitModule(_cm.Object):
-    """torch::jit::Module"""
+class LongArrayRef(_cm.Object):
+    """c10::ArrayRef<long>"""
 
     __slots__ = ()
-    _cxx = _part.layout("JitModule")
+    _cxx = _part.layout("LongArrayRef")
 
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
-        """Module()
-        Module(const Module&)
-        Module(Module&&) noexcept
+        """ArrayRef()
+
+        ArrayRef(const ArrayRef& other)
+
+        ArrayRef(const long& OneElt)
+
+        ArrayRef(const long* data, size_t length)
+            length: @Length("data")
+
+        ArrayRef(const long* begin, const long* end)
+
+        ArrayRef(const std::initializer_list<long>& Vec)
+
+        ArrayRef(c10::ArrayRef<long> value)
         """
-        _call.JitModule_init(self, *args, **kwargs)
+        _call.LongArrayRef_init(self, *args, **kwargs)
 
-    def train(self, on: bool = True) -> None:
-        """void train(bool on = true)"""
-        return _call.JitModule_train(self, on)
+    def front(self) -> int:
+        """const long& front() const"""
+        return _call.LongArrayRef_front(self)
 
-    def eval(self) -> None:
-        """void eval()"""
-        return _call.JitModule_eval(self)
+    def back(self) -> int:
+        """const long& back() const"""
+        return _call.LongArrayRef_back(self)
 
-    def is_training(self) -> bool:
-        """bool is_training() const"""
-        return _call.JitModule_is_training(self)
+    def slice(self, /, *args: _t.Any, **kwargs: _t.Any) -> LongArrayRef:
+        """ArrayRef<long> slice(size_t N, size_t M) const
+            @Precondition("N + M >= N", error="RuntimeError", message="invalid slice: it overflows")
 
-    def save(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
-        """void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
-        void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
+        ArrayRef<long> slice(size_t N) const
         """
-        return _call.JitModule_save(self, *args, **kwargs)
+        return _call.LongArrayRef_slice(self, *args, **kwargs)
 
-    def __copy__(self) -> JitModule:
-        return _call.JitModule_copy(self)
+    def at(self, Index: int) -> int:
+        """const long& at(size_t Index) const"""
+        return _call.LongArrayRef_at(self, Index)
+
+    def begin(self) -> cxxmirror.LongPointer | None:
+        """iterator begin() const"""
+        return _call.LongArrayRef_begin(self)
+
+    def end(self) -> cxxmirror.LongPointer | None:
+        """iterator end() const"""
+        return _call.LongArrayRef_end(self)
+
+    def empty(self) -> bool:
+        """bool empty() const"""
+        return _call.LongArrayRef_empty(self)
+
+    def data(self) -> cxxmirror.LongPointer | None:
+        """const long* data() const"""
+        return _call.LongArrayRef_data(self)
+
+    def size(self) -> int:
+        """size_t size() const"""
+        return _call.LongArrayRef_size(self)
+
+    def get(self, Index: int) -> int:
+        """const long& operator[](size_t Index) const
+            @Precondition("Index < self.size()", error="IndexError")
+        """
+        return _call.LongArrayRef_get(self, Index)
+
+    def vec(self) -> list[int]:
+        """std::vector<long> vec() const"""
+        return _call.LongArrayRef_vec(self)
+
+    def __iter__(self) -> _t.Iterator[int]:
+        return _cm.iterate(self, _call.LongArrayRef_iter_begin, _call.LongArrayRef_iter_advance, _call.LongArrayRef_iter_current)
+
+    def __len__(self) -> int:
+        """unsigned long size()"""
+        return _call.LongArrayRef_len(self)
+
+    def __getitem__(self, index: _t.Any) -> int:
+        """const long& operator[](size_t Index) const
+            @Precondition("Index < self.size()", error="IndexError")
+        """
+        return _cm.item_at(self, index, _call.LongArrayRef_getitem)
+
+    def __copy__(self) -> LongArrayRef:
+        return _call.LongArrayRef_copy(self)
 
 
 class BackendMetaRef(_cm.Object):
@@ -553,6 +610,7 @@ class BackendMetaRef(_cm.Object):
             0: @ByVal @Cast("std::nullptr_t*")
 
         intrusive_ptr(c10::BackendMeta* target, raw::DontIncreaseRefcount) noexcept
+            @Precondition("!target || c10::raw::intrusive_ptr::use_count(target) > 0", message="this takes what release() gave; use unsafe_steal_from_new for a new object")
             target: @Disown
             1: @ByVal
 
@@ -566,7 +624,8 @@ class BackendMetaRef(_cm.Object):
         _call.BackendMetaRef_init(self, *args, **kwargs)
 
     def put(self, rhs: BackendMetaRef) -> BackendMetaRef:
-        """@ByRef @Name("operator =") @NoException(true) intrusive_ptr<c10::BackendMeta>& operator=(intrusive_ptr<c10::BackendMeta>&& rhs) & noexcept
+        """intrusive_ptr<c10::BackendMeta>& operator=(intrusive_ptr<c10::BackendMeta>&& rhs) & noexcept
+            @ByRef @Name("operator =") @NoException(true)
             rhs: @ByRef(true)
 
         intrusive_ptr<c10::BackendMeta>& operator=(const intrusive_ptr<c10::BackendMeta>& rhs) & noexcept
@@ -578,7 +637,9 @@ class BackendMetaRef(_cm.Object):
         return _call.BackendMetaRef_get(self)
 
     def multiply(self) -> BackendMeta:
-        """@Precondition("self.defined()", message="the BackendMetaRef is empty") c10::BackendMeta& operator*() const noexcept"""
+        """c10::BackendMeta& operator*() const noexcept
+            @Precondition("self.defined()", message="the BackendMetaRef is empty")
+        """
         return _call.BackendMetaRef_multiply(self)
 
     def access(self) -> BackendMeta | None:
@@ -602,11 +663,15 @@ class BackendMetaRef(_cm.Object):
         return _call.BackendMetaRef_defined(self)
 
     def use_count(self) -> int:
-        """@Cast("size_t") @NoException(true) uint32_t use_count() const noexcept"""
+        """uint32_t use_count() const noexcept
+            @Cast("size_t") @NoException(true)
+        """
         return _call.BackendMetaRef_use_count(self)
 
     def weak_use_count(self) -> int:
-        """@Cast("size_t") @NoException(true) uint32_t weak_use_count() const noexcept"""
+        """uint32_t weak_use_count() const noexcept
+            @Cast("size_t") @NoException(true)
+        """
         return _call.BackendMetaRef_weak_use_count(self)
 
     def unique(self) -> bool:
@@ -618,40 +683,47 @@ class BackendMetaRef(_cm.Object):
         return _call.BackendMetaRef_is_uniquely_owned(self)
 
     def release(self) -> BackendMeta | None:
-        """@Owned("c10::intrusive_ptr<c10::BackendMeta>::reclaim(self)") c10::BackendMeta* release() noexcept"""
+        """c10::BackendMeta* release() noexcept
+            @Owned("c10::intrusive_ptr<c10::BackendMeta>::reclaim(self)")
+        """
         return _call.BackendMetaRef_release(self)
 
     @staticmethod
     def reclaim(owning_ptr: BackendMeta | None) -> BackendMetaRef:
-        """@Precondition("!owning_ptr || c10::raw::intrusive_ptr::use_count(owning_ptr) > 0", message="reclaim takes what release() gave; use unsafe_steal_from_new for a new object") static intrusive_ptr<c10::BackendMeta> reclaim(c10::BackendMeta* owning_ptr)
+        """static intrusive_ptr<c10::BackendMeta> reclaim(c10::BackendMeta* owning_ptr)
+            @Precondition("!owning_ptr || c10::raw::intrusive_ptr::use_count(owning_ptr) > 0", message="reclaim takes what release() gave; use unsafe_steal_from_new for a new object")
             owning_ptr: @Disown
         """
         return _call.BackendMetaRef_reclaim(owning_ptr)
 
     @staticmethod
     def reclaim_copy(owning_ptr: BackendMeta | None) -> BackendMetaRef:
-        """@Precondition("!owning_ptr || c10::raw::intrusive_ptr::use_count(owning_ptr) > 0", message="no BackendMetaRef owns this object") static intrusive_ptr<c10::BackendMeta> reclaim_copy(c10::BackendMeta* owning_ptr)
+        """static intrusive_ptr<c10::BackendMeta> reclaim_copy(c10::BackendMeta* owning_ptr)
+            @Precondition("!owning_ptr || c10::raw::intrusive_ptr::use_count(owning_ptr) > 0", message="no BackendMetaRef owns this object")
             owning_ptr: @Inherits
         """
         return _call.BackendMetaRef_reclaim_copy(owning_ptr)
 
     @staticmethod
     def unsafe_steal_from_new(raw_ptr: BackendMeta | None) -> BackendMetaRef:
-        """@Precondition("!raw_ptr || c10::raw::intrusive_ptr::use_count(raw_ptr) == 0", message="this object is already counted") static intrusive_ptr<c10::BackendMeta> unsafe_steal_from_new(c10::BackendMeta* raw_ptr)
+        """static intrusive_ptr<c10::BackendMeta> unsafe_steal_from_new(c10::BackendMeta* raw_ptr)
+            @Precondition("!raw_ptr || c10::raw::intrusive_ptr::use_count(raw_ptr) == 0", message="this object is already counted")
             raw_ptr: @Disown
         """
         return _call.BackendMetaRef_unsafe_steal_from_new(raw_ptr)
 
     @staticmethod
     def unsafe_adapt_non_heap_allocated(raw_ptr: BackendMeta | None, expected_decrefs: int) -> BackendMetaRef:
-        """@Precondition("raw_ptr && c10::raw::intrusive_ptr::use_count(raw_ptr) == 0", message="this needs an object that is not yet counted") static intrusive_ptr<c10::BackendMeta> unsafe_adapt_non_heap_allocated(c10::BackendMeta* raw_ptr, uint32_t expected_decrefs)
+        """static intrusive_ptr<c10::BackendMeta> unsafe_adapt_non_heap_allocated(c10::BackendMeta* raw_ptr, uint32_t expected_decrefs)
+            @Precondition("raw_ptr && c10::raw::intrusive_ptr::use_count(raw_ptr) == 0", message="this needs an object that is not yet counted")
             raw_ptr: @KeepAlive("result")
         """
         return _call.BackendMetaRef_unsafe_adapt_non_heap_allocated(raw_ptr, expected_decrefs)
 
     @staticmethod
     def unsafe_reclaim_from_nonowning(raw_ptr: BackendMeta | None) -> BackendMetaRef:
-        """@Precondition("!raw_ptr || c10::raw::intrusive_ptr::use_count(raw_ptr) > 0", message="no BackendMetaRef owns this object") static intrusive_ptr<c10::BackendMeta> unsafe_reclaim_from_nonowning(c10::BackendMeta* raw_ptr)
+        """static intrusive_ptr<c10::BackendMeta> unsafe_reclaim_from_nonowning(c10::BackendMeta* raw_ptr)
+            @Precondition("!raw_ptr || c10::raw::intrusive_ptr::use_count(raw_ptr) > 0", message="no BackendMetaRef owns this object")
             raw_ptr: @Inherits
         """
         return _call.BackendMetaRef_unsafe_reclaim_from_nonowning(raw_ptr)
@@ -713,39 +785,39 @@ class OperandInfo(_cm.Object):
         """
         _call.OperandInfo_init(self, *args, **kwargs)
 
-    def data(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def data(self, /, *args: _t.Any, **kwargs: _t.Any) -> cxxmirror.Pointer | None | _t.Self:
         """void* data"""
         return _call.OperandInfo_data(self, *args, **kwargs)
 
-    def stride_bytes(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def stride_bytes(self, /, *args: _t.Any, **kwargs: _t.Any) -> StrideVector | _t.Self:
         """StrideVector stride_bytes"""
         return _call.OperandInfo_stride_bytes(self, *args, **kwargs)
 
-    def device(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def device(self, /, *args: _t.Any, **kwargs: _t.Any) -> DeviceOptional | _t.Self:
         """std::optional<Device> device"""
         return _call.OperandInfo_device(self, *args, **kwargs)
 
-    def target_dtype(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def target_dtype(self, /, *args: _t.Any, **kwargs: _t.Any) -> ScalarType | _t.Self:
         """ScalarType target_dtype"""
         return _call.OperandInfo_target_dtype(self, *args, **kwargs)
 
-    def current_dtype(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def current_dtype(self, /, *args: _t.Any, **kwargs: _t.Any) -> ScalarType | _t.Self:
         """ScalarType current_dtype"""
         return _call.OperandInfo_current_dtype(self, *args, **kwargs)
 
-    def is_output(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def is_output(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Self:
         """bool is_output"""
         return _call.OperandInfo_is_output(self, *args, **kwargs)
 
-    def will_resize(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def will_resize(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Self:
         """bool will_resize"""
         return _call.OperandInfo_will_resize(self, *args, **kwargs)
 
-    def is_read_write(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def is_read_write(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Self:
         """bool is_read_write"""
         return _call.OperandInfo_is_read_write(self, *args, **kwargs)
 
-    def is_const(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def is_const(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Self:
         """bool is_const"""
         return _call.OperandInfo_is_const(self, *args, **kwargs)
 
@@ -771,8 +843,9 @@ class OperandInfo(_cm.Object):
         """void validate()"""
         return _call.OperandInfo_validate(self)
 
-    def tensor(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
-        """@Const @ByRef const Tensor& tensor() const
+    def tensor(self, /, *args: _t.Any, **kwargs: _t.Any) -> Tensor | None:
+        """const Tensor& tensor() const
+            @Const @ByRef
 
         void tensor(c10::MaybeOwned<TensorBase>&& tensor)
             tensor: @Cast({"", "c10::MaybeOwned<at::TensorBase>&&"}) @StdMove
@@ -792,13 +865,16 @@ class OperandInfo(_cm.Object):
         return _call.OperandInfo_original_tensor_base(self)
 
     def exchange_tensor(self, new_tensor: TensorBaseMaybeOwned) -> None:
-        """@Precondition("!self.original_tensor_base().defined()", message="a tensor was already exchanged") void exchange_tensor(c10::MaybeOwned<TensorBase>&& new_tensor)
+        """void exchange_tensor(c10::MaybeOwned<TensorBase>&& new_tensor)
+            @Precondition("!self.original_tensor().defined()", message="a tensor was already exchanged")
             new_tensor: @Cast({"", "c10::MaybeOwned<at::TensorBase>&&"}) @StdMove
         """
         return _call.OperandInfo_exchange_tensor(self, new_tensor)
 
     def restore_original_tensor(self) -> None:
-        """@Precondition("self.original_tensor_base().defined()", message="no tensor was exchanged") void restore_original_tensor()"""
+        """void restore_original_tensor()
+            @Precondition("self.original_tensor().defined()", message="no tensor was exchanged")
+        """
         return _call.OperandInfo_restore_original_tensor(self)
 
     def __copy__(self) -> OperandInfo:
@@ -833,7 +909,9 @@ class SizesAndStrides(_cm.Object):
         return _call.SizesAndStrides_put(self, rhs)
 
     def size(self) -> int:
-        """@Cast("size_t") @NoException(true) size_t size() const noexcept"""
+        """size_t size() const noexcept
+            @Cast("size_t") @NoException(true)
+        """
         return _call.SizesAndStrides_size(self)
 
     def sizes_data(self) -> cxxmirror.LongPointer | None:
@@ -843,14 +921,20 @@ class SizesAndStrides(_cm.Object):
         return _call.SizesAndStrides_sizes_data(self)
 
     def sizes_begin(self) -> int:
-        """@Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"}) sizes_const_iterator sizes_begin() const noexcept
-        @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"}) sizes_iterator sizes_begin() noexcept
+        """sizes_const_iterator sizes_begin() const noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"})
+
+        sizes_iterator sizes_begin() noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"})
         """
         return _call.SizesAndStrides_sizes_begin(self)
 
     def sizes_end(self) -> int:
-        """@Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"}) sizes_const_iterator sizes_end() const noexcept
-        @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"}) sizes_iterator sizes_end() noexcept
+        """sizes_const_iterator sizes_end() const noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"})
+
+        sizes_iterator sizes_end() noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"})
         """
         return _call.SizesAndStrides_sizes_end(self)
 
@@ -877,14 +961,20 @@ class SizesAndStrides(_cm.Object):
         return _call.SizesAndStrides_strides_data(self)
 
     def strides_begin(self) -> int:
-        """@Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"}) strides_const_iterator strides_begin() const noexcept
-        @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"}) strides_iterator strides_begin() noexcept
+        """strides_const_iterator strides_begin() const noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"})
+
+        strides_iterator strides_begin() noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"})
         """
         return _call.SizesAndStrides_strides_begin(self)
 
     def strides_end(self) -> int:
-        """@Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"}) strides_const_iterator strides_end() const noexcept
-        @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"}) strides_iterator strides_end() noexcept
+        """strides_const_iterator strides_end() const noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"})
+
+        strides_iterator strides_end() noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"})
         """
         return _call.SizesAndStrides_strides_end(self)
 
@@ -893,8 +983,11 @@ class SizesAndStrides(_cm.Object):
         return _call.SizesAndStrides_strides_arrayref(self)
 
     def size_at(self, idx: int) -> cxxmirror.LongPointer:
-        """@Precondition("idx < self.size()", error="IndexError") int64_t size_at(size_t idx) const noexcept
-        @Precondition("idx < self.size()", error="IndexError") int64_t& size_at(size_t idx) noexcept
+        """int64_t size_at(size_t idx) const noexcept
+            @Precondition("idx < self.size()", error="IndexError")
+
+        int64_t& size_at(size_t idx) noexcept
+            @Precondition("idx < self.size()", error="IndexError")
         """
         return _call.SizesAndStrides_size_at(self, idx)
 
@@ -905,8 +998,11 @@ class SizesAndStrides(_cm.Object):
         return _call.SizesAndStrides_size_at_unchecked(self, idx)
 
     def stride_at(self, idx: int) -> cxxmirror.LongPointer:
-        """@Precondition("idx < self.size()", error="IndexError") int64_t stride_at(size_t idx) const noexcept
-        @Precondition("idx < self.size()", error="IndexError") int64_t& stride_at(size_t idx) noexcept
+        """int64_t stride_at(size_t idx) const noexcept
+            @Precondition("idx < self.size()", error="IndexError")
+
+        int64_t& stride_at(size_t idx) noexcept
+            @Precondition("idx < self.size()", error="IndexError")
         """
         return _call.SizesAndStrides_stride_at(self, idx)
 
@@ -917,11 +1013,15 @@ class SizesAndStrides(_cm.Object):
         return _call.SizesAndStrides_stride_at_unchecked(self, idx)
 
     def resize(self, newSize: int) -> None:
-        """@Precondition("newSize <= UINT32_MAX", error="OverflowError") void resize(size_t newSize)"""
+        """void resize(size_t newSize)
+            @Precondition("newSize <= UINT32_MAX", error="OverflowError")
+        """
         return _call.SizesAndStrides_resize(self, newSize)
 
     def resizeSlowPath(self, newSize: int, oldSize: int) -> None:
-        """@Precondition("oldSize == self.size() && newSize <= UINT32_MAX && std::max(newSize, oldSize) > C10_SIZES_AND_STRIDES_MAX_INLINE_SIZE") void resizeSlowPath(size_t newSize, size_t oldSize)"""
+        """void resizeSlowPath(size_t newSize, size_t oldSize)
+            @Precondition("oldSize == self.size() && newSize <= UINT32_MAX && std::max(newSize, oldSize) > C10_SIZES_AND_STRIDES_MAX_INLINE_SIZE")
+        """
         return _call.SizesAndStrides_resizeSlowPath(self, newSize, oldSize)
 
     def __eq__(self, other: SizesAndStrides) -> bool:
@@ -943,18 +1043,22 @@ class buffer_iterator(_cm.Object):
     _cxx = _part.layout("buffer_iterator")
 
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
-        """@Precondition("!return_module", message="a module is not a buffer, so return_module must be False") slot_iterator_impl(Module root, bool recurse, bool return_module)
+        """slot_iterator_impl(Module root, bool recurse, bool return_module)
         slot_iterator_impl()
         slot_iterator_impl(const slot_iterator_impl& other)
         """
         _call.buffer_iterator_init(self, *args, **kwargs)
 
     def multiply(self) -> Tensor:
-        """@Precondition("self != std::decay_t<decltype(self)>()", error="IndexError", message="the iterator is at its end") value_type operator*() const"""
+        """value_type operator*() const
+            @Precondition("self != std::decay_t<decltype(self)>()", error="IndexError", message="the iterator is at its end")
+        """
         return _call.buffer_iterator_multiply(self)
 
     def access(self) -> Tensor:
-        """@Precondition("self != std::decay_t<decltype(self)>()", error="IndexError", message="the iterator is at its end") value_type operator->() const"""
+        """value_type operator->() const
+            @Precondition("self != std::decay_t<decltype(self)>()", error="IndexError", message="the iterator is at its end")
+        """
         return _call.buffer_iterator_access(self)
 
     def increment(self, /, *args: _t.Any, **kwargs: _t.Any) -> buffer_iterator:
@@ -1005,7 +1109,10 @@ class TensorOptionalArrayRef(_cm.Object):
         ArrayRef(const std::optional<at::Tensor>* data, size_t length)
             length: @Length("data")
 
-        @Precondition("begin <= end") ArrayRef(const std::optional<at::Tensor>* begin, const std::optional<at::Tensor>* end)
+        ArrayRef(const std::optional<at::Tensor>* begin, const std::optional<at::Tensor>* end)
+            @Precondition("begin <= end")
+
+        ArrayRef(const std::initializer_list<std::optional<at::Tensor>>& Vec)
 
         ArrayRef(c10::ArrayRef<std::optional<at::Tensor>> value)
         """
@@ -1020,7 +1127,9 @@ class TensorOptionalArrayRef(_cm.Object):
         return _call.TensorOptionalArrayRef_back(self)
 
     def slice(self, /, *args: _t.Any, **kwargs: _t.Any) -> TensorOptionalArrayRef:
-        """@Precondition("N + M >= N", error="RuntimeError", message="invalid slice: it overflows") ArrayRef<std::optional<at::Tensor>> slice(size_t N, size_t M) const
+        """ArrayRef<std::optional<at::Tensor>> slice(size_t N, size_t M) const
+            @Precondition("N + M >= N", error="RuntimeError", message="invalid slice: it overflows")
+
         ArrayRef<std::optional<at::Tensor>> slice(size_t N) const
         """
         return _call.TensorOptionalArrayRef_slice(self, *args, **kwargs)
@@ -1034,11 +1143,15 @@ class TensorOptionalArrayRef(_cm.Object):
         return _call.TensorOptionalArrayRef_put(self, other)
 
     def begin(self) -> TensorOptional | None:
-        """@Const @ByPtr iterator begin() const"""
+        """iterator begin() const
+            @Const @ByPtr
+        """
         return _call.TensorOptionalArrayRef_begin(self)
 
     def end(self) -> TensorOptional | None:
-        """@Const @ByPtr iterator end() const"""
+        """iterator end() const
+            @Const @ByPtr
+        """
         return _call.TensorOptionalArrayRef_end(self)
 
     def cbegin(self) -> TensorOptional | None:
@@ -1066,11 +1179,15 @@ class TensorOptionalArrayRef(_cm.Object):
         return _call.TensorOptionalArrayRef_size(self)
 
     def get(self, Index: int) -> TensorOptional:
-        """@Precondition("Index < self.size()", error="IndexError") const std::optional<at::Tensor>& operator[](size_t Index) const"""
+        """const std::optional<at::Tensor>& operator[](size_t Index) const
+            @Precondition("Index < self.size()", error="IndexError")
+        """
         return _call.TensorOptionalArrayRef_get(self, Index)
 
     def vec(self) -> TensorOptional | None:
-        """@StdVector std::vector<std::optional<at::Tensor>> vec() const"""
+        """std::vector<std::optional<at::Tensor>> vec() const
+            @StdVector
+        """
         return _call.TensorOptionalArrayRef_vec(self)
 
     def __iter__(self) -> _t.Iterator[TensorOptional]:
@@ -1081,7 +1198,9 @@ class TensorOptionalArrayRef(_cm.Object):
         return _call.TensorOptionalArrayRef_len(self)
 
     def __getitem__(self, index: _t.Any) -> TensorOptional:
-        """@Precondition("Index < self.size()", error="IndexError") const std::optional<at::Tensor>& operator[](size_t Index) const"""
+        """const std::optional<at::Tensor>& operator[](size_t Index) const
+            @Precondition("Index < self.size()", error="IndexError")
+        """
         return _cm.item_at(self, index, _call.TensorOptionalArrayRef_getitem)
 
     def __copy__(self) -> TensorOptionalArrayRef:
@@ -1132,89 +1251,6 @@ class DontIncreaseRefcount(_cm.Object):
         return _call.DontIncreaseRefcount_copy(self)
 
 
-class LongArrayRef(_cm.Object):
-    """c10::ArrayRef<long>"""
-
-    __slots__ = ()
-    _cxx = _part.layout("LongArrayRef")
-
-    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
-        """ArrayRef()
-
-        ArrayRef(const ArrayRef& other)
-
-        ArrayRef(const long& OneElt)
-
-        ArrayRef(const long* data, size_t length)
-            length: @Length("data")
-
-        ArrayRef(const long* begin, const long* end)
-
-        ArrayRef(c10::ArrayRef<long> value)
-        """
-        _call.LongArrayRef_init(self, *args, **kwargs)
-
-    def front(self) -> int:
-        """const long& front() const"""
-        return _call.LongArrayRef_front(self)
-
-    def back(self) -> int:
-        """const long& back() const"""
-        return _call.LongArrayRef_back(self)
-
-    def slice(self, /, *args: _t.Any, **kwargs: _t.Any) -> LongArrayRef:
-        """@Precondition("N + M >= N", error="RuntimeError", message="invalid slice: it overflows") ArrayRef<long> slice(size_t N, size_t M) const
-        ArrayRef<long> slice(size_t N) const
-        """
-        return _call.LongArrayRef_slice(self, *args, **kwargs)
-
-    def at(self, Index: int) -> int:
-        """const long& at(size_t Index) const"""
-        return _call.LongArrayRef_at(self, Index)
-
-    def begin(self) -> cxxmirror.LongPointer | None:
-        """iterator begin() const"""
-        return _call.LongArrayRef_begin(self)
-
-    def end(self) -> cxxmirror.LongPointer | None:
-        """iterator end() const"""
-        return _call.LongArrayRef_end(self)
-
-    def empty(self) -> bool:
-        """bool empty() const"""
-        return _call.LongArrayRef_empty(self)
-
-    def data(self) -> cxxmirror.LongPointer | None:
-        """const long* data() const"""
-        return _call.LongArrayRef_data(self)
-
-    def size(self) -> int:
-        """size_t size() const"""
-        return _call.LongArrayRef_size(self)
-
-    def get(self, Index: int) -> int:
-        """@Precondition("Index < self.size()", error="IndexError") const long& operator[](size_t Index) const"""
-        return _call.LongArrayRef_get(self, Index)
-
-    def vec(self) -> list[int]:
-        """std::vector<long> vec() const"""
-        return _call.LongArrayRef_vec(self)
-
-    def __iter__(self) -> _t.Iterator[int]:
-        return _cm.iterate(self, _call.LongArrayRef_iter_begin, _call.LongArrayRef_iter_advance, _call.LongArrayRef_iter_current)
-
-    def __len__(self) -> int:
-        """unsigned long size()"""
-        return _call.LongArrayRef_len(self)
-
-    def __getitem__(self, index: _t.Any) -> int:
-        """@Precondition("Index < self.size()", error="IndexError") const long& operator[](size_t Index) const"""
-        return _cm.item_at(self, index, _call.LongArrayRef_getitem)
-
-    def __copy__(self) -> LongArrayRef:
-        return _call.LongArrayRef_copy(self)
-
-
 class TensorOptions(_cm.Object):
     """c10::TensorOptions"""
 
@@ -1230,7 +1266,7 @@ class TensorOptions(_cm.Object):
         """
         _call.TensorOptions_init(self, *args, **kwargs)
 
-    def device(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def device(self, /, *args: _t.Any, **kwargs: _t.Any) -> Device | TensorOptions:
         """TensorOptions device(std::optional<Device> device) const noexcept
         Device device() const noexcept
         """
@@ -1240,13 +1276,13 @@ class TensorOptions(_cm.Object):
         """TensorOptions dtype(std::optional<ScalarType> dtype) const noexcept"""
         return _call.TensorOptions_dtype(self, dtype)
 
-    def layout(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def layout(self, /, *args: _t.Any, **kwargs: _t.Any) -> Layout | TensorOptions:
         """TensorOptions layout(std::optional<Layout> layout) const noexcept
         Layout layout() const noexcept
         """
         return _call.TensorOptions_layout(self, *args, **kwargs)
 
-    def requires_grad(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+    def requires_grad(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | TensorOptions:
         """TensorOptions requires_grad(std::optional<bool> requires_grad) const noexcept
         bool requires_grad() const noexcept
         """
@@ -1321,6 +1357,41 @@ class Device(_cm.Object):
         return _call.Device_hash(self)
 
 
+class JitModule(_cm.Object):
+    """torch::jit::Module"""
+
+    __slots__ = ()
+    _cxx = _part.layout("JitModule")
+
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
+        """Module()
+        Module(const Module&)
+        Module(Module&&) noexcept
+        """
+        _call.JitModule_init(self, *args, **kwargs)
+
+    def train(self, on: bool = True) -> None:
+        """void train(bool on = true)"""
+        return _call.JitModule_train(self, on)
+
+    def eval(self) -> None:
+        """void eval()"""
+        return _call.JitModule_eval(self)
+
+    def is_training(self) -> bool:
+        """bool is_training() const"""
+        return _call.JitModule_is_training(self)
+
+    def save(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
+        """void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
+        void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
+        """
+        return _call.JitModule_save(self, *args, **kwargs)
+
+    def __copy__(self) -> JitModule:
+        return _call.JitModule_copy(self)
+
+
 def _impl_of(tensor: TensorBase | _t.Any) -> int:
     """std::uintptr_t impl_of(const at::TensorBase& tensor)"""
     return _call.impl_of(tensor)
@@ -1333,7 +1404,9 @@ def _tensor_from_impl(impl: int) -> Tensor:
 
 def load(*args: _t.Any, **kwargs: _t.Any) -> JitModule:
     """Module load(std::istream& in, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)
+    Module load(std::istream& in, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)
     Module load(const std::string& filename, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)
+    Module load(const std::string& filename, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)
     """
     return _call.load(*args, **kwargs)
 

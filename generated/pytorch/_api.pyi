@@ -118,6 +118,7 @@ class Error(_cm.BoundError, RuntimeError):
     """c10::Error"""
 
     Native: _t.TypeAlias = Error_Native
+    native: Native | None
 
 
 class Error_Native(_cm.Object):
@@ -143,6 +144,7 @@ class IndexError_(Error, IndexError):
     """c10::IndexError"""
 
     Native: _t.TypeAlias = IndexError_Native
+    native: Native | None
 
 
 class IndexError_Native(Error_Native):
@@ -159,6 +161,7 @@ class ValueError_(Error, ValueError):
     """c10::ValueError"""
 
     Native: _t.TypeAlias = ValueError_Native
+    native: Native | None
 
 
 class ValueError_Native(Error_Native):
@@ -175,6 +178,7 @@ class TypeError_(Error, TypeError):
     """c10::TypeError"""
 
     Native: _t.TypeAlias = TypeError_Native
+    native: Native | None
 
 
 class TypeError_Native(Error_Native):
@@ -191,6 +195,7 @@ class NotImplementedError_(Error, NotImplementedError):
     """c10::NotImplementedError"""
 
     Native: _t.TypeAlias = NotImplementedError_Native
+    native: Native | None
 
 
 class NotImplementedError_Native(Error_Native):
@@ -211,16 +216,16 @@ class TensorBase(_cm.Object):
         """TensorBase() noexcept"""
 
     @_t.overload
-    def __init__(self, arg0: TensorBase | _t.Any) -> None:
-        """TensorBase(const TensorBase&)"""
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
 
     @_t.overload
     def __init__(self, size: int, /) -> None:
         ...
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
+    def __init__(self, arg0: TensorBase | _t.Any) -> None:
+        """TensorBase(const TensorBase&)"""
 
     def dim(self) -> int:
         """int64_t dim() const"""
@@ -288,20 +293,20 @@ class Tensor(_torch_glue.TensorGlue, TensorBase):
         """Tensor() noexcept"""
 
     @_t.overload
-    def __init__(self, tensor: Tensor | TensorBase | _t.Any) -> None:
-        """Tensor(const Tensor& tensor)"""
-
-    @_t.overload
-    def __init__(self, base: TensorBase | _t.Any) -> None:
-        """Tensor(const TensorBase& base)"""
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
 
     @_t.overload
     def __init__(self, size: int, /) -> None:
         ...
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
+    def __init__(self, base: TensorBase | _t.Any) -> None:
+        """Tensor(const TensorBase& base)"""
+
+    @_t.overload
+    def __init__(self, tensor: Tensor | TensorBase | _t.Any) -> None:
+        """Tensor(const Tensor& tensor)"""
 
     def __copy__(self) -> Tensor:
         ...
@@ -319,11 +324,11 @@ class TensorBaseMaybeOwned(_cm.Object):
         """MaybeOwned(const MaybeOwned<at::TensorBase>& rhs)"""
 
     @_t.overload
-    def __init__(self, size: int, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
         ...
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, size: int, /) -> None:
         ...
 
     @staticmethod
@@ -360,20 +365,20 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
         """optional()"""
 
     @_t.overload
-    def __init__(self, value: TensorOptional | Tensor | TensorBase | _t.Any | None) -> None:
-        """optional(std::optional<at::Tensor> value)"""
-
-    @_t.overload
-    def __init__(self, value: TensorOptional | _t.Any) -> None:
-        """optional(const std::optional<at::Tensor>& value)"""
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
 
     @_t.overload
     def __init__(self, size: int, /) -> None:
         ...
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
+    def __init__(self, value: TensorOptional | _t.Any) -> None:
+        """optional(const std::optional<at::Tensor>& value)"""
+
+    @_t.overload
+    def __init__(self, value: TensorOptional | Tensor | TensorBase | _t.Any | None) -> None:
+        """optional(std::optional<at::Tensor> value)"""
 
     def has_value(self) -> bool:
         """bool has_value() const"""
@@ -399,20 +404,20 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
         """optional()"""
 
     @_t.overload
-    def __init__(self, value: DeviceOptional | Device | DeviceType | str | None) -> None:
-        """optional(std::optional<c10::Device> value)"""
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
 
     @_t.overload
-    def __init__(self, value: DeviceOptional | _t.Any) -> None:
-        """optional(const std::optional<c10::Device>& value)"""
+    def __init__(self, value: DeviceOptional | Device | DeviceType | str | None) -> None:
+        """optional(std::optional<c10::Device> value)"""
 
     @_t.overload
     def __init__(self, size: int, /) -> None:
         ...
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
+    def __init__(self, value: DeviceOptional | _t.Any) -> None:
+        """optional(const std::optional<c10::Device>& value)"""
 
     def has_value(self) -> bool:
         """bool has_value() const"""
@@ -438,12 +443,24 @@ class StrideVector(_cm.SequenceView[int], _cm.Object):
         """SmallVector()"""
 
     @_t.overload
-    def __init__(self, value: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
-        """SmallVector(c10::SmallVector<long, 6> value)"""
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
+
+    @_t.overload
+    def __init__(self, size: int, /) -> None:
+        ...
 
     @_t.overload
     def __init__(self, Size: int, Value: int = ...) -> None:
         """SmallVector(size_t Size, const long& Value = T())"""
+
+    @_t.overload
+    def __init__(self, IL: _t.Sequence[int] | _t.Buffer) -> None:
+        """SmallVector(std::initializer_list<long> IL)"""
+
+    @_t.overload
+    def __init__(self, value: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+        """SmallVector(c10::SmallVector<long, 6> value)"""
 
     @_t.overload
     def __init__(self, RHS: StrideVector | _t.Any) -> None:
@@ -452,14 +469,6 @@ class StrideVector(_cm.SequenceView[int], _cm.Object):
     @_t.overload
     def __init__(self, value: StrideVector | _t.Any) -> None:
         """SmallVector(const c10::SmallVector<long, 6>& value)"""
-
-    @_t.overload
-    def __init__(self, size: int, /) -> None:
-        ...
-
-    @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
 
     def size(self) -> int:
         """unsigned long size() const"""
@@ -492,43 +501,108 @@ class StrideVector(_cm.SequenceView[int], _cm.Object):
         """long take(unsigned long index)"""
 
 
-class JitModule(_cm.Object):
-    """torch::jit::Module"""
+class LongArrayRef(_cm.Object):
+    """c10::ArrayRef<long>"""
 
     @_t.overload
     def __init__(self) -> None:
-        """Module()"""
+        """ArrayRef()"""
 
     @_t.overload
-    def __init__(self, arg0: JitModule) -> None:
-        """Module(const Module&)"""
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
+
+    @_t.overload
+    def __init__(self, OneElt: int) -> None:
+        """ArrayRef(const long& OneElt)"""
 
     @_t.overload
     def __init__(self, size: int, /) -> None:
         ...
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, Vec: _t.Sequence[int] | _t.Buffer) -> None:
+        """ArrayRef(const std::initializer_list<long>& Vec)"""
+
+    @_t.overload
+    def __init__(self, data: cxxmirror.LongPointer | _t.Buffer | _t.Sequence[int] | None, length: int) -> None:
+        """ArrayRef(const long* data, size_t length)
+            length: @Length("data")
+        """
+
+    @_t.overload
+    def __init__(self, begin: cxxmirror.LongPointer | _t.Buffer | _t.Sequence[int] | None, end: cxxmirror.LongPointer | _t.Buffer | _t.Sequence[int] | None) -> None:
+        """ArrayRef(const long* begin, const long* end)"""
+
+    @_t.overload
+    def __init__(self, value: LongArrayRef | _t.Sequence[int] | int | _t.Buffer) -> None:
+        """ArrayRef(c10::ArrayRef<long> value)"""
+
+    @_t.overload
+    def __init__(self, other: LongArrayRef | int | _t.Any) -> None:
+        """ArrayRef(const ArrayRef& other)"""
+
+    def front(self) -> int:
+        """const long& front() const"""
+
+    def back(self) -> int:
+        """const long& back() const"""
+
+    @_t.overload
+    def slice(self, N: int) -> LongArrayRef:
+        """ArrayRef<long> slice(size_t N) const"""
+
+    @_t.overload
+    def slice(self, N: int, M: int) -> LongArrayRef:
+        """ArrayRef<long> slice(size_t N, size_t M) const
+            @Precondition("N + M >= N", error="RuntimeError", message="invalid slice: it overflows")
+        """
+
+    def at(self, Index: int) -> int:
+        """const long& at(size_t Index) const"""
+
+    def begin(self) -> cxxmirror.LongPointer | None:
+        """iterator begin() const"""
+
+    def end(self) -> cxxmirror.LongPointer | None:
+        """iterator end() const"""
+
+    def empty(self) -> bool:
+        """bool empty() const"""
+
+    def data(self) -> cxxmirror.LongPointer | None:
+        """const long* data() const"""
+
+    def size(self) -> int:
+        """size_t size() const"""
+
+    def get(self, Index: int) -> int:
+        """const long& operator[](size_t Index) const
+            @Precondition("Index < self.size()", error="IndexError")
+        """
+
+    def vec(self) -> list[int]:
+        """std::vector<long> vec() const"""
+
+    def __iter__(self) -> _t.Iterator[int]:
         ...
 
-    def train(self, on: bool = True) -> None:
-        """void train(bool on = true)"""
-
-    def eval(self) -> None:
-        """void eval()"""
-
-    def is_training(self) -> bool:
-        """bool is_training() const"""
+    def __len__(self) -> int:
+        """unsigned long size()"""
 
     @_t.overload
-    def save(self, filename: str | bytes, extra_files: _t.Mapping[_t.Any, str | bytes] = ...) -> None:
-        """void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const"""
+    def __getitem__(self, index: _b.slice) -> list[int]:
+        """const long& operator[](size_t Index) const
+            @Precondition("Index < self.size()", error="IndexError")
+        """
 
     @_t.overload
-    def save(self, out: _t.IO[_t.Any], extra_files: _t.Mapping[_t.Any, str | bytes] = ...) -> None:
-        """void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const"""
+    def __getitem__(self, index: _t.Any) -> int:
+        """const long& operator[](size_t Index) const
+            @Precondition("Index < self.size()", error="IndexError")
+        """
 
-    def __copy__(self) -> JitModule:
+    def __copy__(self) -> LongArrayRef:
         ...
 
 
@@ -538,6 +612,16 @@ class BackendMetaRef(_cm.Object):
     @_t.overload
     def __init__(self) -> None:
         """intrusive_ptr() noexcept"""
+
+    @_t.overload
+    def __init__(self, rhs: BackendMetaRef) -> None:
+        """intrusive_ptr(intrusive_ptr<c10::BackendMeta>&& rhs) noexcept
+            rhs: @ByRef(true)
+        """
+
+    @_t.overload
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
 
     @_t.overload
     def __init__(self, arg0: cxxmirror.PointerPointer | None) -> None:
@@ -550,14 +634,9 @@ class BackendMetaRef(_cm.Object):
         """intrusive_ptr(std::unique_ptr<c10::BackendMeta> rhs) noexcept"""
 
     @_t.overload
-    def __init__(self, rhs: BackendMetaRef) -> None:
-        """intrusive_ptr(intrusive_ptr<c10::BackendMeta>&& rhs) noexcept
-            rhs: @ByRef(true)
-        """
-
-    @_t.overload
     def __init__(self, target: BackendMeta | None, arg1: DontIncreaseRefcount) -> None:
         """intrusive_ptr(c10::BackendMeta* target, raw::DontIncreaseRefcount) noexcept
+            @Precondition("!target || c10::raw::intrusive_ptr::use_count(target) > 0", message="this takes what release() gave; use unsafe_steal_from_new for a new object")
             target: @Disown
             1: @ByVal
         """
@@ -566,12 +645,9 @@ class BackendMetaRef(_cm.Object):
     def __init__(self, size: int, /) -> None:
         ...
 
-    @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
-
     def put(self, rhs: BackendMetaRef) -> BackendMetaRef:
-        """@ByRef @Name("operator =") @NoException(true) intrusive_ptr<c10::BackendMeta>& operator=(intrusive_ptr<c10::BackendMeta>&& rhs) & noexcept
+        """intrusive_ptr<c10::BackendMeta>& operator=(intrusive_ptr<c10::BackendMeta>&& rhs) & noexcept
+            @ByRef @Name("operator =") @NoException(true)
             rhs: @ByRef(true)
 
         intrusive_ptr<c10::BackendMeta>& operator=(const intrusive_ptr<c10::BackendMeta>& rhs) & noexcept
@@ -581,7 +657,9 @@ class BackendMetaRef(_cm.Object):
         """c10::BackendMeta* get() const noexcept"""
 
     def multiply(self) -> BackendMeta:
-        """@Precondition("self.defined()", message="the BackendMetaRef is empty") c10::BackendMeta& operator*() const noexcept"""
+        """c10::BackendMeta& operator*() const noexcept
+            @Precondition("self.defined()", message="the BackendMetaRef is empty")
+        """
 
     def access(self) -> BackendMeta | None:
         """c10::BackendMeta* operator->() const noexcept"""
@@ -599,10 +677,14 @@ class BackendMetaRef(_cm.Object):
         """bool defined() const noexcept"""
 
     def use_count(self) -> int:
-        """@Cast("size_t") @NoException(true) uint32_t use_count() const noexcept"""
+        """uint32_t use_count() const noexcept
+            @Cast("size_t") @NoException(true)
+        """
 
     def weak_use_count(self) -> int:
-        """@Cast("size_t") @NoException(true) uint32_t weak_use_count() const noexcept"""
+        """uint32_t weak_use_count() const noexcept
+            @Cast("size_t") @NoException(true)
+        """
 
     def unique(self) -> bool:
         """bool unique() const noexcept"""
@@ -611,35 +693,42 @@ class BackendMetaRef(_cm.Object):
         """bool is_uniquely_owned() const noexcept"""
 
     def release(self) -> BackendMeta | None:
-        """@Owned("c10::intrusive_ptr<c10::BackendMeta>::reclaim(self)") c10::BackendMeta* release() noexcept"""
+        """c10::BackendMeta* release() noexcept
+            @Owned("c10::intrusive_ptr<c10::BackendMeta>::reclaim(self)")
+        """
 
     @staticmethod
     def reclaim(owning_ptr: BackendMeta | None) -> BackendMetaRef:
-        """@Precondition("!owning_ptr || c10::raw::intrusive_ptr::use_count(owning_ptr) > 0", message="reclaim takes what release() gave; use unsafe_steal_from_new for a new object") static intrusive_ptr<c10::BackendMeta> reclaim(c10::BackendMeta* owning_ptr)
+        """static intrusive_ptr<c10::BackendMeta> reclaim(c10::BackendMeta* owning_ptr)
+            @Precondition("!owning_ptr || c10::raw::intrusive_ptr::use_count(owning_ptr) > 0", message="reclaim takes what release() gave; use unsafe_steal_from_new for a new object")
             owning_ptr: @Disown
         """
 
     @staticmethod
     def reclaim_copy(owning_ptr: BackendMeta | None) -> BackendMetaRef:
-        """@Precondition("!owning_ptr || c10::raw::intrusive_ptr::use_count(owning_ptr) > 0", message="no BackendMetaRef owns this object") static intrusive_ptr<c10::BackendMeta> reclaim_copy(c10::BackendMeta* owning_ptr)
+        """static intrusive_ptr<c10::BackendMeta> reclaim_copy(c10::BackendMeta* owning_ptr)
+            @Precondition("!owning_ptr || c10::raw::intrusive_ptr::use_count(owning_ptr) > 0", message="no BackendMetaRef owns this object")
             owning_ptr: @Inherits
         """
 
     @staticmethod
     def unsafe_steal_from_new(raw_ptr: BackendMeta | None) -> BackendMetaRef:
-        """@Precondition("!raw_ptr || c10::raw::intrusive_ptr::use_count(raw_ptr) == 0", message="this object is already counted") static intrusive_ptr<c10::BackendMeta> unsafe_steal_from_new(c10::BackendMeta* raw_ptr)
+        """static intrusive_ptr<c10::BackendMeta> unsafe_steal_from_new(c10::BackendMeta* raw_ptr)
+            @Precondition("!raw_ptr || c10::raw::intrusive_ptr::use_count(raw_ptr) == 0", message="this object is already counted")
             raw_ptr: @Disown
         """
 
     @staticmethod
     def unsafe_adapt_non_heap_allocated(raw_ptr: BackendMeta | None, expected_decrefs: int) -> BackendMetaRef:
-        """@Precondition("raw_ptr && c10::raw::intrusive_ptr::use_count(raw_ptr) == 0", message="this needs an object that is not yet counted") static intrusive_ptr<c10::BackendMeta> unsafe_adapt_non_heap_allocated(c10::BackendMeta* raw_ptr, uint32_t expected_decrefs)
+        """static intrusive_ptr<c10::BackendMeta> unsafe_adapt_non_heap_allocated(c10::BackendMeta* raw_ptr, uint32_t expected_decrefs)
+            @Precondition("raw_ptr && c10::raw::intrusive_ptr::use_count(raw_ptr) == 0", message="this needs an object that is not yet counted")
             raw_ptr: @KeepAlive("result")
         """
 
     @staticmethod
     def unsafe_reclaim_from_nonowning(raw_ptr: BackendMeta | None) -> BackendMetaRef:
-        """@Precondition("!raw_ptr || c10::raw::intrusive_ptr::use_count(raw_ptr) > 0", message="no BackendMetaRef owns this object") static intrusive_ptr<c10::BackendMeta> unsafe_reclaim_from_nonowning(c10::BackendMeta* raw_ptr)
+        """static intrusive_ptr<c10::BackendMeta> unsafe_reclaim_from_nonowning(c10::BackendMeta* raw_ptr)
+            @Precondition("!raw_ptr || c10::raw::intrusive_ptr::use_count(raw_ptr) > 0", message="no BackendMetaRef owns this object")
             raw_ptr: @Inherits
         """
 
@@ -692,11 +781,11 @@ class OperandInfo(_cm.Object):
         """OperandInfo(const OperandInfo&)"""
 
     @_t.overload
-    def __init__(self, size: int, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
         ...
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, size: int, /) -> None:
         ...
 
     @_t.overload
@@ -740,35 +829,35 @@ class OperandInfo(_cm.Object):
         """ScalarType current_dtype"""
 
     @_t.overload
-    def is_output(self, value: bool) -> _t.Self:
-        """bool is_output"""
-
-    @_t.overload
     def is_output(self) -> bool:
         """bool is_output"""
 
     @_t.overload
-    def will_resize(self, value: bool) -> _t.Self:
-        """bool will_resize"""
+    def is_output(self, value: bool) -> _t.Self:
+        """bool is_output"""
 
     @_t.overload
     def will_resize(self) -> bool:
         """bool will_resize"""
 
     @_t.overload
-    def is_read_write(self, value: bool) -> _t.Self:
-        """bool is_read_write"""
+    def will_resize(self, value: bool) -> _t.Self:
+        """bool will_resize"""
 
     @_t.overload
     def is_read_write(self) -> bool:
         """bool is_read_write"""
 
     @_t.overload
-    def is_const(self, value: bool) -> _t.Self:
-        """bool is_const"""
+    def is_read_write(self, value: bool) -> _t.Self:
+        """bool is_read_write"""
 
     @_t.overload
     def is_const(self) -> bool:
+        """bool is_const"""
+
+    @_t.overload
+    def is_const(self, value: bool) -> _t.Self:
         """bool is_const"""
 
     def put(self, arg0: OperandInfo) -> OperandInfo:
@@ -790,7 +879,9 @@ class OperandInfo(_cm.Object):
 
     @_t.overload
     def tensor(self) -> Tensor:
-        """@Const @ByRef const Tensor& tensor() const"""
+        """const Tensor& tensor() const
+            @Const @ByRef
+        """
 
     @_t.overload
     def tensor(self, tensor: TensorBaseMaybeOwned) -> None:
@@ -808,12 +899,15 @@ class OperandInfo(_cm.Object):
         """const TensorBase& original_tensor_base() const"""
 
     def exchange_tensor(self, new_tensor: TensorBaseMaybeOwned) -> None:
-        """@Precondition("!self.original_tensor_base().defined()", message="a tensor was already exchanged") void exchange_tensor(c10::MaybeOwned<TensorBase>&& new_tensor)
+        """void exchange_tensor(c10::MaybeOwned<TensorBase>&& new_tensor)
+            @Precondition("!self.original_tensor().defined()", message="a tensor was already exchanged")
             new_tensor: @Cast({"", "c10::MaybeOwned<at::TensorBase>&&"}) @StdMove
         """
 
     def restore_original_tensor(self) -> None:
-        """@Precondition("self.original_tensor_base().defined()", message="no tensor was exchanged") void restore_original_tensor()"""
+        """void restore_original_tensor()
+            @Precondition("self.original_tensor().defined()", message="no tensor was exchanged")
+        """
 
     def __copy__(self) -> OperandInfo:
         ...
@@ -831,11 +925,11 @@ class SizesAndStrides(_cm.Object):
         """SizesAndStrides(const SizesAndStrides& rhs)"""
 
     @_t.overload
-    def __init__(self, size: int, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
         ...
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, size: int, /) -> None:
         ...
 
     def equals(self, other: SizesAndStrides) -> bool:
@@ -850,7 +944,9 @@ class SizesAndStrides(_cm.Object):
         """
 
     def size(self) -> int:
-        """@Cast("size_t") @NoException(true) size_t size() const noexcept"""
+        """size_t size() const noexcept
+            @Cast("size_t") @NoException(true)
+        """
 
     def sizes_data(self) -> cxxmirror.LongPointer | None:
         """const int64_t* sizes_data() const noexcept
@@ -858,23 +954,23 @@ class SizesAndStrides(_cm.Object):
         """
 
     def sizes_begin(self) -> int:
-        """@Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"}) sizes_const_iterator sizes_begin() const noexcept
-        @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"}) sizes_iterator sizes_begin() noexcept
+        """sizes_const_iterator sizes_begin() const noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"})
+
+        sizes_iterator sizes_begin() noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"})
         """
 
     def sizes_end(self) -> int:
-        """@Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"}) sizes_const_iterator sizes_end() const noexcept
-        @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"}) sizes_iterator sizes_end() noexcept
+        """sizes_const_iterator sizes_end() const noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"})
+
+        sizes_iterator sizes_end() noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"})
         """
 
     def sizes_arrayref(self) -> LongArrayRef:
         """IntArrayRef sizes_arrayref() const noexcept"""
-
-    @_t.overload
-    def set_sizes(self, newSizes: LongArrayRef | _t.Sequence[int] | _t.Buffer) -> None:
-        """void set_sizes(IntArrayRef newSizes)
-            newSizes: @ByVal @Cast({"int64_t*", "c10::ArrayRef<int64_t>", "std::vector<int64_t>&"}) @StdVector("int64_t")
-        """
 
     @_t.overload
     def set_sizes(self, *newSizes: int) -> None:
@@ -883,13 +979,19 @@ class SizesAndStrides(_cm.Object):
         """
 
     @_t.overload
-    def set_strides(self, strides: LongArrayRef | _t.Sequence[int] | _t.Buffer) -> None:
+    def set_sizes(self, newSizes: LongArrayRef | _t.Sequence[int] | _t.Buffer) -> None:
+        """void set_sizes(IntArrayRef newSizes)
+            newSizes: @ByVal @Cast({"int64_t*", "c10::ArrayRef<int64_t>", "std::vector<int64_t>&"}) @StdVector("int64_t")
+        """
+
+    @_t.overload
+    def set_strides(self, *strides: int) -> None:
         """void set_strides(IntArrayRef strides)
             strides: @ByVal @Cast({"int64_t*", "c10::ArrayRef<int64_t>", "std::vector<int64_t>&"}) @StdVector("int64_t")
         """
 
     @_t.overload
-    def set_strides(self, *strides: int) -> None:
+    def set_strides(self, strides: LongArrayRef | _t.Sequence[int] | _t.Buffer) -> None:
         """void set_strides(IntArrayRef strides)
             strides: @ByVal @Cast({"int64_t*", "c10::ArrayRef<int64_t>", "std::vector<int64_t>&"}) @StdVector("int64_t")
         """
@@ -900,21 +1002,30 @@ class SizesAndStrides(_cm.Object):
         """
 
     def strides_begin(self) -> int:
-        """@Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"}) strides_const_iterator strides_begin() const noexcept
-        @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"}) strides_iterator strides_begin() noexcept
+        """strides_const_iterator strides_begin() const noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"})
+
+        strides_iterator strides_begin() noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"})
         """
 
     def strides_end(self) -> int:
-        """@Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"}) strides_const_iterator strides_end() const noexcept
-        @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"}) strides_iterator strides_end() noexcept
+        """strides_const_iterator strides_end() const noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"})
+
+        strides_iterator strides_end() noexcept
+            @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"})
         """
 
     def strides_arrayref(self) -> LongArrayRef:
         """IntArrayRef strides_arrayref() const noexcept"""
 
     def size_at(self, idx: int) -> cxxmirror.LongPointer:
-        """@Precondition("idx < self.size()", error="IndexError") int64_t size_at(size_t idx) const noexcept
-        @Precondition("idx < self.size()", error="IndexError") int64_t& size_at(size_t idx) noexcept
+        """int64_t size_at(size_t idx) const noexcept
+            @Precondition("idx < self.size()", error="IndexError")
+
+        int64_t& size_at(size_t idx) noexcept
+            @Precondition("idx < self.size()", error="IndexError")
         """
 
     def size_at_unchecked(self, idx: int) -> cxxmirror.LongPointer:
@@ -923,8 +1034,11 @@ class SizesAndStrides(_cm.Object):
         """
 
     def stride_at(self, idx: int) -> cxxmirror.LongPointer:
-        """@Precondition("idx < self.size()", error="IndexError") int64_t stride_at(size_t idx) const noexcept
-        @Precondition("idx < self.size()", error="IndexError") int64_t& stride_at(size_t idx) noexcept
+        """int64_t stride_at(size_t idx) const noexcept
+            @Precondition("idx < self.size()", error="IndexError")
+
+        int64_t& stride_at(size_t idx) noexcept
+            @Precondition("idx < self.size()", error="IndexError")
         """
 
     def stride_at_unchecked(self, idx: int) -> cxxmirror.LongPointer:
@@ -933,10 +1047,14 @@ class SizesAndStrides(_cm.Object):
         """
 
     def resize(self, newSize: int) -> None:
-        """@Precondition("newSize <= UINT32_MAX", error="OverflowError") void resize(size_t newSize)"""
+        """void resize(size_t newSize)
+            @Precondition("newSize <= UINT32_MAX", error="OverflowError")
+        """
 
     def resizeSlowPath(self, newSize: int, oldSize: int) -> None:
-        """@Precondition("oldSize == self.size() && newSize <= UINT32_MAX && std::max(newSize, oldSize) > C10_SIZES_AND_STRIDES_MAX_INLINE_SIZE") void resizeSlowPath(size_t newSize, size_t oldSize)"""
+        """void resizeSlowPath(size_t newSize, size_t oldSize)
+            @Precondition("oldSize == self.size() && newSize <= UINT32_MAX && std::max(newSize, oldSize) > C10_SIZES_AND_STRIDES_MAX_INLINE_SIZE")
+        """
 
     def __eq__(self, other: SizesAndStrides) -> bool:
         """bool operator==(const SizesAndStrides& other) const"""
@@ -956,26 +1074,30 @@ class buffer_iterator(_cm.Object):
         """slot_iterator_impl()"""
 
     @_t.overload
-    def __init__(self, root: JitModule, recurse: bool, return_module: bool) -> None:
-        """@Precondition("!return_module", message="a module is not a buffer, so return_module must be False") slot_iterator_impl(Module root, bool recurse, bool return_module)"""
-
-    @_t.overload
     def __init__(self, other: buffer_iterator) -> None:
         """slot_iterator_impl(const slot_iterator_impl& other)"""
-
-    @_t.overload
-    def __init__(self, size: int, /) -> None:
-        ...
 
     @_t.overload
     def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
         ...
 
+    @_t.overload
+    def __init__(self, root: JitModule, recurse: bool, return_module: bool) -> None:
+        """slot_iterator_impl(Module root, bool recurse, bool return_module)"""
+
+    @_t.overload
+    def __init__(self, size: int, /) -> None:
+        ...
+
     def multiply(self) -> Tensor:
-        """@Precondition("self != std::decay_t<decltype(self)>()", error="IndexError", message="the iterator is at its end") value_type operator*() const"""
+        """value_type operator*() const
+            @Precondition("self != std::decay_t<decltype(self)>()", error="IndexError", message="the iterator is at its end")
+        """
 
     def access(self) -> Tensor:
-        """@Precondition("self != std::decay_t<decltype(self)>()", error="IndexError", message="the iterator is at its end") value_type operator->() const"""
+        """value_type operator->() const
+            @Precondition("self != std::decay_t<decltype(self)>()", error="IndexError", message="the iterator is at its end")
+        """
 
     @_t.overload
     def increment(self) -> buffer_iterator:
@@ -1015,16 +1137,16 @@ class TensorOptionalArrayRef(_cm.Object):
         """ArrayRef()"""
 
     @_t.overload
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
+
+    @_t.overload
+    def __init__(self, size: int, /) -> None:
+        ...
+
+    @_t.overload
     def __init__(self, other: TensorOptionalArrayRef | TensorOptional | _t.Any) -> None:
         """ArrayRef(const ArrayRef& other)"""
-
-    @_t.overload
-    def __init__(self, OneElt: TensorOptional | Tensor | TensorBase | _t.Any | None) -> None:
-        """ArrayRef(const std::optional<at::Tensor>& OneElt)"""
-
-    @_t.overload
-    def __init__(self, value: TensorOptionalArrayRef | _t.Sequence[TensorOptional | Tensor | TensorBase | _t.Any | None] | TensorOptional | Tensor | TensorBase | _t.Any | None) -> None:
-        """ArrayRef(c10::ArrayRef<std::optional<at::Tensor>> value)"""
 
     @_t.overload
     def __init__(self, data: TensorOptional | _t.Any | None, length: int) -> None:
@@ -1034,15 +1156,21 @@ class TensorOptionalArrayRef(_cm.Object):
 
     @_t.overload
     def __init__(self, begin: TensorOptional | _t.Any | None, end: TensorOptional | _t.Any | None) -> None:
-        """@Precondition("begin <= end") ArrayRef(const std::optional<at::Tensor>* begin, const std::optional<at::Tensor>* end)"""
+        """ArrayRef(const std::optional<at::Tensor>* begin, const std::optional<at::Tensor>* end)
+            @Precondition("begin <= end")
+        """
 
     @_t.overload
-    def __init__(self, size: int, /) -> None:
-        ...
+    def __init__(self, OneElt: TensorOptional | Tensor | TensorBase | _t.Any | None) -> None:
+        """ArrayRef(const std::optional<at::Tensor>& OneElt)"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
+    def __init__(self, Vec: _t.Sequence[TensorOptional | Tensor | TensorBase | _t.Any | None]) -> None:
+        """ArrayRef(const std::initializer_list<std::optional<at::Tensor>>& Vec)"""
+
+    @_t.overload
+    def __init__(self, value: TensorOptionalArrayRef | _t.Sequence[TensorOptional | Tensor | TensorBase | _t.Any | None] | TensorOptional | Tensor | TensorBase | _t.Any | None) -> None:
+        """ArrayRef(c10::ArrayRef<std::optional<at::Tensor>> value)"""
 
     def front(self) -> TensorOptional:
         """const std::optional<at::Tensor>& front() const"""
@@ -1056,7 +1184,9 @@ class TensorOptionalArrayRef(_cm.Object):
 
     @_t.overload
     def slice(self, N: int, M: int) -> TensorOptionalArrayRef:
-        """@Precondition("N + M >= N", error="RuntimeError", message="invalid slice: it overflows") ArrayRef<std::optional<at::Tensor>> slice(size_t N, size_t M) const"""
+        """ArrayRef<std::optional<at::Tensor>> slice(size_t N, size_t M) const
+            @Precondition("N + M >= N", error="RuntimeError", message="invalid slice: it overflows")
+        """
 
     def at(self, Index: int) -> TensorOptional:
         """const std::optional<at::Tensor>& at(size_t Index) const"""
@@ -1065,10 +1195,14 @@ class TensorOptionalArrayRef(_cm.Object):
         """ArrayRef& operator=(const ArrayRef& other)"""
 
     def begin(self) -> TensorOptional | None:
-        """@Const @ByPtr iterator begin() const"""
+        """iterator begin() const
+            @Const @ByPtr
+        """
 
     def end(self) -> TensorOptional | None:
-        """@Const @ByPtr iterator end() const"""
+        """iterator end() const
+            @Const @ByPtr
+        """
 
     def cbegin(self) -> TensorOptional | None:
         """const_iterator cbegin() const"""
@@ -1089,10 +1223,14 @@ class TensorOptionalArrayRef(_cm.Object):
         """size_t size() const"""
 
     def get(self, Index: int) -> TensorOptional:
-        """@Precondition("Index < self.size()", error="IndexError") const std::optional<at::Tensor>& operator[](size_t Index) const"""
+        """const std::optional<at::Tensor>& operator[](size_t Index) const
+            @Precondition("Index < self.size()", error="IndexError")
+        """
 
     def vec(self) -> TensorOptional | None:
-        """@StdVector std::vector<std::optional<at::Tensor>> vec() const"""
+        """std::vector<std::optional<at::Tensor>> vec() const
+            @StdVector
+        """
 
     def __iter__(self) -> _t.Iterator[TensorOptional]:
         ...
@@ -1100,8 +1238,17 @@ class TensorOptionalArrayRef(_cm.Object):
     def __len__(self) -> int:
         """unsigned long size()"""
 
+    @_t.overload
+    def __getitem__(self, index: _b.slice) -> list[TensorOptional]:
+        """const std::optional<at::Tensor>& operator[](size_t Index) const
+            @Precondition("Index < self.size()", error="IndexError")
+        """
+
+    @_t.overload
     def __getitem__(self, index: _t.Any) -> TensorOptional:
-        """@Precondition("Index < self.size()", error="IndexError") const std::optional<at::Tensor>& operator[](size_t Index) const"""
+        """const std::optional<at::Tensor>& operator[](size_t Index) const
+            @Precondition("Index < self.size()", error="IndexError")
+        """
 
     def __copy__(self) -> TensorOptionalArrayRef:
         ...
@@ -1119,11 +1266,11 @@ class BackendMeta(_cm.Object):
         """BackendMeta(const BackendMeta& other)"""
 
     @_t.overload
-    def __init__(self, size: int, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
         ...
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, size: int, /) -> None:
         ...
 
     def clone(self, ptr: BackendMetaRef) -> BackendMetaRef:
@@ -1148,105 +1295,17 @@ class DontIncreaseRefcount(_cm.Object):
         """DontIncreaseRefcount(const DontIncreaseRefcount& other)"""
 
     @_t.overload
-    def __init__(self, size: int, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
         ...
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, size: int, /) -> None:
         ...
 
     def put(self, other: DontIncreaseRefcount) -> DontIncreaseRefcount:
         """DontIncreaseRefcount& operator=(const DontIncreaseRefcount& other)"""
 
     def __copy__(self) -> DontIncreaseRefcount:
-        ...
-
-
-class LongArrayRef(_cm.Object):
-    """c10::ArrayRef<long>"""
-
-    @_t.overload
-    def __init__(self) -> None:
-        """ArrayRef()"""
-
-    @_t.overload
-    def __init__(self, value: LongArrayRef | _t.Sequence[int] | int | _t.Buffer) -> None:
-        """ArrayRef(c10::ArrayRef<long> value)"""
-
-    @_t.overload
-    def __init__(self, OneElt: int) -> None:
-        """ArrayRef(const long& OneElt)"""
-
-    @_t.overload
-    def __init__(self, begin: cxxmirror.LongPointer | _t.Buffer | _t.Sequence[int] | None, end: cxxmirror.LongPointer | _t.Buffer | _t.Sequence[int] | None) -> None:
-        """ArrayRef(const long* begin, const long* end)"""
-
-    @_t.overload
-    def __init__(self, data: cxxmirror.LongPointer | _t.Buffer | _t.Sequence[int] | None, length: int) -> None:
-        """ArrayRef(const long* data, size_t length)
-            length: @Length("data")
-        """
-
-    @_t.overload
-    def __init__(self, other: LongArrayRef | int | _t.Any) -> None:
-        """ArrayRef(const ArrayRef& other)"""
-
-    @_t.overload
-    def __init__(self, size: int, /) -> None:
-        ...
-
-    @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
-
-    def front(self) -> int:
-        """const long& front() const"""
-
-    def back(self) -> int:
-        """const long& back() const"""
-
-    @_t.overload
-    def slice(self, N: int) -> LongArrayRef:
-        """ArrayRef<long> slice(size_t N) const"""
-
-    @_t.overload
-    def slice(self, N: int, M: int) -> LongArrayRef:
-        """@Precondition("N + M >= N", error="RuntimeError", message="invalid slice: it overflows") ArrayRef<long> slice(size_t N, size_t M) const"""
-
-    def at(self, Index: int) -> int:
-        """const long& at(size_t Index) const"""
-
-    def begin(self) -> cxxmirror.LongPointer | None:
-        """iterator begin() const"""
-
-    def end(self) -> cxxmirror.LongPointer | None:
-        """iterator end() const"""
-
-    def empty(self) -> bool:
-        """bool empty() const"""
-
-    def data(self) -> cxxmirror.LongPointer | None:
-        """const long* data() const"""
-
-    def size(self) -> int:
-        """size_t size() const"""
-
-    def get(self, Index: int) -> int:
-        """@Precondition("Index < self.size()", error="IndexError") const long& operator[](size_t Index) const"""
-
-    def vec(self) -> list[int]:
-        """std::vector<long> vec() const"""
-
-    def __iter__(self) -> _t.Iterator[int]:
-        ...
-
-    def __len__(self) -> int:
-        """unsigned long size()"""
-
-    def __getitem__(self, index: _t.Any) -> int:
-        """@Precondition("Index < self.size()", error="IndexError") const long& operator[](size_t Index) const"""
-
-    def __copy__(self) -> LongArrayRef:
         ...
 
 
@@ -1270,15 +1329,15 @@ class TensorOptions(_cm.Object):
         """TensorOptions(MemoryFormat memory_format)"""
 
     @_t.overload
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
+
+    @_t.overload
     def __init__(self, other: TensorOptions | Layout | ScalarType | MemoryFormat) -> None:
         """TensorOptions(const TensorOptions& other)"""
 
     @_t.overload
     def __init__(self, size: int, /) -> None:
-        ...
-
-    @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
         ...
 
     @_t.overload
@@ -1322,20 +1381,20 @@ class Device(_cm.Object):
     """c10::Device"""
 
     @_t.overload
-    def __init__(self, device_string: _b.str | bytes) -> None:
-        """Device(const std::string& device_string)"""
-
-    @_t.overload
-    def __init__(self, other: Device | DeviceType | _b.str) -> None:
-        """Device(const Device& other)"""
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
 
     @_t.overload
     def __init__(self, type: DeviceType, index: int = -1) -> None:
         """Device(DeviceType type, DeviceIndex index = -1)"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
+    def __init__(self, device_string: _b.str | bytes) -> None:
+        """Device(const std::string& device_string)"""
+
+    @_t.overload
+    def __init__(self, other: Device | DeviceType | _b.str) -> None:
+        """Device(const Device& other)"""
 
     def equals(self, other: Device | DeviceType | _b.str) -> bool:
         """bool operator==(const Device& other) const noexcept"""
@@ -1371,6 +1430,46 @@ class Device(_cm.Object):
         """unsigned long hash()"""
 
 
+class JitModule(_cm.Object):
+    """torch::jit::Module"""
+
+    @_t.overload
+    def __init__(self) -> None:
+        """Module()"""
+
+    @_t.overload
+    def __init__(self, arg0: JitModule) -> None:
+        """Module(const Module&)"""
+
+    @_t.overload
+    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+        ...
+
+    @_t.overload
+    def __init__(self, size: int, /) -> None:
+        ...
+
+    def train(self, on: bool = True) -> None:
+        """void train(bool on = true)"""
+
+    def eval(self) -> None:
+        """void eval()"""
+
+    def is_training(self) -> bool:
+        """bool is_training() const"""
+
+    @_t.overload
+    def save(self, filename: str | bytes, extra_files: _t.Mapping[_t.Any, str | bytes] = ...) -> None:
+        """void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const"""
+
+    @_t.overload
+    def save(self, out: _t.IO[_t.Any], extra_files: _t.Mapping[_t.Any, str | bytes] = ...) -> None:
+        """void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const"""
+
+    def __copy__(self) -> JitModule:
+        ...
+
+
 def _impl_of(tensor: TensorBase | _t.Any) -> int:
     """std::uintptr_t impl_of(const at::TensorBase& tensor)"""
 
@@ -1385,5 +1484,15 @@ def load(filename: str | bytes, device: DeviceOptional | Device | DeviceType | s
 
 
 @_t.overload
+def load(filename: str | bytes, device: DeviceOptional | Device | DeviceType | str | None, extra_files: cxxmirror.Out[dict[str, str]] | dict[str, str], load_debug_files: bool = True) -> JitModule:
+    """Module load(const std::string& filename, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)"""
+
+
+@_t.overload
 def load(in_: _t.IO[_t.Any], device: DeviceOptional | Device | DeviceType | str | None = None, load_debug_files: bool = True) -> JitModule:
     """Module load(std::istream& in, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)"""
+
+
+@_t.overload
+def load(in_: _t.IO[_t.Any], device: DeviceOptional | Device | DeviceType | str | None, extra_files: cxxmirror.Out[dict[str, str]] | dict[str, str], load_debug_files: bool = True) -> JitModule:
+    """Module load(std::istream& in, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)"""

@@ -11,7 +11,7 @@ _VALUE_HOLDERS = frozenset(
     array basic_string bitset complex deque duration forward_list list map monostate multimap multiset optional
     pair queue set stack time_point tuple unordered_map unordered_multimap unordered_multiset unordered_set variant
     vector
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _POLICIES = frozenset({"allocator", "char_traits", "equal_to", "greater", "hash", "less", "ratio"})
 

@@ -14,7 +14,7 @@ ACCESSORS = frozenset(
     addressof as_const at back begin c_str capacity cbegin cend data declval empty end forward front get get_if
     has_value holds_alternative index launder length move operator* operator-> operator[] rbegin rend size top
     use_count value
-    """.split()  # noqa: SIM905
+    """.split()
 ) | {"operator bool"}
 
 ALGORITHMS = frozenset(
@@ -22,7 +22,7 @@ ALGORITHMS = frozenset(
     accumulate advance bit_cast clamp copy copy_n count distance duration_cast equal exchange fill fill_n find
     lexicographical_compare lower_bound make_optional make_pair make_tuple max max_element min min_element next prev
     reverse sort stod stof stoi stol stoll stoul stoull swap tie to_string upper_bound
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 _C_FUNCTION = re.compile(

@@ -83,7 +83,9 @@ class Catalog:
         real: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for each in everything:
             real[each.namespace].add(each.name)
-            self.scopes.module(self._home(each).namespace)
+            # The library's own namespaces get their names first; another library's must yield to its functions.
+            if not self._preset.namespaces or self.scopes.priority(self._home(each).namespace) >= 0:
+                self.scopes.module(self._home(each).namespace)
         # A function hides a class of its name, as in C++, and made-up names come last.
         for each in sorted(
             everything,

@@ -112,6 +112,26 @@ class Context:
         records = self.catalog.records.items()
         return [(spelling, each) for spelling, record in records for each in self.settings(record).table.accepts]
 
+    def is_virtualized(self, record: Record) -> bool:
+        """Whether the preset lets Python override the class's methods."""
+        settings = self.settings(record)
+        if settings.table.virtualize is not None:
+            return settings.table.virtualize
+        marked = (settings, *(self.settings(each, record) for each in record.functions))
+        return self.preset.virtualize or any(each.find("Virtual") for each in marked)
+
+    @cached_property
+    def has_noexcept_overrides(self) -> bool:
+        return any(
+            each.noexcept
+            or self.settings(each, record).find("NoException")
+            or self.settings(record).find("NoException")
+            for record in self.catalog.records.values()
+            if self.is_virtualized(record) and not self.catalog.is_exception(record)
+            for each in record.functions
+            if each.virtual
+        )
+
     def note_served(self, declarations: Iterable[Declaration], python: str) -> None:
         """These were left out for their types, but a protocol calls them after all."""
         for each in declarations:

@@ -13,7 +13,7 @@ from generator._plan.constructors import held_by
 from generator._plan.context import Context
 from generator._plan.convert import is_object
 from generator._plan.convert.base import Conversion, Trait
-from generator._plan.data import OverloadPlan, PyAttribute, PyParameter
+from generator._plan.data import OverloadPlan, PyAttribute, PyFunction, PyParameter
 from generator._plan.members import Members
 from generator._plan.reporting import plan_quietly
 from generator._plan.request import element_query
@@ -131,7 +131,7 @@ class Protocols:
         if not reads:
             if positional and members.has("__len__"):
                 body = "return _cm.item_at(self, index, None)"
-                members.functions.append(wrappers.method("__getitem__", [index], self._element_hint, body))
+                members.functions.append(_sliceable(wrappers.method("__getitem__", [index], self._element_hint, body)))
             return
         spread = any(len(each.parameters) > 1 for each in reads)
         key = "*index" if spread else "_cm.checked_index(self, index)" if positional else "index"
@@ -139,7 +139,8 @@ class Protocols:
         body = f"_cm.item_at(self, index, {read})" if positional and not spread else f"{read}(self, {key})"
         hints = dict.fromkeys(each.hint for each in reads)
         doc = wrappers.joined_docs(reads)
-        members.functions.append(wrappers.method("__getitem__", [index], " | ".join(hints), f"return {body}", doc))
+        getter = wrappers.method("__getitem__", [index], " | ".join(hints), f"return {body}", doc)
+        members.functions.append(_sliceable(getter) if positional and not spread else getter)
         if not iterable:
             # Otherwise Python would iterate by index until an error that C++ never raises.
             members.attributes.append(PyAttribute("__iter__", "None"))
@@ -210,6 +211,12 @@ def _is_size(function: Function) -> bool:
 def _is_assignment(function: Function) -> bool:
     callable_on_temporary = function.ref_qualifier != "&" and function.access is Access.PUBLIC
     return function.name == "operator=" and not function.deleted and callable_on_temporary
+
+
+def _sliceable(getter: PyFunction) -> PyFunction:
+    one = getter.signature
+    many = replace(one, parameters=(wrappers.SELF, PyParameter("index", "_b.slice")), hint=f"list[{one.hint}]")
+    return replace(getter, stubs=(many, one))
 
 
 def _reading(call: Call) -> Call:

@@ -24,12 +24,13 @@ class Subclass:
 
 def plan_subclass(record: Record, context: Context) -> Subclass | None:
     settings, traits, base = context.settings(record), record.traits, record.type.spelling
-    wanted = settings.table.virtualize
-    if wanted is None:
-        wanted = context.preset.virtualize or any(
-            each.find("Virtual") for each in (settings, *(context.settings(f, record) for f in record.functions))
-        )
-    if not wanted or traits is None or not traits.polymorphic or traits.final or settings.table.purify:
+    if (
+        not context.is_virtualized(record)
+        or traits is None
+        or not traits.polymorphic
+        or traits.final
+        or settings.table.purify
+    ):
         return None
     name = symbol_for(f"{record.name} subclass", base)
     if name in context.failures or not context.facts(record.type).complete:

@@ -79,7 +79,6 @@ def test_a_locked_world_refuses_changes(b2):
 
 
 @isolated
-@isolated
 def test_a_contact_is_only_lent(either):
     world, _ = scene(either)
     contacts = []
@@ -99,7 +98,6 @@ def test_a_destroyed_body_raises(b2):
     assert world.GetBodyCount() == 1
 
 
-@isolated
 @isolated
 def test_a_query_collects_fixtures(b2):
     world, box = scene(b2)

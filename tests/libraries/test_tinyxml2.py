@@ -95,8 +95,6 @@ def test_a_deleted_node_raises(xml):
 
 
 @isolated
-@isolated
-@isolated
 def test_mistakes_raise_and_change_nothing(xml):
     document = parsed(xml)
     shelf = document.RootElement()

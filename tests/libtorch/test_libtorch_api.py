@@ -7,6 +7,7 @@ import weakref
 
 import pytest
 import torch
+
 from support import report_of
 
 pytestmark = pytest.mark.slow

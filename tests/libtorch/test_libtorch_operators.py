@@ -5,19 +5,23 @@ import torch
 
 pytestmark = pytest.mark.slow
 
-UNARY = """abs absolute acos acosh angle arccos arccosh arcsin arcsinh arctan arctanh argmax argmin argsort argwhere asin
-asinh atan atanh atleast_1d atleast_2d atleast_3d bitwise_not ceil clone conj_physical corrcoef cos cosh count_nonzero
-cov deg2rad det detach diag diag_embed diagflat diagonal diff digamma erf erfc erfinv exp exp2 expm1 fix flatten fliplr
+UNARY = """
+abs absolute acos acosh angle arccos arccosh arcsin arcsinh arctan arctanh argmax argmin argsort argwhere asin asinh
+atan atanh atleast_1d atleast_2d atleast_3d bitwise_not ceil clone conj_physical corrcoef cos cosh count_nonzero cov
+deg2rad det detach diag diag_embed diagflat diagonal diff digamma erf erfc erfinv exp exp2 expm1 fix flatten fliplr
 flipud floor frac frexp i0 inverse isfinite isinf isnan isneginf isposinf isreal lgamma log log10 log1p log2 logdet
 logical_not logit matrix_exp max mean median min mode msort nan_to_num nanmean nanmedian nansum neg negative nonzero
-ones_like positive prod rad2deg ravel real reciprocal relu rot90 round rsqrt selu celu sgn sigmoid sign signbit sin sinc
-sinh slogdet sort sqrt square squeeze std sum t tan tanh trace tril triu trunc unbind var zeros_like all any aminmax
-std_mean var_mean adjoint hardshrink resolve_conj resolve_neg pinverse""".split()
-BINARY = """add arctan2 atan2 bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift copysign dist div
-divide eq equal float_power floor_divide fmax fmin fmod gcd ge greater greater_equal gt heaviside hypot igamma igammac
-inner isclose isin kron lcm ldexp le less less_equal logaddexp logaddexp2 logical_and logical_or logical_xor lt matmul
+ones_like positive prod rad2deg ravel real reciprocal relu rot90 round rsqrt selu celu sgn sigmoid sign signbit sin
+sinc sinh slogdet sort sqrt square squeeze std sum t tan tanh trace tril triu trunc unbind var zeros_like all any
+aminmax std_mean var_mean adjoint hardshrink resolve_conj resolve_neg pinverse
+""".split()
+BINARY = """
+add arctan2 atan2 bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift copysign dist div divide
+eq equal float_power floor_divide fmax fmin fmod gcd ge greater greater_equal gt heaviside hypot igamma igammac inner
+isclose isin kron lcm ldexp le less less_equal logaddexp logaddexp2 logical_and logical_or logical_xor lt matmul
 maximum minimum mm mul multiply ne nextafter not_equal pow remainder rsub sub subtract true_divide xlogy allclose
-complex polar cdist cosine_similarity pairwise_distance""".split()
+complex polar cdist cosine_similarity pairwise_distance
+""".split()
 WITH_ARGUMENTS = [
     ("add", 2),
     ("mul", 0.5),

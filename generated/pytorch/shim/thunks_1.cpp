@@ -662,19 +662,19 @@ extern "C" cxm::Slot cxx_MaybeOwned_unsafeIsBorrowed_aae7800c60(const cxm::Slot*
 } catch (...) { return cxm::fail(); }
 
 // c10::MaybeOwned<at::TensorBase>: const at::TensorBase& operator*() const &
-extern "C" cxm::Slot cxx_MaybeOwned_operator_ptr_c99a3feb8c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_MaybeOwned_multiply_c99a3feb8c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::MaybeOwned<at::TensorBase>>(slots_[0]);
     return cxm::Slot(__builtin_addressof((self.operator*)()));
 } catch (...) { return cxm::fail(); }
 
 // c10::MaybeOwned<at::TensorBase>: const at::TensorBase* operator->() const
-extern "C" cxm::Slot cxx_MaybeOwned_operator_minus_b314f81733(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_MaybeOwned_access_b314f81733(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::MaybeOwned<at::TensorBase>>(slots_[0]);
     return cxm::Slot((self.operator->)());
 } catch (...) { return cxm::fail(); }
 
 // c10::MaybeOwned<at::TensorBase>: at::TensorBase operator*() &&
-extern "C" cxm::Slot cxx_MaybeOwned_operator_ptr_8f2cf95be9(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_MaybeOwned_multiply_8f2cf95be9(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::MaybeOwned<at::TensorBase>>(slots_[0]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new at::TensorBase((std::move(self).operator*)()));
@@ -862,6 +862,13 @@ extern "C" cxm::Slot cxx_SmallVector_new_fc6435487d(const cxm::Slot* slots_) try
     return cxm::Slot(new c10::SmallVector<long, 6>(arg0_));
 } catch (...) { return cxm::fail(); }
 
+// c10::SmallVector<long, 6>: SmallVector(std::initializer_list<long> IL)
+extern "C" cxm::Slot cxx_SmallVector_new_4837948e13(const cxm::Slot* slots_) try {
+    auto arg0_ = cxm::Braced<long, cxm::PackedSpan<cxm::Elements<long>, const long, cxm::Number<long>>>::load(slots_[0]);
+    cxm::Unlocked unlocked_;
+    return cxm::Slot(new c10::SmallVector<long, 6>(std::move(arg0_)));
+} catch (...) { return cxm::fail(); }
+
 // c10::SmallVector<long, 6>: SmallVector(const SmallVector<long, 6>& RHS)
 extern "C" cxm::Slot cxx_SmallVector_new_14f390fb63(const cxm::Slot* slots_) try {
     auto&& arg0_ = cxm::Borrowed<const c10::SmallVector<long, 6>>::load(slots_[0]);
@@ -983,112 +990,161 @@ extern "C" cxm::Slot cxx_SmallVector_long_6_array_eecda8c9a8(const cxm::Slot* sl
     return 0;
 } catch (...) { return cxm::fail(); }
 
-// Destroys a torch::jit::Module.
-extern "C" cxm::Slot cxx_Module_delete_d11878f1ec(const cxm::Slot* slots_) try {
-    cxm::Deferring deferring_;
+// c10::ArrayRef<long>: ArrayRef()
+extern "C" cxm::Slot cxx_ArrayRef_new_f78fe616f3(const cxm::Slot* slots_) try {
     cxm::Unlocked unlocked_;
-    delete cxm::address<torch::jit::Module>(slots_[0]);
-    unlocked_.end();
-    deferring_.end();
-    return 0;
+    return cxm::Slot(new c10::ArrayRef<long>());
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::Module: Module()
-extern "C" cxm::Slot cxx_Module_new_25a94d17cc(const cxm::Slot* slots_) try {
+// c10::ArrayRef<long>: ArrayRef(const ArrayRef& other)
+extern "C" cxm::Slot cxx_ArrayRef_new_069cb2e092(const cxm::Slot* slots_) try {
+    auto&& arg0_ = cxm::Borrowed<const c10::ArrayRef<long>>::load(slots_[0]);
     cxm::Unlocked unlocked_;
-    return cxm::Slot(new torch::jit::Module());
+    return cxm::Slot(new c10::ArrayRef<long>(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::Module: Module(const Module&)
-extern "C" cxm::Slot cxx_Module_new_737d265de9(const cxm::Slot* slots_) try {
-    auto&& arg0_ = cxm::Borrowed<const torch::jit::Module>::load(slots_[0]);
+// c10::ArrayRef<long>: ArrayRef(const long& OneElt)
+extern "C" cxm::Slot cxx_ArrayRef_new_f54a66871a(const cxm::Slot* slots_) try {
+    auto& kept_ = cxm::held<cxm::Scratch>(slots_[0]);
+    const auto& arg0_ = kept_.keep(cxm::Number<long>::load(slots_[1]));
     cxm::Unlocked unlocked_;
-    return cxm::Slot(new torch::jit::Module(arg0_));
+    return cxm::Slot(new c10::ArrayRef<long>(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::Module: Module(Module&&) noexcept
-extern "C" cxm::Slot cxx_Module_new_3ac055da24(const cxm::Slot* slots_) try {
-    auto&& arg0_ = cxm::Moved<torch::jit::Module>::load(slots_[0]);
-    cxm::Deferring deferring_;
+// c10::ArrayRef<long>: ArrayRef(const long* data, size_t length)
+extern "C" cxm::Slot cxx_ArrayRef_new_738cf1c106(const cxm::Slot* slots_) try {
+    const auto arg0_ = cxm::Pointer<const long>::load(slots_[0]);
+    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[1]);
     cxm::Unlocked unlocked_;
-    auto result_ = cxm::Slot(new torch::jit::Module(std::move(arg0_)));
-    unlocked_.end();
-    deferring_.end();
-    return result_;
+    return cxm::Slot(new c10::ArrayRef<long>(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::Module: void train(bool on = true)
-extern "C" cxm::Slot cxx_Module_train_77c45ea75b(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<torch::jit::Module>(slots_[0]);
-    const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
+// c10::ArrayRef<long>: ArrayRef(const long* begin, const long* end)
+extern "C" cxm::Slot cxx_ArrayRef_new_2cba289308(const cxm::Slot* slots_) try {
+    const auto arg0_ = cxm::Pointer<const long>::load(slots_[0]);
+    const auto arg1_ = cxm::Pointer<const long>::load(slots_[1]);
     cxm::Unlocked unlocked_;
-    (self.train)(arg0_);
-    return 0;
+    return cxm::Slot(new c10::ArrayRef<long>(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::Module: void eval()
-extern "C" cxm::Slot cxx_Module_eval_6f5b05efcc(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<torch::jit::Module>(slots_[0]);
+// c10::ArrayRef<long>: ArrayRef(const std::initializer_list<long>& Vec)
+extern "C" cxm::Slot cxx_ArrayRef_new_efbbd90703(const cxm::Slot* slots_) try {
+    auto& kept_ = cxm::held<cxm::Scratch>(slots_[0]);
+    const auto& arg0_ = kept_.keep(cxm::Braced<long, cxm::PackedSpan<cxm::Elements<long>, const long, cxm::Number<long>>>::load(slots_[1]));
     cxm::Unlocked unlocked_;
-    (self.eval)();
-    return 0;
+    return cxm::Slot(new c10::ArrayRef<long>(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::Module: bool is_training() const
-extern "C" cxm::Slot cxx_Module_is_training_a6beae97cb(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
-    cxm::Unlocked unlocked_;
-    return cxm::Slot((self.is_training)());
+// c10::ArrayRef<long>: ArrayRef(c10::ArrayRef<long> value)
+extern "C" cxm::Slot cxx_ArrayRef_new_5916926855(const cxm::Slot* slots_) try {
+    auto arg0_ = cxm::PackedSpan<c10::ArrayRef<long>, const long, cxm::Number<long>>::load(slots_[0]);
+    return cxm::Slot(new c10::ArrayRef<long>(std::move(arg0_)));
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::Module: void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
-extern "C" cxm::Slot cxx_Module_save_3ee700449b(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
-    cxm::Scratch scratch_;
-    std::ostream& arg0_ = cxm::Stream::load(slots_[1], &scratch_);
-    const auto arg1_ = cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>::load(slots_[2]);
-    cxm::Unlocked unlocked_;
-    (self.save)(arg0_, arg1_);
-    return 0;
+// c10::ArrayRef<long>: const long& front() const
+extern "C" cxm::Slot cxx_ArrayRef_front_9c56994f1e(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    return cxm::Slot((self.front)());
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::Module: void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
-extern "C" cxm::Slot cxx_Module_save_891dc533c4(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
-    cxm::Scratch scratch_;
-    std::ostream& arg0_ = cxm::Stream::load(slots_[1], &scratch_);
-    cxm::Unlocked unlocked_;
-    (self.save)(arg0_);
-    return 0;
+// c10::ArrayRef<long>: const long& back() const
+extern "C" cxm::Slot cxx_ArrayRef_back_809400dcbb(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    return cxm::Slot((self.back)());
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::Module: void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
-extern "C" cxm::Slot cxx_Module_save_6af7d2f199(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
-    const auto arg0_ = cxm::Text<std::basic_string<char>>::load(slots_[1]);
-    const auto arg1_ = cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>::load(slots_[2]);
-    cxm::Unlocked unlocked_;
-    (self.save)(arg0_, arg1_);
-    return 0;
+// c10::ArrayRef<long>: ArrayRef<long> slice(size_t N, size_t M) const
+extern "C" cxm::Slot cxx_ArrayRef_slice_4a802119b3(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
+    { auto& N = arg0_; auto& M = arg1_; if (!(N + M >= N)) cxm::refuse("RuntimeError", "invalid slice: it overflows"); }
+    return cxm::Slot(new c10::ArrayRef<long>((self.slice)(arg0_, arg1_)));
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::Module: void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
-extern "C" cxm::Slot cxx_Module_save_a3c251e3cc(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
-    const auto arg0_ = cxm::Text<std::basic_string<char>>::load(slots_[1]);
-    cxm::Unlocked unlocked_;
-    (self.save)(arg0_);
-    return 0;
+// c10::ArrayRef<long>: ArrayRef<long> slice(size_t N) const
+extern "C" cxm::Slot cxx_ArrayRef_slice_f9e2977c6b(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    return cxm::Slot(new c10::ArrayRef<long>((self.slice)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
-// Creates or destroys an array of torch::jit::Module.
-extern "C" cxm::Slot cxx_Module_array_0fff2fc939(const cxm::Slot* slots_) try {
-    if (!slots_[0]) return (cxm::Slot) new torch::jit::Module[slots_[1]]();
-    cxm::Deferring deferring_;
-    cxm::Unlocked unlocked_;
-    delete[] cxm::address<torch::jit::Module>(slots_[0]);
-    unlocked_.end();
-    deferring_.end();
+// c10::ArrayRef<long>: const long& at(size_t Index) const
+extern "C" cxm::Slot cxx_ArrayRef_at_f379fd5a4d(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    return cxm::Slot((self.at)(arg0_));
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: iterator begin() const
+extern "C" cxm::Slot cxx_ArrayRef_begin_29d3711467(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    return cxm::Slot((self.begin)());
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: iterator end() const
+extern "C" cxm::Slot cxx_ArrayRef_end_1d38e903e8(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    return cxm::Slot((self.end)());
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: bool empty() const
+extern "C" cxm::Slot cxx_ArrayRef_empty_4ee5be5ecc(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    return cxm::Slot((self.empty)());
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: const long* data() const
+extern "C" cxm::Slot cxx_ArrayRef_data_27bc3e242e(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    return cxm::Slot((self.data)());
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: size_t size() const
+extern "C" cxm::Slot cxx_ArrayRef_size_434e9db0b1(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    return cxm::Slot((self.size)());
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: const long& operator[](size_t Index) const
+extern "C" cxm::Slot cxx_ArrayRef_get_658675be06(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    { auto& Index = arg0_; if (!(Index < self.size())) cxm::refuse("IndexError", "operator[] requires Index < self.size()"); }
+    return cxm::Slot((self.operator[])(arg0_));
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: std::vector<long> vec() const
+extern "C" cxm::Slot cxx_ArrayRef_vec_ff29cb7dae(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    auto&& result_ = (self.vec)();
+    return cxm::Slot(cxm::Packed<std::vector<long>, long, cxm::Number<long>>::box(std::move(result_)));
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: const void* begin()
+extern "C" cxm::Slot cxx_ArrayRef_begin_1eb0377f33(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    return cxm::Slot(cxm::new_cursor(self.begin(), self.end()));
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: bool advance(const void* cursor)
+extern "C" cxm::Slot cxx_ArrayRef_advance_7b645c7df6(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
+    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.advance());
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: long current(const void* cursor)
+extern "C" cxm::Slot cxx_ArrayRef_current_12a6f47ace(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
+    return cxm::Slot(*((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.position);
+} catch (...) { return cxm::fail(); }
+
+// Creates or destroys an array of c10::ArrayRef<long>.
+extern "C" cxm::Slot cxx_ArrayRef_long_array_285a5e8bd0(const cxm::Slot* slots_) try {
+    if (!slots_[0]) return (cxm::Slot) new c10::ArrayRef<long>[slots_[1]]();
+    delete[] cxm::address<c10::ArrayRef<long>>(slots_[0]);
     return 0;
 } catch (...) { return cxm::fail(); }
 
@@ -1124,9 +1180,10 @@ extern "C" cxm::Slot cxx_intrusive_ptr_new_421c590c12(const cxm::Slot* slots_) t
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: intrusive_ptr(c10::BackendMeta* target, raw::DontIncreaseRefcount) noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_new_58b2efc776(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_new_a251a55e9d(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Pointer<c10::BackendMeta>::load(slots_[0]);
     auto&& arg1_ = cxm::Object<c10::raw::DontIncreaseRefcount>::load(slots_[1]);
+    { auto& target = arg0_; if (!(!target || c10::raw::intrusive_ptr::use_count(target) > 0)) cxm::refuse("ValueError", "this takes what release() gave; use unsafe_steal_from_new for a new object"); }
     return cxm::Slot(new c10::intrusive_ptr<c10::BackendMeta>(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
@@ -1155,7 +1212,7 @@ extern "C" cxm::Slot cxx_intrusive_ptr_new_18c3b5b003(const cxm::Slot* slots_) t
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: intrusive_ptr<c10::BackendMeta>& operator=(intrusive_ptr<c10::BackendMeta>&& rhs) & noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_operator_555e9c67e6(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_put_555e9c67e6(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     auto&& arg0_ = cxm::Moved<c10::intrusive_ptr<c10::BackendMeta>>::load(slots_[1]);
     cxm::Deferring deferring_;
@@ -1167,7 +1224,7 @@ extern "C" cxm::Slot cxx_intrusive_ptr_operator_555e9c67e6(const cxm::Slot* slot
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: intrusive_ptr<c10::BackendMeta>& operator=(const intrusive_ptr<c10::BackendMeta>& rhs) & noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_operator_eacef63ac3(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_put_eacef63ac3(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::intrusive_ptr<c10::BackendMeta>>::load(slots_[1]);
     cxm::Deferring deferring_;
@@ -1185,20 +1242,20 @@ extern "C" cxm::Slot cxx_intrusive_ptr_get_5f53c59a3b(const cxm::Slot* slots_) t
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: c10::BackendMeta& operator*() const noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_operator_ptr_c8bfe1bc3d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_multiply_c8bfe1bc3d(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     if (!(self.defined())) cxm::refuse("ValueError", "the BackendMetaRef is empty");
     return cxm::Slot(__builtin_addressof((self.operator*)()));
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: c10::BackendMeta* operator->() const noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_operator_minus_587f5c91b1(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_access_587f5c91b1(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     return cxm::Slot((self.operator->)());
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: operator bool() const noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_operator_bool_1dcbdeacaa(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_asBoolean_1dcbdeacaa(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     return cxm::Slot((self.operator bool)());
 } catch (...) { return cxm::fail(); }
@@ -1320,21 +1377,21 @@ extern "C" cxm::Slot cxx_intrusive_ptr_unsafe_reclaim_from_nonowning_0d7333edc5(
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_operator_b7ce2b3a32(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_notEquals_b7ce2b3a32(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::intrusive_ptr<c10::BackendMeta>>::load(slots_[1]);
     return cxm::Slot(operator!=(self, arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: bool operator<(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_operator_660020cc62(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_lessThan_660020cc62(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::intrusive_ptr<c10::BackendMeta>>::load(slots_[1]);
     return cxm::Slot(operator<(self, arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_operator_ac4f3c1617(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_equals_ac4f3c1617(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::intrusive_ptr<c10::BackendMeta>>::load(slots_[1]);
     return cxm::Slot(operator==(self, arg0_));
@@ -1527,7 +1584,7 @@ extern "C" cxm::Slot cxx_OperandInfo_is_const_6da2628ce1(const cxm::Slot* slots_
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: OperandInfo& operator=(const OperandInfo&)
-extern "C" cxm::Slot cxx_OperandInfo_operator_060f232a0c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_put_060f232a0c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const at::OperandInfo>::load(slots_[1]);
     cxm::Unlocked unlocked_;
@@ -1535,7 +1592,7 @@ extern "C" cxm::Slot cxx_OperandInfo_operator_060f232a0c(const cxm::Slot* slots_
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: OperandInfo& operator=(OperandInfo&&) noexcept
-extern "C" cxm::Slot cxx_OperandInfo_operator_d7876606de(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_put_d7876606de(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     auto&& arg0_ = cxm::Moved<at::OperandInfo>::load(slots_[1]);
     cxm::Deferring deferring_;
@@ -1609,19 +1666,19 @@ extern "C" cxm::Slot cxx_OperandInfo_original_tensor_base_c43f135da0(const cxm::
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: void exchange_tensor(c10::MaybeOwned<TensorBase>&& new_tensor)
-extern "C" cxm::Slot cxx_OperandInfo_exchange_tensor_56ba913625(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_exchange_tensor_39200910b7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     auto&& arg0_ = cxm::Moved<c10::MaybeOwned<at::TensorBase>>::load(slots_[1]);
-    if (!(!self.original_tensor_base().defined())) cxm::refuse("ValueError", "a tensor was already exchanged");
+    if (!(!self.original_tensor().defined())) cxm::refuse("ValueError", "a tensor was already exchanged");
     cxm::Unlocked unlocked_;
     (self.exchange_tensor)(((c10::MaybeOwned<at::TensorBase> &&)(std::move(arg0_))));
     return 0;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: void restore_original_tensor()
-extern "C" cxm::Slot cxx_OperandInfo_restore_original_tensor_5d20813723(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_restore_original_tensor_86ed563a74(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
-    if (!(self.original_tensor_base().defined())) cxm::refuse("ValueError", "no tensor was exchanged");
+    if (!(self.original_tensor().defined())) cxm::refuse("ValueError", "no tensor was exchanged");
     cxm::Unlocked unlocked_;
     (self.restore_original_tensor)();
     return 0;
@@ -1662,28 +1719,28 @@ extern "C" cxm::Slot cxx_SizesAndStrides_new_b00a8770e9(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: bool operator==(const SizesAndStrides& other) const
-extern "C" cxm::Slot cxx_SizesAndStrides_operator_259d7bc6f7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_equals_259d7bc6f7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::impl::SizesAndStrides>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::impl::SizesAndStrides>::load(slots_[1]);
     return cxm::Slot((self.operator==)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: bool operator!=(const SizesAndStrides& other) const
-extern "C" cxm::Slot cxx_SizesAndStrides_operator_1aa3ee7d17(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_notEquals_1aa3ee7d17(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::impl::SizesAndStrides>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::impl::SizesAndStrides>::load(slots_[1]);
     return cxm::Slot((self.operator!=)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: SizesAndStrides& operator=(const SizesAndStrides& rhs)
-extern "C" cxm::Slot cxx_SizesAndStrides_operator_2a5e2f48d6(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_put_2a5e2f48d6(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::impl::SizesAndStrides>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: SizesAndStrides& operator=(SizesAndStrides&& rhs) noexcept
-extern "C" cxm::Slot cxx_SizesAndStrides_operator_7459f6e019(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_put_7459f6e019(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
     auto&& arg0_ = cxm::Moved<c10::impl::SizesAndStrides>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(std::move(arg0_))));
@@ -1905,11 +1962,10 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_BufferPolicy_delete_b274b2153b(const
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: slot_iterator_impl(Module root, bool recurse, bool return_module)
-extern "C" cxm::Slot cxx_slot_iterator_impl_new_a4c1a65160(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_new_0ede16f52c(const cxm::Slot* slots_) try {
     auto&& arg0_ = cxm::Object<torch::jit::Module>::load(slots_[0]);
     const auto arg1_ = cxm::Number<bool>::load(slots_[1]);
     const auto arg2_ = cxm::Number<bool>::load(slots_[2]);
-    { auto& return_module = arg2_; if (!(!return_module)) cxm::refuse("ValueError", "a module is not a buffer, so return_module must be False"); }
     cxm::Unlocked unlocked_;
     return cxm::Slot(new torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>(arg0_, arg1_, arg2_));
 } catch (...) { return cxm::fail(); }
@@ -1928,7 +1984,7 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_new_5052a03bde(const cxm::Slot* slot
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: value_type operator*() const
-extern "C" cxm::Slot cxx_slot_iterator_impl_operator_ptr_1513c5febe(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_multiply_1513c5febe(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     if (!(self != std::decay_t<decltype(self)>())) cxm::refuse("IndexError", "the iterator is at its end");
     cxm::Unlocked unlocked_;
@@ -1936,7 +1992,7 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_operator_ptr_1513c5febe(const cxm::S
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: value_type operator->() const
-extern "C" cxm::Slot cxx_slot_iterator_impl_operator_minus_567c6abe02(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_access_567c6abe02(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     if (!(self != std::decay_t<decltype(self)>())) cxm::refuse("IndexError", "the iterator is at its end");
     cxm::Unlocked unlocked_;
@@ -1944,14 +2000,14 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_operator_minus_567c6abe02(const cxm:
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: slot_iterator_impl<torch::jit::detail::BufferPolicy>& operator++()
-extern "C" cxm::Slot cxx_slot_iterator_impl_operator_00a511057c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_increment_00a511057c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(__builtin_addressof((self.operator++)()));
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: slot_iterator_impl<torch::jit::detail::BufferPolicy> operator++(int)
-extern "C" cxm::Slot cxx_slot_iterator_impl_operator_73c20b3922(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_increment_73c20b3922(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
     cxm::Unlocked unlocked_;
@@ -1959,7 +2015,7 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_operator_73c20b3922(const cxm::Slot*
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: slot_iterator_impl& operator=(const slot_iterator_impl& other)
-extern "C" cxm::Slot cxx_slot_iterator_impl_operator_c2c33cee20(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_put_c2c33cee20(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>::load(slots_[1]);
     cxm::Unlocked unlocked_;
@@ -1967,7 +2023,7 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_operator_c2c33cee20(const cxm::Slot*
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: bool operator!=(const slot_iterator_impl<torch::jit::detail::BufferPolicy>& a, const slot_iterator_impl<torch::jit::detail::BufferPolicy>& b)
-extern "C" cxm::Slot cxx_slot_iterator_impl_operator_9921f0cfb7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_notEquals_9921f0cfb7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>::load(slots_[1]);
     return cxm::Slot(operator!=(self, arg0_));
@@ -2051,6 +2107,14 @@ extern "C" cxm::Slot cxx_ArrayRef_new_b5dbc379bd(const cxm::Slot* slots_) try {
     return cxm::Slot(new c10::ArrayRef<std::optional<at::Tensor>>(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
+// c10::ArrayRef<std::optional<at::Tensor>>: ArrayRef(const std::initializer_list<std::optional<at::Tensor>>& Vec)
+extern "C" cxm::Slot cxx_ArrayRef_new_3a26fbd0d1(const cxm::Slot* slots_) try {
+    auto& kept_ = cxm::held<cxm::Scratch>(slots_[0]);
+    const auto& arg0_ = kept_.keep(cxm::Braced<std::optional<at::Tensor>, cxm::Span<cxm::Elements<std::optional<at::Tensor>>, std::optional<at::Tensor>, cxm::Optional<std::optional<at::Tensor>, cxm::Object<at::Tensor>>>>::load(slots_[1], &kept_));
+    cxm::Unlocked unlocked_;
+    return cxm::Slot(new c10::ArrayRef<std::optional<at::Tensor>>(arg0_));
+} catch (...) { return cxm::fail(); }
+
 // c10::ArrayRef<std::optional<at::Tensor>>: ArrayRef(c10::ArrayRef<std::optional<at::Tensor>> value)
 extern "C" cxm::Slot cxx_ArrayRef_new_201865f6c5(const cxm::Slot* slots_) try {
     auto& kept_ = cxm::held<cxm::Scratch>(slots_[0]);
@@ -2094,7 +2158,7 @@ extern "C" cxm::Slot cxx_ArrayRef_at_0fa019d2c1(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: ArrayRef& operator=(const ArrayRef& other)
-extern "C" cxm::Slot cxx_ArrayRef_operator_237538cdfb(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_put_237538cdfb(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::ArrayRef<std::optional<at::Tensor>>>::load(slots_[1]);
     cxm::Unlocked unlocked_;
@@ -2152,7 +2216,7 @@ extern "C" cxm::Slot cxx_ArrayRef_size_b80c3664fa(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: const std::optional<at::Tensor>& operator[](size_t Index) const
-extern "C" cxm::Slot cxx_ArrayRef_operator_6c9b5fca75(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_get_6c9b5fca75(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     { auto& Index = arg0_; if (!(Index < self.size())) cxm::refuse("IndexError", "operator[] requires Index < self.size()"); }
@@ -2256,7 +2320,7 @@ extern "C" cxm::Slot cxx_BackendMeta_clone_28d752b4ee(const cxm::Slot* slots_) t
 } catch (...) { return cxm::fail(); }
 
 // c10::BackendMeta: BackendMeta& operator=(const BackendMeta& other)
-extern "C" cxm::Slot cxx_BackendMeta_operator_7605914e17(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_BackendMeta_put_7605914e17(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::BackendMeta>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::BackendMeta>::load(slots_[1]);
     cxm::Unlocked unlocked_;
@@ -2292,7 +2356,7 @@ extern "C" cxm::Slot cxx_DontIncreaseRefcount_new_1b93ae8ba6(const cxm::Slot* sl
 } catch (...) { return cxm::fail(); }
 
 // c10::raw::DontIncreaseRefcount: DontIncreaseRefcount& operator=(const DontIncreaseRefcount& other)
-extern "C" cxm::Slot cxx_DontIncreaseRefcount_operator_9bff4f27c7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_DontIncreaseRefcount_put_9bff4f27c7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::raw::DontIncreaseRefcount>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::raw::DontIncreaseRefcount>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
@@ -2302,156 +2366,6 @@ extern "C" cxm::Slot cxx_DontIncreaseRefcount_operator_9bff4f27c7(const cxm::Slo
 extern "C" cxm::Slot cxx_DontIncreaseRefcount_array_11db4a3d26(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::raw::DontIncreaseRefcount[slots_[1]]();
     delete[] cxm::address<c10::raw::DontIncreaseRefcount>(slots_[0]);
-    return 0;
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: ArrayRef()
-extern "C" cxm::Slot cxx_ArrayRef_new_f78fe616f3(const cxm::Slot* slots_) try {
-    cxm::Unlocked unlocked_;
-    return cxm::Slot(new c10::ArrayRef<long>());
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: ArrayRef(const ArrayRef& other)
-extern "C" cxm::Slot cxx_ArrayRef_new_069cb2e092(const cxm::Slot* slots_) try {
-    auto&& arg0_ = cxm::Borrowed<const c10::ArrayRef<long>>::load(slots_[0]);
-    cxm::Unlocked unlocked_;
-    return cxm::Slot(new c10::ArrayRef<long>(arg0_));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: ArrayRef(const long& OneElt)
-extern "C" cxm::Slot cxx_ArrayRef_new_f54a66871a(const cxm::Slot* slots_) try {
-    auto& kept_ = cxm::held<cxm::Scratch>(slots_[0]);
-    const auto& arg0_ = kept_.keep(cxm::Number<long>::load(slots_[1]));
-    cxm::Unlocked unlocked_;
-    return cxm::Slot(new c10::ArrayRef<long>(arg0_));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: ArrayRef(const long* data, size_t length)
-extern "C" cxm::Slot cxx_ArrayRef_new_738cf1c106(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Pointer<const long>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[1]);
-    cxm::Unlocked unlocked_;
-    return cxm::Slot(new c10::ArrayRef<long>(arg0_, arg1_));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: ArrayRef(const long* begin, const long* end)
-extern "C" cxm::Slot cxx_ArrayRef_new_2cba289308(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Pointer<const long>::load(slots_[0]);
-    const auto arg1_ = cxm::Pointer<const long>::load(slots_[1]);
-    cxm::Unlocked unlocked_;
-    return cxm::Slot(new c10::ArrayRef<long>(arg0_, arg1_));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: ArrayRef(c10::ArrayRef<long> value)
-extern "C" cxm::Slot cxx_ArrayRef_new_5916926855(const cxm::Slot* slots_) try {
-    auto arg0_ = cxm::PackedSpan<c10::ArrayRef<long>, const long, cxm::Number<long>>::load(slots_[0]);
-    return cxm::Slot(new c10::ArrayRef<long>(std::move(arg0_)));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: const long& front() const
-extern "C" cxm::Slot cxx_ArrayRef_front_9c56994f1e(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    return cxm::Slot((self.front)());
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: const long& back() const
-extern "C" cxm::Slot cxx_ArrayRef_back_809400dcbb(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    return cxm::Slot((self.back)());
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: ArrayRef<long> slice(size_t N, size_t M) const
-extern "C" cxm::Slot cxx_ArrayRef_slice_4a802119b3(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
-    { auto& N = arg0_; auto& M = arg1_; if (!(N + M >= N)) cxm::refuse("RuntimeError", "invalid slice: it overflows"); }
-    return cxm::Slot(new c10::ArrayRef<long>((self.slice)(arg0_, arg1_)));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: ArrayRef<long> slice(size_t N) const
-extern "C" cxm::Slot cxx_ArrayRef_slice_f9e2977c6b(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    return cxm::Slot(new c10::ArrayRef<long>((self.slice)(arg0_)));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: const long& at(size_t Index) const
-extern "C" cxm::Slot cxx_ArrayRef_at_f379fd5a4d(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    return cxm::Slot((self.at)(arg0_));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: iterator begin() const
-extern "C" cxm::Slot cxx_ArrayRef_begin_29d3711467(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    return cxm::Slot((self.begin)());
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: iterator end() const
-extern "C" cxm::Slot cxx_ArrayRef_end_1d38e903e8(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    return cxm::Slot((self.end)());
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: bool empty() const
-extern "C" cxm::Slot cxx_ArrayRef_empty_4ee5be5ecc(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    return cxm::Slot((self.empty)());
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: const long* data() const
-extern "C" cxm::Slot cxx_ArrayRef_data_27bc3e242e(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    return cxm::Slot((self.data)());
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: size_t size() const
-extern "C" cxm::Slot cxx_ArrayRef_size_434e9db0b1(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    return cxm::Slot((self.size)());
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: const long& operator[](size_t Index) const
-extern "C" cxm::Slot cxx_ArrayRef_operator_658675be06(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    { auto& Index = arg0_; if (!(Index < self.size())) cxm::refuse("IndexError", "operator[] requires Index < self.size()"); }
-    return cxm::Slot((self.operator[])(arg0_));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: std::vector<long> vec() const
-extern "C" cxm::Slot cxx_ArrayRef_vec_ff29cb7dae(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    auto&& result_ = (self.vec)();
-    return cxm::Slot(cxm::Packed<std::vector<long>, long, cxm::Number<long>>::box(std::move(result_)));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: const void* begin()
-extern "C" cxm::Slot cxx_ArrayRef_begin_1eb0377f33(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    return cxm::Slot(cxm::new_cursor(self.begin(), self.end()));
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: bool advance(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_advance_7b645c7df6(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.advance());
-} catch (...) { return cxm::fail(); }
-
-// c10::ArrayRef<long>: long current(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_current_12a6f47ace(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(*((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.position);
-} catch (...) { return cxm::fail(); }
-
-// Creates or destroys an array of c10::ArrayRef<long>.
-extern "C" cxm::Slot cxx_ArrayRef_long_array_285a5e8bd0(const cxm::Slot* slots_) try {
-    if (!slots_[0]) return (cxm::Slot) new c10::ArrayRef<long>[slots_[1]]();
-    delete[] cxm::address<c10::ArrayRef<long>>(slots_[0]);
     return 0;
 } catch (...) { return cxm::fail(); }
 
@@ -2600,7 +2514,7 @@ extern "C" cxm::Slot cxx_Device_new_cb84c37afc(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::Device: bool operator==(const Device& other) const noexcept
-extern "C" cxm::Slot cxx_Device_operator_e3492f8c7c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Device_equals_e3492f8c7c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::Device>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const c10::Device>::load(slots_[1]);
     return cxm::Slot((self.operator==)(arg0_));
@@ -2652,6 +2566,115 @@ extern "C" cxm::Slot cxx_Device_hash_0d0e40def7(const cxm::Slot* slots_) try {
     return cxm::Slot(std::hash<c10::Device>()(self));
 } catch (...) { return cxm::fail(); }
 
+// Destroys a torch::jit::Module.
+extern "C" cxm::Slot cxx_Module_delete_d11878f1ec(const cxm::Slot* slots_) try {
+    cxm::Deferring deferring_;
+    cxm::Unlocked unlocked_;
+    delete cxm::address<torch::jit::Module>(slots_[0]);
+    unlocked_.end();
+    deferring_.end();
+    return 0;
+} catch (...) { return cxm::fail(); }
+
+// torch::jit::Module: Module()
+extern "C" cxm::Slot cxx_Module_new_25a94d17cc(const cxm::Slot* slots_) try {
+    cxm::Unlocked unlocked_;
+    return cxm::Slot(new torch::jit::Module());
+} catch (...) { return cxm::fail(); }
+
+// torch::jit::Module: Module(const Module&)
+extern "C" cxm::Slot cxx_Module_new_737d265de9(const cxm::Slot* slots_) try {
+    auto&& arg0_ = cxm::Borrowed<const torch::jit::Module>::load(slots_[0]);
+    cxm::Unlocked unlocked_;
+    return cxm::Slot(new torch::jit::Module(arg0_));
+} catch (...) { return cxm::fail(); }
+
+// torch::jit::Module: Module(Module&&) noexcept
+extern "C" cxm::Slot cxx_Module_new_3ac055da24(const cxm::Slot* slots_) try {
+    auto&& arg0_ = cxm::Moved<torch::jit::Module>::load(slots_[0]);
+    cxm::Deferring deferring_;
+    cxm::Unlocked unlocked_;
+    auto result_ = cxm::Slot(new torch::jit::Module(std::move(arg0_)));
+    unlocked_.end();
+    deferring_.end();
+    return result_;
+} catch (...) { return cxm::fail(); }
+
+// torch::jit::Module: void train(bool on = true)
+extern "C" cxm::Slot cxx_Module_train_77c45ea75b(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<torch::jit::Module>(slots_[0]);
+    const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
+    cxm::Unlocked unlocked_;
+    (self.train)(arg0_);
+    return 0;
+} catch (...) { return cxm::fail(); }
+
+// torch::jit::Module: void eval()
+extern "C" cxm::Slot cxx_Module_eval_6f5b05efcc(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<torch::jit::Module>(slots_[0]);
+    cxm::Unlocked unlocked_;
+    (self.eval)();
+    return 0;
+} catch (...) { return cxm::fail(); }
+
+// torch::jit::Module: bool is_training() const
+extern "C" cxm::Slot cxx_Module_is_training_a6beae97cb(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
+    cxm::Unlocked unlocked_;
+    return cxm::Slot((self.is_training)());
+} catch (...) { return cxm::fail(); }
+
+// torch::jit::Module: void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
+extern "C" cxm::Slot cxx_Module_save_3ee700449b(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
+    cxm::Scratch scratch_;
+    std::ostream& arg0_ = cxm::Stream::load(slots_[1], &scratch_);
+    const auto arg1_ = cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>::load(slots_[2]);
+    cxm::Unlocked unlocked_;
+    (self.save)(arg0_, arg1_);
+    return 0;
+} catch (...) { return cxm::fail(); }
+
+// torch::jit::Module: void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
+extern "C" cxm::Slot cxx_Module_save_891dc533c4(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
+    cxm::Scratch scratch_;
+    std::ostream& arg0_ = cxm::Stream::load(slots_[1], &scratch_);
+    cxm::Unlocked unlocked_;
+    (self.save)(arg0_);
+    return 0;
+} catch (...) { return cxm::fail(); }
+
+// torch::jit::Module: void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
+extern "C" cxm::Slot cxx_Module_save_6af7d2f199(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
+    const auto arg0_ = cxm::Text<std::basic_string<char>>::load(slots_[1]);
+    const auto arg1_ = cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>::load(slots_[2]);
+    cxm::Unlocked unlocked_;
+    (self.save)(arg0_, arg1_);
+    return 0;
+} catch (...) { return cxm::fail(); }
+
+// torch::jit::Module: void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
+extern "C" cxm::Slot cxx_Module_save_a3c251e3cc(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
+    const auto arg0_ = cxm::Text<std::basic_string<char>>::load(slots_[1]);
+    cxm::Unlocked unlocked_;
+    (self.save)(arg0_);
+    return 0;
+} catch (...) { return cxm::fail(); }
+
+// Creates or destroys an array of torch::jit::Module.
+extern "C" cxm::Slot cxx_Module_array_0fff2fc939(const cxm::Slot* slots_) try {
+    if (!slots_[0]) return (cxm::Slot) new torch::jit::Module[slots_[1]]();
+    cxm::Deferring deferring_;
+    cxm::Unlocked unlocked_;
+    delete[] cxm::address<torch::jit::Module>(slots_[0]);
+    unlocked_.end();
+    deferring_.end();
+    return 0;
+} catch (...) { return cxm::fail(); }
+
 // std::uintptr_t impl_of(const at::TensorBase& tensor)
 extern "C" cxm::Slot cxx_impl_of_c60a1c5792(const cxm::Slot* slots_) try {
     auto&& arg0_ = cxm::Borrowed<const at::TensorBase>::load(slots_[0]);
@@ -2675,6 +2698,20 @@ extern "C" cxm::Slot cxx_load_5d0e4c9f8c(const cxm::Slot* slots_) try {
     return cxm::Slot(new torch::jit::Module((::torch::jit::load)(arg0_, std::move(arg1_), arg2_)));
 } catch (...) { return cxm::fail(); }
 
+// Module load(std::istream& in, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)
+extern "C" cxm::Slot cxx_load_1ee27aa65a(const cxm::Slot* slots_) try {
+    cxm::Scratch scratch_;
+    std::istream& arg0_ = cxm::Stream::load(slots_[0], &scratch_);
+    auto arg1_ = cxm::Optional<std::optional<c10::Device>, cxm::Object<c10::Device>>::load(slots_[1]);
+    cxm::Changed<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>, cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>> arg2_(slots_[2]);
+    const auto arg3_ = cxm::Number<bool>::load(slots_[3]);
+    cxm::Unlocked unlocked_;
+    auto result_ = cxm::Slot(new torch::jit::Module((::torch::jit::load)(arg0_, std::move(arg1_), arg2_.value, arg3_)));
+    unlocked_.end();
+    arg2_.end();
+    return result_;
+} catch (...) { return cxm::fail(); }
+
 // Module load(const std::string& filename, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)
 extern "C" cxm::Slot cxx_load_c769a4eb82(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Text<std::basic_string<char>>::load(slots_[0]);
@@ -2682,6 +2719,19 @@ extern "C" cxm::Slot cxx_load_c769a4eb82(const cxm::Slot* slots_) try {
     const auto arg2_ = cxm::Number<bool>::load(slots_[2]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new torch::jit::Module((::torch::jit::load)(arg0_, std::move(arg1_), arg2_)));
+} catch (...) { return cxm::fail(); }
+
+// Module load(const std::string& filename, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)
+extern "C" cxm::Slot cxx_load_db2fb434b6(const cxm::Slot* slots_) try {
+    const auto arg0_ = cxm::Text<std::basic_string<char>>::load(slots_[0]);
+    auto arg1_ = cxm::Optional<std::optional<c10::Device>, cxm::Object<c10::Device>>::load(slots_[1]);
+    cxm::Changed<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>, cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>> arg2_(slots_[2]);
+    const auto arg3_ = cxm::Number<bool>::load(slots_[3]);
+    cxm::Unlocked unlocked_;
+    auto result_ = cxm::Slot(new torch::jit::Module((::torch::jit::load)(arg0_, std::move(arg1_), arg2_.value, arg3_)));
+    unlocked_.end();
+    arg2_.end();
+    return result_;
 } catch (...) { return cxm::fail(); }
 
 // Finds a thrown c10::IndexError.

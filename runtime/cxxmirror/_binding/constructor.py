@@ -12,6 +12,7 @@ from cxxmirror._binding.function import Function, Match
 from cxxmirror._binding.overload import Overload, Table
 from cxxmirror._binding.slots import address_of, pack
 from cxxmirror._binding.subclassing import Director, Virtual, is_overridden
+from cxxmirror._binding.upcalls import target_for
 from cxxmirror._ownership import UNOWNED, disarm, keep
 from cxxmirror._pointer import Pointer, allocate_array, cast_into
 
@@ -82,8 +83,8 @@ class Constructor:
         shim = self.bound.library.shim
         match.overload.invoke(None, match.values, _Into(self.bound, wrapper, shim.destructor(self._subclass["delete"])))
         director = Director(wrapper, self._virtuals)
-        mask = director.mask()
-        shim.thunk(self._subclass["attach"], "")(pack([wrapper._cxx_address, id(director), address_of(mask)]))
+        target, mask = target_for(director), director.mask()
+        shim.thunk(self._subclass["attach"], "")(pack([wrapper._cxx_address, id(target), address_of(mask)]))
 
     def _without_constructor(
         self, function: Function, wrapper: Pointer, args: Sequence[Any], kwargs: Mapping[str, Any]

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from importlib import import_module
+from types import FunctionType
 from typing import Any
 
 from cxxmirror._backend import IS_NATIVE
 from cxxmirror._binding.classes import BoundClass
 from cxxmirror._binding.convert import Converters
 from cxxmirror._binding.errors import Translator
+from cxxmirror._binding.folder import Folder
 from cxxmirror._binding.function import Function
 from cxxmirror._binding.loader import load_shim
 from cxxmirror._binding.members import StaticProperty
@@ -33,6 +34,7 @@ class Library:
     def __init__(self, package: str) -> None:
         self.package = package
         self.folder: str = sys.modules[package].__path__[0]
+        self._files = Folder(self.folder)
         self.index: dict[str, Any] = self.read(INDEX)
         self._children: list[Library] = []
         self.parents = {name: self._import_parent(name, build) for name, build in self.index["parents"].items()}
@@ -42,8 +44,7 @@ class Library:
         self._found: dict[str, Any] = {}
 
     def read(self, name: str) -> Any:
-        with open(os.path.join(self.folder, name), encoding="utf-8") as file:
-            return json.load(file)
+        return json.loads(self._files.read(name))
 
     def _import_parent(self, name: str, fingerprint: str) -> Library:
         """A parent beside this package comes first; then one that is already imported, under whatever name."""
@@ -159,4 +160,9 @@ class Part:
             if not isinstance(definition, StaticProperty):
                 definition.__module__, definition.__qualname__ = self.library.module_of(key)
                 definition.__name__ = key.rpartition(".")[2]
+            if isinstance(definition, type) and definition.__qualname__ != identifier:
+                for member in vars(definition).values():
+                    function = member.__func__ if isinstance(member, staticmethod) else member
+                    if isinstance(function, FunctionType) and function.__qualname__.startswith(f"{identifier}."):
+                        function.__qualname__ = f"{definition.__qualname__}.{function.__name__}"
             names[identifier] = self.backend.adopt(definition)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from types import MethodType
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, SupportsIndex, TypeVar, overload
 
 from cxxmirror._binding.protocols import checked_index
 from cxxmirror._pointer import Pointer
@@ -88,11 +88,18 @@ class ArrayView(Generic[T]):
     def __iter__(self) -> Iterator[T]:
         return (self[index] for index in range(len(self)))
 
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    @overload
+    def __getitem__(self, index: tuple[Any, ...]) -> Any: ...
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
         if isinstance(index, tuple):
-            return self[index[0]][index[1:]] if len(index) > 1 else self[index[0]]
+            row: Any = self[index[0]]
+            return row[index[1:]] if len(index) > 1 else row
         place = (*self._start, checked_index(range(len(self)), index))
         return ArrayView(self._shape[1:], self._read, self._write, *place) if self._shape[1:] else self._read(*place)
 
@@ -104,7 +111,8 @@ class ArrayView(Generic[T]):
             for place, item in zip(places, values, strict=True):
                 self[place] = item
         elif isinstance(index, tuple) and len(index) > 1:
-            self[index[0]][index[1:]] = value
+            row: Any = self[index[0]]
+            row[index[1:]] = value
         elif isinstance(index, tuple):
             self[index[0]] = value
         elif self._shape[1:]:

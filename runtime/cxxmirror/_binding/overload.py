@@ -125,7 +125,14 @@ class Overload:
         slots = [] if self.this is None else [self._lower_receiver(self.this, receiver, frame)]
         keeper = owners_among(frame.held[:1])
         ties = self._lower_arguments(values, frame, slots)
-        handovers = [Handover(gift) for gift in frame.gifts]
+        handovers: list[Handover] = []
+        try:
+            for gift in frame.gifts:
+                handovers.append(Handover(gift))
+        except ValueError:
+            for handover in handovers:
+                handover.undo()
+            raise
         handovers += (Handover(wrapper, freed=True) for wrapper in frame.freed)
         try:
             raw = self._call(self.thunk(self.count_for(values)), pack(slots), receiver, frame)

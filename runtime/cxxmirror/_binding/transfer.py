@@ -21,6 +21,8 @@ class Handover:
         self._state = owner.state
         self._owning = bool(wrapper._cxx_flags & OWNING)
         self._destroy = disarm(owner) if self._owning else None
+        if self._destroy is None and not freed:  # It was closed or given away since it was lowered.
+            raise ValueError(f"C++ would take over this {type(wrapper).__qualname__}, which is not its to give")
         self.kept: list[object] = []
         if wrapper._cxx_flags & SUBCLASSED:
             pinned[id(wrapper)] = wrapper

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import abc
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeVar, overload
 
 from cxxmirror._binding.protocols import checked_index
 
@@ -43,9 +43,12 @@ class _Container(_View):
 class SequenceView(_Container, Generic[T]):
     __slots__ = ()
 
-    def __getitem__(self, index: Any) -> T:
-        item: Any = list(self)[index] if isinstance(index, slice) else self.get(checked_index(self, index))
-        return item  # type: ignore[no-any-return]
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index] if isinstance(index, slice) else self.get(checked_index(self, index))
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if isinstance(index, slice):

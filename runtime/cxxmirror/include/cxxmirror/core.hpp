@@ -22,7 +22,8 @@ inline const Slot* record(Slot slot) { return address<const Slot>(slot); }
 
 // What happens to a Python exception on this thread. All shims in a process share it.
 struct ThreadState {
-    bool deferring;
+    bool deferring;   // every callback's exception is held back
+    bool collecting;  // at least those of callbacks that may not throw are
     Boxed deferred;
 };
 
@@ -156,7 +157,7 @@ private:
 // Holds back an exception from a callback, where unwinding would end the process or leave a library locked.
 class CXXMIRROR_LOCAL Deferring {
 public:
-    Deferring();
+    explicit Deferring(bool every_callback = true);
     Deferring(const Deferring&) = delete;
     ~Deferring();
     void end();  // throws what was held back; needs the GIL

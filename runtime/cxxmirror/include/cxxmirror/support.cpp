@@ -213,7 +213,8 @@ Scratch::~Scratch() {
     }
 }
 
-Deferring::Deferring() : thread_(*host.thread_state()), outer_(std::exchange(thread_, {true, nullptr})) {}
+Deferring::Deferring(bool every_callback)
+    : thread_(*host.thread_state()), outer_(std::exchange(thread_, {every_callback, true, nullptr})) {}
 
 Deferring::~Deferring() {
     // Something is left only when C++ threw too, and its exception goes first.
@@ -231,7 +232,7 @@ Upcall::Upcall(bool may_throw) : thread_(*host.thread_state()), outer_(thread_),
     if (outer_.deferred) return;
     has_python_caller_ = host.this_thread() != nullptr;
     open_ = enter(lock_, has_python_caller_);
-    thread_.deferring = false;  // calls that the callback makes decide for themselves
+    thread_.deferring = thread_.collecting = false;  // calls that the callback makes decide for themselves
 }
 
 Upcall::~Upcall() {
@@ -245,7 +246,7 @@ bool Upcall::call(Boxed target, Boxed arguments) {
     if (!target) return false;
     reply_ = acquire_or_park([=] { return host.call(target, arguments); });
     if (reply_) return true;
-    if (outer_.deferring) outer_.deferred = take_error();
+    if (outer_.deferring || (outer_.collecting && !may_throw_)) outer_.deferred = take_error();
     else if (may_throw_ && has_python_caller_) throw_python_error();
     else host.write_unraisable(target);
     return false;

@@ -10,7 +10,7 @@ def doubled(source: torch.Tensor) -> torch.Tensor:
     """Runs a loop written in Python over a TensorIterator."""
     result = torch.empty(source.shape)
     iterator = lt.TensorIteratorConfig().add_output(result).add_const_input(source).build()
-    print("operands", [iterator.tensor(index).numel() for index in range(iterator.ntensors())])
+    print("operands", [iterator.operand(index).tensor().numel() for index in range(iterator.ntensors())])
 
     def loop(data: PointerPointer | None, strides: LongPointer | None, inner: int, outer: int) -> None:
         assert data is not None and strides is not None

@@ -73,6 +73,14 @@ class Catalog:
     def is_exception(self, record: Record) -> bool:
         return any(each.type.spelling == "std::exception" for each in hierarchy.ancestors(record, self._model))
 
+    def held_by(self, record: Record) -> Record | None:
+        """What `operator->` leads to, when the preset says that the class or a base `forwards` to it."""
+        line = (record, *hierarchy.ancestors(record, self._model))
+        arrow = next((f for each in line for f in each.functions if f.name == "operator->"), None)
+        if arrow is None or not any(self._rules.settings(each).table.forwards for each in line):
+            return None
+        return self._model.records.get(getattr(arrow.result, "target", arrow.result).spelling)
+
     # ---- Names ----
 
     def _place_all(self) -> None:
@@ -222,9 +230,9 @@ class Catalog:
             sources = [each.parameters[0].type for each in record.functions if is_converting(each, record)]
             sources += filter(None, map(self._rules.type, table.implicit))
             takes[spelling] += filter(None, map(self._shallow_hint, sources))
-            # Neither a foreign class nor what a container's elements take has a hint that is known here.
-            if table.accepts or self.shape(record.type):
-                for each in (record, *hierarchy.ancestors(record, self._model)):
+            # No one hint covers a foreign class, a container's Python forms, or all the holders of a class.
+            if taker := record if table.accepts or self.shape(record.type) else self.held_by(record):
+                for each in (taker, *hierarchy.ancestors(taker, self._model)):
                     takes.get(each.type.spelling, []).append("_t.Any")
         for spelling, record in self.records.items():
             above = [each.type.spelling for each in hierarchy.ancestors(record, self._model)]

@@ -10,7 +10,7 @@ from generator._model.declarations import Access, Declaration, Function, Functio
 from generator._model.types import RecordType, Type
 from generator._plan import hierarchy, lifecycle, operators, shapes
 from generator._plan.companions import Companion
-from generator._plan.constructors import add_initializer, held_by, plan_constructors
+from generator._plan.constructors import add_initializer, plan_constructors
 from generator._plan.context import Context
 from generator._plan.data import ClassPlan, LayoutPlan, PyAttribute, PyParameter
 from generator._plan.docstrings import for_declaration
@@ -77,7 +77,7 @@ class Classes:
             members.attributes.append(PyAttribute("__hash__", f"_{settings.table.base}.__hash__", "_t.Any"))
         methods = tuple(each for each in (initializer, *members.methods()) if each.name not in replaced)
         note_bound(record, "class", self._catalog.scope_of[type.spelling], context, settings)
-        held = self._catalog.types.get(inner.type.spelling) if (inner := held_by(record, context)) else None
+        held = self._catalog.types.get(inner.type.spelling) if (inner := self._catalog.held_by(record)) else None
         layout = LayoutPlan(
             name=type.spelling,
             size=record.traits.size if record.traits and facts.complete else 0,

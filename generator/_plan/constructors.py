@@ -90,18 +90,9 @@ def _written(record: Record, context: Context) -> Iterator[Call]:
     yield from _forwarded(record, context)
 
 
-def held_by(record: Record, context: Context) -> Record | None:
-    """What `operator->` leads to, when the preset says that the class or a base `forwards` to it."""
-    line = (record, *hierarchy.ancestors(record, context.model))
-    arrow = next((f for each in line for f in each.functions if f.name == "operator->"), None)
-    if arrow is None or not any(context.settings(each).table.forwards for each in line):
-        return None
-    return context.model.records.get(getattr(arrow.result, "target", arrow.result).spelling)
-
-
 def _forwarded(record: Record, context: Context) -> Iterator[Call]:
     """A holder whose constructor template passes its arguments on offers the constructors of what it holds."""
-    held = held_by(record, context)
+    held = context.catalog.held_by(record)
     for function in held.functions if held else ():
         is_usable = function.access is Access.PUBLIC and not function.deleted and bool(function.parameters)
         if held and function.kind is FunctionKind.CONSTRUCTOR and is_usable and not hierarchy.copy_kind(function, held):

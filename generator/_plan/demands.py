@@ -6,7 +6,6 @@ from collections import defaultdict
 
 from generator._errors import BuildError
 from generator._model.declarations import Record, Unread, UnreadKind
-from generator._plan.constructors import held_by
 from generator._plan.context import Context
 from generator._plan.omissions import Entry, Reason
 from generator._plan.request import member_name
@@ -59,7 +58,7 @@ def _check_keys(rule: Rule, context: Context) -> None:
         raise rule.error("a template has no one name: match an instance of it")
     if not records and not is_template and (misplaced := _CLASS_KEYS & table.model_fields_set):
         raise rule.error(f"`{min(misplaced)}` applies only to a class")
-    if table.forwards and records and not any(held_by(each, context) for each in records):
+    if table.forwards and records and not any(context.catalog.held_by(each) for each in records):
         raise rule.error("`forwards` needs an operator-> that leads to a class")
     if table.message and not table.exception and not all(map(context.catalog.is_exception, records)):
         raise rule.error("`message` needs a class derived from std::exception, or `exception`")

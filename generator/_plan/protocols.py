@@ -9,7 +9,6 @@ from generator._model.declarations import Access, Function, FunctionKind, Parame
 from generator._model.types import EnumType, PointerType, RecordType, ScalarKind, ScalarType, Type
 from generator._plan import hierarchy, lifecycle, spelling, wrappers
 from generator._plan.calls import Call, formatted, written
-from generator._plan.constructors import held_by
 from generator._plan.context import Context
 from generator._plan.convert import is_object
 from generator._plan.convert.base import Conversion, Trait
@@ -197,7 +196,7 @@ class Protocols:
             access = self._members.call("__getattr__", "method", leading).identifier
             body = f"return _cm.forwarded(self, name, _call.{access})"
             self._members.functions.append(wrappers.method("__getattr__", [PyParameter("name", "str")], "_t.Any", body))
-            if held_by(self._record, self._context) and not self._members.has("__call__"):
+            if self._context.catalog.held_by(self._record) and not self._members.has("__call__"):
                 anything = [PyParameter("*args", "_t.Any"), PyParameter("**kwargs", "_t.Any")]
                 body = f"return _call.{access}(self)(*args, **kwargs)"
                 self._members.functions.append(wrappers.method("__call__", anything, "_t.Any", body))

@@ -170,6 +170,8 @@ def _annotation(name: str, arguments: str, text: str, adapters: Collection[str])
         if option in OPTIONS_NOT_NEEDED:
             raise ValueError(f"{text}: the option {option} is not needed: {OPTIONS_NOT_NEEDED[option]}")
         raise ValueError(f"{text}: @{name} has no option {option}{suggestion(option, form.options)}")
+    if name == "Name" and len(values) > 1:
+        raise ValueError(f"{text}: text after the name is not needed: an inline function in a C++ helper does that")
     if not form.least <= len(values) <= form.most or any(type(each) is not form.value_type for each in values):
         raise ValueError(f"{text}: @{name} takes {form.takes()}")
     if name == "Adapter" and values[0] not in adapters:

@@ -53,8 +53,30 @@ class TensorProtocols(TensorGlue):
     def __pow__(self: Any, exponent: Any) -> Any:
         return self.pow(exponent)
 
+    def __rpow__(self, base: Any) -> Any:
+        return _package().pow(base, self)
+
     def __hash__(self) -> int:
         return int(_package()._impl_of(self))
+
+    def __repr__(self: Any) -> str:
+        return f"<Tensor {self.toString()} {self.sizes()}>" if not self.isNull() and self.defined() else "<no Tensor>"
+
+
+class ListProtocols:
+    __slots__ = ()
+
+    def __eq__(self: Any, other: object) -> bool:
+        return isinstance(other, list | tuple | type(self)) and list(self) == list(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self: Any) -> str:
+        return "<closed>" if self.isNull() else repr(list(self))
+
+    def __str__(self) -> str:
+        return repr(self)
 
 
 class ScalarProtocols:

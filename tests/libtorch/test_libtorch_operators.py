@@ -126,7 +126,8 @@ def test_arithmetic_agrees_with_torch(lt):
 
 def test_python_values_stand_for_libtorch_types(lt):
     assert lt.zeros([2, 3], lt.ScalarType.Long).to_torch().dtype is torch.int64
-    assert list(lt.ones([6]).view_symint([2, -1]).sizes()) == [2, 3]
+    assert lt.ones([6]).view_symint([2, -1]).sizes() == [2, 3]
+    assert repr(2 ** lt.ones([2])) == "<Tensor CPUFloatType [2]>"
     assert lt.ones([2, 3]).sum(None, keepdim=True).dim() == 2
     assert lt.add(torch.ones(2), torch.ones(2), alpha=3).to_torch().tolist() == [4, 4]
     assert lt.conv2d(torch.ones(1, 1, 4, 4), torch.ones(1, 1, 2, 2), padding=1).size(3) == 5

@@ -129,7 +129,7 @@ def shaped(type: RecordType, shape: str, way: Way, context: Context) -> Conversi
         case "function":
             return callables.function_object(type, way, context, convert)
         case "shared" | "weak":
-            return objects.shared(type, shape.title(), context)
+            return objects.shared(type, shape.title(), way, context)
         case "unique":
             return objects.unique(type, way, context)
         case "reference" if is_object(argument(type, 0), context):

@@ -94,12 +94,12 @@ def _pointee(type: RecordType, context: Context) -> tuple[Type, TypeFacts]:
     return target, context.facts(target)
 
 
-def shared(type: RecordType, converter: str, context: Context) -> Conversion:
+def shared(type: RecordType, converter: str, way: Way, context: Context) -> Conversion:
     target, facts = _pointee(type, context)
     return Conversion(
         cpp=f"cxm::{converter}<{qualified(target)}>",
         spec=("shared", facts.key, target.const),
-        hint=f"`{facts.key}` | None",
+        hint=f"{_hint(facts, False) if way.inbound else f'`{facts.key}`'} | None",
         traits=Trait.BUILT,
     )
 
@@ -128,7 +128,7 @@ def unique(type: RecordType, way: Way, context: Context) -> Conversion:
 def _with_stateful_deleter(type: RecordType, way: Way, context: Context) -> Conversion:
     if way.inbound:
         raise unsupported(type, "needs a deleter that Python does not have")
-    return shared(type, "Shared", context)
+    return shared(type, "Shared", way, context)
 
 
 def peeked(type: RecordType, way: Way, context: Context) -> Conversion:

@@ -55,6 +55,7 @@ bench: $(READY)
 	$(BIN)/python -m pip install --quiet --editable '.[dev,bench]'
 	$(BIN)/python -m benchmarks.calls
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.tree_walk
 
 clean:
 	rm -rf build generated/.cxxmirror

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from importlib.metadata import PackageNotFoundError
 
-from benchmarks.calls import builds, report
+from benchmarks.calls import builds, chart, report
 from benchmarks.calls.rows import CTYPES, NATIVE, ROWS, TOOLS
 
 
@@ -66,6 +66,7 @@ def main() -> None:
         builds.build(tool)
     timings = measure(options.tools, options.rounds)
     print(report.markdown(timings))
+    chart.draw(timings, builds.OUT / "calls.png")
     results = {
         "python": platform.python_version(),
         "machine": platform.machine(),

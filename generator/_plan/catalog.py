@@ -208,7 +208,7 @@ class Catalog:
             return TypeFacts(key=key, complete=False, ownable=False, copyable=False)
         view = settings.table.view
         if view is None:
-            view = self.shape(record.type) in shapes.SPANS or (traits.trivially_destructible and traits.holds_pointer)
+            view = self.shape(record.type) in shapes.SPANS or any(map(_is_view, (record, self._element_of(record))))
         line = [record, *hierarchy.ancestors(record, self._model)]
         allocators = [f for each in line for f in each.functions if f.name == "operator new" and not f.deleted]
         filtered = settings.table.members is not None or self.shape(record.type) is not None
@@ -222,6 +222,10 @@ class Catalog:
             and not any(len(each.parameters) == 1 for each in allocators),
             view=None if not view else "trivial" if traits.trivially_destructible else "tracked",
         )
+
+    def _element_of(self, record: Record) -> Record | None:
+        """A collection of views points into other objects just as they do."""
+        return self._model.records.get(referent(record.const_element).spelling) if record.const_element else None
 
     def _add_relations(self) -> None:
         takes: dict[str, list[str]] = {spelling: [] for spelling in self.records}
@@ -252,6 +256,10 @@ class Catalog:
         if shape in ("string", "string_view") or type.spelling == "const char *":
             return "str"
         return "_t.Sequence[_t.Any]" if shape in ("sequence", "array", *shapes.SPANS) else None
+
+
+def _is_view(record: Record | None) -> bool:
+    return bool(record and record.traits and record.traits.trivially_destructible and record.traits.holds_pointer)
 
 
 def is_converting(function: Function, record: Record) -> bool:

@@ -145,6 +145,13 @@ class Methods:
         names = python_names(function, renamed)
         if operators.symbol_of(function) == "<=>":
             return self._add_orderings(function, call)
+        if operators.is_safe_bool(function):
+            truth = calls.formatted("static_cast<bool>(self)")
+            call = replace(call, function=replace(call.function, result=spelling.BOOL), expression=truth)
+            names = (renamed or "asBoolean", "__bool__")
+        elif self._is_sized_text(function) and not call.settings.annotations:
+            text = calls.formatted("std::string(self.data(), self.size())")
+            call = replace(call, function=replace(call.function, result=spelling.STRING), expression=text)
         if not names:
             if function.access is Access.PUBLIC:
                 note_left_out(function, "", _NO_FORM, self._context, self._record.type.spelling)
@@ -166,6 +173,12 @@ class Methods:
         if function.name == "operator->":
             self.arrow.append(plan)
         return None
+
+    def _is_sized_text(self, function: Function) -> bool:
+        """`data()` beside `size()` need not end in a NUL."""
+        if function.name != "data" or function.parameters or function.result.spelling != "const char *":
+            return False
+        return any(each.name == "size" and each.const and not each.parameters for each in self._functions)
 
     def _planned(self, function: Function, call: Call, name: str) -> OverloadPlan | None:
         """An operator that two classes share is reported once."""

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from generator._model.declarations import Function
-from generator._model.types import PointerType, ScalarKind, ScalarType
+from generator._model.types import FunctionType, PointerType, ScalarKind, ScalarType
 from generator._plan.identifiers import words
 from generator._plan.spelling import referent
 
@@ -63,6 +63,13 @@ _INTEGER_NAMES = {1: "asByte", 2: "asShort", 4: "asInt", 8: "asLong"}
 
 def is_operator(function: Function) -> bool:
     return function.name.startswith("operator") and not function.name.isidentifier()
+
+
+def is_safe_bool(function: Function) -> bool:
+    """Before `explicit operator bool`, a class tested as true by converting to a pointer to a function or a member."""
+    type = function.result
+    is_odd_pointer = isinstance(type, PointerType) and isinstance(type.target, FunctionType)
+    return function.name.startswith("operator ") and (is_odd_pointer or "::*" in type.spelling)
 
 
 def symbol_of(function: Function) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from generator._model.declarations import Function, FunctionKind
-from generator._model.types import RecordType, ReferenceType
+from generator._model.types import RecordType, ReferenceType, VoidType
 from generator._plan.annotated import Annotated
 from generator._plan.context import Context
 from generator._plan.convert import is_object
@@ -82,7 +82,20 @@ def _keeps(position: int, value: Annotated, argument: Argument, call: Situation,
         return "keep" if may_store and (traits & _POINTS or argument.temporary) else None
     if call.stores:
         return "keep" if traits & _POINTS and not is_object(referent(value.type), context) else None
-    return "keep" if Trait.WRITES in traits else None
+    # An object with no destructor cannot own a copy of text, so if it holds on to any, it is this.
+    stores_text = call.holder.view == "trivial" and Trait.POINTS_AT_TEXT in traits and not argument.temporary
+    registers = isinstance(call.function.result, VoidType) and (stores_text or _is_observer(value, call, context))
+    return "keep" if Trait.WRITES in traits or registers else None
+
+
+def _is_observer(value: Annotated, call: Situation, context: Context) -> bool:
+    """A polymorphic object cannot be copied, so a method that registers one stores the reference."""
+    type = value.type
+    if not isinstance(type, ReferenceType) or type.target.const:
+        return False
+    facts = context.catalog.types.get(type.target.spelling)
+    may_store = call.holder is not None and not call.holder.self_contained and type.target.spelling != call.holder_type
+    return facts is not None and facts.polymorphic and may_store
 
 
 def _is_copy(value: Annotated, call: Situation) -> bool:

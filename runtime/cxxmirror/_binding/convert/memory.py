@@ -298,7 +298,8 @@ class Changed(Converter):
     @staticmethod
     def _write_back(target: Any, value: Any) -> None:
         if isinstance(target, Out):
-            target.value = value
+            is_binary = isinstance(target.value, bytes) and isinstance(value, str)
+            target.value = value.encode("utf-8", "surrogateescape") if is_binary else value
         elif isinstance(target, list | bytearray):
             target[:] = value.encode("utf-8", "surrogateescape") if isinstance(value, str) else value
         elif isinstance(target, dict | set):

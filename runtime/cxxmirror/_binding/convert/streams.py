@@ -7,7 +7,7 @@ import io
 from collections.abc import Callable
 from typing import Any
 
-from cxxmirror._binding.convert.base import EXACT, Converter, Void
+from cxxmirror._binding.convert.base import DUCK, Converter, Void
 from cxxmirror._binding.convert.text import Text
 from cxxmirror._binding.frame import Frame
 from cxxmirror._binding.upcalls import Callback, Signature
@@ -24,7 +24,7 @@ class Stream(Converter):
         self._method = method
 
     def rank(self, value: Any) -> int | None:
-        return EXACT if callable(getattr(value, self._method, None)) else None
+        return DUCK if callable(getattr(value, self._method, None)) else None
 
     def lower(self, value: Any, frame: Frame) -> int:
         if self._method == "read":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from generator._model.declarations import Function, FunctionKind
-from generator._model.types import RecordType, ReferenceType, VoidType
+from generator._model.types import PointerType, RecordType, ReferenceType, VoidType
 from generator._plan.annotated import Annotated
 from generator._plan.context import Context
 from generator._plan.convert import is_object
@@ -50,9 +50,23 @@ def ties_for(position: int, value: Annotated, argument: Argument, call: Situatio
     borrows = _borrows(argument, call) and not copies_tracked_view
     if borrows:
         names.append("borrow")
+    names += (f"into {target}" for target in _filled_from(position, value, call, context))
     # What is kept is what C++ can still reach. A copy in the scratch needs only what its source keeps.
     scratch = "keep" if keep and builds else "borrow" if borrows and builds else None
     return Ties(tuple(names), scratch)
+
+
+def _filled_from(position: int, value: Annotated, call: Situation, context: Context) -> list[int]:
+    """The out-parameters of the same view class, which C++ may point at whatever this view looks at."""
+    source = referent(value.type)
+    facts = context.catalog.types.get(source.spelling)
+    if facts is None or facts.view != "trivial" or value.find("NoKeep") or not (source is value.type or source.const):
+        return []
+    types = enumerate(each.type for each in call.function.parameters)
+    targets = ((index, type.target) for index, type in types if isinstance(type, PointerType | ReferenceType))
+    return [
+        index for index, each in targets if index != position and each.spelling == source.spelling and not each.const
+    ]
 
 
 def _borrows(argument: Argument, call: Situation) -> bool:

@@ -13,7 +13,7 @@ from cxxmirror._binding.frame import Frame, keep_all, owners_among
 from cxxmirror._binding.host import Thunk
 from cxxmirror._binding.slots import pack
 from cxxmirror._binding.transfer import Handover
-from cxxmirror._ownership import UNOWNED, kept_by
+from cxxmirror._ownership import UNOWNED, checked_owner, kept_by
 from cxxmirror._pointer import Pointer
 from cxxmirror._state import HELD, OWNING, READ_ONLY, SUBCLASSED, Owner
 from cxxmirror._values import Out
@@ -31,6 +31,7 @@ class Parameter:
     - `keep`: the receiver keeps the argument, or else the owned result does, or else the first object argument.
     - `borrow`: a reference or a view in the result may point into it.
     - `copy`: the keeper keeps what the argument keeps; `move` adds what it views; `swap` goes both ways.
+    - `into N`: argument N is a view that C++ fills in, and keeps this one.
     """
 
     def __init__(self, table: Table, library: Library) -> None:
@@ -179,6 +180,9 @@ class Overload:
                     frame.sources += frame.held[start:]
                     if isinstance(value, Pointer):
                         frame.wrappers.append(value)
+                elif tie.startswith("into "):
+                    if isinstance(filled := values[int(tie.removeprefix("into "))], Pointer):
+                        keep_all(checked_owner(filled), frame.held[start:])
                 elif len(frame.held) > start:
                     ties.append((tie, frame.held[start:]))
         if self.scratch:

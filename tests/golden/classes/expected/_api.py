@@ -270,7 +270,7 @@ class Cage(_cm.Object):
         """
         _call.Cage_init(self, *args, **kwargs)
 
-    def put(self, other: Cage) -> Cage:
+    def put(self, other: Cage | _t.Any) -> Cage:
         """Cage& operator=(const Cage& other)"""
         return _call.Cage_put(self, other)
 

@@ -87,7 +87,6 @@ MISTAKES = {
         "take the slow path with a wrong old size": lambda: Sizes().resizeSlowPath(9, 7),
         "take the slow path for inline sizes": lambda: Sizes().resizeSlowPath(2, 1),
         "iterate a closed module": lambda: Iterator(closed(load_model()), True, False),
-        "ask for the module as a buffer": lambda: Iterator(load_model(), True, True).multiply(),
         "reverse a range": lambda: Items((view := items()).end(), view.begin()),
         "view closed data": lambda: Items(closed(optionals()), 3),
     },
@@ -111,6 +110,7 @@ MISTAKES = {
         "negative index": lambda: items().get(-1),
     },
     RuntimeError: {
+        "ask for the module as a buffer": lambda: Iterator(load_model(), True, True).multiply(),
         "too many strides": lambda: Sizes().set_strides(1, 2),
         "front of an empty view": lambda: Items().front(),
         "back of an empty view": lambda: Items().back(),

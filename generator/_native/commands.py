@@ -41,7 +41,11 @@ class Commands:
     def _shim_flags(self) -> tuple[str, ...]:
         errors = _CLANG_ERRORS if self._is_clang else _GCC_ERRORS
         environment = self._environment
-        return (*_SHIM, *_COMMON, *errors, *environment.preprocessor_flags, *environment.compile_flags, *_READABLE)
+        flags = (*environment.preprocessor_flags, *environment.compile_flags)
+        if any(flag.startswith("-fsanitize=") and "address" in flag for flag in flags):
+            # The sanitizer's table of globals refers to every virtual table, even those that cannot link.
+            flags += ("-mllvm", "-asan-globals=0") if self._is_clang else ("--param=asan-globals=0",)
+        return (*_SHIM, *_COMMON, *errors, *flags, *_READABLE)
 
     def _compile(self, source: str, *flags: str) -> tuple[str, ...]:
         return (*self._environment.launcher, *self._environment.compiler, *flags, "-c", source)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cxxmirror._binding import subclassing, upcalls
 from cxxmirror._binding.convert.base import Converter
 from cxxmirror._binding.convert.memory import available_bytes
+from cxxmirror._binding.convert.text import CString
 from cxxmirror._binding.frame import Frame, keep_all, owners_among
 from cxxmirror._binding.host import Thunk
 from cxxmirror._binding.slots import pack
@@ -200,7 +201,7 @@ class Overload:
         index, element_size = parameter.counts
         data = values[index]
         size = len(data) * element_size if isinstance(data, list | tuple) else available_bytes(data)
-        if count < 0 and not isinstance(data, str | bytes):  # for text, C often reads it as "up to the NUL"
+        if count < 0 and not isinstance(self.parameters[index].converter, CString):  # C may read it as "up to the NUL"
             raise IndexError(f"'{parameter.name}' is a count, and cannot be {count}")
         if size is not None and count * element_size > size:
             name = self.parameters[index].name

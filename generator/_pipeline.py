@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import compileall
+import ctypes
+import gc
 import hashlib
 import json
 import os
@@ -79,6 +81,12 @@ def _locate(preset: Preset) -> tuple[Library, Environment]:
     return library, replace(environment, headers=environment.headers[len(inherited.headers) :])
 
 
+def _return_free_memory() -> None:
+    """The compilers need the gigabyte that libclang has finished with, and glibc keeps it unless asked."""
+    gc.collect()
+    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
+
+
 def _own_files() -> list[Path]:
     return [*Path(__file__).parent.rglob("*.py"), *TEMPLATES.glob("*.j2")]
 
@@ -106,6 +114,7 @@ class _Run:
     def compile(self) -> tuple[Plan, list[Shard], ShimBuilder]:
         """The shards are as compiled. They still hold the thunks that the linker dropped."""
         planner, plan, count = self._parse_and_probe()
+        _return_free_memory()
         builder = ShimBuilder(self._environment, self._scratch, self._options.jobs, self._say)
         while True:
             shards = shim.shards(plan, count)

@@ -60,10 +60,8 @@ class FunctionObject(_CallableConverter):
         return frame.record(id(callback), 0)
 
 
-class Closure:
-    """A stub that C++ can call as a plain function, for as long as this object lives."""
-
-    __slots__ = ("__weakref__", "_callback", "_free", "_packed", "address")
+class _Stub:
+    __slots__ = ("_callback", "_free", "_packed", "address")
 
     def __init__(self, callback: Callback, new: Callable[[bytes], int], free: Callable[[bytes], object]) -> None:
         self._callback = callback
@@ -74,6 +72,18 @@ class Closure:
     def __del__(self) -> None:
         if hasattr(self, "_packed"):
             self._free(self._packed)
+
+
+class Closure:
+    """Holds a stub that C++ can call as a plain function.
+
+    It has no `__del__` of its own: while one ran, another thread could still take it from the weak cache.
+    """
+
+    __slots__ = ("__weakref__", "stub")
+
+    def __init__(self, stub: _Stub) -> None:
+        self.stub = stub
 
 
 class FunctionPointer(_CallableConverter):
@@ -97,6 +107,6 @@ class FunctionPointer(_CallableConverter):
         key = (id(getattr(value, "__self__", None)), id(getattr(value, "__func__", value)))
         closure = self._closures.get(key)
         if closure is None:
-            closure = self._closures[key] = Closure(Callback(self.signature, value), self._new, self._free)
+            closure = self._closures[key] = Closure(_Stub(Callback(self.signature, value), self._new, self._free))
         frame.held.append(closure)
-        return frame.record(closure.address, 0)
+        return frame.record(closure.stub.address, 0)

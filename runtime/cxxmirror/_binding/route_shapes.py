@@ -124,5 +124,5 @@ def _reachable(function: Function) -> set[Converter]:
 def _parts_of(converter: Converter) -> Iterator[Converter]:
     if isinstance(converter, objects.Reference) and converter.converts:
         yield from (each.converter for overload in converter.target.implicit.overloads for each in overload.inputs[:1])
-    for field in vars(converter).values():
+    for field in vars(converter).copy().values():  # another thread may be filling a cached property
         yield from (each for each in (field if isinstance(field, tuple) else (field,)) if isinstance(each, Converter))

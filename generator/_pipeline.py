@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import compileall
-import ctypes
 import gc
 import hashlib
 import json
@@ -16,6 +15,7 @@ from pathlib import Path
 import cxxmirror
 from cxxmirror._binding.library import INDEX
 from cxxmirror._binding.loader import ABI, MANIFEST_MARK
+from cxxmirror._libc import trim
 from generator._data import TEMPLATES
 from generator._model.diagnostics import Complaint
 from generator._model.library import Environment, Library
@@ -84,7 +84,7 @@ def _locate(preset: Preset) -> tuple[Library, Environment]:
 def _return_free_memory() -> None:
     """The compilers need the gigabyte that libclang has finished with, and glibc keeps it unless asked."""
     gc.collect()
-    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
+    trim()
 
 
 def _own_files() -> list[Path]:

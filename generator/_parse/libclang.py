@@ -74,7 +74,7 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
     (CXLocation, (CXRange,), "getRangeStart getRangeEnd"),
     (c_uint, (CXCursor, ChildVisitor, ctypes.py_object), "visitChildren"),
     (c_uint, (CXType, MemberVisitor, ctypes.py_object), "Type_visitFields visitCXXBaseClasses visitCXXMethods"),
-    (CXString, (CXCursor,), "getCursorSpelling getCursorDisplayName getCursorUSR Cursor_getRawCommentText"),
+    (CXString, (CXCursor,), "getCursorSpelling getCursorDisplayName getCursorUSR"),
     (CXString, (CXCursor, c_void_p), "getCursorPrettyPrinted"),
     (c_void_p, (CXCursor,), "getCursorPrintingPolicy Cursor_Evaluate"),
     (CXLocation, (CXCursor,), "getCursorLocation"),
@@ -99,7 +99,7 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
         getFieldDeclBitWidth isCursorDefinition isInvalidDeclaration isVirtualBase Cursor_hasAttrs Cursor_isAnonymous
         Cursor_isAnonymousRecordDecl Cursor_isInlineNamespace Cursor_isFunctionInlined Cursor_isDynamicCall
         EnumDecl_isScoped CXXField_isMutable CXXMethod_isConst CXXMethod_isDefaulted
-        CXXMethod_isDeleted CXXMethod_isExplicit CXXMethod_isPureVirtual CXXMethod_isStatic CXXMethod_isVirtual
+        CXXMethod_isExplicit CXXMethod_isPureVirtual CXXMethod_isStatic CXXMethod_isVirtual
         CXXMethod_isCopyAssignmentOperator CXXMethod_isMoveAssignmentOperator CXXConstructor_isCopyConstructor
         CXXConstructor_isMoveConstructor CXXConstructor_isDefaultConstructor getCursorAvailability""",
     ),

@@ -75,7 +75,7 @@ class Catalog:
 
     def held_by(self, record: Record) -> Record | None:
         """What `operator->` leads to, when the preset says that the class or a base `forwards` to it."""
-        line = (record, *hierarchy.ancestors(record, self._model))
+        line = hierarchy.lineage(record, self._model)
         arrow = next((f for each in line for f in each.functions if f.name == "operator->"), None)
         if arrow is None or not any(self._rules.settings(each).table.forwards for each in line):
             return None
@@ -116,7 +116,7 @@ class Catalog:
         friends = {
             (each.name, tuple(p.type.spelling for p in each.parameters)): each
             for record in self.records.values()
-            for owner in (record, *hierarchy.ancestors(record, self._model))
+            for owner in hierarchy.lineage(record, self._model)
             if owner is record or owner.type.spelling not in self.records
             for each in owner.functions
             if each.kind is FunctionKind.FRIEND
@@ -209,7 +209,7 @@ class Catalog:
         view = settings.table.view
         if view is None:
             view = self.shape(record.type) in shapes.SPANS or any(map(_is_view, (record, self._element_of(record))))
-        line = [record, *hierarchy.ancestors(record, self._model)]
+        line = hierarchy.lineage(record, self._model)
         allocators = [f for each in line for f in each.functions if f.name == "operator new" and not f.deleted]
         filtered = settings.table.members is not None or self.shape(record.type) is not None
         return TypeFacts(
@@ -236,7 +236,7 @@ class Catalog:
             takes[spelling] += filter(None, map(self._shallow_hint, sources))
             # No one hint covers a foreign class, a container's Python forms, or all the holders of a class.
             if taker := record if table.accepts or self.shape(record.type) else self.held_by(record):
-                for each in (taker, *hierarchy.ancestors(taker, self._model)):
+                for each in hierarchy.lineage(taker, self._model):
                     takes.get(each.type.spelling, []).append("_t.Any")
         for spelling, record in self.records.items():
             above = [each.type.spelling for each in hierarchy.ancestors(record, self._model)]

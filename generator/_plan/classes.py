@@ -45,7 +45,7 @@ class Classes:
         context, type = self._context, record.type
         facts, settings = context.facts(type), context.settings(record)
         self._check(record)
-        members = Members(facts.key, context, record)
+        members = Members(facts.key, context)
         members.attributes += nested
         shape = self._catalog.shape(type)
         companion = Companion(type, members, context) if shape in shapes.WRITTEN and type.template else None
@@ -58,7 +58,7 @@ class Classes:
         if companion:
             companion.add_members()
         elif facts.complete:
-            line = (record, *hierarchy.ancestors(record, context.model))
+            line = hierarchy.lineage(record, context.model)
             real = {each.name for one in line for each in (*one.functions, *one.variables) if _is_public(each)}
             planned = Methods(members, record, functions, real)
             planned.plan(operands, subclass is not None)

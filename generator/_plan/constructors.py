@@ -37,7 +37,7 @@ def plan_constructors(
             note_left_out(function, "", why, context, record.type.spelling)
         else:
             planned.append(plan_declared(call, function, members.key, context))
-    planned += (plan_quietly(call, context) for call in _written(record, context))
+    planned += _written(record, context)
     return [each for each in planned if each is not None]
 
 
@@ -63,7 +63,7 @@ def _call(function: Function, record: Record, subclass: Subclass | None, context
     )
 
 
-def _written(record: Record, context: Context) -> Iterator[Call]:
+def _written(record: Record, context: Context) -> Iterator[OverloadPlan | None]:
     """Constructors that the header has only as templates, or that give a container its Python form."""
 
     def constructor(*types: Type, implicit: bool = False) -> Call:
@@ -73,21 +73,19 @@ def _written(record: Record, context: Context) -> Iterator[Call]:
 
     settings, shape = context.settings(record), context.catalog.shape(record.type)
     if shape and record.type.template:
-        yield companions.converting_constructor(record.type, shape)
+        yield plan_quietly(companions.converting_constructor(record.type, shape), context)
     if shape in shapes.WRITTEN:
-        yield constructor()
-        yield constructor(spelling.reference_to(spelling.with_const(record.type)))
+        yield plan_quietly(constructor(), context)
+        yield plan_quietly(constructor(spelling.reference_to(spelling.with_const(record.type))), context)
     for text in settings.table.implicit:
-        type = context.rules.type(text)
+        rule, type = next(each for each in settings.rules if each.table.implicit), context.rules.type(text)
         if type is None:
-            raise next(each for each in settings.rules if each.table.implicit).error(f"{text} is not a type")
+            raise rule.error(f"{text} is not a type")
         try:
-            plan_overload(call := constructor(type, implicit=True), context)
+            yield plan_overload(constructor(type, implicit=True), context)
         except Unbindable as why:
-            rule = next(each for each in settings.rules if each.table.implicit)
             raise rule.error(f"`implicit`: {text} does not convert to it: {why.detail}") from None
-        yield call
-    yield from _forwarded(record, context)
+    yield from (plan_quietly(call, context) for call in _forwarded(record, context))
 
 
 def _forwarded(record: Record, context: Context) -> Iterator[Call]:

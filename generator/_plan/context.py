@@ -8,13 +8,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from generator._errors import BuildError
 from generator._model.declarations import Declaration, Function, Model, Record
 from generator._model.types import Type
 from generator._plan.catalog import Catalog
 from generator._plan.data import Adapter, Thunk, Trampoline, TypeFacts
 from generator._plan.identifiers import python_name, unused, words
 from generator._plan.omissions import Entry, Failure, Reason, Unbindable
-from generator._plan.request import request_for
+from generator._plan.request import member_filters
 from generator._plan.rulebook import Rulebook, Settings
 from generator._preset.preset import Preset
 from generator._preset.schema import Accepted
@@ -105,7 +106,19 @@ class Context:
 
     @cached_property
     def _member_filters(self) -> Mapping[str, frozenset[str]]:
-        return request_for(self.preset, ()).members
+        return dict(member_filters(self.preset))
+
+    @cached_property
+    def adapter_names(self) -> Mapping[str, str]:
+        """The adapters that need no annotation, by the spelling of the type that they adapt."""
+        adapters = self.preset.adapters.items()
+        return {self.adapter_type(name, text).spelling: name for name, each in adapters for text in each.applies_to}
+
+    def adapter_type(self, adapter: str, text: str) -> Type:
+        type = self.rules.type(text)
+        if type is None:
+            raise BuildError(f"{self.preset.source}: adapter {adapter}: {text} is not a type")
+        return type
 
     @cached_property
     def acceptances(self) -> list[tuple[str, Accepted]]:

@@ -16,13 +16,10 @@ from generator._plan.omissions import Unbindable
 _STANDARD = {"std::invalid_argument": "ValueError", "std::out_of_range": "IndexError", "std::bad_alloc": "MemoryError"}
 
 
-def _line(record: Record, context: Context) -> list[Record]:
-    return [record, *hierarchy.ancestors(record, context.model)]
-
-
 def _builtin(record: Record, context: Context) -> str:
     chosen = (
-        context.settings(each).table.exception or _STANDARD.get(each.type.spelling) for each in _line(record, context)
+        context.settings(each).table.exception or _STANDARD.get(each.type.spelling)
+        for each in hierarchy.lineage(record, context.model)
     )
     return next(filter(None, chosen), "RuntimeError")
 
@@ -53,7 +50,7 @@ def plan_exceptions(context: Context) -> Iterator[ExceptionPlan]:
         for spelling, record in context.model.records.items()
         if context.settings(record).table.exception or (spelling in catalog.records and catalog.is_exception(record))
     ]
-    for record in sorted(wanted, key=lambda each: -len(_line(each, context))):
+    for record in sorted(wanted, key=lambda each: -len(hierarchy.lineage(each, context.model))):
         name = record.type.spelling
         has_class = name in catalog.records and catalog.is_exception(record)
         statements = [
@@ -71,7 +68,9 @@ def plan_exceptions(context: Context) -> Iterator[ExceptionPlan]:
 
 
 def _message(record: Record, context: Context) -> str | None:
-    sources = (rule for each in _line(record, context) for rule in reversed(context.settings(each).rules))
+    sources = (
+        rule for each in hierarchy.lineage(record, context.model) for rule in reversed(context.settings(each).rules)
+    )
     rule = next((each for each in sources if each.table.message), None)
     if rule is None:
         return None

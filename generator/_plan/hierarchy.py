@@ -16,6 +16,11 @@ def ancestors(record: Record, model: Model) -> Iterator[Record]:
             yield from ancestors(found, model)
 
 
+def lineage(record: Record, model: Model) -> list[Record]:
+    """The class itself, then its ancestors."""
+    return [record, *ancestors(record, model)]
+
+
 def copy_kind(function: Function, record: Record) -> str | None:
     """`copy` or `move`, for a constructor or an assignment from the class itself."""
     if function.kind is not FunctionKind.CONSTRUCTOR and function.name != "operator=":

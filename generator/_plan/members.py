@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from generator._model.declarations import Record
 from generator._plan import wrappers
 from generator._plan.context import Context
 from generator._plan.data import CallPlan, OverloadPlan, PyAttribute, PyFunction
@@ -15,10 +14,9 @@ from generator._plan.scopes import join
 class Members:
     """`overloads` are ordinary methods by Python name. Everything else is added as a finished function."""
 
-    def __init__(self, key: str, context: Context, record: Record | None = None) -> None:
+    def __init__(self, key: str, context: Context) -> None:
         self.key = key
         self.context = context
-        self.record = record
         self.overloads: dict[str, list[OverloadPlan]] = defaultdict(list)
         self.functions: list[PyFunction] = []
         self.attributes: list[PyAttribute] = []

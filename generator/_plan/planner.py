@@ -97,7 +97,7 @@ def _sorted_functions(context: Context) -> tuple[list[Function], dict[str, list[
 def _bases_first(context: Context) -> list[Record]:
     ordered: dict[str, Record] = {}
     for record in context.catalog.records.values():
-        line = (record, *hierarchy.ancestors(record, context.model))
+        line = hierarchy.lineage(record, context.model)
         for each in sorted(line, key=lambda each: len(list(hierarchy.ancestors(each, context.model)))):
             if each.type.spelling in context.catalog.records:
                 ordered.setdefault(each.type.spelling, each)

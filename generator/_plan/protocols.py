@@ -34,6 +34,7 @@ class Protocols:
         self._record = record
         self._functions = functions
         self._context = context
+        self._lineage = hierarchy.lineage(record, context.model)
         self._table = context.settings(record).table
         self._element_hint = "_t.Any"
 
@@ -55,9 +56,6 @@ class Protocols:
         found = [each.may_block for each in self._functions if each.name == name]
         return any(found) or not found
 
-    def _line(self) -> list[Record]:
-        return [self._record, *hierarchy.ancestors(self._record, self._context.model)]
-
     def _add_iteration(self) -> bool:
         """Returns whether the class is iterable, by itself or through a base."""
         record, custom = self._record, self._table.iterate
@@ -67,7 +65,7 @@ class Protocols:
         elif not any(
             each.name == "begin" and not self._context.settings(each, record).table.skip for each in self._functions
         ):
-            bases = self._line()[1:]
+            bases = self._lineage[1:]
             return any(each.element and self._context.catalog.is_bound(each.type.spelling) for each in bases)
         cursor = (
             f"cxm::new_cursor({custom.begin}, {custom.end})" if custom else "cxm::new_cursor(self.begin(), self.end())"
@@ -107,7 +105,7 @@ class Protocols:
 
     def _add_length(self, iterable: bool) -> bool:
         """Returns whether integer indices are positions, to be checked against the length."""
-        size = next((f for each in self._line() for f in each.functions if _is_size(f)), None)
+        size = next((f for each in self._lineage for f in each.functions if _is_size(f)), None)
         if not iterable or size is None:
             return False
         if self._members.has("__iter__") or any(each is size for each in self._functions):
@@ -119,7 +117,7 @@ class Protocols:
         is_map = (
             isinstance(element, RecordType)
             and element.template == "std::pair"
-            and any("mapped_type" in each.member_names or "find" in each.member_names for each in self._line())
+            and any("mapped_type" in each.member_names or "find" in each.member_names for each in self._lineage)
         )
         return not is_map if self._table.sequence is None else self._table.sequence
 

@@ -14,15 +14,14 @@ _TYPED_ANNOTATIONS = ("Cast", "StdVector", "StdMove", "SharedPtr", "UniquePtr", 
 
 
 def request_for(preset: Preset, inherited: Iterable[str]) -> Request:
-    wanted = [rule for rule in preset.rules if rule.signature and not rule.table.skip]
     return Request(
         namespaces=preset.namespaces,
         discover=preset.discover,
         macros=preset.macros,
-        names=_distinct(rule.signature.qualified_name for rule in wanted if rule.signature),
+        names=_distinct(rule.signature.qualified_name for rule in _wanted(preset) if rule.signature),
         queries=_distinct(_queries(preset)),
         instances=_distinct(rule.instance for rule in preset.rules if rule.instance),
-        members=dict(_member_filters(preset, wanted)),
+        members=dict(member_filters(preset)),
         value_templates=frozenset({*shapes.STANDARD, *preset.templates}),
         inherited=frozenset(inherited),
         skips=_Skips(preset),
@@ -69,7 +68,13 @@ def _queries(preset: Preset) -> Iterator[str]:
                 yield vector_of(str(each.value))
 
 
-def _member_filters(preset: Preset, wanted: list[Rule]) -> Iterator[tuple[str, frozenset[str]]]:
+def _wanted(preset: Preset) -> list[Rule]:
+    return [rule for rule in preset.rules if rule.signature and not rule.table.skip]
+
+
+def member_filters(preset: Preset) -> Iterator[tuple[str, frozenset[str]]]:
+    """Each class of which only some members are wanted, with their names."""
+    wanted = _wanted(preset)
     for rule in wanted:
         assert rule.signature is not None
         name = rule.signature.qualified_name

@@ -23,6 +23,7 @@ _overlay = (ctypes.c_char * 0).from_buffer
 
 _NATIVE_ORDER = "@=" + ("<" if sys.byteorder == "little" else ">!")
 _SIGNED_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
+_CHARACTER_CODES = {"c": "B", "w": "I"}
 
 
 class Storage:
@@ -52,7 +53,7 @@ def element_code(view: memoryview) -> str:
         return _SIGNED_CODES[view.itemsize]
     if code in ("L", "N"):
         return _SIGNED_CODES[view.itemsize].upper()
-    return code
+    return _CHARACTER_CODES.get(code, code)
 
 
 def as_memory(value: Any) -> memoryview | None:

@@ -44,7 +44,7 @@ class ScalarLayout(Layout):
     def matches(self, view: memoryview) -> bool:
         """Whether a buffer's elements are of this type. Bytes are bytes, whatever their sign."""
         code = element_code(view)
-        return code == self.format or (self.format in "bB" and code in ("b", "B", "c"))
+        return code == self.format or (self.format in "bB" and code in "bB")
 
 
 class IntegerLayout(ScalarLayout):

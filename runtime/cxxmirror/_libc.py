@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import ctypes
-import sys
 from collections.abc import Callable
 from ctypes import c_int, c_size_t, c_void_p
 from typing import Any
 
 # PyDLL holds the GIL: most of these calls take less time than releasing it would.
-_library = ctypes.PyDLL("ucrtbase" if sys.platform == "win32" else None)
+_library = ctypes.PyDLL(None)
 
 
 def _function(name: str, result: Any, *parameters: Any) -> Any:

@@ -28,7 +28,6 @@ def invalidate(wrapper: State) -> None:
 
 def _counted_owner(wrapper: State) -> Owner | None:
     owner = live_owner(wrapper)
-    # A negative count marks an owner that the collector is already finalizing.
     return owner if owner is not None and owner.destroy is not None else None
 
 

@@ -292,7 +292,10 @@ class Pointer(State):
 
     def __reduce__(self) -> NoReturn:
         # The default would duplicate the owner, and so free the memory twice.
-        raise TypeError(f"a {type(self).__qualname__} cannot be copied or pickled; getPointer() gives a second view")
+        raise TypeError(
+            f"a {type(self).__qualname__} cannot be pickled, and is copied only by a C++ copy constructor; "
+            "getPointer() gives a second view"
+        )
 
 
 def _layout_of(pointer_or_class: Pointer | type[Pointer]) -> Layout:

@@ -33,12 +33,6 @@ def convert(type: Type, way: Way, context: Context) -> Conversion:
     return cast(Conversion, context.conversions[key])
 
 
-def adapter_for(type: Type, context: Context) -> str | None:
-    if "adapters" not in context.conversions:
-        context.conversions["adapters"] = adapters.adapters_by_type(context)
-    return cast("dict[str, str]", context.conversions["adapters"]).get(type.spelling)
-
-
 def value_shape(type: Type, context: Context) -> str | None:
     """The shape in which a class crosses, or None when it crosses as an object."""
     if not isinstance(type, RecordType) or (type.template and type.spelling in context.catalog.types):
@@ -59,7 +53,9 @@ def also_taking(conversion: Conversion, type: Type, context: Context) -> Convers
 
 
 def is_object(type: Type, context: Context) -> bool:
-    return isinstance(type, RecordType) and not value_shape(type, context) and not adapter_for(type, context)
+    return (
+        isinstance(type, RecordType) and not value_shape(type, context) and type.spelling not in context.adapter_names
+    )
 
 
 def adapted(type: Type, name: str, way: Way, context: Context) -> Conversion:
@@ -72,7 +68,7 @@ def _as_python_value(type: Type, context: Context) -> Conversion:
 
 
 def _choose(type: Type, way: Way, context: Context) -> Conversion:
-    if name := adapter_for(type, context):
+    if name := context.adapter_names.get(type.spelling):
         return adapted(type, name, way, context)
     match type:
         case ScalarType():

@@ -13,21 +13,6 @@ from generator._plan.convert.base import Conversion, Convert, Trait, Way, unsupp
 from generator._plan.data import Adapter
 
 
-def adapters_by_type(context: Context) -> dict[str, str]:
-    return {
-        _resolved(text, name, context).spelling: name
-        for name, adapter in context.preset.adapters.items()
-        for text in adapter.applies_to
-    }
-
-
-def _resolved(text: str, name: str, context: Context) -> Type:
-    type = context.rules.type(text)
-    if type is None:
-        raise BuildError(f"{context.preset.source}: adapter {name}: {text} is not a type")
-    return type
-
-
 def adapted(
     type: Type, name: str, way: Way, context: Context, convert: Convert, by_value: Callable[[Type, Context], Conversion]
 ) -> Conversion:
@@ -35,7 +20,7 @@ def adapted(
     expression = table.to_cpp if way.inbound else table.from_cpp
     if expression is None:
         raise unsupported(type, f"needs `{'to_cpp' if way.inbound else 'from_cpp'}` in the adapter {name}")
-    seen = _resolved(table.type, name, context)
+    seen = context.adapter_type(name, table.type)
     # What `from_cpp` gives ends with the conversion, so a container that has a class is still copied out.
     inner = convert(seen, way, context) if way.inbound else by_value(seen, context)
     symbol = symbol_for(f"{name} adapter", f"{type.spelling} {way.inbound} {inner.cpp} {expression}")

@@ -50,9 +50,6 @@ class Object(Pointer, metaclass=Meta):
 
     __slots__ = ()
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
-        raise TypeError(f"a {type(self).__qualname__} cannot be pickled, and is copied only by a C++ copy constructor")
-
 
 class Hybrid:
     """A name with both static overloads and others. On the class, only the static ones match."""

@@ -10,7 +10,7 @@ from typing import Any
 
 def checked_index(sequence: Sized, index: Any) -> Any:
     """Check an integer index and count a negative one from the end. Keys of other types are left to C++."""
-    if not hasattr(type(index), "__index__"):
+    if (type(index) is int and 0 <= index < len(sequence)) or not hasattr(type(index), "__index__"):
         return index
     position, length = operator.index(index), len(sequence)
     if not -length <= position < length:

@@ -41,6 +41,10 @@ class Converter:
     def lift(self, raw: Any, frame: Frame) -> Any:
         return raw
 
+    def lift_address(self, address: int, frame: Frame) -> Any:
+        """Lift a pointer that C++ stored in memory, where the shim has not boxed it."""
+        return self.lift(address, frame)
+
     def constant(self, value: Any) -> Any:
         """The Python form of a default argument that the compiler folded."""
         return value

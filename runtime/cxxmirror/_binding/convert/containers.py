@@ -7,9 +7,10 @@ from collections import abc
 from typing import Any
 
 from cxxmirror._binding.convert.base import DUCK, EXACT, IMPLICIT, PROMOTED, Converter, worst
-from cxxmirror._binding.convert.memory import hold_view, packed_address, plain_code, view_of
+from cxxmirror._binding.convert.memory import hold_view, packed_address, view_of
 from cxxmirror._binding.convert.numbers import Floating, Integer
 from cxxmirror._binding.frame import Frame
+from cxxmirror._buffers import element_code
 from cxxmirror._ownership import attach
 from cxxmirror._pointer import Pointer
 from cxxmirror._scalars import POINTER_TYPES
@@ -101,7 +102,7 @@ class Packed(Sequence):
 
     def _view(self, value: Any) -> memoryview | None:
         view = view_of(value)
-        return view if view is not None and view.ndim and plain_code(view.format) in self.codes else None
+        return view if view is not None and view.ndim and element_code(view) in self.codes else None
 
     def rank(self, value: Any) -> int | None:
         view = self._view(value)

@@ -10,7 +10,7 @@ from typing import Any
 from cxxmirror._binding.convert.base import DUCK, EXACT, PROMOTED, Converter, worst
 from cxxmirror._binding.frame import Frame
 from cxxmirror._binding.slots import address_of
-from cxxmirror._buffers import buffer_address
+from cxxmirror._buffers import buffer_address, element_code
 from cxxmirror._ownership import NULL, attach, checked_owner
 from cxxmirror._pointer import Pointer, known_bytes
 from cxxmirror._scalars import POINTER_TYPES, REFERENCE_TYPES, PointerPointer
@@ -20,20 +20,13 @@ from cxxmirror._values import Out
 # Whether a borrowed result is read-only: always, never, or when the receiver is.
 Constness = bool | str
 
-_SAME_WIDTH = {"l": "q", "L": "Q", "n": "q", "N": "Q", "c": "B", "w": "I"}
-
 
 def flags_for(const: Constness, frame: Frame) -> int:
     return READ_ONLY if const is True or (const and frame.read_only) else 0
 
 
-def plain_code(format: str) -> str:
-    code = format.lstrip("@=<")
-    return _SAME_WIDTH.get(code, code)
-
-
 def is_pointer_to(value: Any, codes: str) -> bool:
-    return isinstance(value, Pointer) and plain_code(value._cxx.format or "-") in codes
+    return isinstance(value, Pointer) and (value._cxx.format or "-") in codes
 
 
 def hold_pointer(wrapper: Pointer, frame: Frame, *, writable: bool) -> int:
@@ -167,9 +160,9 @@ class Numbers(Converter):
         if isinstance(value, str):
             return PROMOTED if self.size == 1 and self.storage != "?" and not self.reference else None
         view = view_of(value)
-        if view is None or plain_code(view.format) not in self.codes or (view.readonly and not constant):
+        if view is None or element_code(view) not in self.codes or (view.readonly and not constant):
             return None
-        return EXACT + 10 + constant + (plain_code(view.format) != self.storage)
+        return EXACT + 10 + constant + (element_code(view) != self.storage)
 
     def lower(self, value: Any, frame: Frame) -> int:
         if value is None:
@@ -250,15 +243,10 @@ class Pointers(Converter):
         cells = (ctypes.c_uint64 * (len(items) + 1))(*(self.element.lower(item, frame) for item in items))
         if isinstance(value, Out):
             frame.records.append(cells)
-            frame.afterwards.append(lambda: setattr(value, "value", self._written(cells[0], frame)))
+            frame.afterwards.append(lambda: setattr(value, "value", self.result.lift_address(cells[0], frame)))
         else:
             frame.held.append(cells)
         return ctypes.addressof(cells)
-
-    def _written(self, address: int, frame: Frame) -> Any:
-        if self.result.returns == "O":  # a C string, which the shim would have boxed
-            return ctypes.string_at(address).decode("utf-8", "surrogateescape") if address else None
-        return self.result.lift(address, frame)
 
     def lift(self, raw: int, frame: Frame) -> Any:
         extent = (0, 1, 1) if self.reference else None

@@ -219,7 +219,7 @@ class Duration(Converter):
 
     def lower(self, value: Any, frame: Frame) -> int:
         if isinstance(value, float):
-            microseconds = self._fraction(repr(value)) * 10**6
+            microseconds = self._fraction(repr(float(value))) * 10**6
         else:
             microseconds = self._fraction(value // self._timedelta(microseconds=1))
         ticks = microseconds / self._tick

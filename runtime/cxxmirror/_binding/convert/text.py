@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import os
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 from cxxmirror._binding.convert.base import EXACT, PROMOTED, Converter
@@ -65,6 +66,15 @@ class CString(Text):
         data = self.encode(value) + bytes(self.width - 1)
         frame.held.append(data)
         return address_of(data)
+
+    def lift_address(self, address: int, frame: Frame) -> str | None:
+        if not address:
+            return None
+        if self.width == 1:
+            return ctypes.string_at(address).decode(*self._codec)
+        end = bytes(self.width)
+        length = next(at for at in count(0, self.width) if ctypes.string_at(address + at, self.width) == end)
+        return ctypes.string_at(address, length).decode(*self._codec)
 
 
 class OwnedText(Converter):

@@ -56,7 +56,7 @@ class Catalog:
         self.keys: dict[int, str] = {}
         self._place_all()
         self.types = dict(inherited)
-        self.types |= {s: TypeFacts(key=self.scope_of[s], is_enum=True, scoped=e.scoped) for s, e in self.enums.items()}
+        self.types |= {s: TypeFacts(key=self.scope_of[s], scoped=e.scoped) for s, e in self.enums.items()}
         self.types |= {spelling: self._facts(record) for spelling, record in self.records.items()}
         self._add_relations()
 

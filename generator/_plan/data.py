@@ -243,7 +243,6 @@ class TypeFacts:
     """What a signature needs to know of a bound class or enum. A package hands these to those that inherit it."""
 
     key: str
-    is_enum: bool = False
     scoped: bool = False
     complete: bool = True
     polymorphic: bool = False

@@ -37,9 +37,6 @@ class Scopes:
             self.modules[key] = None
         return key
 
-    def is_free(self, scope: str, name: str) -> bool:
-        return name not in self._holders[scope]
-
     def claim(self, namespace: Path, name: str, kind: str) -> str:
         """The key for a name in a namespace. Claims must come by falling priority. Functions share a name."""
         scope, priority = self.module(namespace), self.priority(namespace)

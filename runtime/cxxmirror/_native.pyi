@@ -12,6 +12,8 @@ LIKE_RECEIVER: int
 MOST_SLOTS: int
 NO_KEPT: int
 NO_ROOTS: int
+SOURCE: int
+TIED: int
 
 class Guard:
     def __init__(
@@ -32,7 +34,7 @@ class Step:
         inner: tuple[Step, ...] = (),
         number: int = 0,
         nullable: bool = False,
-        source: bool = False,
+        role: int = 0,
         guards: tuple[Guard, ...] = (),
         helper: object = None,
     ) -> None: ...
@@ -45,9 +47,10 @@ class Lift:
         inner: tuple[Lift, ...] = (),
         type: type = ...,
         helper: object = None,
+        destroy: object = None,
         flags: int = 0,
         size: int = 0,
-        view: bool = False,
+        owner_kind: int = ...,
         polymorphic: bool = False,
     ) -> None: ...
 
@@ -60,6 +63,7 @@ class Route:
         returns: str = "",
         lift: Lift = ...,
         has_receiver: bool = False,
+        has_sequel: bool = False,
     ) -> None: ...
 
 class Entry:
@@ -97,6 +101,7 @@ def lend(
     unowned: Owner,
     null: Owner,
     checked_owner: Callable[[State], Owner],
+    keep: Callable[[Owner, object], None],
     instances: Mapping[int, Any],
     lift: Callable[..., Any],
     lending: object,

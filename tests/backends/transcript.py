@@ -1,10 +1,12 @@
 """Makes many calls, good and bad, and prints what came of each. Both back ends must print the same."""
 
+import array
 import enum
 import gc
 import json
 import random
 
+import numpy as np
 import twins_binding as t
 
 import cxxmirror
@@ -15,8 +17,10 @@ def described(value):
         return f"{type(value).__name__}({value.x}, {value.y}) flags {value._cxx_flags}"
     if isinstance(value, cxxmirror.Pointer):
         return f"{type(value).__name__} flags {value._cxx_flags}"
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | np.ndarray):
         return f"{type(value).__name__} {[described(item) for item in value]}"
+    if isinstance(value, dict):
+        return f"dict {[(key, described(item)) for key, item in value.items()]}"
     return repr(value)
 
 
@@ -73,7 +77,17 @@ def values():
         abs,
         Spider().legs,
     ]
-    return [*numbers, *texts, *points, *lists, *functions, None, ..., t.Dog(), Spider(), cxxmirror.Pointer()]
+    numbers += [np.int8(-3), np.int64(2**40), np.uint64(2**63), np.float32(0.25), np.float64(1e39), np.True_]
+    lists += [[np.int32(1)], [np.float32(1), 2], (2**40, "a"), (1, "a", 2), [(1, "a"), (2, "b")], [(2**20, "a")]]
+    lists += [{}, {"a": 1, "é": 2}, {"a": 2**40}, {"a": None}, {1: t.Point(5, 6), 2: 7}, {1: closed(t.Point())}]
+    frozen = np.arange(2, dtype="i")
+    frozen.flags.writeable = False
+    buffers = [np.arange(count, dtype=code) for code in "hifd" for count in (1, 2, 3)]
+    buffers += [np.zeros(0), np.ones((2, 2)), np.arange(6.0)[::2], np.ones(2, ">d"), frozen, array.array("h", [4])]
+    buffers += [memoryview(b"abc"), cxxmirror.DoublePointer(1, 2), cxxmirror.UBytePointer()]
+    outs = [cxxmirror.Out(initial) for initial in (None, 5, 2**20, 0.25, True, "a", np.int16(3))]
+    others = [None, ..., t.Dog(), Spider(), cxxmirror.Pointer()]
+    return [*numbers, *texts, *points, *lists, *functions, *buffers, *outs, *others]
 
 
 def arguments():
@@ -81,7 +95,10 @@ def arguments():
     given = list(enumerate(values()))
     for name in sorted(name for name in dir(t) if name.startswith("take_")):
         for index, value in (*given, *random.Random(name).sample(given, len(given))):
+            value = cxxmirror.Out(value.value) if isinstance(value, cxxmirror.Out) else value
             yield f"{name} of value {index}", outcome(getattr(t, name), value)
+            if isinstance(value, cxxmirror.Out):
+                yield "written", repr(value)
     for index, value in given * 2:
         yield f"constructor of value {index}", outcome(t.Point, 1, value)
         yield f"method of value {index}", outcome(t.Point().shift, value)
@@ -119,6 +136,31 @@ def lifetimes():
     yield "counted", [cxxmirror.Pointer.totalCount() - count, cxxmirror.Pointer.totalBytes() - size]
 
 
+def ties():
+    before = t.Point.alive
+    stores = [
+        lambda: t.Link(t.Point(1, 0)),
+        lambda: (link := t.Link(), link.aim(t.Point(2, 0)))[0],
+        lambda: (link := t.Link(), link.aim(t.Box().corner()), link.aim(link.point))[0],
+        lambda: (link := t.Link(), outcome(link.aim, t.Point(4, 0), True))[0],
+        lambda: (link := t.Link(), link.aim_at_all([t.Point(), t.Point(5, 0)]))[0],
+        lambda: (link := t.Link(), setattr(link, "point", t.Point(6, 0)))[0],
+        lambda: t.Link(t.Point(7, 0)).clone(),
+    ]
+    for store in stores:
+        link = store()
+        yield "kept", [link.x(), t.Point.alive - before]
+        del link
+        yield "let go", t.Point.alive - before
+    link, numbers = t.Link(), array.array("i", [8])
+    link.fill_from(numbers)
+    cell = link.cell()
+    del link
+    yield "pinned", [outcome(numbers.append, 1), repr(cell), cell.limit()]
+    del cell
+    yield "unpinned", outcome(numbers.append, 1)
+
+
 def upcalls():
     spider, lent = Spider(), []
     yield "override", [outcome(t.count_legs, spider, extra) for extra in (1, 0, 2**31 - 1)]
@@ -130,5 +172,5 @@ def upcalls():
 
 
 if __name__ == "__main__":
-    parts = (arguments, keywords, lifetimes, lifetimes, upcalls, upcalls)
+    parts = (arguments, keywords, lifetimes, lifetimes, ties, ties, upcalls, upcalls)
     print(json.dumps({"backend": cxxmirror.backend, "lines": [line for part in parts for line in part()]}))

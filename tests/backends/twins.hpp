@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -55,6 +57,15 @@ struct Link {
     Link(const Link& other) : point(other.point) {}
     ~Link() {}
     int x() const { return point ? point->x : -1; }
+    void aim(Point* target, bool fails = false) {
+        point = target;
+        if (fails) throw std::runtime_error("stored all the same");
+    }
+    void aim_at_all(std::vector<Point*> targets) { point = targets.back(); }
+    void fill_from(int* numbers) { cells = numbers; }
+    int& cell() { return *cells; }
+    std::unique_ptr<Link> clone() const { return std::make_unique<Link>(*this); }
+    int* cells = nullptr;
     Point* point = nullptr;
 };
 
@@ -107,6 +118,23 @@ inline std::vector<float> take_floats(std::vector<float> value) { return value; 
 inline std::vector<std::string> take_texts(std::vector<std::string> value) { return value; }
 inline std::vector<Point> take_points(std::vector<Point> value) { return value; }
 inline std::tuple<int, Point> take_pair(std::pair<int, std::string> value) { return {value.first, Point(1, 2)}; }
+inline std::map<std::string, int> take_map(std::map<std::string, int> value) { return value; }
+inline std::map<Colour, Point> take_keyed(const std::map<short, Point>& value) {
+    return {{Colour::Green, value.empty() ? Point() : value.begin()->second}};
+}
+inline int take_pairs(const std::vector<std::pair<short, std::string>>& value) { return value.size(); }
+inline double take_doubles(const double* value) { return value ? 1 : 0; }
+inline int take_bytes(const std::uint8_t* value) { return value ? 1 : 0; }
+inline int take_memory(void* value) { return value ? 1 : 0; }
+inline float take_three(const float (&value)[3]) { return value[2]; }
+inline double take_span(std::span<const double> value) { return value.empty() ? -1 : value.back() + value.size(); }
+inline int take_two(std::span<int, 2> value) { return value[1]; }
+inline int take_out_short(short& value) { return value -= 2; }
+inline bool take_out_float(float& value) { return (value += 0.5f) > 1; }
+inline void take_out_bool(bool& value) { value = !value; }
+inline void take_out_unsigned(std::uint64_t& value) { --value; }
+inline std::unique_ptr<Animal> take_unique_of(bool value) { return value ? std::make_unique<Dog>() : nullptr; }
+inline std::shared_ptr<const Animal> take_shared_of(bool value) { return value ? std::make_shared<Dog>() : nullptr; }
 inline int take_function(const std::function<int(int)>& value) { return value ? value(20) : -1; }
 
 inline std::string take_any(std::int16_t) { return "int16"; }

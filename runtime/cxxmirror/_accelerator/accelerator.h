@@ -55,6 +55,8 @@ extern PyTypeObject OwnerType, WrapperType, LedgerType, DestructorType;
 extern Ledger ledger;
 
 Owner *owner_new(Slot address, PyObject *destroy, Py_ssize_t size, int kind);
+// Keeps an owner or any Python object alive until `keeper` has been destroyed.
+int owner_keep(Owner *keeper, PyObject *item);
 Wrapper *wrapper_new(PyTypeObject *type);
 // Takes the reference to `owner`, even when it fails.
 int wrapper_attach(Wrapper *wrapper, Slot address, Owner *owner, int flags);
@@ -76,13 +78,14 @@ INLINE bool is_alive(const Owner *owner) {
 typedef struct {
     Owner *unowned, *null;
     PyObject *checked_owner;        // raises the error for a wrapper that cannot be used
+    PyObject *keep;                 // keeps an item until an owner has been destroyed
     PyObject *instances;            // Python subclasses' instances, by address
     PyObject *lift;                 // runs a converter's `lift` on a frame made of sources, wrappers and constness
     PyObject *lending, *bypassing;  // the thread-local state of upcalls and of overrides
 } Runtime;
 
 typedef struct {
-    PyObject *init, *refused, *lenders, *bypassed, *cpp_type, *reply, *most_derived, *python;
+    PyObject *init, *refused, *lenders, *bypassed, *cpp_type, *reply, *most_derived, *python, *size, *value;
 } Names;
 
 extern Runtime runtime;
@@ -96,8 +99,8 @@ extern PyObject *small_integers[SMALL_INTEGERS];
 int kind_named(const char *name, const char *const *kinds);
 // Whether `tuple` holds only objects of `type`. Sets an error if not.
 bool is_tuple_of(PyObject *tuple, PyTypeObject *type);
-// Removes the mark that the error being raised has if C++ never saw the call.
-void forget_refusal(void);
+// Removes the mark that the error being raised has if C++ never saw the call, and returns whether it had it.
+bool forget_refusal(void);
 
 // Reads an int of one digit, which has 30 bits.
 INLINE bool read_small_integer(PyObject *value, int64_t *number) {
@@ -122,7 +125,9 @@ INLINE bool read_integer(PyObject *value, int64_t *number) {
 // ---- Frames: what one call holds while it runs ----
 
 // A result may point into a SOURCE, and is the very same object as a CANDIDATE at its address.
-typedef enum { KEPT, SOURCE, CANDIDATE } Role;
+// The receiver keeps what is TIED once the call is over. A hold may have several roles.
+enum { PLAIN = 0, SOURCE = 1, CANDIDATE = 2, TIED = 4 };
+typedef int Role;
 
 typedef struct {
     PyObject *object;
@@ -162,7 +167,21 @@ INLINE void frame_close(Frame *frame) {
 
 // ---- Guards: which arguments a route is for ----
 
-typedef enum { IS_TYPE, IS_INTEGER, IS_OBJECT, IS_HUGE, IS_CHARACTER, IS_STRING, IS_FUNCTION, IS_ITEMS } GuardKind;
+typedef enum {
+    IS_TYPE,
+    IS_INTEGER,
+    IS_OBJECT,
+    IS_HUGE,
+    IS_CHARACTER,
+    IS_STRING,
+    IS_FUNCTION,
+    IS_ITEMS,
+    IS_MEMBERS,
+    IS_ENTRIES,
+    IS_INDEX,
+    IS_BUFFER,
+    IS_OUT,
+} GuardKind;
 // What an object must be free of, so that the call has no lifetimes to tie.
 enum { NO_KEPT = 1, NO_ROOTS = 2 };
 // DECLINED has the route's shape, but this time needs the reference.
@@ -174,7 +193,7 @@ typedef struct {
     int flags, bare;
     PyWeakReference *type;  // weak, so that calling a method keeps no Python subclass alive
     int64_t low, high;      // bound an integer, a length, or the number of a function's arguments
-    PyObject *items;        // guards: each item passes one, and each is passed by some item
+    PyObject *items;        // guards for the parts of a container or an Out
 } Guard;
 
 extern PyTypeObject GuardType;
@@ -214,17 +233,25 @@ typedef enum {
     TO_CONVERTED,
     TO_DEFAULT,
     TO_CALLBACK,
+    TO_INDEX,
+    TO_BUFFER,
+    TO_OUT,
+    TO_MEMBERS,
+    TO_MAP,
+    TO_FOREIGN,
 } StepKind;
 
 typedef struct {
     PyObject_HEAD
     StepKind kind;
     bool nullable;
-    Role role;        // of the memory that the slot points at
-    int64_t number;   // a base's displacement, a variant's index, packed numbers' code, or whether a C string is binary
-    PyObject *inner;  // steps
-    PyObject *guards;  // for a sequence: which of the inner steps an item takes
-    PyObject *helper;  // a route, a signature, or the function that shares an object
+    Role role;  // of the memory that the slot points at
+    // A base's displacement, a variant's index, the code of packed numbers or of an Out, the size of a buffer's
+    // counted items, or whether a C string is binary.
+    int64_t number;
+    PyObject *inner;   // steps
+    PyObject *guards;  // which of the inner steps a value takes, where that value may have changed
+    PyObject *helper;  // a route, a signature, or the function that shares or converts an object
 } Step;
 
 extern PyTypeObject StepType;
@@ -255,15 +282,20 @@ typedef enum {
     AS_OWNED,
     AS_CONSTRUCTED,
     AS_BORROWED,
+    AS_TAKEN,
+    AS_MEMORY,
+    AS_SHARED,
     AS_TUPLE,
     AS_LIST,
     AS_OPTIONAL,
+    AS_DICT,
     AS_PYTHON_SAYS,
 } LiftKind;
 enum { LIKE_RECEIVER = -1, DYNAMIC_TYPES = 8 };
 
 typedef struct {
     Slot table, displacement;
+    Py_ssize_t size;
     PyTypeObject *type;
 } DynamicType;
 
@@ -271,17 +303,21 @@ typedef struct {
     PyObject_HEAD
     LiftKind kind;
     int flags;  // of a new wrapper, or LIKE_RECEIVER
-    bool is_view, polymorphic;
+    int owner_kind;
+    bool polymorphic;
     Py_ssize_t size;
     PyObject *general;  // the converter's own `lift`, for whatever is too rare for C
     PyObject *type;     // the class of the result
-    PyObject *helper;   // a destructor, a bound class, or the results by value
+    PyObject *destroy;  // for a result that its wrapper owns
+    PyObject *helper;   // a bound class, an extent, or the results by value
     PyObject *inner;    // lifts
     unsigned next_dynamic;
     DynamicType dynamic[DYNAMIC_TYPES];
 } Lift;
 
 extern PyTypeObject LiftType;
+INLINE bool lifts_address(const Lift *lift) { return AS_OWNED <= lift->kind && lift->kind <= AS_MEMORY; }
+
 PyObject *lift_address(Lift *lift, Slot address, Frame *frame);
 PyObject *lift_boxed(Lift *lift, PyObject *raw, Frame *frame);
 
@@ -314,6 +350,7 @@ typedef struct Route {
     Lift *lift;
     char returns;
     bool has_receiver;
+    bool has_sequel;  // whether an Out is written or an argument kept after the call
     int first_slot;
     vectorcallfunc call;  // what an entry runs while this route is its latest
     Check checks[MOST_QUICK];
@@ -335,6 +372,9 @@ vectorcallfunc call_for(Route *route);
 PyObject *entry_call(PyObject *entry, PyObject *const *arguments, size_t count, PyObject *keywords);
 PyObject *route_run(const Route *route, PyObject *const *arguments, Py_ssize_t count);
 PyObject *construct(PyObject *type, PyObject *const *arguments, size_t count, PyObject *keywords);
+
+// Calls the thunk, then writes to each Out and keeps what is tied.
+PyObject *call_with_sequel(const Route *route, PyObject *const *arguments, const Slot *slots, Frame *frame);
 
 // ---- Calls from C++ ----
 

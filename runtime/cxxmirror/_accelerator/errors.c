@@ -1,12 +1,14 @@
 // Raising C++ exceptions of the types that the translator in errors.py has met and found no rule for.
 #include "accelerator.h"
 
-void forget_refusal(void) {
+bool forget_refusal(void) {
     PyObject *type, *value, *traceback;
     PyErr_Fetch(&type, &value, &traceback);
     PyObject *attributes = value && PyExceptionInstance_Check(value) ? ((PyBaseExceptionObject *)value)->dict : NULL;
-    if (attributes && PyDict_Contains(attributes, names.refused) > 0) PyDict_DelItem(attributes, names.refused);
+    bool refused = attributes && PyDict_Contains(attributes, names.refused) > 0;
+    if (refused) PyDict_DelItem(attributes, names.refused);
     PyErr_Restore(type, value, traceback);
+    return refused;
 }
 
 typedef struct {

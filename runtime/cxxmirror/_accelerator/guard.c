@@ -2,7 +2,8 @@
 #include "accelerator.h"
 
 static const char *const kinds[] = {
-    "type", "integer", "object", "huge", "character", "string", "function", "items", NULL,
+    "type",  "integer", "object",  "huge",  "character", "string", "function",
+    "items", "members", "entries", "index", "buffer",    "out",    NULL,
 };
 
 // Mirrors `kept_by`: a mere group of owners keeps what its members keep.
@@ -44,6 +45,7 @@ static Verdict check_alike(const Guard *guard, PyObject *const *items, Py_ssize_
     return count > 0;
 }
 
+// Each item passes one of the guards, and each guard is passed by some item.
 static Verdict check_items(const Guard *guard, PyObject *value) {
     Py_ssize_t count = Py_SIZE(value), choices = Py_SIZE(guard->items);
     if (count < guard->low || count > guard->high) return MISMATCHED;
@@ -60,6 +62,47 @@ static Verdict check_items(const Guard *guard, PyObject *value) {
     return seen == (1u << choices) - 1;
 }
 
+static Verdict check_members(const Guard *guard, PyObject *tuple) {
+    Verdict verdict = Py_SIZE(tuple) == Py_SIZE(guard->items);
+    for (Py_ssize_t i = 0; verdict == MATCHED && i < Py_SIZE(tuple); ++i) {
+        verdict = check(ITEM(Guard, guard->items, i), PyTuple_GET_ITEM(tuple, i));
+    }
+    return verdict;
+}
+
+// Takes a new reference to one part of a value. If there is none, the reference path gets to say why.
+static Verdict check_part(const Guard *guard, Py_ssize_t index, PyObject *part) {
+    if (!part) return PyErr_Clear(), DECLINED;
+    Verdict verdict = check(ITEM(Guard, guard->items, index), part);
+    Py_DECREF(part);
+    return verdict;
+}
+
+static Verdict check_entries(const Guard *guard, PyObject *dict) {
+    Verdict verdict = check_part(guard, 0, PyDict_Keys(dict));
+    return verdict == MATCHED ? check_part(guard, 1, PyDict_Values(dict)) : verdict;
+}
+
+static Verdict check_index(const Guard *guard, PyObject *value) {
+    int overflow;
+    int64_t number = PyLong_AsLongLongAndOverflow(value, &overflow);
+    return !overflow && guard->low <= number && number <= guard->high;
+}
+
+// `low` and `high` bound its bytes. `flags` is as `_buffer_flags` packs it.
+static Verdict check_buffer(const Guard *guard, PyObject *value) {
+    Py_buffer view;
+    if (PyObject_GetBuffer(value, &view, PyBUF_FULL_RO) < 0) return PyErr_Clear(), DECLINED;
+    const unsigned char *format = (const unsigned char *)(view.format ? view.format : "B");
+    Verdict verdict = DECLINED;
+    if (view.ndim && format[0] && (!format[1] || !format[2]) && PyBuffer_IsContiguous(&view, 'C')) {
+        int flags = (view.readonly != 0) | format[0] << 8 | format[1] << 16;
+        verdict = flags == guard->flags && guard->low <= view.len && view.len <= guard->high;
+    }
+    PyBuffer_Release(&view);
+    return verdict;
+}
+
 Verdict check_further(const Guard *guard, PyObject *value) {
     int64_t number;
     switch (guard->kind) {
@@ -70,6 +113,11 @@ Verdict check_further(const Guard *guard, PyObject *value) {
         return PyUnicode_GET_LENGTH(value) != 1 ? MISMATCHED : PyUnicode_IS_ASCII(value) ? MATCHED : DECLINED;
     case IS_FUNCTION: return check_function(guard, value);
     case IS_ITEMS: return check_items(guard, value);
+    case IS_MEMBERS: return check_members(guard, value);
+    case IS_ENTRIES: return check_entries(guard, value);
+    case IS_INDEX: return check_index(guard, value);
+    case IS_BUFFER: return check_buffer(guard, value);
+    case IS_OUT: return check_part(guard, 0, PyObject_GetAttr(value, names.value));
     default: return MISMATCHED;
     }
 }

@@ -2,7 +2,8 @@
 #include "accelerator.h"
 
 static const char *const kinds[] = {
-    "as is", "receiver", "looked up", "owned", "constructed", "borrowed", "tuple", "list", "optional", "python", NULL,
+    "as is", "receiver", "looked up", "owned", "constructed", "borrowed", "taken", "memory", "shared", "tuple", "list",
+    "optional", "dict", "python", NULL,
 };
 
 // ---- Handing over to Python ----
@@ -13,7 +14,7 @@ static PyObject *holds_in_role(const Frame *frame, Role role) {
         Py_CLEAR(list);
     }
     for (Py_ssize_t i = 0; list && i < frame->count; ++i) {
-        if (frame->holds[i].role == role && PyList_Append(list, frame->holds[i].object) < 0) Py_CLEAR(list);
+        if (frame->holds[i].role & role && PyList_Append(list, frame->holds[i].object) < 0) Py_CLEAR(list);
     }
     return list;
 }
@@ -45,7 +46,7 @@ static PyObject *lift_address_in_python(const Lift *lift, Slot address, const Fr
 static Owner *sole_source(const Frame *frame) {
     PyObject *found = NULL;
     for (Py_ssize_t i = 0; i < frame->count; ++i) {
-        if (frame->holds[i].role != SOURCE) continue;
+        if (!(frame->holds[i].role & SOURCE)) continue;
         if (found && found != frame->holds[i].object) return NULL;
         found = frame->holds[i].object;
     }
@@ -88,11 +89,11 @@ static int depend(Owner *view, Owner *lender) {
 
 static PyObject *lift_owned(const Lift *lift, Slot address, Frame *frame) {
     Owner *lender = NULL;
-    if (lift->is_view) {
+    if (lift->owner_kind == VIEW) {
         lender = sole_lender(frame, (const Slot *)address, lift->size / sizeof(Slot));
         if (!lender || root_count(lender)) return lift_address_in_python(lift, address, frame);
     }
-    Owner *owner = owner_new(address, lift->helper, lift->size, lift->is_view ? VIEW : OBJECT);
+    Owner *owner = owner_new(address, lift->destroy, lift->size, lift->owner_kind);
     if (owner && lender && depend(owner, lender) < 0) Py_CLEAR(owner);
     if (!owner) return NULL;
     if (lift->kind == AS_OWNED)
@@ -100,23 +101,26 @@ static PyObject *lift_owned(const Lift *lift, Slot address, Frame *frame) {
     return wrapper_attach(frame->receiver, address, owner, OWNING) < 0 ? NULL : Py_NewRef(Py_None);
 }
 
-// The most derived class, by virtual table. A library's classes last as long as the process.
-static const DynamicType *dynamic_type(Lift *lift, Slot address) {
+// The most derived class of an object, by its virtual table. A library's classes last as long as the process.
+static int find_dynamic_type(Lift *lift, Slot address, DynamicType *result) {
+    if (!lift->polymorphic) return *result = (DynamicType){0, 0, lift->size, (PyTypeObject *)lift->type}, 0;
     Slot table = *(const Slot *)address;
     for (int i = 0; i < DYNAMIC_TYPES; ++i) {
-        if (lift->dynamic[i].table == table && lift->dynamic[i].type) return &lift->dynamic[i];
+        if (lift->dynamic[i].table == table && lift->dynamic[i].type) return *result = lift->dynamic[i], 0;
     }
-    PyObject *raw = PyLong_FromUnsignedLongLong(address), *bound, *type = NULL;
+    PyObject *raw = PyLong_FromUnsignedLongLong(address), *bound, *size = NULL, *type = NULL;
     PyObject *found = raw ? PyObject_CallMethodOneArg(lift->helper, names.most_derived, raw) : NULL;
     unsigned long long start;
-    if (found && PyArg_ParseTuple(found, "OK", &bound, &start)) type = PyObject_GetAttr(bound, names.python);
+    if (found && PyArg_ParseTuple(found, "OK", &bound, &start)) size = PyObject_GetAttr(bound, names.size);
+    if (size && (type = PyObject_GetAttr(bound, names.python))) {
+        DynamicType *entry = &lift->dynamic[lift->next_dynamic++ % DYNAMIC_TYPES];
+        Py_XDECREF(entry->type);
+        *result = *entry = (DynamicType){table, start - address, PyLong_AsSsize_t(size), (PyTypeObject *)type};
+    }
     Py_XDECREF(raw);
     Py_XDECREF(found);
-    if (!type) return NULL;
-    DynamicType *entry = &lift->dynamic[lift->next_dynamic++ % DYNAMIC_TYPES];
-    Py_XDECREF(entry->type);
-    *entry = (DynamicType){table, start - address, (PyTypeObject *)type};
-    return entry;
+    Py_XDECREF(size);
+    return type ? 0 : -1;
 }
 
 INLINE bool is_same(Wrapper *wrapper, PyTypeObject *type, Slot address, int flags) {
@@ -132,21 +136,21 @@ static int has_python_half(Slot address) {
     return found;
 }
 
+INLINE int borrowed_flags(const Lift *lift, const Frame *frame) {
+    return lift->flags != LIKE_RECEIVER ? lift->flags : is_read_only(frame) ? READ_ONLY : 0;
+}
+
 static PyObject *lift_borrowed(Lift *lift, Slot raw, Frame *frame) {
     if (!raw) Py_RETURN_NONE;
-    int flags = lift->flags != LIKE_RECEIVER ? lift->flags : is_read_only(frame) ? READ_ONLY : 0;
-    PyTypeObject *type = (PyTypeObject *)lift->type;
-    Slot address = raw;
-    if (lift->polymorphic) {
-        const DynamicType *dynamic = dynamic_type(lift, raw);
-        if (!dynamic) return NULL;
-        type = dynamic->type;
-        address += dynamic->displacement;
-    }
+    DynamicType dynamic;
+    if (find_dynamic_type(lift, raw, &dynamic) < 0) return NULL;
+    PyTypeObject *type = dynamic.type;
+    Slot address = raw + dynamic.displacement;
+    int flags = borrowed_flags(lift, frame);
     if (frame->receiver && is_same(frame->receiver, type, address, flags)) return Py_NewRef(frame->receiver);
     for (Py_ssize_t i = 0; i < frame->count; ++i) {
         Hold hold = frame->holds[i];
-        if (hold.role == CANDIDATE && is_same((Wrapper *)hold.object, type, address, flags))
+        if (hold.role & CANDIDATE && is_same((Wrapper *)hold.object, type, address, flags))
             return Py_NewRef(hold.object);
     }
     int subclassed = has_python_half(address);
@@ -157,8 +161,41 @@ static PyObject *lift_borrowed(Lift *lift, Slot raw, Frame *frame) {
     return wrap(wrapper_new(type), address, lender, flags);
 }
 
+// A pointer or a reference to numbers, or `void*`.
+static PyObject *lift_memory(const Lift *lift, Slot address, Frame *frame) {
+    if (!address) Py_RETURN_NONE;
+    Owner *lender = sole_lender(frame, &address, 1);
+    if (!lender) return lift_address_in_python(lift, address, frame);
+    Py_INCREF(lender);
+    PyObject *result = wrap(wrapper_new((PyTypeObject *)lift->type), address, lender, borrowed_flags(lift, frame));
+    if (result) Py_SETREF(((Wrapper *)result)->extent, Py_NewRef(lift->helper));
+    return result;
+}
+
+// Wraps the object at `raw`, which destroying `held` releases. NULL with no error leaves a Python subclass to Python.
+static PyObject *take(Lift *lift, Slot raw, Slot held) {
+    DynamicType dynamic;
+    if (find_dynamic_type(lift, raw, &dynamic) < 0 || has_python_half(raw + dynamic.displacement)) return NULL;
+    Owner *owner = owner_new(held, lift->destroy, dynamic.size, lift->owner_kind);
+    return owner ? wrap(wrapper_new(dynamic.type), raw + dynamic.displacement, owner, OWNING | lift->flags) : NULL;
+}
+
+static PyObject *lift_taken(Lift *lift, Slot raw, Frame *frame) {
+    if (!raw) Py_RETURN_NONE;
+    // It inherits what the call's first source keeps.
+    const Owner *source = sole_source(frame);
+    bool inherits = !source || root_count(source) || (source != runtime.unowned && keeps_something(source));
+    PyObject *result = inherits ? NULL : take(lift, raw, raw);
+    return result || PyErr_Occurred() ? result : lift_address_in_python(lift, raw, frame);
+}
+
 PyObject *lift_address(Lift *lift, Slot address, Frame *frame) {
-    return lift->kind == AS_BORROWED ? lift_borrowed(lift, address, frame) : lift_owned(lift, address, frame);
+    switch (lift->kind) {
+    case AS_BORROWED: return lift_borrowed(lift, address, frame);
+    case AS_TAKEN: return lift_taken(lift, address, frame);
+    case AS_MEMORY: return lift_memory(lift, address, frame);
+    default: return lift_owned(lift, address, frame);
+    }
 }
 
 // ---- Values that the shim has boxed ----
@@ -177,6 +214,13 @@ static PyObject *lift_items(const Lift *lift, PyObject *raw, Frame *frame) {
     return items;
 }
 
+static PyObject *lift_dict(const Lift *lift, PyObject *raw, Frame *frame) {
+    PyObject *pairs = lift_boxed(ITEM(Lift, lift->inner, 0), raw, frame), *dict = pairs ? PyDict_New() : NULL;
+    if (dict && PyDict_MergeFromSeq2(dict, pairs, true) < 0) Py_CLEAR(dict);
+    Py_XDECREF(pairs);
+    return dict;
+}
+
 PyObject *lift_boxed(Lift *lift, PyObject *raw, Frame *frame) {
     switch (lift->kind) {
     case AS_IS: return Py_NewRef(raw);
@@ -189,8 +233,18 @@ PyObject *lift_boxed(Lift *lift, PyObject *raw, Frame *frame) {
     case AS_OWNED:
     case AS_CONSTRUCTED:
     case AS_BORROWED:
+    case AS_TAKEN:
+    case AS_MEMORY:
         if (PyLong_Check(raw)) return lift_address(lift, PyLong_AsUnsignedLongLongMask(raw), frame);
         break;
+    case AS_SHARED: {
+        if (raw == Py_None) Py_RETURN_NONE;
+        Slot object = PyLong_AsUnsignedLongLongMask(PyTuple_GET_ITEM(raw, 0));
+        PyObject *result = take(lift, object, PyLong_AsUnsignedLongLongMask(PyTuple_GET_ITEM(raw, 1)));
+        if (result || PyErr_Occurred()) return result;
+        break;
+    }
+    case AS_DICT: return lift_dict(lift, raw, frame);
     case AS_TUPLE:
     case AS_LIST:
     case AS_OPTIONAL:
@@ -202,14 +256,16 @@ PyObject *lift_boxed(Lift *lift, PyObject *raw, Frame *frame) {
 }
 
 static PyObject *lift_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
-    static char *parameters[] = {"kind",  "general", "inner", "type",        "helper",
-                                 "flags", "size",    "view",  "polymorphic", NULL};
+    static char *parameters[] = {
+        "kind", "general", "inner", "type", "helper", "destroy", "flags", "size", "owner_kind", "polymorphic", NULL,
+    };
     const char *name;
-    PyObject *general, *inner = NULL, *result_type = Py_None, *helper = Py_None;
+    PyObject *general, *inner = NULL, *result_type = Py_None, *helper = Py_None, *destroy = Py_None;
     Py_ssize_t size = 0;
-    int flags = 0, is_view = false, polymorphic = false, kind;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "sO|OO!Oinpp", parameters, &name, &general, &inner,
-                                     &PyType_Type, &result_type, &helper, &flags, &size, &is_view, &polymorphic) ||
+    int flags = 0, owner_kind = OBJECT, polymorphic = false, kind;
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "sO|OO!OOinip", parameters, &name, &general, &inner,
+                                     &PyType_Type, &result_type, &helper, &destroy, &flags, &size, &owner_kind,
+                                     &polymorphic) ||
         (kind = kind_named(name, kinds)) < 0 || (inner && !is_tuple_of(inner, &LiftType))) {
         return NULL;
     }
@@ -218,11 +274,12 @@ static PyObject *lift_new(PyTypeObject *type, PyObject *arguments, PyObject *key
     self->kind = kind;
     self->flags = flags;
     self->size = size;
-    self->is_view = is_view;
+    self->owner_kind = owner_kind;
     self->polymorphic = polymorphic;
     self->general = Py_NewRef(general);
     self->type = Py_NewRef(result_type);
     self->helper = Py_NewRef(helper);
+    self->destroy = Py_NewRef(destroy);
     self->inner = Py_XNewRef(inner);
     return (PyObject *)self;
 }
@@ -231,6 +288,7 @@ static void lift_dealloc(Lift *self) {
     Py_XDECREF(self->general);
     Py_XDECREF(self->type);
     Py_XDECREF(self->helper);
+    Py_XDECREF(self->destroy);
     Py_XDECREF(self->inner);
     for (int i = 0; i < DYNAMIC_TYPES; ++i) Py_XDECREF(self->dynamic[i].type);
     PyObject_Free(self);

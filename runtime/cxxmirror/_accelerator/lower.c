@@ -4,8 +4,9 @@
 #include "accelerator.h"
 
 static const char *const kinds[] = {
-    "object",   "integer", "double", "float",    "zero", "character", "text",    "cstring",  "shared",
-    "optional", "variant", "packed", "sequence", "lone", "converted", "default", "callback", NULL,
+    "object", "integer", "double", "float", "zero", "character", "text", "cstring", "shared", "optional", "variant",
+    "packed", "sequence", "lone", "converted", "default", "callback", "index", "buffer", "out", "members", "map",
+    "foreign", NULL,
 };
 
 // ---- The frame's storage ----
@@ -31,7 +32,7 @@ static PyObject *adopt(Frame *frame, PyObject *object, Role role) {
 // Memory for the length of the call, or in an object that a result can hold on to.
 static void *reserve(Frame *frame, Py_ssize_t bytes, Role role) {
     Py_ssize_t cells = (bytes + sizeof(Slot) - 1) / sizeof(Slot);
-    if (role == KEPT && cells <= FRAME_CELLS - frame->cells_used) {
+    if (role == PLAIN && cells <= FRAME_CELLS - frame->cells_used) {
         frame->cells_used += cells;
         return frame->cells + frame->cells_used - cells;
     }
@@ -40,7 +41,7 @@ static void *reserve(Frame *frame, Py_ssize_t bytes, Role role) {
 }
 
 static int record(Frame *frame, Slot *slot, Py_ssize_t count, const Slot *fields) {
-    Slot *cells = reserve(frame, count * sizeof(Slot), KEPT);
+    Slot *cells = reserve(frame, count * sizeof(Slot), PLAIN);
     if (!cells) return -1;
     for (Py_ssize_t i = 0; i < count; ++i) cells[i] = fields[i];
     *slot = (Slot)cells;
@@ -59,7 +60,7 @@ static int lower_object(const Step *step, Wrapper *wrapper, Frame *frame, Slot *
     }
     *slot = wrapper->address ? wrapper->address + step->number : 0;
     if (frame_hold(frame, owner, step->role) < 0) return -1;
-    return wrapper->flags & SUBCLASSED ? frame_hold(frame, wrapper, KEPT) : 0;
+    return wrapper->flags & SUBCLASSED ? frame_hold(frame, wrapper, step->role & TIED) : 0;
 }
 
 static int lower_shared(const Step *step, Wrapper *wrapper, Frame *frame, Slot *slot) {
@@ -68,13 +69,13 @@ static int lower_shared(const Step *step, Wrapper *wrapper, Frame *frame, Slot *
     if (!address) return *slot = 0, 0;
     if (wrapper->flags & SUBCLASSED) return record(frame, slot, 3, (Slot[]){address, 0, (Slot)wrapper});
     Owner *owner = wrapper->owner;
-    if (owner->kind != SHARED && !adopt(frame, PyObject_CallOneArg(step->helper, (PyObject *)wrapper), KEPT)) return -1;
+    if (owner->kind != SHARED && !adopt(frame, PyObject_CallOneArg(step->helper, (PyObject *)wrapper), PLAIN)) return -1;
     return record(frame, slot, 3, (Slot[]){address, owner->kind == SHARED ? owner->address : 0, (Slot)owner});
 }
 
 INLINE int read_double(PyObject *value, double *number) {
     if (LIKELY(PyFloat_CheckExact(value))) return *number = PyFloat_AS_DOUBLE(value), 0;
-    *number = PyLong_AsDouble(value);
+    *number = PyLong_Check(value) ? PyLong_AsDouble(value) : PyFloat_AsDouble(value);
     return *number == -1 && PyErr_Occurred() ? -1 : 0;
 }
 
@@ -105,11 +106,19 @@ static int lower_text(const Step *step, PyObject *value, Frame *frame, Slot *slo
     return *slot = (Slot)data, 0;
 }
 
-// ---- Lists ----
+static int lower_buffer(const Step *step, PyObject *value, Frame *frame, Slot *slot) {
+    PyObject *memory = adopt(frame, PyMemoryView_FromObject(value), step->role);
+    if (!memory) return -1;
+    const Py_buffer *view = PyMemoryView_GET_BUFFER(memory);
+    if (step->number) return record(frame, slot, 2, (Slot[]){view->len / step->number, (Slot)view->buf});
+    return *slot = (Slot)view->buf, 0;
+}
+
+// ---- Values with parts ----
 
 // Converting an earlier argument can run other threads, after the guards have passed.
 static int changed(void) {
-    PyErr_SetString(PyExc_RuntimeError, "a list changed while it was being passed to C++");
+    PyErr_SetString(PyExc_RuntimeError, "an argument changed while it was being passed to C++");
     return -1;
 }
 
@@ -126,11 +135,17 @@ static int changed(void) {
         return 0;                                                                              \
     }
 
+// A class written in Python could change the list as it converts.
+INLINE bool is_real(PyObject *item) {
+    return PyFloat_CheckExact(item) || PyLong_Check(item) || !(Py_TYPE(item)->tp_flags & Py_TPFLAGS_HEAPTYPE);
+}
+
 #define PACK_REALS(Type, read)                                             \
     {                                                                      \
         Type *packed = *data = reserve(frame, count * sizeof(Type), role); \
         if (!packed) return -1;                                            \
         for (Py_ssize_t i = 0; i < count; ++i) {                           \
+            if (!is_real(items[i])) return changed();                      \
             if (read(items[i], &packed[i]) < 0) return -1;                 \
         }                                                                  \
         return 0;                                                          \
@@ -159,7 +174,7 @@ static int lower_packed(const Step *step, PyObject *const *items, Py_ssize_t cou
 }
 
 static int lower_sequence(const Step *step, PyObject *const *items, Py_ssize_t count, Frame *frame, Slot *slot) {
-    Slot *slots = reserve(frame, count * sizeof(Slot), KEPT);
+    Slot *slots = reserve(frame, count * sizeof(Slot), PLAIN);
     if (!slots) return -1;
     for (Py_ssize_t i = 0; i < count; ++i) {
         Py_ssize_t choice = 0, choices = Py_SIZE(step->guards);
@@ -170,6 +185,39 @@ static int lower_sequence(const Step *step, PyObject *const *items, Py_ssize_t c
     return record(frame, slot, 2, (Slot[]){count, (Slot)slots});
 }
 
+static int lower_members(const Step *step, PyObject *tuple, Frame *frame, Slot *slot) {
+    Slot *slots = reserve(frame, Py_SIZE(tuple) * sizeof(Slot), PLAIN);
+    if (!slots) return -1;
+    for (Py_ssize_t i = 0; i < Py_SIZE(tuple); ++i) {
+        if (lower(ITEM(Step, step->inner, i), PyTuple_GET_ITEM(tuple, i), frame, &slots[i]) < 0) return -1;
+    }
+    return *slot = (Slot)slots, 0;
+}
+
+// The keys and the values are each lowered as a sequence, and then take turns.
+static int lower_map(const Step *step, PyObject *dict, Frame *frame, Slot *slot) {
+    PyObject *keys = adopt(frame, PyDict_Keys(dict), PLAIN);
+    PyObject *values = keys ? adopt(frame, PyDict_Values(dict), PLAIN) : NULL;
+    if (!values) return -1;
+    Py_ssize_t count = Py_SIZE(keys);
+    if (count != Py_SIZE(values)) return changed();
+    Slot *slots = reserve(frame, 2 * count * sizeof(Slot), PLAIN), half;
+    if (!slots) return -1;
+    for (int side = 0; side < 2; ++side) {
+        PyObject **items = PySequence_Fast_ITEMS(side ? values : keys);
+        if (lower_sequence(ITEM(Step, step->inner, side), items, count, frame, &half) < 0) return -1;
+        for (Py_ssize_t i = 0; i < count; ++i) slots[2 * i + side] = ((Slot *)((Slot *)half)[1])[i];
+    }
+    return record(frame, slot, 2, (Slot[]){count, (Slot)slots});
+}
+
+// Takes a new reference to a value that the route's own guards cannot vouch for.
+static int lower_checked(const Step *step, PyObject *value, Frame *frame, Slot *slot) {
+    if (!adopt(frame, value, PLAIN)) return -1;
+    if (check(ITEM(Guard, step->guards, 0), value) != MATCHED) return changed();
+    return lower(ITEM(Step, step->inner, 0), value, frame, slot);
+}
+
 // ---- All of them ----
 
 int lower_further(const Step *step, PyObject *value, Frame *frame, Slot *slot) {
@@ -178,6 +226,7 @@ int lower_further(const Step *step, PyObject *value, Frame *frame, Slot *slot) {
     switch (step->kind) {
     case TO_OBJECT: return lower_object(step, (Wrapper *)value, frame, slot);
     case TO_SHARED: return lower_shared(step, (Wrapper *)value, frame, slot);
+    case TO_INDEX:
     case TO_INTEGER: return *slot = PyLong_AsUnsignedLongLongMask(value), 0;
     case TO_ZERO: return *slot = 0, 0;
     case TO_CHARACTER: return *slot = PyUnicode_READ_CHAR(value, 0), 0;
@@ -198,28 +247,35 @@ int lower_further(const Step *step, PyObject *value, Frame *frame, Slot *slot) {
         return lower(inner, value, frame, &item) < 0 ? -1 : record(frame, slot, 2, (Slot[]){step->number, item});
     case TO_PACKED: return lower_packed(step, PySequence_Fast_ITEMS(value), Py_SIZE(value), frame, slot);
     case TO_SEQUENCE:
-        if (!(value = adopt(frame, PySequence_Tuple(value), KEPT))) return -1;
+        if (!(value = adopt(frame, PySequence_Tuple(value), PLAIN))) return -1;
         return lower_sequence(step, PySequence_Fast_ITEMS(value), Py_SIZE(value), frame, slot);
     case TO_LONE: return (inner->kind == TO_PACKED ? lower_packed : lower_sequence)(inner, &value, 1, frame, slot);
     case TO_CONVERTED:
     case TO_DEFAULT:
-        value = adopt(frame, route_run((Route *)step->helper, &value, step->kind == TO_CONVERTED), KEPT);
+        value = adopt(frame, route_run((Route *)step->helper, &value, step->kind == TO_CONVERTED), PLAIN);
         return value ? lower(inner, value, frame, slot) : -1;
+    case TO_BUFFER: return lower_buffer(step, value, frame, slot);
+    case TO_MEMBERS: return lower_members(step, value, frame, slot);
+    case TO_MAP: return lower_map(step, value, frame, slot);
+    case TO_FOREIGN: return lower_checked(step, PyObject_CallOneArg(step->helper, value), frame, slot);
+    case TO_OUT:
+        if (lower_checked(step, PyObject_GetAttr(value, names.value), frame, &item) < 0) return -1;
+        return record(frame, slot, 1, &item);
     case TO_CALLBACK:
-        if (!(value = adopt(frame, callback_new(step->helper, value), KEPT))) return -1;
+        if (!(value = adopt(frame, callback_new(step->helper, value), PLAIN))) return -1;
         return record(frame, slot, 2, (Slot[]){(Slot)value, 0});
     }
     Py_UNREACHABLE();
 }
 
 static PyObject *step_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
-    static char *parameters[] = {"kind", "inner", "number", "nullable", "source", "guards", "helper", NULL};
+    static char *parameters[] = {"kind", "inner", "number", "nullable", "role", "guards", "helper", NULL};
     const char *name;
     PyObject *inner = NULL, *guards = NULL, *helper = Py_None;
     long long number = 0;
-    int nullable = false, source = false, kind;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "s|OLppOO", parameters, &name, &inner, &number, &nullable,
-                                     &source, &guards, &helper) ||
+    int nullable = false, role = PLAIN, kind;
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "s|OLpiOO", parameters, &name, &inner, &number, &nullable,
+                                     &role, &guards, &helper) ||
         (kind = kind_named(name, kinds)) < 0 || (inner && !is_tuple_of(inner, &StepType)) ||
         (guards && !is_tuple_of(guards, &GuardType))) {
         return NULL;
@@ -229,7 +285,7 @@ static PyObject *step_new(PyTypeObject *type, PyObject *arguments, PyObject *key
     self->kind = kind;
     self->number = number;
     self->nullable = nullable;
-    self->role = source ? SOURCE : KEPT;
+    self->role = role;
     self->helper = Py_NewRef(helper);
     self->inner = inner ? Py_NewRef(inner) : PyTuple_New(0);
     self->guards = guards ? Py_NewRef(guards) : PyTuple_New(0);

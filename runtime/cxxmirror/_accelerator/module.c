@@ -21,17 +21,19 @@ bool is_tuple_of(PyObject *tuple, PyTypeObject *type) {
 }
 
 static PyObject *lend(PyObject *module, PyObject *arguments, PyObject *keywords) {
-    static char *parameters[] = {"unowned", "null", "checked_owner", "instances", "lift", "lending", "bypassing", NULL};
+    static char *parameters[] = {"unowned", "null",    "checked_owner", "keep", "instances",
+                                 "lift",    "lending", "bypassing",     NULL};
     Runtime lent;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O!O!OO!OOO", parameters, &OwnerType, &lent.unowned,
-                                     &OwnerType, &lent.null, &lent.checked_owner, &PyDict_Type, &lent.instances,
-                                     &lent.lift, &lent.lending, &lent.bypassing)) {
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O!O!OOO!OOO", parameters, &OwnerType, &lent.unowned,
+                                     &OwnerType, &lent.null, &lent.checked_owner, &lent.keep, &PyDict_Type,
+                                     &lent.instances, &lent.lift, &lent.lending, &lent.bypassing)) {
         return NULL;
     }
     // They are held for good: C++ may call back while modules are torn down.
     Py_INCREF(lent.unowned);
     Py_INCREF(lent.null);
     Py_INCREF(lent.checked_owner);
+    Py_INCREF(lent.keep);
     Py_INCREF(lent.instances);
     Py_INCREF(lent.lift);
     Py_INCREF(lent.lending);
@@ -63,6 +65,8 @@ static bool intern_names(void) {
            (names.cpp_type = PyUnicode_InternFromString("cpp_type")) &&
            (names.reply = PyUnicode_InternFromString("reply")) &&
            (names.most_derived = PyUnicode_InternFromString("most_derived")) &&
+           (names.size = PyUnicode_InternFromString("size")) &&
+           (names.value = PyUnicode_InternFromString("value")) &&
            (names.python = PyUnicode_InternFromString("python"));
 }
 
@@ -82,7 +86,8 @@ PyMODINIT_FUNC PyInit__native(void) {
     }
     if (module && (PyModule_AddObjectRef(module, "ledger", (PyObject *)&ledger) < 0 ||
                    PyModule_AddIntMacro(module, MOST_SLOTS) < 0 || PyModule_AddIntMacro(module, NO_KEPT) < 0 ||
-                   PyModule_AddIntMacro(module, NO_ROOTS) < 0 || PyModule_AddIntMacro(module, LIKE_RECEIVER) < 0)) {
+                   PyModule_AddIntMacro(module, NO_ROOTS) < 0 || PyModule_AddIntMacro(module, LIKE_RECEIVER) < 0 ||
+                   PyModule_AddIntMacro(module, SOURCE) < 0 || PyModule_AddIntMacro(module, TIED) < 0)) {
         Py_CLEAR(module);
     }
     return module;

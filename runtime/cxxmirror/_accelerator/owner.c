@@ -83,6 +83,30 @@ Owner *owner_new(Slot address, PyObject *destroy, Py_ssize_t size, int kind) {
     return self;
 }
 
+// Mirrors `keep` where neither side has roots, and leaves the rest to it.
+int owner_keep(Owner *keeper, PyObject *item) {
+    Owner *kept = Py_IS_TYPE(item, &OwnerType) ? (Owner *)item : NULL;
+    if (!kept || root_count(kept) || root_count(keeper)) {
+        PyObject *done = PyObject_CallFunctionObjArgs(runtime.keep, keeper, item, NULL);
+        Py_XDECREF(done);
+        return done ? 0 : -1;
+    }
+    if (kept == keeper || kept == runtime.unowned) return 0;
+    if (keeper->kept == Py_None) {
+        PyObject *fresh = PyDict_New();  // this may run the collector, and so anything
+        if (!fresh) return -1;
+        if (keeper->kept == Py_None) Py_SETREF(keeper->kept, fresh);
+        else Py_DECREF(fresh);
+        track(keeper);
+    }
+    Py_ssize_t before = PyDict_GET_SIZE(keeper->kept);
+    PyObject *key = PyLong_FromVoidPtr(item);
+    int status = key ? PyDict_SetItem(keeper->kept, key, item) : -1;
+    Py_XDECREF(key);
+    kept->keepers += PyDict_GET_SIZE(keeper->kept) - before;
+    return status;
+}
+
 static PyObject *owner_from_python(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
     static char *parameters[] = {"address", "destroy", "size", "kind", NULL};
     unsigned long long address;

@@ -45,6 +45,7 @@ INLINE PyObject *call_quickly(PyObject *entry, PyObject *const *arguments, size_
         for (int i = 0; i < count; ++i) Py_XINCREF(owners[i]);
         result = call_thunk(route, slots, NULL);
     }
+    if (UNLIKELY(!result)) forget_refusal();
 #pragma GCC unroll 8
     for (int i = count; i--;) Py_XDECREF(owners[i]);
     return result;
@@ -85,7 +86,8 @@ vectorcallfunc call_for(Route *route) {
     Py_ssize_t count = Py_SIZE(route->guards), first = count - Py_SIZE(route);
     // The wrapper that a constructor fills has a guard but no slot.
     bool constructs = route->thunk && route->lift->kind == AS_CONSTRUCTED;
-    if (!route->thunk || route->keywords || count > MOST_QUICK || first != constructs) return entry_call;
+    bool is_plain = route->thunk && !route->keywords && !route->has_sequel;
+    if (!is_plain || count > MOST_QUICK || first != constructs) return entry_call;
     if (constructs) route->checks[0] = (Check){ITEM(Guard, route->guards, 0)->type, TO_ZERO};
     for (Py_ssize_t i = first; i < count; ++i) {
         const Input *input = &route->inputs[i - first];

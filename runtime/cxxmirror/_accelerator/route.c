@@ -37,14 +37,14 @@ static bool read_input(PyObject *description, Input *input) {
 }
 
 static PyObject *route_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
-    static char *parameters[] = {"guards", "thunk", "inputs", "returns", "lift", "has_receiver", NULL};
+    static char *parameters[] = {"guards", "thunk", "inputs", "returns", "lift", "has_receiver", "has_sequel", NULL};
     PyObject *guards, *inputs = NULL;
     Lift *lift = NULL;
     unsigned long long thunk = 0;
     const char *returns = "";
-    int has_receiver = false;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O|KOsO!p", parameters, &guards, &thunk, &inputs, &returns,
-                                     &LiftType, &lift, &has_receiver) ||
+    int has_receiver = false, has_sequel = false;
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O|KOsO!pp", parameters, &guards, &thunk, &inputs, &returns,
+                                     &LiftType, &lift, &has_receiver, &has_sequel) ||
         !is_tuple_of(guards, &GuardType) || (inputs && !is_tuple_of(inputs, &PyTuple_Type))) {
         return NULL;
     }
@@ -56,9 +56,9 @@ static PyObject *route_new(PyTypeObject *type, PyObject *arguments, PyObject *ke
     self->thunk = (Thunk)thunk;
     self->lift = (Lift *)Py_XNewRef(lift);
     self->has_receiver = has_receiver;
+    self->has_sequel = has_sequel;
     // An object's address need not become an int first.
-    bool is_object = lift && (lift->kind == AS_OWNED || lift->kind == AS_CONSTRUCTED || lift->kind == AS_BORROWED);
-    self->returns = is_object && returns[0] == 'Q' ? 'P' : returns[0];
+    self->returns = lift && lifts_address(lift) && returns[0] == 'Q' ? 'P' : returns[0];
     for (Py_ssize_t i = 0; self && i < count; ++i) {
         if (!read_input(PyTuple_GET_ITEM(inputs, i), &self->inputs[i])) Py_CLEAR(self);
     }

@@ -11,11 +11,11 @@ INLINE PyObject *call_thunk(const Route *route, const Slot *slots, Frame *frame)
     PyObject *raw;
     if (route->returns == 'd') {
         double number = ((FloatingThunk)(void (*)(void))route->thunk)(slots);
-        if (number == 0 && PyErr_Occurred()) return forget_refusal(), NULL;
+        if (number == 0 && PyErr_Occurred()) return NULL;
         raw = PyFloat_FromDouble(number);
     } else {
         Slot slot = route->thunk(slots);
-        if (!slot && UNLIKELY(PyErr_Occurred())) return forget_refusal(), NULL;
+        if (!slot && UNLIKELY(PyErr_Occurred())) return NULL;
         char returns = route->returns;
         if (frame && returns == 'P') return lift_address(route->lift, slot, frame);
         if (!returns) raw = Py_NewRef(Py_None);
@@ -40,7 +40,8 @@ INLINE PyObject *run(const Route *route, PyObject *const *arguments, Py_ssize_t 
                          : lower(input->step, arguments[input->index], &frame, &slots[i]);
         if (UNLIKELY(status < 0)) goto done;
     }
-    result = call_thunk(route, slots, &frame);
+    if (UNLIKELY(route->has_sequel)) result = call_with_sequel(route, arguments, slots, &frame);
+    else if (UNLIKELY(!(result = call_thunk(route, slots, &frame)))) forget_refusal();
 done:
     frame_close(&frame);
     return result;

@@ -62,7 +62,7 @@ static PyObject *call_with_loan(const Signature *self, PyObject *callee, PyObjec
     int status = add_lenders(&frame, loan);
     for (Py_ssize_t i = 0; !status && i < count; ++i) {
         values[i] = lift_boxed(ITEM(Lift, self->lifts, i), values[i], &frame);
-        status = values[i] ? frame_hold(&frame, values[i], KEPT) : -1;
+        status = values[i] ? frame_hold(&frame, values[i], PLAIN) : -1;
         Py_XDECREF(values[i]);
     }
     PyObject *result = status ? NULL : call_and_reply(self, callee, name, values, count, keeper);

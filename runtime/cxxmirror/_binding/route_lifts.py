@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 from cxxmirror import _native
 from cxxmirror._binding import subclassing, upcalls
-from cxxmirror._binding.convert import base, containers, numbers, objects
+from cxxmirror._binding.convert import base, containers, memory, numbers, objects, text
 from cxxmirror._binding.frame import Frame
 from cxxmirror._native import LIKE_RECEIVER, Lift
-from cxxmirror._ownership import NULL, UNOWNED, checked_owner
-from cxxmirror._state import READ_ONLY
+from cxxmirror._ownership import NULL, UNOWNED, checked_owner, keep
+from cxxmirror._state import OBJECT, READ_ONLY, SHARED, VIEW
 from cxxmirror._values import Optional
 
 if TYPE_CHECKING:
     from cxxmirror._binding.classes import BoundClass
 
+General = Callable[[Any, Frame], Any]
+
+_HASHABLE = (numbers.Integer, numbers.Floating, numbers.Boolean, numbers.Character, numbers.Enumeration, text.Text)
 _ASCII = {number: chr(number) for number in range(128)}
 
 
@@ -38,9 +41,17 @@ def lift_for(converter: Any) -> Lift:
     if kind is objects.Value:
         return _owned("owned", general, converter.target, converter.flags)
     if kind is objects.Reference:
-        bound, const = converter.target, converter.const
-        flags = READ_ONLY if const is True else LIKE_RECEIVER if const else 0
-        return Lift("borrowed", general, type=bound.python, helper=bound, flags=flags, polymorphic=bound.polymorphic)
+        return _dynamic("borrowed", general, converter.target, flags=_flags(converter.const))
+    if kind is objects.Owned:
+        destroy, owner_kind = converter.ending()
+        return _dynamic("taken", general, converter.target, converter.flags, destroy, owner_kind)
+    if kind is objects.Shared:
+        return _dynamic("shared", general, converter.target, converter.flags, converter.release, SHARED)
+    if kind in (memory.Numbers, memory.Untyped):
+        return Lift("memory", general, (), converter.python, converter.result_extent, flags=_flags(converter.const))
+    if kind is containers.Map and isinstance(converter.key, _HASHABLE):
+        pairs = containers.Sequence(containers.Tuple(converter.key, converter.value), "list")
+        return Lift("dict", general, (lift_for(pairs),))
     if kind is containers.Tuple:
         return Lift("tuple", general, tuple(map(lift_for, converter.members)))
     if kind is containers.Sequence and converter.shape != "set":
@@ -48,6 +59,17 @@ def lift_for(converter: Any) -> Lift:
     if kind is containers.Maybe and not converter.bare:
         return Lift("optional", general, (lift_for(converter.element),), Optional)
     return Lift("python", general)
+
+
+def _flags(const: memory.Constness) -> int:
+    return READ_ONLY if const is True else LIKE_RECEIVER if const else 0
+
+
+def _dynamic(
+    kind: str, general: General, bound: BoundClass, flags: int, destroy: object = None, owner_kind: int = OBJECT
+) -> Lift:
+    """For a result whose class may be any that derives from `bound`."""
+    return Lift(kind, general, (), bound.python, bound, destroy, flags, bound.size, owner_kind, bound.polymorphic)
 
 
 def constructed(bound: BoundClass) -> Lift:
@@ -59,10 +81,10 @@ def constructed(bound: BoundClass) -> Lift:
     return _owned("constructed", adopt, bound, 0)
 
 
-def _owned(kind: str, general: Callable[[Any, Frame], Any], bound: BoundClass, flags: int) -> Lift:
+def _owned(kind: str, general: General, bound: BoundClass, flags: int) -> Lift:
     if bound.view not in (None, "trivial") or "share" in bound.table:
         return Lift("python", general)
-    return Lift(kind, general, (), bound.python, bound.destroy, flags, bound.size, bool(bound.view))
+    return Lift(kind, general, (), bound.python, None, bound.destroy, flags, bound.size, VIEW if bound.view else OBJECT)
 
 
 @cache
@@ -81,12 +103,12 @@ def overrides_of(director: subclassing.Director) -> _native.Overrides:
     return _native.Overrides(director, director._instance, methods, director._keeper)
 
 
-def _lift_in_python(
-    general: Callable[[Any, Frame], Any], raw: Any, sources: list[object], wrappers: list[Any], read_only: bool
-) -> Any:
+def _lift_in_python(general: General, raw: Any, sources: list[object], wrappers: list[Any], read_only: bool) -> Any:
     frame = Frame()
     frame.sources, frame.wrappers, frame.read_only = sources, wrappers, read_only
     return general(raw, frame)
 
 
-_native.lend(UNOWNED, NULL, checked_owner, subclassing._instances, _lift_in_python, upcalls.thread, subclassing.thread)
+_native.lend(
+    UNOWNED, NULL, checked_owner, keep, subclassing._instances, _lift_in_python, upcalls.thread, subclassing.thread
+)

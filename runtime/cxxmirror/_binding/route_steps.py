@@ -1,27 +1,27 @@
-"""The steps that take a call's arguments to its slots."""
+"""The steps that take one value to its slot."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from struct import calcsize
 from types import BuiltinFunctionType, FunctionType, MethodType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cxxmirror._binding.convert import base, callables, containers, memory, numbers, objects, text
-from cxxmirror._binding.convert.base import OUT_OF_RANGE, PROMOTED, Converter
-from cxxmirror._binding.function import Function, Match
+from cxxmirror._binding.convert.base import OUT_OF_RANGE, Converter
 from cxxmirror._binding.host import thunk_address
-from cxxmirror._binding.overload import OMITTED, Overload, Parameter
+from cxxmirror._binding.overload import Overload
 from cxxmirror._binding.route_lifts import lift_for, signature_for
-from cxxmirror._binding.route_shapes import Shapes, Unshaped
+from cxxmirror._binding.route_shapes import Shape, Shapes, Unshaped, numpy_kind
 from cxxmirror._binding.sharing import holder_of
-from cxxmirror._native import MOST_SLOTS, NO_KEPT, NO_ROOTS, Lift, Route, Step
+from cxxmirror._native import Route, Step
 from cxxmirror._pointer import Pointer
-from cxxmirror._state import OUTSIDE, READ_ONLY, SUBCLASSED
+from cxxmirror._state import OUTSIDE, READ_ONLY
+from cxxmirror._values import Out
 
-# What a tied argument must be free of for the tie to do nothing.
-_BARE = {"borrow": 0, "copy": NO_KEPT, "move": NO_KEPT | NO_ROOTS}
-_KNOWN_MARKS = {"signature", "this", "parameters", "result", "thunks", "subclass thunks"}
-_KNOWN_MARKS |= {"detached", "implicit", "protected", "template", "variadic", "virtual"}
+if TYPE_CHECKING:
+    from cxxmirror._binding.classes import BoundClass
+
 _BY_ADDRESS = (objects.This, objects.Reference, objects.Value, objects.Moved)
 _INTEGERS = (numbers.Integer, numbers.Boolean, numbers.Character, numbers.Enumeration)
 _TAKE_NULL = (
@@ -42,133 +42,43 @@ class NotNative(Exception):
     """The call is left to the reference."""
 
 
-class Given(NamedTuple):
-    """A value, and where a route finds it: `argument` or `rest` at an index, or the `constant` itself."""
-
-    value: Any
-    origin: str
-    place: Any
-
-
 class Use(NamedTuple):
-    """How a value is passed. `indices` are the arguments that it comes from."""
+    """How a value is passed. `indices` are the arguments that it comes from, and `role` is that of its memory."""
 
     indices: Sequence[int]
-    lends: bool = False
+    role: int = 0
     bare: int = 0
 
 
-def is_plain(overload: Overload) -> bool:
-    """Whether a call needs nothing but its slots filled and its result lifted."""
-    marks = {name for name, value in overload.table.items() if value}
-    special = any(each.out or each.counts or not _BARE.keys() >= set(each.ties) for each in overload.parameters)
-    return marks <= _KNOWN_MARKS and not special and len(overload.parameters) < MOST_SLOTS
+class Steps:
+    """`converting` plans the route through a class's converting constructor."""
 
-
-class RoutePlan:
-    """One route in the making. `bare` collects, by argument, what its objects must be free of."""
-
-    def __init__(self, shapes: Shapes) -> None:
+    def __init__(self, shapes: Shapes, converting: Callable[[BoundClass, Any, Use], Route]) -> None:
         self._shapes = shapes
-        self.bare: dict[int, int] = {}
+        self._converting = converting
 
-    def call(
-        self,
-        function: Function,
-        receiver: Given | None,
-        args: Sequence[Given],
-        kwargs: Mapping[str, Given],
-        lift: Lift | None = None,
-        outer: Use | None = None,
-    ) -> tuple[Any, ...]:
-        """All of a route but its guards. `outer` is the use of the value that a converting constructor gets."""
-        match = self._choose(function, receiver, args, kwargs)
-        overload = match.overload
-        inputs = [] if overload.this is None or receiver is None else [self._receiver(overload, receiver)]
-        given = _sources(match, args, kwargs)
-        for parameter, each in zip(overload.parameters[: overload.count_for(match.values)], given, strict=False):
-            inputs.append(self._input(parameter, each, outer))
-        has_receiver = overload.this is not None or (lift is not None and receiver is not None)
-        thunk = overload.thunk(overload.count_for(match.values))
-        return (
-            thunk_address(thunk),
-            tuple(inputs),
-            overload.result.returns,
-            lift or lift_for(overload.result),
-            has_receiver,
-        )
-
-    def _choose(
-        self, function: Function, receiver: Given | None, args: Sequence[Given], kwargs: Mapping[str, Given]
-    ) -> Match:
-        values, named = [each.value for each in args], {name: each.value for name, each in kwargs.items()}
-        try:
-            # First, since ranking a value of no known shape may run its code.
-            elusive = [self._shapes.of(value).is_elusive() for value in (*values, *named.values())]
-            match = function.choose(receiver and receiver.value, values, named)
-        except (TypeError, Unshaped):
-            raise NotNative from None
-        if match is None or not is_plain(match.overload) or max(match.ranks, default=0) >= OUT_OF_RANGE:
-            raise NotNative
-        if any(doubt and rank >= PROMOTED for doubt, rank in zip(elusive, match.ranks, strict=False)):
-            raise NotNative
-        return match
-
-    def _receiver(self, overload: Overload, receiver: Given) -> tuple[Step, str, Any]:
-        is_subclassed = receiver.value._cxx_flags & SUBCLASSED
-        if (overload.virtual and is_subclassed) or (overload.protected and not is_subclassed):
-            raise NotNative
-        return _object_step(overload.this, receiver.value, "object", not overload.detached), "argument", 0
-
-    def _input(self, parameter: Parameter, given: Given | None, outer: Use | None) -> tuple[Step, str, Any]:
-        bare = max((_BARE[tie] for tie in parameter.ties), default=0)
-        lends = "borrow" in parameter.ties
-        if given is None and not parameter.constant:
-            return self._default(parameter, Use((), lends, bare)), "constant", None
-        if given is None:
-            given = Given(parameter.default(), "constant", parameter.default())
-        count = {"argument": 1, "rest": len(given.value) if given.origin == "rest" else 0, "constant": 0}[given.origin]
-        indices = range(given.place, given.place + count) if count else ()
-        use = Use(outer.indices if outer and count else indices, lends, bare)
-        for index in use.indices:
-            self.bare[index] = self.bare.get(index, 0) | bare
-        is_candidate = lends and given.origin == "argument" and isinstance(given.value, Pointer)
-        return (
-            self._step(parameter.converter, given.value, use),
-            "candidate" if is_candidate else given.origin,
-            given.place,
-        )
-
-    def _default(self, parameter: Parameter, use: Use) -> Step:
+    def for_default(self, converter: Converter, getter: Overload, use: Use) -> Step:
         """C++ computes it anew for each call, so the step goes by types alone."""
-        getter, converter = parameter._getter, parameter.converter
-        if getter is None or not is_plain(getter):
-            raise NotNative
         result = getter.result
-        if (
-            type(result) is objects.Value
-            and type(converter) in _BY_ADDRESS
-            and isinstance(converter, objects.Reference)
-        ):
-            if (
-                result.target is not converter.target
-                or (use.bare and result.target.view)
-                or (result.flags and converter.writable)
-            ):
+        if type(result) is objects.Value and isinstance(converter, objects.Reference):
+            is_awkward = (use.bare and result.target.view) or (result.flags and converter.writable)
+            if is_awkward or result.target is not converter.target:
                 raise NotNative
-            step = Step("object", source=use.lends)
-        elif result is converter and type(result) in (numbers.Integer, numbers.Boolean, numbers.Enumeration):
+            step = Step("object", role=use.role)
+        elif result is not converter:
+            raise NotNative
+        elif type(result) in (numbers.Integer, numbers.Boolean, numbers.Enumeration):
             step = Step("integer")
-        elif result is converter and type(result) in (numbers.Floating, text.Text):
-            step = self._step(converter, "" if type(result) is text.Text else 0.0, use)
-        elif result.direct and type(result) is containers.Packed and result is converter:
-            step = self._step(converter, [], use)
+        elif type(result) in (numbers.Floating, text.Text):
+            step = self.for_value(converter, "" if type(result) is text.Text else 0.0, use)
+        elif result.direct and type(result) is containers.Packed:
+            step = self.for_value(converter, [], use)
         else:
             raise NotNative
         route = Route((), thunk_address(getter.thunk(0)), (), result.returns, lift_for(result))
         return Step("default", (step,), helper=route)
 
-    def _step(self, converter: Any, value: Any, use: Use) -> Step:
+    def for_value(self, converter: Any, value: Any, use: Use) -> Step:
         kind, rank = type(converter), converter.rank(value)
         if rank is None or rank >= OUT_OF_RANGE:
             raise NotNative
@@ -176,84 +86,113 @@ class RoutePlan:
             return Step("zero")
         if kind in _BY_ADDRESS:
             return self._by_address(converter, value, use)
-        if kind in _INTEGERS and isinstance(value, int):
-            limits = getattr(converter, "number", converter)
-            if not getattr(limits, "low", 0) <= value <= getattr(limits, "high", 1) or value >= 2**63:
-                raise NotNative
-            return Step("integer")
-        if kind is numbers.Character and type(value) is str and value.isascii():
-            return Step("character")
-        if kind is numbers.Floating and isinstance(value, int | float):
-            return Step("float" if converter.code == "f" else "double")
-        if kind in (text.Text, text.CString) and converter.width == 1 and type(value) in (str, bytes):
-            return (
-                Step("text", source=use.lends)
-                if kind is text.Text
-                else Step("cstring", (), converter.binary, source=use.lends)
-            )
+        if kind in _INTEGERS or kind is numbers.Floating:
+            return _number(converter, value)
+        if kind is text.Text and converter.width == 1 and type(value) in (str, bytes):
+            return Step("text", role=use.role)
+        if kind is text.CString and converter.width == 1 and type(value) in (str, bytes):
+            return Step("cstring", number=converter.binary, role=use.role)
         if kind is objects.Shared and not use.bare:
-            return _object_step(converter, value, "shared", use.lends)
-        if kind is memory.Untyped and isinstance(value, Pointer) and not value._cxx_flags & READ_ONLY:
-            return Step("object", nullable=True, source=use.lends)
-        if kind is containers.Maybe:
-            return Step("optional", (self._step(converter.element, value, use),))
-        if kind is containers.Variant:
-            index = converter._best(value)[1]
-            return Step("variant", (self._step(converter.alternatives[index], value, use),), index)
-        if kind in (containers.Sequence, containers.Packed):
-            return self._items(converter, value, use)
+            return object_step(converter, value, use.role)
+        if kind in (memory.Untyped, memory.Numbers):
+            return self._memory(converter, value, use)
         if kind is callables.FunctionObject and type(value) in (FunctionType, MethodType, BuiltinFunctionType):
             if converter.signature.result.lends:
                 raise NotNative
             return Step("callback", helper=signature_for(converter.signature))
+        return self._compound(converter, value, use)
+
+    def _compound(self, converter: Any, value: Any, use: Use) -> Step:
+        kind = type(converter)
+        if kind is containers.Maybe:
+            return Step("optional", (self.for_value(converter.element, value, use),))
+        if kind is containers.Variant:
+            index = converter._best(value)[1]
+            return Step("variant", (self.for_value(converter.alternatives[index], value, use),), index)
+        if kind in (containers.Sequence, containers.Packed):
+            return self._items(converter, value, use)
+        if kind is containers.Tuple and self._shape_of(value).kind == "members":
+            pairs = zip(converter.members, value, strict=True)
+            return Step("members", tuple(self.for_value(member, item, use) for member, item in pairs))
+        if kind is containers.Map and type(value) is dict:
+            return Step(
+                "map", (self._each(converter.key, value, use), self._each(converter.value, value.values(), use))
+            )
         raise NotNative
 
     def _by_address(self, converter: Any, value: Any, use: Use) -> Step:
         bound = converter.target
         if bound.steps_from(type(value)) is not None:
-            return _object_step(converter, value, "object", use.lends)
-        if not converter.converts or bound.foreign_conversion(type(value)) or (use.bare and bound.view):
+            return object_step(converter, value, use.role)
+        if (convert := bound.foreign_conversion(type(value))) is not None:
+            if use.bare or isinstance(value, Pointer):
+                raise NotNative
+            sample = convert(value)
+            inner, guard = object_step(converter, sample, use.role), self._shape_of(sample).guard()
+            return Step("foreign", (inner,), guards=(guard,), helper=convert)
+        if not converter.converts or (use.bare and bound.view):
             raise NotNative
-        # The reference has ranked this conversion, which rules out a second one inside it.
-        if (match := bound._implicit_match(value)) is None:
+        return Step("converted", (Step("object", role=use.role),), helper=self._converting(bound, value, use))
+
+    def _memory(self, converter: Any, value: Any, use: Use) -> Step:
+        needed = converter.extent * converter.size if type(converter) is memory.Numbers else 0
+        if type(value) is Out and converter.extent <= 1 and converter.element.direct and converter.storage != "g":
+            inner = Step("zero") if value.value is None else self.for_value(converter.element, value.value, use)
+            return Step("out", (inner,), ord(converter.storage), guards=(self._shape_of(value.value).guard(),))
+        if isinstance(value, Pointer):
+            if needed or (value._cxx_flags & READ_ONLY and converter.const is not True):
+                raise NotNative
+            return Step("object", nullable=True, role=use.role)
+        view = memory.view_of(value)
+        if view is None or view.nbytes < needed:
             raise NotNative
-        only = Function(bound.name, "function", [match.overload])
-        parts = self.call(
-            only, None, [Given(value, "argument", 0)], {}, lift_for(objects.Value(lambda: bound, False)), use
-        )
-        return Step("converted", (Step("object", source=use.lends),), helper=Route((), *parts))
+        return Step("buffer", role=use.role)
 
     def _items(self, converter: Any, value: Any, use: Use) -> Step:
+        is_packed = type(converter) is containers.Packed
+        if is_packed and converter.view_of(value) is not None:
+            return Step("buffer", number=calcsize(converter.storage), role=use.role)
         if type(value) not in (list, tuple):
             if not converter.lone or converter.element.rank(value) is None or type(value) is bytes:
                 raise NotNative
             return Step("lone", (self._items(converter, [value], use),))
+        each = self._each(converter.element, value, use)
+        if not is_packed:
+            return each
+        is_real = converter.storage in "fd"
+        if not (is_real or (converter.storage in "bBhHiIqQ" and all(isinstance(item, int) for item in value))):
+            raise NotNative
+        return Step("packed", number=ord(converter.storage), role=use.role)
+
+    def _each(self, element: Converter, items: Iterable[Any], use: Use) -> Step:
         try:
-            samples = self._shapes.samples(value)
+            samples = self._shapes.samples(items)
         except Unshaped:
             raise NotNative from None
-        steps = tuple(self._step(converter.element, item, use) for item in samples.values())
-        if type(converter) is containers.Sequence:
-            return Step("sequence", steps, guards=tuple(shape.guard() for shape in samples))
-        if converter.storage not in "bBhHiIqQfd" or any(type(item) is str for item in samples.values()):
-            raise NotNative
-        return Step("packed", number=ord(converter.storage), source=use.lends)
+        steps = tuple(self.for_value(element, item, use) for item in samples.values())
+        return Step("sequence", steps, guards=tuple(shape.guard() for shape in samples))
+
+    def _shape_of(self, value: Any) -> Shape:
+        try:
+            return self._shapes.of(value)
+        except Unshaped:
+            raise NotNative from None
 
 
-def _sources(match: Match, args: Sequence[Given], kwargs: Mapping[str, Given]) -> list[Given | None]:
-    """Where each parameter's value comes from, or None if it is omitted."""
-    names = [parameter.name for parameter in match.overload.inputs]
-    given = [*args, *(kwargs.get(name) for name in names[len(args) :])]
-    last = len(names) - 1
-    gathered = match.overload.variadic and type(match.values[last]) is list
-    if gathered and not ((final := given[last]) and final.value is match.values[last]):
-        if kwargs or len(args) <= last or any(each.origin != "argument" for each in args[last:]):
-            raise NotNative
-        given[last:] = [Given(match.values[last], "rest", args[last].place)]
-    return [None if each is None or each.value is OMITTED else each for each in given]
+def _number(converter: Any, value: Any) -> Step:
+    if type(converter) is numbers.Floating and (isinstance(value, int | float) or numpy_kind(value)):
+        return Step("float" if converter.code == "f" else "double")
+    if type(converter) is numbers.Integer and numpy_kind(value):
+        return Step("index")
+    if type(converter) is numbers.Character and type(value) is str and value.isascii():
+        return Step("character")
+    limits = getattr(converter, "number", converter)
+    if isinstance(value, int) and getattr(limits, "low", 0) <= value <= min(getattr(limits, "high", 1), 2**63 - 1):
+        return Step("integer")
+    raise NotNative
 
 
-def _object_step(converter: Converter | None, wrapper: Any, kind: str, lends: bool) -> Step:
+def object_step(converter: Converter | None, wrapper: Any, role: int) -> Step:
     assert isinstance(converter, objects.This | objects.Reference | objects.Shared)
     target = converter.target
     if target.steps_from(type(wrapper)) is None or wrapper._cxx_flags & OUTSIDE or not wrapper._cxx_address:
@@ -262,4 +201,5 @@ def _object_step(converter: Converter | None, wrapper: Any, kind: str, lends: bo
     # A virtual base has no fixed place.
     if (displacement := target.displacements.get(wrapper._cxx.python)) is None:
         raise NotNative
-    return Step(kind, number=displacement, nullable=converter.nullable, source=lends, helper=holder_of)
+    kind = "shared" if isinstance(converter, objects.Shared) else "object"
+    return Step(kind, number=displacement, nullable=converter.nullable, role=role, helper=holder_of)

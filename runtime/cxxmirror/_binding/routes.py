@@ -13,9 +13,10 @@ from cxxmirror import _native
 from cxxmirror._binding.constructor import Constructor
 from cxxmirror._binding.forwarders import passed_on
 from cxxmirror._binding.function import Function
+from cxxmirror._binding.route_calls import Given, RoutePlan
 from cxxmirror._binding.route_lifts import constructed
 from cxxmirror._binding.route_shapes import Shapes, Unshaped, is_usable
-from cxxmirror._binding.route_steps import Given, NotNative, RoutePlan
+from cxxmirror._binding.route_steps import NotNative
 
 
 class Planner:

@@ -100,19 +100,19 @@ class Packed(Sequence):
         self.writable = writable
         self.direct = self.direct and not writable
 
-    def _view(self, value: Any) -> memoryview | None:
+    def view_of(self, value: Any) -> memoryview | None:
         view = view_of(value)
         return view if view is not None and view.ndim and element_code(view) in self.codes else None
 
     def rank(self, value: Any) -> int | None:
-        view = self._view(value)
+        view = self.view_of(value)
         if view is not None:
             fits = self.length in (None, view.nbytes // view.itemsize) and not (self.writable and view.readonly)
             return 10 + _STEP - self.writable if fits else None
         return None if self.writable else super().rank(value)
 
     def lower(self, value: Any, frame: Frame) -> int:
-        view = self._view(value)
+        view = self.view_of(value)
         if view is not None:
             return frame.record(view.nbytes // view.itemsize, hold_view(view, frame))
         items = self.items(value)

@@ -70,11 +70,24 @@ def available_bytes(value: Any) -> int | None:
     return None if view is None else view.nbytes
 
 
-class Untyped(Converter):
-    """`void*`: any wrapper or buffer."""
+class _Memory(Converter):
+    """A result is borrowed as a `python`, with `result_extent`."""
 
     returns = "Q"
     lends = True
+    const: Constness
+    python: Any = Pointer
+    result_extent: tuple[int, int, int] | None = None
+
+    def lift(self, raw: int, frame: Frame) -> Any:
+        if not raw:
+            return None
+        wrapper = self.python.__new__(self.python)
+        return attach(wrapper, raw, frame.lender(raw), flags_for(self.const, frame), self.result_extent)
+
+
+class Untyped(_Memory):
+    """`void*`: any wrapper or buffer."""
 
     def __init__(self, const: Constness) -> None:
         self.const = const
@@ -95,9 +108,6 @@ class Untyped(Converter):
         if isinstance(value, ctypes.c_void_p):
             return value.value or 0
         return hold_view(memoryview(value), frame)
-
-    def lift(self, raw: int, frame: Frame) -> Any:
-        return attach(Pointer.__new__(Pointer), raw, frame.lender(raw), flags_for(self.const, frame)) if raw else None
 
 
 class OwnedMemory(Converter):
@@ -129,11 +139,8 @@ class NullPointer(Converter):
         return 0
 
 
-class Numbers(Converter):
+class Numbers(_Memory):
     """A pointer or a reference to numbers. `extent` is the least count that the declaration asks for."""
-
-    returns = "Q"
-    lends = True
 
     def __init__(self, element: Any, storage: str, const: Constness, reference: bool, extent: int = 0) -> None:
         self.element = element
@@ -142,7 +149,9 @@ class Numbers(Converter):
         self.reference = reference
         self.extent = 1 if reference else extent
         self.codes = "bB" if storage in "bB" else storage
-        self.size = POINTER_TYPES[storage]._cxx.size
+        self.python = (REFERENCE_TYPES if reference else POINTER_TYPES)[storage]
+        self.result_extent = (0, 1, 1) if reference else None
+        self.size: int = self.python._cxx.size
 
     def rank(self, value: Any) -> int | None:
         constant = self.const is True
@@ -201,13 +210,6 @@ class Numbers(Converter):
         frame.records.append(cell)
         frame.afterwards.append(read_back)
         return buffer_address(memoryview(cell))
-
-    def lift(self, raw: int, frame: Frame) -> Any:
-        if not raw:
-            return None
-        kind: Any = (REFERENCE_TYPES if self.reference else POINTER_TYPES)[self.storage]
-        extent = (0, 1, 1) if self.reference else None
-        return attach(kind.__new__(kind), raw, frame.lender(raw), flags_for(self.const, frame), extent)
 
 
 class Pointers(Converter):

@@ -181,12 +181,17 @@ class Owned(_ClassConverter):
             frame.gifts.append(value)
         return address
 
+    def ending(self) -> tuple[Callable[[int], object], int]:
+        """What destroys a result, and the kind of its owner."""
+        destroy = self.release or self.target.destroy
+        assert destroy is not None
+        return destroy, RELEASED if self.release else OBJECT
+
     def lift(self, raw: int, frame: Frame) -> Any:
         if not raw:
             return None
         bound, address = self.target.most_derived(raw)
-        destroy, kind = (self.release, RELEASED) if self.release else (self.target.destroy, OBJECT)
-        assert destroy is not None
+        destroy, kind = self.ending()
         if (instance := reclaim(address, raw, destroy, kind)) is not None:
             return instance
         owner = Owner(raw, destroy, bound.size, kind)

@@ -92,6 +92,7 @@ class Classes:
             constructors=tuple(constructors),
             subclass=subclass.plan if subclass else None,
             fields=tuple(each.name for each in fields) if is_aggregate else (),
+            shown=tuple(each for each in members.shown if each not in replaced),
             accepts=tuple(self._accepted(record)),
             holds=held.key if held else None,
             javacpp=context.javacpp,

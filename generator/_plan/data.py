@@ -174,6 +174,8 @@ class LayoutPlan:
     constructors: tuple[OverloadPlan, ...] = ()
     subclass: SubclassPlan | None = None
     fields: tuple[str, ...] = ()
+    # The properties that `repr` shows.
+    shown: tuple[str, ...] = ()
     accepts: tuple[tuple[str, str, str, str], ...] = ()
     # The class that a forwarding holder stands for.
     holds: str | None = None

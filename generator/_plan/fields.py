@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from generator._model.declarations import FunctionKind, Record, Variable
-from generator._model.types import ArrayType, RecordType, ReferenceType, ScalarType, Type
+from generator._model.types import ArrayType, EnumType, RecordType, ReferenceType, ScalarType, Type
 from generator._plan import hierarchy, passing, spelling, wrappers
 from generator._plan.calls import Call, formatted, written
 from generator._plan.context import Context
 from generator._plan.convert import is_object
 from generator._plan.convert.base import LIKE_RECEIVER, Conversion, lent
+from generator._plan.convert.scalars import is_character
 from generator._plan.data import OverloadPlan, PyFunction, PyParameter, PySignature, Spec
 from generator._plan.docstrings import for_declaration
 from generator._plan.members import Members
@@ -67,7 +68,18 @@ class Field:
             members.overloads[name] += [each for form in forms for each in (form.read, form.write) if each]
         else:
             self._add_property(members, name, first)
+            members.shown += [name] if self._is_safe_to_show() else []
         return first.write is not None
+
+    def _is_safe_to_show(self) -> bool:
+        """Any bits make a number. They need not make a code point, nor a string that shares a union."""
+        variable, record = self._variable, self._record
+        if record is None or variable.static or self._settings.annotations:
+            return False
+        if variable.type.spelling == spelling.STRING.spelling:
+            return sum(each.offset == variable.offset for each in record.variables) == 1
+        is_wide = isinstance(variable.type, ScalarType) and is_character(variable.type) and variable.type.size > 2
+        return isinstance(variable.type, ScalarType | EnumType) and not is_wide
 
     def _forms(self) -> list[Accessors]:
         """The natural form first. JavaCPP's style also offers an array of characters one by one."""

@@ -21,6 +21,7 @@ class Members:
         self.functions: list[PyFunction] = []
         self.attributes: list[PyAttribute] = []
         self.calls: list[CallPlan] = []
+        self.shown: list[str] = []
 
     def python(self, name: str) -> str:
         return join(self.key, name)

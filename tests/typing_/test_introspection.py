@@ -2,6 +2,7 @@
 
 import inspect
 import pydoc
+import typing
 
 import pytest
 
@@ -112,5 +113,27 @@ def test_repr_of_values(typed):
     assert "[1, 2]" in repr(shape.tags)
     assert (repr(shape.corners), repr(typed.half(2))) == ("[0, 0]", "Optional(2)")
     assert (repr(typed.Colour.red), repr(shape.fill())) == ("<Colour.red: 0>", "<Fill.solid: 1>")
-    shape.close()
-    assert "address=0x0," in repr(shape)
+
+
+def test_repr_of_an_object_shows_its_plain_fields(typed):
+    square, package = typed.Square(), typed.__name__
+    assert repr(square) == f"<{package}.Square name='square', sides=4 at {square.address():#x}>"
+    assert repr(typed.Path()).startswith(f"<{package}.Path at 0x")
+    square.close()
+    assert repr(square) == f"<{package}.Square, closed>"
+
+
+def test_hints_resolve_at_run_time(typed):
+    assert typing.get_type_hints(typed.repeat)["colour"] is typed.Colour
+    assert typing.get_type_hints(typed.Shape.parent) == {"return": typed.Shape | None}
+    classes = [typed.Shape, typed.Point, typed.Path, typed.Shadows]
+    members = [getattr(owner, name) for owner in (typed, typed.geo, *classes) for name in dir(owner)]
+    functions = [each.fget if isinstance(each, property) else each for each in members]
+    generated = [
+        each for each in functions if callable(each) and str(getattr(each, "__module__", "")).startswith(typed.__name__)
+    ]
+    assert all(
+        typing.get_type_hints(each)
+        for each in generated
+        if not isinstance(each, type) and hasattr(each, "__annotations__")
+    )

@@ -117,7 +117,7 @@ def mapping(type: RecordType, way: Way, context: Context, convert: Convert) -> C
     return Conversion(
         cpp=f"cxm::Map<{type.spelling}, {key.cpp}, {value.cpp}>",
         spec=("map", key.spec, value.spec),
-        hint=f"_t.Mapping[_t.Any, {value.hint}]" if way.inbound else f"dict[{key.hint}, {value.hint}]",
+        hint=f"_t.Mapping[{key.hint}, {value.hint}]" if way.inbound else f"dict[{key.hint}, {value.hint}]",
         traits=_built(key, value),
     )
 

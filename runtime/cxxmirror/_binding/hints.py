@@ -1,12 +1,12 @@
-"""The names that generated annotations use. Only a type checker imports this."""
+"""The names that generated annotations use. Only a type checker and `typing.get_type_hints` import this."""
 
 from array import array
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from ctypes import Array, _SimpleCData
 from datetime import timedelta
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any, ClassVar, Protocol, Self, TypeAlias, overload
+from typing import IO, TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias, TypeVar, overload
 
 
 class _NumPyArray(Protocol):
@@ -14,7 +14,21 @@ class _NumPyArray(Protocol):
     def __array_interface__(self) -> Any: ...
 
 
-Buffer: TypeAlias = "bytes | bytearray | memoryview | array[Any] | Array[Any] | _SimpleCData[Any] | _NumPyArray"
+if TYPE_CHECKING:
+    Buffer: TypeAlias = bytes | bytearray | memoryview | array[Any] | Array[Any] | _SimpleCData[Any] | _NumPyArray
+else:  # Not all of these take a type argument at run time.
+    Buffer = bytes | bytearray | memoryview | array | Array | _SimpleCData | _NumPyArray
+
+K = TypeVar("K", covariant=True)
+V = TypeVar("V", covariant=True)
+
+
+class Mapping(Protocol[K, V]):
+    """A mapping that is only read, so that a `dict[str, int]` passes where keys may be `str | bytes`."""
+
+    def keys(self) -> Iterable[K]: ...
+    def values(self) -> Iterable[V]: ...
+
 
 __all__ = [
     "IO",

@@ -16,6 +16,7 @@ from cxxmirror._binding.convert import Converters
 from cxxmirror._binding.errors import Translator
 from cxxmirror._binding.folder import Folder
 from cxxmirror._binding.function import Function
+from cxxmirror._binding.hint_scope import HintScope
 from cxxmirror._binding.loader import load_shim
 from cxxmirror._binding.members import StaticProperty
 from cxxmirror._binding.overload import Overload
@@ -41,6 +42,7 @@ class Library:
         self.shim = load_shim(self.folder, self.index)
         self.shim.attach(accelerated.raiser(Translator(self)) if IS_NATIVE else Translator(self))
         self.converters = Converters(self)
+        self.hint_scope = HintScope(self)
         self._found: dict[str, Any] = {}
 
     def read(self, name: str) -> Any:
@@ -155,6 +157,7 @@ class Part:
 
     def finish(self, names: dict[str, Any]) -> None:
         """Give each definition the name and the module under which users see it, and hand it to the back end."""
+        names["__builtins__"] = self.library.hint_scope
         for key, identifier in self.table["definitions"].items():
             definition = names[identifier]
             if not isinstance(definition, StaticProperty):

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable, Iterator
 from types import MethodType
 from typing import Any, Generic, SupportsIndex, TypeVar, overload
 
 from cxxmirror._binding.protocols import checked_index
+from cxxmirror._lifetime import live_owner
 from cxxmirror._pointer import Pointer
+from cxxmirror._state import OUTSIDE
+from cxxmirror._views import has_null_address
 
 T = TypeVar("T")
+
+_MOST_SHOWN = 8
 
 
 class StaticProperty:
@@ -49,6 +55,20 @@ class Object(Pointer, metaclass=Meta):
     """An object of a bound C++ class."""
 
     __slots__ = ()
+
+    def __repr__(self) -> str:
+        cls = type(self)
+        tables = {each: getattr(vars(each).get("_cxx"), "table", {}) for each in reversed(cls.__mro__)}
+        if any(table.get("javacpp") for table in tables.values()):
+            return Pointer.toString(self)
+        name = f"{cls.__module__}.{cls.__qualname__}"
+        if live_owner(self) is None:
+            return f"<{name}, {'null' if has_null_address(self) else 'closed'}>"
+        is_whole = not self._cxx_flags & OUTSIDE
+        shown = [(each, field) for each, table in tables.items() for field in table.get("shown", ()) if is_whole]
+        fields = [f"{field}={reprlib.repr(vars(each)[field].fget(self))}" for each, field in shown[:_MOST_SHOWN]]
+        listed = ", ".join([*fields, "..."] if len(shown) > _MOST_SHOWN else fields)
+        return f"<{name}{listed and ' '}{listed} at {self._cxx_address:#x}>"
 
 
 class Hybrid:

@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
 READY := $(VENV)/.ready
 BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_
 
@@ -28,16 +29,16 @@ lint: $(READY)
 # The second run takes the tests that call C++ through the other back end.
 test: lint
 	$(BIN)/python -m generator build
-	$(BIN)/python -m pytest -q -m 'not slow'
-	CXXMIRROR_BACKEND=ctypes $(BIN)/python -m pytest -q -m 'not slow' $(BEHAVIOUR) tests/runtime tests/pytorch
+	$(PYTEST) -m 'not slow'
+	CXXMIRROR_BACKEND=ctypes $(PYTEST) -m 'not slow' $(BEHAVIOUR) tests/runtime tests/pytorch
 
 test-all: test
 	$(BIN)/python -m generator build libtorch
-	$(BIN)/python -m pytest -q -m slow
-	CXXMIRROR_BACKEND=ctypes $(BIN)/python -m pytest -q tests/libtorch
+	$(PYTEST) -m slow
+	CXXMIRROR_BACKEND=ctypes $(PYTEST) tests/libtorch
 
 test-clang: $(READY)
-	CXX=clang++ $(BIN)/python -m pytest -q tests/behaviour tests/libraries
+	CXX=clang++ $(PYTEST) tests/behaviour tests/libraries
 
 # Python itself is not instrumented, so the sanitizer is preloaded, with the C++ runtime that it intercepts.
 # Leaks are not looked for: the interpreter has its own, and the tests count destructions instead.
@@ -45,7 +46,7 @@ test-asan: $(READY)
 	CXX=g++ CXXFLAGS='-fsanitize=address -g' LDFLAGS=-fsanitize=address PYTHONMALLOC=malloc \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
 	LD_PRELOAD="$$(g++ -print-file-name=libasan.so) $$(g++ -print-file-name=libstdc++.so)" \
-	$(BIN)/python -m pytest -q tests/behaviour tests/libraries
+	$(PYTEST) tests/behaviour tests/libraries
 
 golden: $(READY)
 	CXXMIRROR_REFRESH_GOLDEN=1 $(BIN)/python -m pytest -q tests/golden

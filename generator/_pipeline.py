@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cxxmirror
-from cxxmirror._binding.library import INDEX
+from cxxmirror._binding.library import INDEX, TYPES
 from cxxmirror._binding.loader import ABI, MANIFEST_MARK
 from cxxmirror._libc import trim
 from generator._data import TEMPLATES
@@ -139,7 +139,7 @@ class _Run:
         preset = self._preset
         inherited: dict[str, TypeFacts] = {}
         for ancestor in preset.lineage()[:-1]:
-            inherited |= tables.inherited_types(ancestor.name, _read(self._options.out / ancestor.name / package.TYPES))
+            inherited |= tables.inherited_types(ancestor.name, _read(self._options.out / ancestor.name / TYPES))
         self._say("parsing the headers")
         headers = Headers(self.prelude, self._environment, self._scratch, macros=preset.macros)
         self.headers = headers.files

@@ -740,10 +740,6 @@ class BackendMetaRef(_cm.Object):
         """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
         return _call.BackendMetaRef_equals(self, rhs)
 
-    def __bool__(self) -> bool:
-        """operator bool() const noexcept"""
-        return _call.BackendMetaRef_bool(self)
-
     def __ne__(self, rhs: BackendMetaRef) -> bool:
         """bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
         return _call.BackendMetaRef_ne(self, rhs)
@@ -755,6 +751,10 @@ class BackendMetaRef(_cm.Object):
     def __eq__(self, rhs: BackendMetaRef) -> bool:
         """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
         return _call.BackendMetaRef_eq(self, rhs)
+
+    def __bool__(self) -> bool:
+        """operator bool() const noexcept"""
+        return _call.BackendMetaRef_bool(self)
 
     def __copy__(self) -> BackendMetaRef:
         return _call.BackendMetaRef_copy(self)

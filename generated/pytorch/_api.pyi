@@ -741,9 +741,6 @@ class BackendMetaRef(_cm.Object):
     def equals(self, rhs: BackendMetaRef) -> bool:
         """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
 
-    def __bool__(self) -> bool:
-        """operator bool() const noexcept"""
-
     def __ne__(self, rhs: BackendMetaRef) -> bool:
         """bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
 
@@ -752,6 +749,9 @@ class BackendMetaRef(_cm.Object):
 
     def __eq__(self, rhs: BackendMetaRef) -> bool:
         """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
+
+    def __bool__(self) -> bool:
+        """operator bool() const noexcept"""
 
     def __copy__(self) -> BackendMetaRef:
         ...
@@ -1459,11 +1459,11 @@ class JitModule(_cm.Object):
         """bool is_training() const"""
 
     @_t.overload
-    def save(self, filename: str | bytes, extra_files: _t.Mapping[_t.Any, str | bytes] = ...) -> None:
+    def save(self, filename: str | bytes, extra_files: _t.Mapping[str | bytes, str | bytes] = ...) -> None:
         """void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const"""
 
     @_t.overload
-    def save(self, out: _t.IO[_t.Any], extra_files: _t.Mapping[_t.Any, str | bytes] = ...) -> None:
+    def save(self, out: _t.IO[_t.Any], extra_files: _t.Mapping[str | bytes, str | bytes] = ...) -> None:
         """void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const"""
 
     def __copy__(self) -> JitModule:

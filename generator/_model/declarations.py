@@ -57,13 +57,17 @@ class Default:
 
 @dataclass(frozen=True, kw_only=True)
 class Parameter:
-    """`type` has decayed. `written` is the header's spelling; `extent` is the 4 of `float v[4]`."""
+    """`type` has decayed. `written` is the header's spelling; `extent` is the 4 of `float v[4]`.
+
+    For a callback, `inner_names` are those that the header gives to its own parameters.
+    """
 
     name: str
     type: Type
     written: str
     default: Default | None = None
     extent: int | None = None
+    inner_names: tuple[str, ...] = ()
 
 
 class FunctionKind(Enum):

@@ -21,11 +21,11 @@ from generator._model.declarations import (
 from generator._model.types import ArrayType, EnumType, FunctionType, PointerType, RecordType, ReferenceType, Type
 from generator._parse.declarations import DeclarationReader, as_unread
 from generator._parse.drafts import Draft, signature
-from generator._parse.function_templates import OperatorTemplates
 from generator._parse.index import is_reserved
 from generator._parse.inheritance import resolve_imports
 from generator._parse.limits import Chain, InstanceBudget
 from generator._parse.naming import without_class_key
+from generator._parse.operator_templates import OperatorTemplates
 from generator._parse.probes import Prober, ask, expression_probe
 from generator._parse.records import read_record
 from generator._parse.selection import Selection

@@ -24,7 +24,7 @@ from generator._parse.constants import constant_of
 from generator._parse.cursors import ClangType, Cursor
 from generator._parse.defaults import read_default
 from generator._parse.index import Index
-from generator._parse.kinds import Kind
+from generator._parse.kinds import ALIASES, Kind
 from generator._parse.patterns import function_pattern
 from generator._parse.sources import Sources
 from generator._parse.text import without_paths
@@ -153,6 +153,7 @@ class DeclarationReader:
                     written=_written(declared),
                     default=next(filter(None, defaults), None),
                     extent=_extent(declared, type_, self.types),
+                    inner_names=_inner_names(versions[0]) if "(" in type_.spelling else (),
                 )
             )
         return _with_distinct_names(parameters)
@@ -197,6 +198,15 @@ def _written(type_: ClangType) -> str:
 def _extent(declared: ClangType, decayed: Type, types: TypeReader) -> int | None:
     array = types.read(declared) if declared.canonical.length is not None else decayed
     return array.length if isinstance(array, ArrayType) else None
+
+
+def _inner_names(declaration: Cursor) -> tuple[str, ...]:
+    """The parameters' names in a function type that is written here, or in a typedef that is named here."""
+    children = declaration.children()
+    if names := tuple(child.name for child in children if child.kind == Kind.PARAMETER):
+        return names
+    named = (child.referenced for child in children if child.kind == Kind.TYPE_REFERENCE)
+    return next(filter(None, (_inner_names(each) for each in named if each and each.kind in ALIASES)), ())
 
 
 def _is_const(type_: Type) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from generator._model.declarations import Access, Function
@@ -12,18 +12,11 @@ from generator._parse.calls import argument_list, construction, member_of, metho
 from generator._parse.cursors import Cursor
 from generator._parse.declarations import DeclarationReader, Scope, member_name
 from generator._parse.index import namespace_of
-from generator._parse.kinds import CLASS_PATTERNS, Kind
+from generator._parse.kinds import Kind
+from generator._parse.operator_templates import evaluated, usual_operands
 from generator._parse.patterns import Substitution, function_pattern, template_parameters
 from generator._parse.probes import ANYTHING, HELPERS, Job, ask, expression_probe, type_probe
 from generator._parse.text import after_equals, outer_tokens, split_brackets, split_list
-
-_STRING = "const std::string&"
-_USUAL_ARGUMENTS = {
-    "operator[]": ("const int&", _STRING),
-    "operator=": ("const bool&", "const int&", "const long long&", "const double&", _STRING),
-}
-_COMPARISONS = frozenset(f"operator{symbol}" for symbol in ("==", "!=", "<", "<=", ">", ">="))
-_DEDUCED_OPERATORS = _COMPARISONS | {"operator<<"}
 
 
 def requested_instance(reader: DeclarationReader, text: str) -> Job[tuple[Function, RecordType | None] | None]:
@@ -89,9 +82,9 @@ def automatic_instances(
             expressions.insert(0, f"&{_qualified(scope, name)} <>")
         return (yield from _instances_of(reader, scope, template, expressions))[:1]
     if scope.parent and len(required) == len(template.parameters()) == 1:
-        usual = (f"const {scope.parent}&",) if name in _COMPARISONS else _USUAL_ARGUMENTS.get(name, ())
-        calls = [_call(scope, template, name, argument_list([type_])) for type_ in usual]
-        return (yield from _instances_of(reader, scope, template, calls))
+        calls = [_call(scope, template, name, argument_list([each])) for each in usual_operands(name, scope.parent)]
+        found = yield from _instances_of(reader, scope, template, calls)
+        return list(filter(None, (evaluated(each, scope.parent) for each in found)))
     return []
 
 
@@ -131,38 +124,3 @@ def instance_friend(reader: DeclarationReader, scope: Scope, friend: Cursor, own
     if callee is None or position not in (callee.position, function_pattern(callee).position):
         return None
     return replace(reader.function(scope, callee), access=Access.PUBLIC)
-
-
-class OperatorTemplates:
-    """Comparison and output operator templates, whose parameters deduce from a class template's instance."""
-
-    def __init__(self, reader: DeclarationReader) -> None:
-        self._reader = reader
-        self._by_operand: dict[str, set[str]] = {}
-        for entry in reader.index.entries:
-            if entry.cursor.kind == Kind.FUNCTION_TEMPLATE and entry.name in _DEDUCED_OPERATORS:
-                for operand in _operand_templates(entry.cursor):
-                    self._by_operand.setdefault(operand, set()).add(entry.name)
-
-    def instances(self, scope: Scope, record: RecordType, friends: Sequence[Cursor]) -> Job[list[Function]]:
-        names = self._by_operand.get(record.template or "", set()) | {friend.name for friend in friends}
-        operand = f"const {record.spelling}&"
-        answers = yield [
-            expression_probe(
-                f"{name}({argument_list(['std::ostream&' if name == 'operator<<' else operand, operand])})"
-            )
-            for name in sorted(names & _DEDUCED_OPERATORS)
-        ]
-        callees = filter(None, (answer.function for answer in answers))
-        return [
-            replace(self._reader.function(scope, callee), access=Access.PUBLIC)
-            for callee in callees
-            if function_pattern(callee).kind == Kind.FUNCTION_TEMPLATE
-        ]
-
-
-def _operand_templates(operator: Cursor) -> Iterator[str]:
-    for parameter in operator.parameters():
-        declaration = parameter.type.without_reference.declaration
-        if declaration.kind in CLASS_PATTERNS:
-            yield "::".join((*namespace_of(declaration), declaration.name))

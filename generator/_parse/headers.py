@@ -27,6 +27,8 @@ _FLAGS = (
     "-fparse-all-comments",
     "-fretain-comments-from-system-headers",
 )
+# Clang rejects a faulty template body that nothing instantiates, which g++ accepts. This puts off reading bodies.
+_LENIENT = "-fdelayed-template-parsing"
 _ERRORS_SHOWN = 5
 # A recursive template may have a chain of 1,024 bases, and each costs a few frames to look through.
 _RECURSION_LIMIT = 8_000
@@ -47,7 +49,10 @@ class Headers:
         header.write_text(HELPER_DEFINITIONS + prelude, encoding="utf-8", errors="surrogateescape")
         unit = Unit(header, ["-x", "c++-header", *self._flags], macros=macros)
         if errors := list(unit.errors()):
-            raise BuildError(_failure(errors, unit.path))
+            self._flags.append(_LENIENT)
+            unit = Unit(header, ["-x", "c++-header", *self._flags], macros=macros)
+            if any(unit.errors()):
+                raise BuildError(_failure(errors, unit.path))
         unit.save(self._precompiled)
         self._sources = Sources(unit, environment)
         self._index = Index(unit, self._sources)

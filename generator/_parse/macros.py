@@ -1,11 +1,12 @@
-"""Object-like macros that are expressions."""
+"""Object-like macros that are expressions, or other names for functions."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
-from generator._model.declarations import Unread, UnreadKind, Variable
+from generator._model.declarations import Function, Unread, UnreadKind, Variable
 from generator._model.types import FunctionType, OtherType
 from generator._parse.constants import constant_of
 from generator._parse.cursors import Cursor
@@ -14,11 +15,12 @@ from generator._parse.probes import Job, Probe, ask
 from generator._parse.text import LITERAL
 
 _LITERAL_OR_COMMENT = re.compile(rf"{LITERAL}|/\*.*?\*/|//[^\n]*|\\\r?\n", re.DOTALL)
+_NAME = re.compile(r"\w+(::\w+)*")
 # These would act on the probes that follow, or give a value that depends on the place of use.
 _NOT_CONSTANT = {"_Pragma", "__COUNTER__", "__DATE__", "__FILE__", "__LINE__", "__TIME__", "__TIMESTAMP__"}
 
 
-def read_macro(reader: DeclarationReader, macro: Cursor) -> Job[Variable | Unread | None]:
+def read_macro(reader: DeclarationReader, macro: Cursor) -> Job[Variable | Function | Unread | None]:
     """None for an empty macro, such as an include guard."""
     heading = reader.heading(Scope(()), macro)
     unread = Unread(**heading, kind=UnreadKind.MACRO, detail="not an expression")
@@ -34,6 +36,8 @@ def read_macro(reader: DeclarationReader, macro: Cursor) -> Job[Variable | Unrea
         return unread
     declared = answer.cursor.type.without_reference
     type_ = reader.types.read(declared)
+    if isinstance(type_, FunctionType) and _NAME.fullmatch(_body(macro)) and (function := answer.function):
+        return replace(reader.function(Scope(()), function), name=macro.name, place=heading["place"])
     if isinstance(type_, FunctionType | OtherType) or _body(macro).startswith("{"):
         return unread
     written = reader.types.spell(declared)

@@ -12,10 +12,11 @@ from generator._parse.calls import call_of, member_of, method_call
 from generator._parse.cursors import ClangType, Cursor
 from generator._parse.declarations import TEMPLATE_KINDS, DeclarationReader, as_unread, member_name
 from generator._parse.drafts import Abilities, Draft, Import
-from generator._parse.function_templates import OperatorTemplates, automatic_instances, instance_friend
+from generator._parse.function_templates import automatic_instances, instance_friend
 from generator._parse.index import is_reserved, namespace_of
 from generator._parse.kinds import ALIASES, METHODS, TAGS, ExceptionSpecification, Kind, TypeKind
 from generator._parse.layout import holds_pointer, is_self_contained
+from generator._parse.operator_templates import OperatorTemplates
 from generator._parse.patterns import class_pattern
 from generator._parse.probes import Answer, Job, Probe, ask, expression_probe, together, type_probe
 from generator._parse.special_members import implicit_members

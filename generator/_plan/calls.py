@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from generator._model.declarations import Function, FunctionKind, Parameter, Place
 from generator._model.types import Type
 from generator._plan.convert.base import OUT, Conversion, Way
 from generator._plan.rulebook import NO_SETTINGS, Settings
-from generator._plan.spelling import qualified
+from generator._plan.spelling import as_value, qualified
 
 Expression = Callable[[Sequence[str]], str]
 
@@ -60,6 +60,14 @@ def written(
         const=const,
         may_block=may_block,
     )
+
+
+def giving_value(call: Call) -> Call:
+    """Python's protocols give a number itself where C++ gives a reference to it."""
+    value = as_value(call.function.result)
+    if value is call.function.result:
+        return call
+    return replace(call, function=replace(call.function, result=value), settings=call.settings.checks_only())
 
 
 def formatted(template: str) -> Expression:

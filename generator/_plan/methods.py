@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from generator._model.declarations import Access, Function, FunctionKind, Record
-from generator._model.types import ReferenceType, Type
+from generator._model.types import ReferenceType, ScalarType, Type
 from generator._plan import calls, operators, spelling
 from generator._plan.calls import Call, Expression
 from generator._plan.catalog import is_converting
@@ -18,6 +18,7 @@ from generator._plan.members import Members
 from generator._plan.omissions import Reason, Unbindable
 from generator._plan.reporting import note_left_out, plan_declared, plan_quietly
 
+_NUMBER_PROTOCOLS = ("__bool__", "__int__", "__float__")
 _NO_FORM = Unbindable(Reason.NO_PYTHON_FORM, "Python has no such operator")
 
 
@@ -120,6 +121,7 @@ class Methods:
         self._functions = functions
         self._real = real
         self._dunders: dict[str, list[OverloadPlan]] = defaultdict(list)
+        self._numbers: dict[str, list[Call]] = defaultdict(list)
         self.subscripts: list[Call] = []
         self.arrow: list[OverloadPlan] = []
 
@@ -138,6 +140,7 @@ class Methods:
                 self._add_text(operand.function, call)
             else:
                 self._add_reflected(operand.function, call)
+        self._add_numbers()
         self._add_dunders()
 
     def _add(self, function: Function, call: Call) -> None:
@@ -166,7 +169,9 @@ class Methods:
         if plan is None:
             return None
         for name in names:
-            if name != "__getitem__":
+            if name in _NUMBER_PROTOCOLS:
+                self._numbers[name].append(call)
+            elif name != "__getitem__":
                 (self._dunders if name.startswith("__") else self._members.overloads)[name].append(plan)
         if not plan.deleted and (function.name == "operator[]" or call.settings.find("Index")):
             self.subscripts.append(call)
@@ -218,6 +223,14 @@ class Methods:
             if plan:
                 self._dunders[name].append(plan)
 
+    def _add_numbers(self) -> None:
+        """Python wants the number itself, not a reference to it, and only the widest conversion loses nothing."""
+        for name, conversions in self._numbers.items():
+            values = [calls.giving_value(each) for each in conversions]
+            widest = max(_width(each.function.result) for each in values)
+            planned = (plan_quietly(each, self._context) for each in values if _width(each.function.result) == widest)
+            self._dunders[name] += filter(None, planned)
+
     def _add_dunders(self) -> None:
         members = self._members
         for name, overloads in self._dunders.items():
@@ -227,6 +240,10 @@ class Methods:
         for name, opposite in (("__eq__", "__ne__"), ("__ne__", "__eq__")):
             if not members.has(name) and members.has(opposite):
                 members.forward(name, self._dunders[opposite], role="operator", body="return _cm.negated({})")
+
+
+def _width(type: Type) -> tuple[int, bool]:
+    return (type.size, type.signed) if isinstance(type, ScalarType) else (0, False)
 
 
 def unattached(function: Function, types: Sequence[Type]) -> Unbindable:

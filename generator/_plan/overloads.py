@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from generator._model.declarations import Constant, Default, FunctionKind, Parameter
 from generator._model.types import PointerType, RecordType, ReferenceType, ScalarKind, ScalarType, Type
-from generator._plan import docstrings, lifecycle, passing, shapes, spelling
+from generator._plan import docstrings, handles, lifecycle, passing, shapes, spelling
 from generator._plan.annotated import Annotated, annotate
 from generator._plan.calls import Call, Expression, formatted, written
 from generator._plan.context import Context
@@ -21,11 +21,8 @@ from generator._plan.identifiers import python_name, unused
 from generator._plan.omissions import Reason, Unbindable
 from generator._plan.thunks import Passed, call_thunk
 from generator._plan.ties import Situation, ties_for
-from generator._preset.annotations import FORMS, Annotation, Target
+from generator._preset.annotations import FORMS, Target
 
-# C libraries name the functions that end a handle's life alike.
-_FREES_ITS_HANDLE = re.compile(r"(^|_)(free|destroy|delete|finalize)(_|$)|(Free|Destroy|Delete|Finalize)([A-Z]|$)")
-_FREES = Annotation("Frees", (), (), "@Frees")
 # Specs whose Python value for a constant default is that constant.
 _SHOWN_AS_IS = ("int", "float", "bool", "text", "cstring")
 
@@ -130,12 +127,12 @@ def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
     function = call.function
     values, arguments = [], []
     for position, parameter in enumerate(function.parameters):
-        annotations = call.settings.parameter(parameter.name, position) or _implied(call, parameter, context)
+        annotations = call.settings.parameter(parameter.name, position) or handles.implied(function, context)
         value = annotate(parameter.type, annotations, call.settings, context, inbound=True)
         values.append(
             replace(value, shape=shape) if (shape := call.shape or _read_shape(value, call, context)) else value
         )
-        arguments.append(passing.argument(values[-1], parameter.extent, context))
+        arguments.append(passing.argument(values[-1], parameter, context))
     changes = call.owner is not None and (function.kind is FunctionKind.CONSTRUCTOR or call.receiver == "mutable")
     holder = context.facts(call.owner) if call.owner and changes else None
     situation = Situation(
@@ -176,23 +173,15 @@ def _read_shape(value: Annotated, call: Call, context: Context) -> str | None:
     )
 
 
-def _implied(call: Call, parameter: Parameter, context: Context) -> tuple[Annotation, ...]:
-    function, type = call.function, parameter.type
-    if function.kind is not FunctionKind.FREE or len(function.parameters) != 1 or not isinstance(type, PointerType):
-        return ()
-    facts = context.catalog.types.get(type.target.spelling)
-    is_handle = facts is not None and not facts.complete and not type.target.const
-    return (_FREES,) if is_handle and _FREES_ITS_HANDLE.search(function.name) else ()
-
-
 def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Context) -> ParameterPlan:
     declared, this = call.function.parameters[position], passed[position]
     conversion = this.argument.conversion
     spec = conversion.spec
     if call.bits is not None and spec[0] in ("int", "enum"):
         spec = (*spec, call.bits)
-    later = (each.type for each in call.function.parameters[position + 1 :])
-    if spec[0] == "cstring" and any(isinstance(each, ScalarType) and each.kind is ScalarKind.INTEGER for each in later):
+    later = (spelling.referent(each.type) for each in call.function.parameters[position + 1 :])
+    may_be_counted = any(isinstance(each, ScalarType) and each.kind is ScalarKind.INTEGER for each in later)
+    if spec[0] == "cstring" and may_be_counted and not call.stores:
         spec = (*spec, True)  # a length may follow, so a NUL need not end it
     out = this.value.find("Out")
     if out and this.argument.written is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from generator._model.declarations import Parameter
 from generator._model.types import (
     ArrayType,
     EnumType,
@@ -20,6 +21,7 @@ from generator._plan.context import Context
 from generator._plan.convert import (
     adapted,
     also_taking,
+    callables,
     containers,
     convert,
     is_object,
@@ -31,6 +33,7 @@ from generator._plan.convert import (
     value_shape,
 )
 from generator._plan.convert.base import IN, OUT, Conversion, Trait, Way, lent, unsupported
+from generator._plan.convert.base import argument as template_argument
 from generator._plan.request import vector_of
 from generator._plan.spelling import pointer_to, referent, with_const
 
@@ -65,8 +68,8 @@ def _value(value: Annotated, way: Way, context: Context) -> Conversion:
     return convert(type, way, context)
 
 
-def argument(value: Annotated, extent: int | None, context: Context) -> Argument:
-    type = value.type
+def argument(value: Annotated, declared: Parameter, context: Context) -> Argument:
+    type, extent = value.type, declared.extent
     target = referent(type)
     if (
         (vector := value.find("StdVector"))
@@ -74,6 +77,8 @@ def argument(value: Annotated, extent: int | None, context: Context) -> Argument
         and (adapter := context.rules.type(vector_of(str(vector.value))))
     ):
         return _built(also_taking(convert(adapter, IN, context), target, context), by_reference=False, use="@")
+    if isinstance(type, PointerType) and isinstance(type.target, FunctionType) and _is_plain(value, context):
+        return _plain(callables.function_pointer(type.target, IN, context, convert, declared.inner_names))
     if isinstance(type, PointerType):
         return _pointer(value, type, extent, context)
     if isinstance(type, ReferenceType) and type.rvalue and isinstance(target, PointerType):
@@ -98,13 +103,22 @@ def argument(value: Annotated, extent: int | None, context: Context) -> Argument
         return Argument(conversion=conversion, local=f"std::{shape}& @ = cxm::Stream::load($);")
     if isinstance(type, ReferenceType) and not type.rvalue and not target.const:
         return _mutable_reference(value, type, context)
-    if shape == "unique" and target.const and target is not type and isinstance(target, RecordType):
+    is_peeked = shape == "unique" and target.const and target is not type
+    if is_peeked and isinstance(target, RecordType) and is_object(template_argument(target, 0), context):
         return _plain(objects.peeked(target, IN, context), use="@.value")
     by_reference = isinstance(type, ReferenceType) and not type.rvalue
-    conversion = _value(value, IN, context)
+    if shape == "function" and isinstance(target, RecordType) and _is_plain(value, context):
+        conversion = callables.function_object(target, IN, context, convert, declared.inner_names)
+    else:
+        conversion = _value(value, IN, context)
     if target is type and Trait.BUILT not in conversion.traits:
         return _plain(conversion)
     return _built(conversion, by_reference=by_reference)
+
+
+def _is_plain(value: Annotated, context: Context) -> bool:
+    """Whether the preset leaves its conversion alone."""
+    return not (value.adapter or value.shape or referent(value.type).spelling in context.adapter_names)
 
 
 def _plain(conversion: Conversion, use: str = "@", written: Conversion | None = None) -> Argument:
@@ -123,8 +137,8 @@ def _pointer(value: Annotated, type: PointerType, extent: int | None, context: C
         return _plain(_value(value, IN, context))
     if value.find("Disown"):
         return _plain(objects.owned(target, IN, None, context))
-    if value.find("Frees"):
-        return _plain(objects.freed(target, context))
+    if frees := value.find("Frees"):
+        return _plain(objects.freed(target, str(frees.value or "always"), context))
     if isinstance(target, PointerType):
         last = _written_pointer(value, target, context)
         conversion = pointer_to_pointer(target, IN, context, reference=False, last=last)
@@ -132,6 +146,10 @@ def _pointer(value: Annotated, type: PointerType, extent: int | None, context: C
     if isinstance(target, ScalarType | EnumType) and not (scalars.is_character(target) and target.const):
         conversion = memory.numbers(target, IN, target.const, context, reference=False, extent=extent or 0)
         return _plain(conversion, written=convert(with_const(target, False), OUT, context))
+    if (shape := value_shape(target, context)) in ("istream", "ostream"):
+        stream = scalars.stream(type, target, shape)
+        conversion = replace(stream, spec=("nullable", stream.spec), hint=f"{stream.hint} | None")
+        return Argument(conversion=conversion, local=f"std::{shape}* @ = cxm::Stream::load_pointer($);")
     if isinstance(target, RecordType) and not target.const and (value.shape or not is_object(target, context)):
         return _changed(replace(value, type=target), "@.pointer()", context)
     return _plain(convert(type, IN, context))

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generator._model.declarations import Access, Function, FunctionKind, Parameter, Record
-from generator._model.types import EnumType, PointerType, RecordType, ScalarKind, ScalarType, Type
+from generator._model.types import RecordType, ScalarKind, ScalarType, Type
 from generator._plan import hierarchy, lifecycle, spelling, wrappers
-from generator._plan.calls import Call, formatted, written
+from generator._plan.calls import Call, formatted, giving_value, written
 from generator._plan.context import Context
 from generator._plan.convert import is_object
 from generator._plan.convert.base import Conversion, Trait
@@ -16,16 +16,9 @@ from generator._plan.data import OverloadPlan, PyAttribute, PyFunction, PyParame
 from generator._plan.members import Members
 from generator._plan.reporting import plan_quietly
 from generator._plan.request import element_query
-from generator._plan.rulebook import Settings
 
 _CURSOR = Conversion(cpp="cursor", spec=("holder",), hint="object", traits=Trait.BORROWS, scalar="cxm::Slot({})")
 _ADDRESS = spelling.pointer_to(spelling.with_const(spelling.VOID))
-
-
-def as_value(type: Type) -> Type:
-    """Indexing and iteration give a number itself, not a pointer to it."""
-    target = spelling.referent(type)
-    return spelling.with_const(target, False) if isinstance(target, ScalarType | EnumType | PointerType) else type
 
 
 class Protocols:
@@ -80,7 +73,11 @@ class Protocols:
                     replace(self._plan("begin", _ADDRESS, cursor, receiver=receiver), result=_CURSOR),
                     self._plan("advance", spelling.BOOL, f"{held}.advance()", ("cursor", _ADDRESS), receiver=receiver),
                     self._plan(
-                        "current", as_value(element), f"*{held}.position", ("cursor", _ADDRESS), receiver=receiver
+                        "current",
+                        spelling.as_value(element),
+                        f"{held}.current()",
+                        ("cursor", _ADDRESS),
+                        receiver=receiver,
                     ),
                 )
                 planned = [plan for call in calls if (plan := plan_quietly(call, self._context))]
@@ -123,7 +120,7 @@ class Protocols:
 
     def _add_indexing(self, subscripts: Sequence[Call], positional: bool, iterable: bool) -> None:
         members, context = self._members, self._context
-        reads = [plan for call in subscripts if (plan := plan_quietly(_reading(call), context))]
+        reads = [plan for call in subscripts if (plan := plan_quietly(giving_value(call), context))]
         index = PyParameter("index", "_t.Any")
         if not reads:
             if positional and members.has("__len__"):
@@ -229,13 +226,6 @@ def _sliceable(getter: PyFunction) -> PyFunction:
     return replace(getter, stubs=(many, one))
 
 
-def _reading(call: Call) -> Call:
-    value = as_value(call.function.result)
-    if value is call.function.result:
-        return call
-    return replace(call, function=replace(call.function, result=value), settings=_checks_only(call.settings))
-
-
 def _writing(call: Call, type: Type) -> Call:
     value = Parameter(name="value", type=type, written=spelling.qualified(type))
     function = replace(call.function, parameters=(*call.function.parameters, value), result=spelling.VOID)
@@ -243,12 +233,6 @@ def _writing(call: Call, type: Type) -> Call:
         call,
         function=replace(function, may_block=function.may_block or isinstance(spelling.referent(type), RecordType)),
         expression=lambda arguments: f"{call.expression(arguments[:-1])} = {arguments[-1]}",
-        settings=_checks_only(call.settings),
+        settings=call.settings.checks_only(),
         stores=True,
     )
-
-
-def _checks_only(settings: Settings) -> Settings:
-    """The annotations that describe the result no longer apply once that is another type."""
-    kept = ("Precondition", "CriticalRegion", "NoException")
-    return replace(settings, annotations=tuple(each for each in settings.annotations if each.name in kept))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -37,6 +37,11 @@ class Settings:
     def parameter(self, name: str, position: int) -> tuple[Annotation, ...]:
         keys = (name, str(position))
         return tuple(each for rule in self.rules for key in keys for each in rule.parameters.get(key, ()))
+
+    def checks_only(self) -> Settings:
+        """The annotations that describe the result no longer apply once that is another type."""
+        kept = ("Precondition", "CriticalRegion", "NoException")
+        return replace(self, annotations=tuple(each for each in self.annotations if each.name in kept))
 
     def error(self, annotation: Annotation, cause: str) -> Exception:
         for rule in self.rules:

@@ -32,6 +32,7 @@ STANDARD = {
     "std::filesystem::path": "path",
     "std::complex": "complex",
     "std::chrono::duration": "duration",
+    "std::chrono::time_point": "time_point",
     "std::function": "function",
     "std::shared_ptr": "shared",
     "std::weak_ptr": "weak",

@@ -8,6 +8,7 @@ from dataclasses import replace
 from generator._model.declarations import Function, FunctionKind
 from generator._model.types import (
     ArrayType,
+    EnumType,
     PointerType,
     RecordType,
     ReferenceType,
@@ -51,6 +52,12 @@ def pointer_to(type: Type) -> PointerType:
 
 def referent(type: Type) -> Type:
     return type.target if isinstance(type, ReferenceType) else type
+
+
+def as_value(type: Type) -> Type:
+    """A number or a pointer itself, for a reference to one."""
+    target = referent(type)
+    return with_const(target, False) if isinstance(target, ScalarType | EnumType | PointerType) else type
 
 
 def declared(type: str, name: str) -> str:

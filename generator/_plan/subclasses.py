@@ -105,7 +105,8 @@ def _override(
     settings = context.settings(function, record)
     names = python_names(function, settings.table.name or context.settings(function, declarer).table.name)
     try:
-        call = upcall(function.result, tuple(each.type for each in function.parameters), context, convert)
+        types = tuple(each.type for each in function.parameters)
+        call = upcall(function.result, types, [each.name for each in function.parameters], context, convert)
     except Unbindable:
         call = None
     if call is None or not names or symbol in context.failures or function.variadic:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cxxmirror._binding.library import INDEX
+from cxxmirror._binding.library import INDEX, TYPES
 from cxxmirror._binding.loader import ABI
 from generator._model.library import Library
 from generator._plan.data import NamespacePlan, Plan
@@ -20,7 +20,6 @@ from generator._render.templates import literal, template
 from generator._render.wrappers import PartText
 
 REPORT = "_report.json"
-TYPES = "_types.json"
 
 
 @dataclass(frozen=True)

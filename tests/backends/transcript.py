@@ -66,7 +66,21 @@ def values():
     numbers = [*edges, True, False, 0.5, 1e39, float("inf"), t.High, t.Colour.Green, Size.HUGE, Index()]
     texts = ["", "a", "é", "ab", "a\0b", "\udcff", "\ud800", "é" * 300, b"a", b"ab", bytearray(b"ab")]
     points = [t.Point(1, 2), t.Box().corner(), t.Box().frozen().corner(), closed(t.Point()), Uninitialised()]
-    lists = [[], [1], (1, 2), [1, 2**15], [2**31], [1, 0.5], [0.5], [1e39], [True], ["a", "bc"], [1, "a"], (1, "a")]
+    lists = [
+        [],
+        [1],
+        (1, 2),
+        [1, 2**15],
+        [2**31],
+        [2**63],
+        [1, 0.5],
+        [0.5],
+        [1e39],
+        [True],
+        ["a", "bc"],
+        [1, "a"],
+        (1, "a"),
+    ]
     lists += [list(range(500)), [t.Point(n, n) for n in range(40)], [t.Point(), 4], [closed(t.Point())], [None], {1}]
     functions = [
         lambda a: a + 1,

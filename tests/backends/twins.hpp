@@ -151,6 +151,11 @@ inline std::string take_any(const std::vector<double>&) { return "doubles"; }
 inline std::string take_any(const std::function<int(int)>&) { return "unary"; }
 inline std::string take_any(const std::function<int(int, int)>&) { return "binary"; }
 
+inline std::string take_wide(long) { return "long"; }
+inline std::string take_wide(unsigned long) { return "unsigned long"; }
+inline std::string take_wide(double) { return "double"; }
+inline std::vector<std::uint64_t> take_wides(std::vector<std::uint64_t> value) { return value; }
+
 inline int next_ticket() { static int ticket = 0; return ++ticket; }
 inline int defaults(int a, int b = 20, int ticket = next_ticket(), const Point& point = Point(7, 8)) {
     return a + b + 100 * ticket + 10000 * point.x;

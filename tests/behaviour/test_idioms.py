@@ -1,7 +1,9 @@
 """Habits of older libraries, and arguments that a method stores."""
 
 import gc
+import io
 import weakref
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from helpers import HEADERS
@@ -12,7 +14,7 @@ from support import bind_header
 
 @pytest.fixture(scope="module")
 def m():
-    return bind_header(HEADERS / "idioms.hpp", "--namespace", "idioms")
+    return bind_header(HEADERS / "idioms.hpp")
 
 
 def test_a_safe_bool_gives_truth(m):
@@ -49,3 +51,100 @@ def test_an_out_of_bytes_receives_bytes(m):
     out = Out(b"")
     m.binary(out)
     assert out.value == b"\xc3\xa9\xff"
+
+
+def test_elements_that_an_iterator_holds_stay_distinct(m):
+    assert [each.left for each in list(m.Countdown())] == [3, 2, 1]
+
+
+def test_numbers_come_from_the_widest_conversion(m):
+    assert (int(m.Setting()), float(m.Setting())) == (5000000000, 0.1)
+
+
+def test_assigning_by_key_takes_either_spelling_of_an_integer(m):
+    setting = m.Setting()
+    setting["key"] = 6000000000
+    assert setting.whole == 6000000000
+
+
+def test_operator_templates_are_deduced(m):
+    total = m.Weight(1) + 2 * -m.Weight(3)
+    total *= 0.5
+    assert (total.value, str(m.Day())) == (-2.5, "day 24")
+
+
+def test_an_expression_template_is_evaluated(m):
+    quotient = m.Weight(1) / m.Weight(4)
+    assert (type(quotient), quotient.value) == (m.Weight, 0.25)
+
+
+def test_operators_do_not_pull_in_ever_new_instances(m):
+    assert [name for name in dir(m) if name.startswith("Power")] == []
+
+
+def test_a_pointer_to_a_stream_takes_a_file_or_none(m):
+    file = io.StringIO()
+    assert (m.print(file), m.print(None), file.getvalue()) == (True, False, "day 24")
+
+
+def test_a_thrown_object_of_any_class_is_reachable(m):
+    with pytest.raises(RuntimeError, match=r"no such column \(C\+\+ idioms::Complaint\)") as caught:
+        m.complain()
+    assert caught.value.native.column == 4
+
+
+def test_a_macro_that_renames_a_function_can_be_called(m):
+    assert m.idioms_sum(1, b=2) == 3
+
+
+def test_text_given_to_a_callback_ends_at_its_length(m):
+    texts = []
+
+    def note(text, _):
+        texts.append(text)
+
+    for feed in (m.feed, m.feed_unnamed, m.feed_line):
+        feed(note)
+    type("Mine", (m.Reader,), {"chunk": staticmethod(note)})().run()
+    assert texts == ["a\0b", "ab", "abcdef", "abcd"]
+
+
+def test_points_in_time(m):
+    start = datetime(2001, 2, 3, 4, 5, 6, 7, tzinfo=UTC)
+    assert m.hour_after(start) == m.hour_after(start.astimezone().replace(tzinfo=None)) == start + timedelta(hours=1)
+    assert m.same_tick(timedelta(seconds=2)) == timedelta(seconds=2)
+
+
+def test_smart_pointers_to_values_are_copied(m):
+    assert (m.shout("a"), m.shout(None), m.repeat(4)) == ("a!", None, [4, 4])
+
+
+def test_a_wide_string_written_through_a_pointer(m):
+    m.wide_name(name := Out())
+    assert name.value == "naïve"
+
+
+def test_a_memoryview_passes_for_text(m):
+    assert m.count_bytes(memoryview(b"a\0b"), 3) == 3
+
+
+def test_closing_ends_a_handle_once_it_succeeds(m):
+    file = m.idioms_file_open()
+    m.idioms_file_delete_line(file)
+    assert (m.idioms_file_close(file), m.idioms_file_close(file)) == (1, 0)
+    with pytest.raises(ValueError, match="handed over"):
+        m.idioms_file_close(file)
+
+
+def test_closing_does_not_end_a_handle_that_is_freed_later(m):
+    port = m.idioms_port_new()
+    m.idioms_port_close(port)
+    m.IDIOMS_freePort(port)
+    assert port.isNull()
+
+
+def test_deleting_ends_a_struct_unless_python_allocated_it(m):
+    theirs, ours = m.idioms_node_create(), m.idioms_node(5)
+    m.idioms_node_Delete(theirs)
+    m.idioms_node_Delete(ours)
+    assert (theirs.isNull(), ours.size) == (True, 0)

@@ -101,7 +101,7 @@ def test_sizeof_and_offsetof():
 
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickle.dumps])
 def test_an_owner_cannot_be_duplicated(duplicate):
-    with pytest.raises(TypeError, match="cannot be copied"):
+    with pytest.raises(TypeError, match="copied only by a C"):
         duplicate(IntPointer(1))
 
 

@@ -1135,10 +1135,10 @@ extern "C" cxm::Slot cxx_ArrayRef_advance_7b645c7df6(const cxm::Slot* slots_) tr
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: long current(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_current_12a6f47ace(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_current_5476804aac(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(*((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.position);
+    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.current());
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::ArrayRef<long>.
@@ -2045,11 +2045,11 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_advance_93dc6a9867(const cxm::Slot* 
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: at::Tensor current(const void* cursor)
-extern "C" cxm::Slot cxx_slot_iterator_impl_current_1b070b8a7c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_current_1faac6df3c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
     cxm::Unlocked unlocked_;
-    return cxm::Slot(new at::Tensor(*((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->value.position));
+    return cxm::Slot(new at::Tensor(((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->value.current()));
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>.
@@ -2246,10 +2246,10 @@ extern "C" cxm::Slot cxx_ArrayRef_advance_38a592ef42(const cxm::Slot* slots_) tr
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: const std::optional<at::Tensor>& current(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_current_459f7ac84d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_current_d8362ba24a(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(__builtin_addressof(*((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.position));
+    return cxm::Slot(__builtin_addressof(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.current()));
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::ArrayRef<std::optional<at::Tensor>>.

@@ -122,8 +122,12 @@ def shaped(type: RecordType, shape: str, way: Way, context: Context) -> Conversi
             return scalars.complex_number(type)
         case "duration":
             return scalars.duration(type, way)
+        case "time_point":
+            return scalars.time_point(type, way)
         case "function":
             return callables.function_object(type, way, context, convert)
+        case "shared" | "unique" if _holds_a_value(type, shape, context):
+            return containers.held_value(type, convert(with_const(argument(type, 0), False), way, context), way)
         case "shared" | "weak":
             return objects.shared(type, shape.title(), way, context)
         case "unique":
@@ -134,6 +138,15 @@ def shaped(type: RecordType, shape: str, way: Way, context: Context) -> Conversi
         case "atomic" if isinstance(argument(type, 0), ScalarType | EnumType):
             return convert(argument(type, 0), way, context)
     raise unsupported(type)
+
+
+def _holds_a_value(pointer: RecordType, shape: str, context: Context) -> bool:
+    """Whether a copy of what a smart pointer holds does as well. It does not if two holders could see it change."""
+    target = argument(pointer, 0)
+    is_value = isinstance(target, ScalarType | EnumType) or value_shape(target, context) is not None
+    if shape == "shared":
+        return is_value and target.const
+    return is_value and getattr(argument(pointer, 1), "template", None) == "std::default_delete"
 
 
 def _pointer(type: PointerType, way: Way, context: Context) -> Conversion:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from generator._model.types import FunctionType, RecordType, ReferenceType, Type, VoidType
+from generator._model.types import FunctionType, RecordType, ReferenceType, ScalarKind, ScalarType, Type, VoidType
 from generator._plan.context import Context
 from generator._plan.convert import objects
 from generator._plan.convert.base import IN, OUT, Conversion, Convert, Trait, Way, argument, unsupported
 from generator._plan.data import Spec
-from generator._plan.spelling import qualified, with_const
+from generator._plan.spelling import SIZE, qualified, with_const
+
+_LENGTH = re.compile(r"\w*(len|length|size|bytes)_?|n|count|sz", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -20,9 +24,14 @@ class Upcall:
     hint: str
 
 
-def upcall(result: Type, parameters: tuple[Type, ...], context: Context, convert: Convert) -> Upcall:
-    """Arguments travel as results do, and the result as an argument does."""
+def upcall(
+    result: Type, parameters: tuple[Type, ...], names: Sequence[str], context: Context, convert: Convert
+) -> Upcall:
+    """Arguments travel as results do, and the result as an argument does. `names` may be empty."""
     arguments = [convert(each, OUT, context) for each in parameters]
+    for position, length in enumerate(parameters[1:]):
+        name = names[position + 1] if len(names) == len(parameters) else ""
+        arguments[position] = _counted(arguments[position], length, name)
     reply = Conversion(cpp="cxm::Void", spec=("void",), hint="object")
     if (
         isinstance(result, ReferenceType)
@@ -43,10 +52,21 @@ def upcall(result: Type, parameters: tuple[Type, ...], context: Context, convert
     )
 
 
-def _inbound(converter: str, kind: str, type: Type, signature: Type, context: Context, convert: Convert) -> Conversion:
+def _counted(text: Conversion, following: Type, name: str) -> Conversion:
+    """Text that comes with its length need not end in a NUL. An unnamed `size_t` is trusted only as a limit."""
+    if text.spec[0] != "cstring" or not isinstance(following, ScalarType) or following.kind is not ScalarKind.INTEGER:
+        return text
+    if _LENGTH.fullmatch(name) or (not name and following.spelling == SIZE.spelling):
+        return replace(text, cpp=f"cxm::Counted<{str(bool(name)).lower()}>")
+    return text
+
+
+def _inbound(
+    converter: str, kind: str, type: Type, signature: Type, names: Sequence[str], context: Context, convert: Convert
+) -> Conversion:
     if not isinstance(signature, FunctionType) or signature.variadic:
         raise unsupported(type)
-    call = upcall(signature.result, signature.parameters, context, convert)
+    call = upcall(signature.result, signature.parameters, names, context, convert)
     types = [qualified(signature.result), *(each.spelling for each in signature.parameters)]
     return Conversion(
         cpp=f"cxm::{converter}<{', '.join([type.spelling, call.cpp, *types])}>",
@@ -55,18 +75,23 @@ def _inbound(converter: str, kind: str, type: Type, signature: Type, context: Co
     )
 
 
-def function_object(type: RecordType, way: Way, context: Context, convert: Convert) -> Conversion:
+def function_object(
+    type: RecordType, way: Way, context: Context, convert: Convert, names: Sequence[str] = ()
+) -> Conversion:
     if way.inbound:
-        return replace(_inbound("Function", "function", type, argument(type, 0), context, convert), traits=Trait.BUILT)
+        inbound = _inbound("Function", "function", type, argument(type, 0), names, context, convert)
+        return replace(inbound, traits=Trait.BUILT)
     key = context.companion(type).key
     owned = objects.owned(with_const(type, False), OUT, None, context)
     cpp = f"cxm::Callable<{type.spelling}>"
     return Conversion(cpp=cpp, spec=owned.spec, hint=f"`{key}` | None", scalar=f"cxm::Slot({cpp}::on_heap({{}}))")
 
 
-def function_pointer(target: FunctionType, way: Way, context: Context, convert: Convert) -> Conversion:
+def function_pointer(
+    target: FunctionType, way: Way, context: Context, convert: Convert, names: Sequence[str] = ()
+) -> Conversion:
     if way.inbound:
-        inbound = _inbound("FunctionPointer", "function pointer", target, target, context, convert)
+        inbound = _inbound("FunctionPointer", "function pointer", target, target, names, context, convert)
         return replace(inbound, hint=f"{inbound.hint} | cxxmirror.Pointer", traits=Trait.CLOSURE)
     context.companion(target)
     return objects.by_pointer(target, way, context)

@@ -155,3 +155,13 @@ def nullable(target: Type, value: Conversion, way: Way) -> Conversion:
         scalar=None,
         returns="cxm::Slot",
     )
+
+
+def held_value(pointer: RecordType, value: Conversion, way: Way) -> Conversion:
+    """A smart pointer to a converted value."""
+    return replace(
+        nullable(pointer, value, way),
+        cpp=f"cxm::HeldValue<{pointer.spelling}, {value.cpp}>",
+        traits=_built(value),
+        storage=None,
+    )

@@ -82,9 +82,9 @@ def owned(target: Type, way: Way, release: str | None, context: Context) -> Conv
     )
 
 
-def freed(target: Type, context: Context) -> Conversion:
+def freed(target: Type, when: str, context: Context) -> Conversion:
     key = context.facts(target).key
-    return Conversion(cpp=f"cxm::Pointer<{qualified(target)}>", spec=("freed", key), hint=f"`{key}` | None")
+    return Conversion(cpp=f"cxm::Pointer<{qualified(target)}>", spec=("freed", key, when), hint=f"`{key}` | None")
 
 
 def _pointee(type: RecordType, context: Context) -> tuple[Type, TypeFacts]:

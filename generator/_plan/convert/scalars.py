@@ -105,6 +105,17 @@ def duration(type: RecordType, way: Way) -> Conversion:
     )
 
 
+def time_point(type: RecordType, way: Way) -> Conversion:
+    """Only the system's clock has a known epoch. A point on any other is the time since its own."""
+    since = argument(type, 1)
+    if not isinstance(since, RecordType):
+        raise unsupported(type)
+    plain = replace(duration(since, way), cpp=f"cxm::TimePoint<{type.spelling}>")
+    if argument(type, 0).spelling != "std::chrono::system_clock":
+        return plain
+    return replace(plain, spec=("datetime", plain.spec), hint="_t.datetime")
+
+
 def nothing(type: Type, kind: str) -> Conversion:
     hint = "cxxmirror.PointerPointer | None" if kind == "nullptr" else "None"
     return Conversion(cpp=f"cxm::Nothing<{type.spelling}>", spec=(kind,), hint=hint)

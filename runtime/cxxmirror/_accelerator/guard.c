@@ -83,6 +83,15 @@ static Verdict check_entries(const Guard *guard, PyObject *dict) {
     return verdict == MATCHED ? check_part(guard, 1, PyDict_Values(dict)) : verdict;
 }
 
+// `flags` says whether it still fits in 64 bits with no sign.
+static Verdict check_huge(const Guard *guard, PyObject *value) {
+    int64_t number;
+    if (read_integer(value, &number)) return MISMATCHED;
+    bool fits = PyLong_AsUnsignedLongLong(value) != UINT64_MAX || !PyErr_Occurred();
+    PyErr_Clear();
+    return fits == guard->flags;
+}
+
 static Verdict check_index(const Guard *guard, PyObject *value) {
     int overflow;
     int64_t number = PyLong_AsLongLongAndOverflow(value, &overflow);
@@ -104,10 +113,9 @@ static Verdict check_buffer(const Guard *guard, PyObject *value) {
 }
 
 Verdict check_further(const Guard *guard, PyObject *value) {
-    int64_t number;
     switch (guard->kind) {
     case IS_OBJECT: return check_bare(guard, ((Wrapper *)value)->owner);
-    case IS_HUGE: return !read_integer(value, &number);
+    case IS_HUGE: return check_huge(guard, value);
     case IS_STRING: return PyUnicode_GET_LENGTH(value) != 1;
     case IS_CHARACTER:
         return PyUnicode_GET_LENGTH(value) != 1 ? MISMATCHED : PyUnicode_IS_ASCII(value) ? MATCHED : DECLINED;

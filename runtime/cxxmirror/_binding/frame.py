@@ -13,7 +13,17 @@ from cxxmirror._state import VIEW, Owner
 class Frame:
     """Lowering fills `held`, `gifts` and `afterwards`; lifting reads `sources`, `wrappers` and `read_only`."""
 
-    __slots__ = ("afterwards", "freed", "gifts", "held", "read_only", "records", "sources", "wrappers")
+    __slots__ = (
+        "afterwards",
+        "freed",
+        "frees_on_success",
+        "gifts",
+        "held",
+        "read_only",
+        "records",
+        "sources",
+        "wrappers",
+    )
 
     def __init__(self) -> None:
         # Owners, and Python objects whose memory C++ sees.
@@ -22,6 +32,7 @@ class Frame:
         # Wrappers whose objects C++ is about to take, and to free.
         self.gifts: list[Pointer] = []
         self.freed: list[Pointer] = []
+        self.frees_on_success = False
         self.afterwards: list[Callable[[], None]] = []
         # What a reference or a view in the result may point into.
         self.sources: list[object] = []

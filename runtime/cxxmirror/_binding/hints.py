@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from ctypes import Array, _SimpleCData
-from datetime import timedelta
+from datetime import datetime, timedelta
 from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias, TypeVar, overload
@@ -44,6 +44,7 @@ __all__ = [
     "Self",
     "Sequence",
     "TypeAlias",
+    "datetime",
     "overload",
     "timedelta",
 ]

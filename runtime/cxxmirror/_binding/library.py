@@ -27,6 +27,7 @@ else:
     from cxxmirror._binding import fast
 
 INDEX = "_cxxmirror.json"
+TYPES = "_types.json"
 
 
 class Library:
@@ -79,6 +80,13 @@ class Library:
     def bound(self, key: str) -> BoundClass:
         bound: BoundClass = self.find(key)._cxx
         return bound
+
+    def class_named(self, spelling: str) -> BoundClass | None:
+        """A class by its C++ name. This reads a large table."""
+        for library in self.lineage():
+            if facts := library.read(TYPES).get(spelling):
+                return getattr(library.find(facts["key"]), "_cxx", None)
+        return None
 
     def derived(self, key: str) -> Iterator[tuple[Library, str, str]]:
         """The classes derived directly from a polymorphic one, each with its library and its downcast."""

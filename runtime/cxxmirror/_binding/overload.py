@@ -145,6 +145,8 @@ class Overload:
             else:
                 _tie(keeper, None, ties, handovers)
             raise
+        if frame.frees_on_success and raw:
+            handovers.pop().undo()
         try:
             value = (result or self.result).lift(raw, frame)
             for step in frame.afterwards:

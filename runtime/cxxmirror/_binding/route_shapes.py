@@ -88,7 +88,9 @@ class Shapes:
         if kind in _PLAIN_TYPES or is_mere_text or numpy_kind(value) == "f":
             return Shape("type", kind)
         if kind is int or kind is bool or issubclass(kind, IntEnum):
-            return self._of_integer("integer", value) if _LEAST <= value <= _MOST else Shape("huge", kind)
+            if _LEAST <= value <= _MOST:
+                return self._of_integer("integer", value)
+            return Shape("huge", kind, flags=0 <= value < 2**64)
         if numpy_kind(value) in ("i", "u") and int(value) <= _MOST:
             return self._of_integer("index", value)
         if kind is str:

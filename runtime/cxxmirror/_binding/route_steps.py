@@ -160,7 +160,7 @@ class Steps:
         if not is_packed:
             return each
         is_real = converter.storage in "fd"
-        if not (is_real or (converter.storage in "bBhHiIqQ" and all(isinstance(item, int) for item in value))):
+        if not (is_real or (converter.storage in "bBhHiIqQ" and all(map(_is_signed_int, value)))):
             raise NotNative
         return Step("packed", number=ord(converter.storage), role=use.role)
 
@@ -179,6 +179,10 @@ class Steps:
             raise NotNative from None
 
 
+def _is_signed_int(value: Any) -> bool:
+    return isinstance(value, int) and value < 2**63
+
+
 def _number(converter: Any, value: Any) -> Step:
     if type(converter) is numbers.Floating and (isinstance(value, int | float) or numpy_kind(value)):
         return Step("float" if converter.code == "f" else "double")
@@ -187,7 +191,7 @@ def _number(converter: Any, value: Any) -> Step:
     if type(converter) is numbers.Character and type(value) is str and value.isascii():
         return Step("character")
     limits = getattr(converter, "number", converter)
-    if isinstance(value, int) and getattr(limits, "low", 0) <= value <= min(getattr(limits, "high", 1), 2**63 - 1):
+    if isinstance(value, int) and getattr(limits, "low", 0) <= value <= getattr(limits, "high", 1):
         return Step("integer")
     raise NotNative
 

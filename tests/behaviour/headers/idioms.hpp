@@ -1,6 +1,10 @@
 // Habits of older libraries, and ways of storing an argument that a signature only hints at.
 #pragma once
+#include <chrono>
 #include <cstddef>
+#include <functional>
+#include <memory>
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -59,4 +63,107 @@ struct Table {
 
 inline void binary(std::string& out) { out = "\xc3\xa9\xff"; }
 
+// Its iterator holds the element, and overwrites it at each step.
+struct Countdown {
+    struct Step { int left; };
+    struct Iterator {
+        Step step;
+        const Step& operator*() const { return step; }
+        void operator++() { --step.left; }
+        bool operator!=(const Iterator& other) const { return step.left != other.step.left; }
+    };
+    Iterator begin() const { return {{3}}; }
+    Iterator end() const { return {{0}}; }
+};
+
+struct Setting {
+    operator int() const { return int(whole); }
+    operator long long&() { return whole; }
+    operator float() const { return float(real); }
+    operator double&() { return real; }
+    Setting& operator=(long value) { return whole = value, *this; }
+    Setting& operator=(const long long& value) { return whole = value, *this; }
+    Setting& operator[](const char*) { return *this; }
+    long long whole = 5000000000;
+    double real = 0.1;
+};
+
+template <class T> struct Amount {
+    T value;
+    template <class U> Amount& operator*=(U factor) { return value *= factor, *this; }
+};
+template <class T> Amount<T> operator+(const Amount<T>& a, const Amount<T>& b) { return {a.value + b.value}; }
+template <class T> Amount<T> operator-(const Amount<T>& a) { return {-a.value}; }
+template <class T> Amount<T> operator*(T factor, const Amount<T>& a) { return {factor * a.value}; }
+template <class A> struct Quotient {
+    const A &above, &below;
+    operator A() const { return {above.value / below.value}; }
+};
+template <class T> Quotient<Amount<T>> operator/(const Amount<T>& a, const Amount<T>& b) { return {a, b}; }
+using Weight = Amount<float>;
+
+template <int N> struct Power { int value = 2; };
+template <int N, int M> Power<N + M> operator*(Power<N>, Power<M>) { return {}; }
+using Length = Power<1>;
+
+struct Day { int number = 24; };
+template <class Char> std::basic_ostream<Char>& operator<<(std::basic_ostream<Char>& out, const Day& day) {
+    return out << "day " << day.number;
+}
+inline bool print(std::ostream* out) { return out && *out << Day(); }
+
+// g++ accepts this for as long as nothing calls `reset`.
+template <class T> struct Careless {
+    const int size = 3;
+    void reset() { size = 0; }
+};
+
+struct Complaint {
+    std::string GetMsg() const { return "no such column"; }
+    int column = 4;
+};
+inline void complain() { throw Complaint(); }
+
+inline int prefixed_sum(int a, int b) { return a + b; }
+
+using OnText = void (*)(const char* text, int length);
+inline void feed(OnText call) { call("a\0bcdef", 3); }
+inline void feed_unnamed(std::function<void(const char*, std::size_t)> call) { call("abcdef", 2); }
+inline void feed_line(const std::function<void(const char* file, std::size_t line)>& call) { call("abcdef", 2); }
+struct Reader {
+    virtual ~Reader() = default;
+    virtual void chunk(const char* data, std::size_t size) = 0;
+    void run() { chunk("abcdef", 4); }
+};
+
+inline std::chrono::system_clock::time_point hour_after(std::chrono::system_clock::time_point start) {
+    return start + std::chrono::hours(1);
+}
+inline std::chrono::steady_clock::time_point same_tick(std::chrono::steady_clock::time_point tick) { return tick; }
+
+inline std::unique_ptr<std::string> shout(std::unique_ptr<std::string> text) {
+    return text ? std::make_unique<std::string>(*text + "!") : nullptr;
+}
+inline std::shared_ptr<const std::vector<int>> repeat(const std::unique_ptr<int>& value) {
+    return std::make_shared<const std::vector<int>>(2, *value);
+}
+inline void wide_name(const wchar_t** name) { *name = L"naïve"; }
+inline std::size_t count_bytes(const char*, std::size_t size) { return size; }
+
 }  // namespace idioms
+
+#define idioms_sum idioms::prefixed_sum
+
+extern "C" {
+struct idioms_file;
+struct idioms_port;
+struct idioms_node { int size; };
+inline idioms_file* idioms_file_open() { static int file; return (idioms_file*)&file; }
+inline int idioms_file_close(idioms_file*) { static int busy = 2; return --busy; }
+inline void idioms_file_delete_line(idioms_file*) {}
+inline idioms_port* idioms_port_new() { static int port; return (idioms_port*)&port; }
+inline void idioms_port_close(idioms_port*) {}
+inline void IDIOMS_freePort(idioms_port*) {}
+inline idioms_node* idioms_node_create() { static idioms_node node{1}; return &node; }
+inline void idioms_node_Delete(idioms_node* node) { node->size = 0; }
+}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from cxxmirror._binding.convert import base, callables, containers, memory, numbers, objects, streams, text
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
     from cxxmirror._binding.library import Library
 
 Spec = list[Any]
+
+
+def _times() -> Any:
+    return import_module(f"{__name__}.times")
 
 
 class Converters:
@@ -36,7 +41,8 @@ class Converters:
             "char": numbers.Character,
             "enum": lambda key, *rest: numbers.Enumeration(partial(library.find, key), *rest),
             "complex": numbers.Complex,
-            "duration": lambda count, *ratio: numbers.Duration(make(count), *ratio),
+            "duration": lambda count, *ratio: _times().Duration(make(count), *ratio),
+            "datetime": lambda since_epoch: _times().DateTime(make(since_epoch)),
             "text": text.Text,
             "cstring": text.CString,
             "path": text.Path,
@@ -52,7 +58,7 @@ class Converters:
             "owned": lambda key, const, release, any_kind: objects.Owned(
                 bound(key), const, release and shim.destructor(release), any_kind
             ),
-            "freed": lambda key: objects.Freed(bound(key)),
+            "freed": lambda key, when: objects.Freed(bound(key), when),
             "shared": lambda key, const: objects.Shared(bound(key), const, shim.release),
             "array": lambda key: objects.HeldArray(partial(library.find, key), shim.release),
             "number array": lambda code: objects.HeldArray(lambda: POINTER_TYPES[code], shim.release),

@@ -1,4 +1,4 @@
-"""Integers, floats, booleans, characters, enums, complex numbers and durations."""
+"""Integers, floats, booleans, characters, enums and complex numbers."""
 
 from __future__ import annotations
 
@@ -200,30 +200,3 @@ class Complex(Converter):
 
     def lift(self, raw: tuple[float, float], frame: Frame) -> complex:
         return complex(*raw)
-
-
-class Duration(Converter):
-    """A `timedelta`, or a float of seconds. One tick is `numerator / denominator` seconds."""
-
-    def __init__(self, count: Converter, numerator: int, denominator: int) -> None:
-        from datetime import timedelta
-        from fractions import Fraction
-
-        self._timedelta = timedelta
-        self._fraction = Fraction
-        self._count = count
-        self._tick = Fraction(numerator * 10**6, denominator)  # in microseconds
-
-    def rank(self, value: Any) -> int | None:
-        return EXACT if isinstance(value, self._timedelta) else DUCK if isinstance(value, float) else None
-
-    def lower(self, value: Any, frame: Frame) -> int:
-        if isinstance(value, float):
-            microseconds = self._fraction(repr(float(value))) * 10**6
-        else:
-            microseconds = self._fraction(value // self._timedelta(microseconds=1))
-        ticks = microseconds / self._tick
-        return self._count.lower(float(ticks) if isinstance(self._count, Floating) else int(ticks), frame)
-
-    def lift(self, raw: Any, frame: Frame) -> Any:
-        return self._timedelta(microseconds=round(self._fraction(raw) * self._tick))

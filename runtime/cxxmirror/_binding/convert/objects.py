@@ -202,13 +202,19 @@ class Owned(_ClassConverter):
 
 
 class Freed(_ClassConverter):
-    """A pointer whose object the call frees, whoever owned it."""
+    """A pointer whose object the call frees: `always`, only one that is `borrowed`, or `on success`, a zero result."""
 
     order = 2
 
+    def __init__(self, find: Find, when: str) -> None:
+        super().__init__(find)
+        self._when = when
+        self.writable = when == "borrowed"
+
     def lower(self, value: Any, frame: Frame) -> int:
         address = super().lower(value, frame)
-        if address:
+        if address and not (self._when == "borrowed" and _is_inside_its_owner(value)):
+            frame.frees_on_success = self._when == "on success"
             owner = value._cxx_owner
             # The object that is asked to free it knows that it is gone; any other keeper does not.
             aware = sum(id(owner) in (each.kept or ()) for each in owners_among(frame.held[:1]))
@@ -216,6 +222,12 @@ class Freed(_ClassConverter):
                 raise ValueError(f"C++ would free this {type(value).__qualname__}, which another object still keeps")
             frame.freed.append(value)
         return address
+
+
+def _is_inside_its_owner(wrapper: Pointer) -> bool:
+    """Whether Python allocated it, or the object that it is a member of."""
+    owner = wrapper._cxx_owner
+    return owner.kind != RELEASED and 0 <= wrapper._cxx_address - owner.address < owner.size
 
 
 class Shared(_ClassConverter):

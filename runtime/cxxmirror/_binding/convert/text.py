@@ -16,6 +16,10 @@ from cxxmirror._binding.slots import address_of
 _CODECS = {1: ("utf-8", "surrogateescape"), 2: ("utf-16-le", "surrogatepass"), 4: ("utf-32-le", "surrogatepass")}
 
 
+def _is_bytes(value: Any) -> bool:
+    return isinstance(value, bytes | bytearray) or (isinstance(value, memoryview) and value.itemsize == 1)
+
+
 class Text(Converter):
     """Text with a length. `order` puts a string before a view, and narrow characters before wide ones."""
 
@@ -27,7 +31,7 @@ class Text(Converter):
         self._codec = _CODECS[width]
 
     def rank(self, value: Any) -> int | None:
-        if isinstance(value, str) or (self.width == 1 and isinstance(value, bytes | bytearray)):
+        if isinstance(value, str) or (self.width == 1 and _is_bytes(value)):
             return EXACT + self.order
         return None
 
@@ -58,12 +62,12 @@ class CString(Text):
     def lower(self, value: Any, frame: Frame) -> int:
         if value is None:
             return 0
-        if not isinstance(value, str | bytes | bytearray):
+        if not isinstance(value, str) and not _is_bytes(value):
             return hold_pointer(value, frame, writable=False)
-        if not self.binary and ("\0" in value if isinstance(value, str) else 0 in value):
-            raise ValueError("a C string cannot hold a NUL")
         # A bytes object ends in one NUL of its own.
         data = self.encode(value) + bytes(self.width - 1)
+        if not self.binary and ("\0" in value if isinstance(value, str) else 0 in data):
+            raise ValueError("a C string cannot hold a NUL")
         frame.held.append(data)
         return address_of(data)
 

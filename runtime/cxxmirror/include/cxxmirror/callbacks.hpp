@@ -50,6 +50,30 @@ template <class T, class E> struct Stored {
     }
 };
 
+// Text whose length is the next argument. Unless that is `Exact`, a NUL ends it sooner.
+template <bool Exact> struct Counted {};
+
+template <class Converter> struct Argument {
+    template <class First, class... Rest> static Boxed box(First&& first, Rest&&...) {
+        return Converter::box(static_cast<First&&>(first));
+    }
+};
+
+template <bool Exact> struct Argument<Counted<Exact>> {
+    template <class Char, class Length, class... Rest> static Boxed box(const Char* text, Length length, Rest&&...) {
+        if (!text || length < 0) return CString<Char>::box(text);
+        std::size_t size = Exact ? length : 0;
+        while (size < std::size_t(length) && text[size]) ++size;
+        return box_text(text, size);
+    }
+};
+
+template <class Converter, class... Others, class First, class... Rest>
+void box_all(TupleBuilder& boxed, First&& first, Rest&&... rest) {
+    boxed.add(Argument<Converter>::box(static_cast<First&&>(first), rest...));
+    if constexpr (sizeof...(Rest) > 0) box_all<Others...>(boxed, static_cast<Rest&&>(rest)...);
+}
+
 // `Result` loads Python's reply and `Arguments` box what C++ passes.
 template <class R, class Result, class... Arguments> struct Signature {
     // `index` says which method of an instance is meant; `declined` runs when Python leaves it to C++.
@@ -60,7 +84,7 @@ template <class R, class Result, class... Arguments> struct Signature {
             if (!upcall.is_open()) return zero<R>();
             TupleBuilder boxed(sizeof...(A) + 1);
             boxed.add(host.from_signed(index));
-            (boxed.add(Arguments::box(static_cast<A&&>(arguments))), ...);
+            if constexpr (sizeof...(A) > 0) box_all<Arguments...>(boxed, static_cast<A&&>(arguments)...);
             if (!upcall.call(target, boxed.get())) return zero<R>();
             if (!upcall.declined()) return Result::load(upcall.reply());
         }

@@ -169,6 +169,15 @@ template <class T, class E> struct Nullable {
     static Boxed box(const T* value) { return value ? TupleBuilder(1).add(E::box(*value)).take() : TupleBuilder(0).take(); }
 };
 
+// A smart pointer to a converted value, which crosses as an optional does.
+template <class P, class E> struct HeldValue {
+    using Value = std::remove_const_t<typename P::element_type>;
+    static P load(Slot slot, Scratch* scratch = nullptr) {
+        return slot ? P(new Value(E::load(*record(slot), scratch))) : P();
+    }
+    static Boxed box(const P& value) { return Nullable<Value, E>::box(value.get()); }
+};
+
 // Record and box: index, value.
 template <class T, class... E> struct Variant {
     static T load(Slot slot, Scratch* scratch = nullptr) { return load_from<0, E...>(record(slot), scratch); }
@@ -199,6 +208,18 @@ template <class Begin, class End> struct Cursor {
         if (std::exchange(started, true)) ++position;
         return static_cast<bool>(position != end);
     }
+    // An element that lies inside its iterator would change with the next step, so a copy of the iterator gives it.
+    decltype(auto) current() {
+        if constexpr (std::is_lvalue_reference_v<decltype(*position)> && std::is_copy_constructible_v<Begin>) {
+            auto& element = *position;
+            bool is_inside = Slot(__builtin_addressof(element)) - Slot(__builtin_addressof(position)) < sizeof position;
+            return is_inside ? *copies.keep<Begin>(position) : element;
+        } else {
+            return *position;
+        }
+    }
+
+    Scratch copies;
     Begin position;
     End end;
     bool started = false;

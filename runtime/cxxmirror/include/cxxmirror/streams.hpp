@@ -45,6 +45,9 @@ struct Stream {
     static std::iostream& load(Slot slot, Scratch* scratch) {
         return *scratch->keep(std::make_unique<PythonStream>((Boxed)slot));
     }
+    static std::iostream* load_pointer(Slot slot, Scratch* scratch) {
+        return slot ? &load(*record(slot), scratch) : nullptr;
+    }
 };
 
 }  // namespace cxxmirror

@@ -116,6 +116,12 @@ template <class D> struct Duration {
     static Boxed box(const D& value) { return Count::box(value.count()); }
 };
 
+template <class P> struct TimePoint {
+    using Since = Duration<typename P::duration>;
+    static P load(Slot slot, Scratch* = nullptr) { return P(Since::load(slot)); }
+    static Boxed box(const P& value) { return Since::box(value.time_since_epoch()); }
+};
+
 // The deleter of a shared_ptr to an object that Python keeps alive.
 struct Keeper {
     Handle handle;

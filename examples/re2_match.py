@@ -4,7 +4,7 @@ from cxxmirror import Out
 from generated import re2
 
 
-def main():
+def main() -> None:
     key, value = Out(), Out()
     if re2.RE2.FullMatch("port=8080", re2.RE2(r"(\w+)=(\d+)"), key, value):
         print(key.value, "is", value.value)

@@ -1,26 +1,27 @@
 """Fill a table and query it through SQLite's C interface. First run `python -m generator build sqlite`."""
 
-from cxxmirror import Out
+from cxxmirror import Out, PointerPointer
 from generated import sqlite
 
 
-def check(db, status):
+def check(db: sqlite.sqlite3, status: int) -> None:
     if status not in (sqlite.SQLITE_OK, sqlite.SQLITE_DONE):
         raise RuntimeError(sqlite.sqlite3_errmsg(db))
 
 
-def prepare(db, text):
-    statement = Out()
+def prepare(db: sqlite.sqlite3, text: str) -> sqlite.sqlite3_stmt:
+    statement: Out[sqlite.sqlite3_stmt] = Out()
     check(db, sqlite.sqlite3_prepare_v2(db, text, -1, statement, None))
     return statement.value
 
 
-def print_row(_, count, values, names):
+def print_row(_: object, count: int, values: PointerPointer | None, names: PointerPointer | None) -> int:
+    assert values is not None and names is not None
     print(", ".join(f"{names.getString(i)} = {values.getString(i)}" for i in range(count)))
     return 0
 
 
-def main():
+def main() -> None:
     opened = Out()
     status = sqlite.sqlite3_open(":memory:", opened)
     with opened.value as db:

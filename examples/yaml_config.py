@@ -3,7 +3,7 @@
 from generated import yaml_cpp
 
 
-def main():
+def main() -> None:
     config = yaml_cpp.Load("{name: relay, ports: [80, 443]}")
     print("Keys:", ", ".join(entry.first.as_string() for entry in config))
     name, port = config["name"].as_string(), config["ports"][0].as_int()

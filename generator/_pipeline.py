@@ -20,6 +20,7 @@ from generator._data import TEMPLATES
 from generator._model.diagnostics import Complaint
 from generator._model.library import Environment, Library
 from generator._native import ShimBuilder, Workspace, locate
+from generator._native.staging import SHIM
 from generator._parse import Headers
 from generator._plan.data import Plan, TypeFacts
 from generator._plan.omissions import Failure, Reason
@@ -53,7 +54,7 @@ def build(preset: Preset, options: Options) -> bool:
 
 
 def _build_one(preset: Preset, options: Options) -> bool:
-    library, environment = _locate(preset)
+    library, environment = _locate(preset, options.out)
     parents = {each.name: _read(options.out / each.name / INDEX)["fingerprint"] for each in preset.parents}
     key = hashlib.sha256(repr((ABI, preset, environment, parents)).encode()).hexdigest()
     with Workspace(options.out, preset.name) as workspace:
@@ -65,20 +66,25 @@ def _build_one(preset: Preset, options: Options) -> bool:
         rendered = package.render(plan, preset, library, run.prelude, shards, parents)
         version = environment.package_version
         manifest = {"abi": ABI, "fingerprint": rendered.fingerprint, "version": version, "rebuild": options.command}
-        binary = builder.finish(MANIFEST_MARK + json.dumps(manifest))
+        binary = builder.finish(MANIFEST_MARK + json.dumps(manifest), f"{preset.name}-{rendered.fingerprint}")
         workspace.publish(rendered.files, binary, key, [*preset.files, *run.headers, *builder.inputs, *_own_files()])
     # An editable install has no bytecode of its own, and a package's import time is mostly the runtime's.
     compileall.compile_dir(_RUNTIME, quiet=2)
     return True
 
 
-def _locate(preset: Preset) -> tuple[Library, Environment]:
-    """A package compiles against its ancestors' libraries too, but binds only its own headers."""
+def _locate(preset: Preset, out: Path) -> tuple[Library, Environment]:
+    """A package compiles against its ancestors' libraries too, but binds only its own headers.
+
+    An ancestor's sources are in its shim, which is loaded first and so found by its name alone.
+    """
     *ancestors, _ = preset.lineage()
     inherited = merged(replace(each.library, sources=()) for each in ancestors)
     library = merged([inherited, preset.library])
     environment = locate(library)
-    return library, replace(environment, headers=environment.headers[len(inherited.headers) :])
+    shims = (str(out.absolute() / each.name / SHIM) for each in ancestors if each.library.sources)
+    own_headers = environment.headers[len(inherited.headers) :]
+    return library, replace(environment, headers=own_headers, link_flags=(*environment.link_flags, *shims))
 
 
 def _return_free_memory() -> None:
@@ -105,7 +111,7 @@ class _Run:
         self._scratch = scratch
         self._options = options
         self._failures: dict[str, Failure] = {}
-        self.prelude = shim.prelude(environment.includes)
+        self.prelude = shim.prelude(environment.includes, environment.clashing_macros)
         self.headers: tuple[Path, ...] = ()
 
     def _say(self, message: str) -> None:

@@ -46,7 +46,7 @@ def build_wheel(
             dependencies=[*stated.dependencies, *requirements_of(packed)],
             dynamic_metadata=[],
         )
-        wheel = write_wheel(packed, built, metadata, Path(wheel_directory), project.folder)
+        wheel = write_wheel(packed, built, metadata, Path(wheel_directory), project)
         _say(wheel.summary())
         return wheel.path.name
 

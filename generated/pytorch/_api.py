@@ -409,7 +409,7 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
         """void reset()"""
         return _call.TensorOptional_reset(self)
 
-    def put(self, value: TensorOptional | Tensor | TensorBase | _t.Any | None) -> _t.Self:
+    def put(self, value: TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None) -> _t.Self:
         """void put(std::optional<at::Tensor> value)"""
         return _call.TensorOptional_put(self, value)
 
@@ -443,7 +443,7 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
         """void reset()"""
         return _call.DeviceOptional_reset(self)
 
-    def put(self, value: DeviceOptional | Device | DeviceType | str | None) -> _t.Self:
+    def put(self, value: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None) -> _t.Self:
         """void put(std::optional<c10::Device> value)"""
         return _call.DeviceOptional_put(self, value)
 
@@ -982,7 +982,7 @@ class SizesAndStrides(_cm.Object):
         """IntArrayRef strides_arrayref() const noexcept"""
         return _call.SizesAndStrides_strides_arrayref(self)
 
-    def size_at(self, idx: int) -> cxxmirror.LongPointer:
+    def size_at(self, idx: int) -> _t.references.LongReference:
         """int64_t size_at(size_t idx) const noexcept
             @Precondition("idx < self.size()", error="IndexError")
 
@@ -991,13 +991,13 @@ class SizesAndStrides(_cm.Object):
         """
         return _call.SizesAndStrides_size_at(self, idx)
 
-    def size_at_unchecked(self, idx: int) -> cxxmirror.LongPointer:
+    def size_at_unchecked(self, idx: int) -> _t.references.LongReference:
         """int64_t size_at_unchecked(size_t idx) const noexcept
         int64_t& size_at_unchecked(size_t idx) noexcept
         """
         return _call.SizesAndStrides_size_at_unchecked(self, idx)
 
-    def stride_at(self, idx: int) -> cxxmirror.LongPointer:
+    def stride_at(self, idx: int) -> _t.references.LongReference:
         """int64_t stride_at(size_t idx) const noexcept
             @Precondition("idx < self.size()", error="IndexError")
 
@@ -1006,7 +1006,7 @@ class SizesAndStrides(_cm.Object):
         """
         return _call.SizesAndStrides_stride_at(self, idx)
 
-    def stride_at_unchecked(self, idx: int) -> cxxmirror.LongPointer:
+    def stride_at_unchecked(self, idx: int) -> _t.references.LongReference:
         """int64_t stride_at_unchecked(size_t idx) const noexcept
         int64_t& stride_at_unchecked(size_t idx) noexcept
         """
@@ -1272,7 +1272,7 @@ class TensorOptions(_cm.Object):
         """
         return _call.TensorOptions_device(self, *args, **kwargs)
 
-    def dtype(self, dtype: ScalarType | None) -> TensorOptions:
+    def dtype(self, dtype: ScalarType | cxxmirror.Optional[ScalarType] | None) -> TensorOptions:
         """TensorOptions dtype(std::optional<ScalarType> dtype) const noexcept"""
         return _call.TensorOptions_dtype(self, dtype)
 

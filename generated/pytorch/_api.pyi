@@ -377,7 +377,7 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
         """optional(const std::optional<at::Tensor>& value)"""
 
     @_t.overload
-    def __init__(self, value: TensorOptional | Tensor | TensorBase | _t.Any | None) -> None:
+    def __init__(self, value: TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None) -> None:
         """optional(std::optional<at::Tensor> value)"""
 
     def has_value(self) -> bool:
@@ -392,7 +392,7 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
     def reset(self) -> None:
         """void reset()"""
 
-    def put(self, value: TensorOptional | Tensor | TensorBase | _t.Any | None) -> _t.Self:
+    def put(self, value: TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None) -> _t.Self:
         """void put(std::optional<at::Tensor> value)"""
 
 
@@ -408,7 +408,7 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
         ...
 
     @_t.overload
-    def __init__(self, value: DeviceOptional | Device | DeviceType | str | None) -> None:
+    def __init__(self, value: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None) -> None:
         """optional(std::optional<c10::Device> value)"""
 
     @_t.overload
@@ -431,7 +431,7 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
     def reset(self) -> None:
         """void reset()"""
 
-    def put(self, value: DeviceOptional | Device | DeviceType | str | None) -> _t.Self:
+    def put(self, value: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None) -> _t.Self:
         """void put(std::optional<c10::Device> value)"""
 
 
@@ -809,7 +809,7 @@ class OperandInfo(_cm.Object):
         """std::optional<Device> device"""
 
     @_t.overload
-    def device(self, value: DeviceOptional | Device | DeviceType | str | None) -> _t.Self:
+    def device(self, value: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None) -> _t.Self:
         """std::optional<Device> device"""
 
     @_t.overload
@@ -1020,7 +1020,7 @@ class SizesAndStrides(_cm.Object):
     def strides_arrayref(self) -> LongArrayRef:
         """IntArrayRef strides_arrayref() const noexcept"""
 
-    def size_at(self, idx: int) -> cxxmirror.LongPointer:
+    def size_at(self, idx: int) -> _t.references.LongReference:
         """int64_t size_at(size_t idx) const noexcept
             @Precondition("idx < self.size()", error="IndexError")
 
@@ -1028,12 +1028,12 @@ class SizesAndStrides(_cm.Object):
             @Precondition("idx < self.size()", error="IndexError")
         """
 
-    def size_at_unchecked(self, idx: int) -> cxxmirror.LongPointer:
+    def size_at_unchecked(self, idx: int) -> _t.references.LongReference:
         """int64_t size_at_unchecked(size_t idx) const noexcept
         int64_t& size_at_unchecked(size_t idx) noexcept
         """
 
-    def stride_at(self, idx: int) -> cxxmirror.LongPointer:
+    def stride_at(self, idx: int) -> _t.references.LongReference:
         """int64_t stride_at(size_t idx) const noexcept
             @Precondition("idx < self.size()", error="IndexError")
 
@@ -1041,7 +1041,7 @@ class SizesAndStrides(_cm.Object):
             @Precondition("idx < self.size()", error="IndexError")
         """
 
-    def stride_at_unchecked(self, idx: int) -> cxxmirror.LongPointer:
+    def stride_at_unchecked(self, idx: int) -> _t.references.LongReference:
         """int64_t stride_at_unchecked(size_t idx) const noexcept
         int64_t& stride_at_unchecked(size_t idx) noexcept
         """
@@ -1161,15 +1161,15 @@ class TensorOptionalArrayRef(_cm.Object):
         """
 
     @_t.overload
-    def __init__(self, OneElt: TensorOptional | Tensor | TensorBase | _t.Any | None) -> None:
+    def __init__(self, OneElt: TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None) -> None:
         """ArrayRef(const std::optional<at::Tensor>& OneElt)"""
 
     @_t.overload
-    def __init__(self, Vec: _t.Sequence[TensorOptional | Tensor | TensorBase | _t.Any | None]) -> None:
+    def __init__(self, Vec: _t.Sequence[TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None]) -> None:
         """ArrayRef(const std::initializer_list<std::optional<at::Tensor>>& Vec)"""
 
     @_t.overload
-    def __init__(self, value: TensorOptionalArrayRef | _t.Sequence[TensorOptional | Tensor | TensorBase | _t.Any | None] | TensorOptional | Tensor | TensorBase | _t.Any | None) -> None:
+    def __init__(self, value: TensorOptionalArrayRef | _t.Sequence[TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None] | TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None) -> None:
         """ArrayRef(c10::ArrayRef<std::optional<at::Tensor>> value)"""
 
     def front(self) -> TensorOptional:
@@ -1345,10 +1345,10 @@ class TensorOptions(_cm.Object):
         """Device device() const noexcept"""
 
     @_t.overload
-    def device(self, device: DeviceOptional | Device | DeviceType | str | None) -> TensorOptions:
+    def device(self, device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None) -> TensorOptions:
         """TensorOptions device(std::optional<Device> device) const noexcept"""
 
-    def dtype(self, dtype: ScalarType | None) -> TensorOptions:
+    def dtype(self, dtype: ScalarType | cxxmirror.Optional[ScalarType] | None) -> TensorOptions:
         """TensorOptions dtype(std::optional<ScalarType> dtype) const noexcept"""
 
     @_t.overload
@@ -1356,7 +1356,7 @@ class TensorOptions(_cm.Object):
         """Layout layout() const noexcept"""
 
     @_t.overload
-    def layout(self, layout: Layout | None) -> TensorOptions:
+    def layout(self, layout: Layout | cxxmirror.Optional[Layout] | None) -> TensorOptions:
         """TensorOptions layout(std::optional<Layout> layout) const noexcept"""
 
     @_t.overload
@@ -1364,7 +1364,7 @@ class TensorOptions(_cm.Object):
         """bool requires_grad() const noexcept"""
 
     @_t.overload
-    def requires_grad(self, requires_grad: bool | None) -> TensorOptions:
+    def requires_grad(self, requires_grad: bool | cxxmirror.Optional[bool] | None) -> TensorOptions:
         """TensorOptions requires_grad(std::optional<bool> requires_grad) const noexcept"""
 
     def has_device(self) -> bool:
@@ -1479,20 +1479,20 @@ def _tensor_from_impl(impl: int) -> Tensor:
 
 
 @_t.overload
-def load(filename: str | bytes, device: DeviceOptional | Device | DeviceType | str | None = None, load_debug_files: bool = True) -> JitModule:
+def load(filename: str | bytes, device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None = None, load_debug_files: bool = True) -> JitModule:
     """Module load(const std::string& filename, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)"""
 
 
 @_t.overload
-def load(filename: str | bytes, device: DeviceOptional | Device | DeviceType | str | None, extra_files: cxxmirror.Out[dict[str, str]] | dict[str, str], load_debug_files: bool = True) -> JitModule:
+def load(filename: str | bytes, device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None, extra_files: _t.Out[dict[str, str]] | dict[str, str], load_debug_files: bool = True) -> JitModule:
     """Module load(const std::string& filename, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)"""
 
 
 @_t.overload
-def load(in_: _t.IO[_t.Any], device: DeviceOptional | Device | DeviceType | str | None = None, load_debug_files: bool = True) -> JitModule:
+def load(in_: _t.IO[_t.Any], device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None = None, load_debug_files: bool = True) -> JitModule:
     """Module load(std::istream& in, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)"""
 
 
 @_t.overload
-def load(in_: _t.IO[_t.Any], device: DeviceOptional | Device | DeviceType | str | None, extra_files: cxxmirror.Out[dict[str, str]] | dict[str, str], load_debug_files: bool = True) -> JitModule:
+def load(in_: _t.IO[_t.Any], device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None, extra_files: _t.Out[dict[str, str]] | dict[str, str], load_debug_files: bool = True) -> JitModule:
     """Module load(std::istream& in, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)"""

@@ -38,6 +38,7 @@ class Environment:
     `includes` holds what follows each `#include`, such as `<box2d/box2d.h>`, never an absolute path; `headers`
     holds the files that they name. `preprocessor_flags` suit both libclang and the compiler: the standard,
     definitions and include paths, the runtime's among them. `system_paths` is the compiler's own search list.
+    `clashing_macros` are defined by a flag, and are also names in the runtime's headers.
     """
 
     includes: tuple[str, ...]
@@ -52,3 +53,4 @@ class Environment:
     link_flags: tuple[str, ...]
     sources: tuple[Path, ...]
     package_version: str | None
+    clashing_macros: tuple[str, ...] = ()

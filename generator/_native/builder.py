@@ -18,6 +18,7 @@ from generator._native.tools import excerpt, output_of
 
 # For this many shards, writing a precompiled header takes longer than it saves.
 _MOST_SHARDS_WITHOUT_PRECOMPILING = 2
+SONAME_PREFIX = "cxxmirror-shim-"
 _COMPILER_STAMP = "compiler.txt"
 _SUPPORT_OBJECT = "cxxmirror-support.o"
 _OCTAL_ESCAPES = [f"\\{byte:03o}" for byte in range(256)]
@@ -80,14 +81,14 @@ class ShimBuilder:
         """Leave out the thunks that cannot link, and return each with a missing symbol that it needs."""
         return self._linker.discard_unlinkable(thunks)
 
-    def finish(self, manifest: str) -> Path:
-        """Link the shared object, with the manifest exported as `cxxmirror_manifest`."""
+    def finish(self, manifest: str, name: str = "") -> Path:
+        """Link the shared object, with the manifest exported as `cxxmirror_manifest` and `name` in its soname."""
         literal = "".join(_OCTAL_ESCAPES[byte] for byte in manifest.encode())
         self._write("cxxmirror-manifest.cpp", f'extern "C" const char cxxmirror_manifest[] = "{literal}";\n')
         environment = self._environment
         command = [*environment.compiler, *environment.compile_flags, "-w", "-fPIC", "-fvisibility=default"]
         output_of([*command, "-c", "cxxmirror-manifest.cpp"], "cannot compile the manifest", folder=self._folder)
-        self._linker.link("cxxmirror-manifest.o", "shim.so")
+        self._linker.link("cxxmirror-manifest.o", "shim.so", SONAME_PREFIX + name)
 
         compiled = sorted(filter(os.path.isabs, files_read(self._folder, self._outputs)))
         self.inputs = tuple(dict.fromkeys([*map(Path, compiled), *self._linker.libraries]))
@@ -104,7 +105,7 @@ class ShimBuilder:
             (self._folder / commands.precompiled_prelude).unlink(missing_ok=True)  # gcc would use it, however stale
         for output, source in self._library_sources.items():
             steps.append(Step(output, commands.library_source(source), always))
-        steps.append(Step(_SUPPORT_OBJECT, commands.shim(str(self._support), precompiled=False), always))
+        steps.append(Step(_SUPPORT_OBJECT, commands.support(self._support), always))
         prelude = commands.precompiled_prelude if precompiled else PRELUDE
         for output, name in shards.items():
             steps.append(Step(output, commands.shim(name, precompiled=precompiled), (*always, name, PRELUDE, prelude)))

@@ -32,6 +32,10 @@ class Commands:
         prelude = ("-include-pch", self.precompiled_prelude) if self._is_clang else ("-fpch-deps",)
         return self._compile(source, *self._shim_flags(), *(prelude if precompiled else ()), "-x", "c++")
 
+    def support(self, source: Path) -> tuple[str, ...]:
+        undefined = (f"-U{macro}" for macro in self._environment.clashing_macros)
+        return self._compile(str(source), *self._shim_flags(), *undefined, "-x", "c++")
+
     def library_source(self, source: Path) -> tuple[str, ...]:
         flags = [*self._environment.preprocessor_flags, *self._environment.compile_flags]
         if source.suffix == ".c":

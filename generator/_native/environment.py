@@ -60,7 +60,15 @@ def locate(library: Library) -> Environment:
         link_flags=link_flags(link_words, [*command, *flags.other]),
         sources=sources,
         package_version=package_version(library.python_package) if library.python_package else None,
+        clashing_macros=_clashing_macros(flags),
     )
+
+
+def _clashing_macros(flags: Flags) -> tuple[str, ...]:
+    """Such as the N of -DN=4. Reserved names are left, since they configure the standard library."""
+    text = "".join(each.read_text(encoding="utf-8") for each in runtime_include_path().rglob("*.[ch]pp"))
+    defined = {re.split(r"\W", value)[0] for option, value in flags.preprocessor if option == "-D"}
+    return tuple(sorted(defined & set(re.findall(r"\b[A-Za-z]\w*", text))))
 
 
 def _gather_flags(library: Library, package: Path | None, from_compiler: Flags) -> Flags:

@@ -59,10 +59,11 @@ class Linker:
                 )
             missing |= remaining
 
-    def link(self, extra_object: str, output: str) -> None:
+    def link(self, extra_object: str, output: str, soname: str) -> None:
         flags = (*self._environment.compiler, *self._environment.compile_flags, *self._environment.link_flags)
         strip = [] if any(map(_DEBUG_FLAG.fullmatch, flags)) else ["-s"]
-        output_of([*self._command(output), extra_object, *strip], "the shim does not link", folder=self._folder)
+        command = [*self._command(output), extra_object, *strip, f"-Wl,-soname,{soname}"]
+        output_of(command, "the shim does not link", folder=self._folder)
 
     def _missing_symbols(self) -> set[str]:
         """Try a link, and note the libraries that it reads."""

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-# A file's size and modification time. None matches no file.
+# A file's size, modification time and change time. Only the last cannot be set back.
+# None matches no file.
 Stamp = list[int] | None
 
 
@@ -42,17 +43,10 @@ def stamp_of(file: Path | str) -> Stamp:
         status = os.stat(file)
     except OSError:
         return None
-    return [status.st_size, status.st_mtime_ns]
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
 def stamp_inputs(files: Iterable[Path], started_ns: int) -> dict[str, Stamp]:
     """The files' stamps, without one for a file that changed once the build began: it may have read the old text."""
-    stamps: dict[str, Stamp] = {}
-    for file in (str(file.absolute()) for file in files):
-        try:
-            status = os.stat(file)
-        except OSError:
-            stamps[file] = None
-        else:  # Unlike the modification time, the change time cannot be set back.
-            stamps[file] = [status.st_size, status.st_mtime_ns] if status.st_ctime_ns <= started_ns else None
-    return stamps
+    stamps = {str(file.absolute()): stamp_of(file) for file in files}
+    return {file: stamp if stamp and stamp[-1] <= started_ns else None for file, stamp in stamps.items()}

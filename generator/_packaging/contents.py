@@ -4,13 +4,17 @@ import shutil
 from pathlib import Path
 
 import cxxmirror
+from generator._packaging.stubs import redirect_stubs
 
 _BUNDLE = "_cxxmirror_bundle"
 _RUNTIME_IMPORT = "\nimport cxxmirror\n"
 
 
-def copy_package(package: Path, target: Path) -> None:
-    """Copy it with the runtime, and without what only a compiler needs."""
+def copy_package(package: Path, target: Path, eldest: str) -> None:
+    """Copy it with the runtime, and without what only a compiler needs.
+
+    It is typed against the runtime of its `eldest` ancestor, so that a checker sees one `Pointer` in both.
+    """
 
     def unwanted(folder: str, names: list[str]) -> list[str]:
         # A C++ namespace may be called `shim` too, so only the sources go.
@@ -29,3 +33,4 @@ def copy_package(package: Path, target: Path) -> None:
     entry = target / "__init__.py"
     before, after = entry.read_text(encoding="utf-8").rsplit(_RUNTIME_IMPORT, 1)
     entry.write_text(f"{before}\nfrom .{_BUNDLE} import runtime as cxxmirror\n{after}", encoding="utf-8")
+    redirect_stubs(target, target / _BUNDLE / "cxxmirror", f"{eldest}.{_BUNDLE}")

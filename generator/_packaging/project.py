@@ -16,6 +16,7 @@ class _Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     preset: str | None = None
+    packages: list[str] | None = None
     sdist_exclude: list[str] = Field(default=[], alias="sdist-exclude")
 
 
@@ -24,6 +25,7 @@ class Project:
     folder: Path
     metadata: StandardMetadata
     preset: str
+    packages: tuple[Path, ...]
     sdist_exclude: tuple[str, ...]
 
 
@@ -41,6 +43,15 @@ def read_project(folder: Path) -> Project:
         raise BuildError(f"{file}: {error}") from None
     if "version" in metadata.dynamic:
         raise BuildError(f"{file}: cxxmirror cannot work out a dynamic version. State `version` under [project].")
+    names = [name.replace("-", "_") for name in (metadata.name, metadata.canonical_name)]
     # The name that `init` gives to a preset.
-    preset = settings.preset or f"{metadata.name.replace('-', '_')}.toml"
-    return Project(folder, metadata, preset, tuple(settings.sdist_exclude))
+    presets = [f"{name}.toml" for name in names]
+    preset = settings.preset or next((each for each in presets if (folder / each).is_file()), presets[0])
+    usual = dict.fromkeys(parent / name for parent in (folder, folder / "src") for name in names)
+    packages = [each for each in usual if (each / "__init__.py").is_file()]
+    if settings.packages is not None:
+        packages = [folder / each for each in settings.packages]
+    for each in packages:
+        if not each.is_dir():
+            raise BuildError(f"{file}: `tool.cxxmirror.packages`: {each} is no folder")
+    return Project(folder, metadata, preset, tuple(packages), tuple(settings.sdist_exclude))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from generator._errors import BuildError
+from generator._native.builder import SONAME_PREFIX
 from generator._native.staging import SHIM
 from generator._native.tools import installed_program, output_of
 
@@ -39,7 +40,7 @@ def bundle_libraries(package: Path, copy: Path, provided: Collection[str], found
         binary = pending.pop()
         bundled = {}
         for name in _patchelf(binary, "--print-needed").splitlines():
-            if name in provided:
+            if name in provided or name.startswith(SONAME_PREFIX):
                 continue
             path = paths.get(name)
             if _LANGUAGE_RUNTIME.match(name):

@@ -10,9 +10,11 @@ from packaging.tags import Tag, platform_tags
 from pyproject_metadata import StandardMetadata
 from wheel.wheelfile import WheelFile  # type: ignore[import-untyped]
 
+from generator._errors import BuildError
 from generator._native.python_package import package_folder
 from generator._packaging.contents import copy_package
 from generator._packaging.metadata import file_stem
+from generator._packaging.project import Project
 from generator._packaging.shared_libraries import SharedLibraries, bundle_libraries
 from generator._preset.loading import merged
 from generator._preset.preset import Preset
@@ -33,18 +35,22 @@ class Wheel:
 
 
 def write_wheel(
-    presets: Sequence[Preset], built: Path, metadata: StandardMetadata, out: Path, project: Path = Path()
+    presets: Sequence[Preset], built: Path, metadata: StandardMetadata, out: Path, project: Project | None = None
 ) -> Wheel:
-    """Pack the presets' packages from the folder `built`. The metadata's licence files are in `project`."""
+    """Pack the presets' packages from the folder `built`, with the project's own packages and licence files."""
     stem, tag = file_stem(metadata.name, metadata.version), _tag()
     wheel = Wheel(out / f"{stem}-{tag}.whl", SharedLibraries())
     # Beside its final place, so that the wheel appears whole or not at all.
     with tempfile.TemporaryDirectory(dir=out, prefix=".wheel-") as scratch:
         root, draft = Path(scratch, "root"), Path(scratch, wheel.path.name)
         for preset in presets:
-            copy_package(built / preset.name, root / preset.name)
+            copy_package(built / preset.name, root / preset.name, preset.lineage()[0].name)
             bundle_libraries(built / preset.name, root / preset.name, {*_provided_libraries(preset)}, wheel.libraries)
-        _write_dist_info(root / f"{stem}.dist-info", metadata, tag, project)
+        for folder in project.packages if project else ():
+            if (root / folder.name).exists():
+                raise BuildError(f"{folder} has the name of a generated package. Name the preset _{folder.name}.")
+            shutil.copytree(folder, root / folder.name, ignore=shutil.ignore_patterns("__pycache__"))
+        _write_dist_info(root / f"{stem}.dist-info", metadata, tag, project.folder if project else Path())
         with WheelFile(draft, "w") as archive:
             archive.write_files(str(root))
         draft.replace(wheel.path)

@@ -10,7 +10,7 @@ from generator._model.declarations import Access, Declaration, Function, Functio
 from generator._model.types import RecordType, Type
 from generator._plan import hierarchy, lifecycle, operators, shapes
 from generator._plan.companions import Companion
-from generator._plan.constructors import add_initializer, plan_constructors
+from generator._plan.constructors import add_initializer, plan_constructors, usual_signature
 from generator._plan.context import Context
 from generator._plan.data import ClassPlan, LayoutPlan, PyAttribute, PyParameter
 from generator._plan.docstrings import for_declaration
@@ -70,7 +70,8 @@ class Classes:
         has_default = any(each.thunks and all(p.optional for p in each.parameters) for each in constructors)
         array = _attempt(lifecycle.array, type, context) if has_default else None
         is_aggregate = bool(record.traits and record.traits.aggregate and has_default and not context.javacpp)
-        add_initializer(members, constructors, fields if is_aggregate else (), array is not None)
+        fields = fields if is_aggregate else []
+        add_initializer(members, constructors, fields, array is not None)
         initializer = members.functions.pop(0)
         replaced = self._helper_methods(record)
         if "__hash__" in replaced:  # a class that defines __eq__ does not inherit it
@@ -91,7 +92,8 @@ class Classes:
             offsets=self._offsets(record),
             constructors=tuple(constructors),
             subclass=subclass.plan if subclass else None,
-            fields=tuple(each.name for each in fields) if is_aggregate else (),
+            fields=tuple(each.name for each in fields),
+            signature=None if "__init__" in replaced else usual_signature(facts.key, constructors, fields),
             shown=tuple(each for each in members.shown if each not in replaced),
             accepts=tuple(self._accepted(record)),
             holds=held.key if held else None,

@@ -110,4 +110,20 @@ def add_initializer(
             extra.append(PySignature(parameters=(wrappers.SELF, parameter, PyParameter("/")), hint="None"))
     call = replace(members.call("__init__", "constructor", overloads), name=members.key)
     members.calls[-1] = replace(call, overloads=())
-    members.functions.insert(0, wrappers.forwarder("__init__", call, body="{}", extra=tuple(extra)))
+    initializer = wrappers.forwarder("__init__", call, body="{}", extra=tuple(extra))
+    if fields:
+        doc = f"{initializer.signature.doc}\nIt also takes its fields: {', '.join(each.name for each in fields)}."
+        initializer = replace(initializer, signature=replace(initializer.signature, doc=doc))
+    members.functions.insert(0, initializer)
+
+
+def usual_signature(key: str, overloads: Sequence[OverloadPlan], fields: Sequence[PyParameter]) -> str | None:
+    """The parameters of the one way to construct a class, if there is only one beside copying."""
+    copying = [[("reference", key, True)], [("moved", key, False)]]
+    usual = [each for each in overloads if not each.deleted and [p.spec for p in each.parameters] not in copying]
+    if not fields and len(usual) != 1:
+        return None
+    parameters = fields or wrappers.signature_of(usual[0], ()).parameters
+    # `inspect` reads this text as ASCII.
+    listed = ", ".join(["self", *(f"{each.name}={each.default}" if each.default else each.name for each in parameters)])
+    return f"({listed})" if listed.isascii() else None

@@ -174,6 +174,8 @@ class LayoutPlan:
     constructors: tuple[OverloadPlan, ...] = ()
     subclass: SubclassPlan | None = None
     fields: tuple[str, ...] = ()
+    # What `inspect.signature` shows of the constructor.
+    signature: str | None = None
     # The properties that `repr` shows.
     shown: tuple[str, ...] = ()
     accepts: tuple[tuple[str, str, str, str], ...] = ()

@@ -14,8 +14,8 @@ from generator._plan import docstrings, handles, lifecycle, passing, shapes, spe
 from generator._plan.annotated import Annotated, annotate
 from generator._plan.calls import Call, Expression, formatted, written
 from generator._plan.context import Context
-from generator._plan.convert import is_object, named_shape
-from generator._plan.convert.base import Conversion, Trait, traits_of
+from generator._plan.convert import convert, is_object, named_shape
+from generator._plan.convert.base import OUT, Conversion, Trait, traits_of
 from generator._plan.data import OverloadPlan, ParameterPlan
 from generator._plan.identifiers import python_name, unused
 from generator._plan.omissions import Reason, Unbindable
@@ -23,6 +23,7 @@ from generator._plan.thunks import Passed, call_thunk
 from generator._plan.ties import Situation, ties_for
 from generator._preset.annotations import FORMS, Target
 
+_TAKE_MORE_THAN_THEY_GIVE = ("text", "cstring", "char", "enum", "sequence", "packed", "map", "path", "duration")
 # Specs whose Python value for a constant default is that constant.
 _SHOWN_AS_IS = ("int", "float", "bool", "text", "cstring")
 
@@ -189,7 +190,7 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
     plan = ParameterPlan(
         name=this.name,
         spec=spec,
-        hint=conversion.hint,
+        hint=_overridable_hint(declared, conversion, context) if call.function.virtual else conversion.hint,
         ties=this.ties.names,
         out=bool(out),
         counts=_counted(call, this, passed, context),
@@ -208,6 +209,14 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
         else None,
         shown_default=_shown(constant, conversion),
     )
+
+
+def _overridable_hint(parameter: Parameter, conversion: Conversion, context: Context) -> str:
+    """What an override receives. A checker wants an override to take all that the method does."""
+    if conversion.spec[0] in _TAKE_MORE_THAN_THEY_GIVE and context.preset.virtualize:
+        with suppress(Unbindable):
+            return convert(parameter.type, OUT, context).hint
+    return conversion.hint
 
 
 def _constant(default: Default, passed: Passed, context: Context) -> tuple[Constant | None, ...]:

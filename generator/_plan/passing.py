@@ -180,7 +180,11 @@ def _changed(value: Annotated, use: str, context: Context) -> Argument:
         raise unsupported(target, "cannot be shared with Python")
     first, last = _value(value, IN, context), _value(value, OUT, context)
     in_place = {"sequence": "list", "packed": "list", "map": "dict"}.get(str(first.spec[0]))
-    hints = [f"cxxmirror.Out[{last.hint}]", *([last.hint] if in_place else []), *([] if use == "@.value" else ["None"])]
+    hints = [
+        f"_t.Out[{first.hint if first.spec[0] == 'text' else last.hint}]",
+        *([last.hint] if in_place else []),
+        *([] if use == "@.value" else ["None"]),
+    ]
     conversion = Conversion(
         cpp=f"cxm::Changed<{target.spelling}, {first.cpp}, {last.cpp}>",
         spec=("changed", first.spec, last.spec, use == "@.value"),

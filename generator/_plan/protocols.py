@@ -138,8 +138,8 @@ class Protocols:
         if not iterable:
             # Otherwise Python would iterate by index until an error that C++ never raises.
             members.attributes.append(PyAttribute("__iter__", "None"))
-        elif any("str" in each.parameters[0].hint.split(" | ") for each in reads):
-            self._add_membership()
+        if not iterable or any(each.parameters[0].spec[0] in ("text", "cstring") for each in reads):
+            self._add_membership(iterable)
         writes = [plan for call in subscripts for each in self._writings(call) if (plan := plan_quietly(each, context))]
         if writes:
             body = f"_call.{members.call('__setitem__', 'method', writes).identifier}(self, {key}, value)"
@@ -147,15 +147,15 @@ class Protocols:
                 wrappers.method("__setitem__", [index, PyParameter("value", "_t.Any")], "None", body)
             )
 
-    def _add_membership(self) -> None:
-        """With text keys, `in` must not fall back on searching the values."""
+    def _add_membership(self, iterable: bool) -> None:
+        """`in` asks for a key, and must not fall back on searching the values."""
         tests = (name for name in ("contains", "count") if name in self._members.overloads)
         if test := next(tests, None):
             body = f"return True if self.{test}(key) else False"
             self._members.functions.append(
                 wrappers.method("__contains__", [PyParameter("key", "_t.Any")], "bool", body)
             )
-        else:
+        elif iterable:
             self._members.attributes.append(PyAttribute("__contains__", "None"))
 
     def _writings(self, call: Call) -> list[Call]:

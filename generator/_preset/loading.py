@@ -6,6 +6,7 @@ import keyword
 import os
 import platform
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 from pathlib import Path
@@ -36,7 +37,8 @@ def bundled_names() -> list[str]:
 
 
 def check_package_name(name: str) -> None:
-    if not name.isidentifier() or keyword.iskeyword(name) or name in ("cxxmirror", "generator"):
+    is_importable = name.isidentifier() and unicodedata.is_normalized("NFKC", name)
+    if not is_importable or keyword.iskeyword(name) or name in ("cxxmirror", "generator"):
         raise BuildError(f"{name!r} cannot be a package's name: it must be a Python identifier that is not reserved")
 
 

@@ -71,6 +71,7 @@ def _layout(plan: LayoutPlan) -> dict[str, Any]:
         "bases": plan.bases,
         "offsets": plan.offsets,
         "fields": plan.fields,
+        "signature": plan.signature,
         "shown": plan.shown,
         "accepts": plan.accepts,
         "holds": plan.holds,

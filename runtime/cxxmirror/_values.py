@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, overload
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 
 class Out(Generic[T]):
@@ -14,6 +15,10 @@ class Out(Generic[T]):
 
     value: T
 
+    @overload
+    def __init__(self: Out[Any], initial: None = None) -> None: ...
+    @overload
+    def __init__(self, initial: T) -> None: ...
     def __init__(self, initial: Any = None) -> None:
         self.value = initial
 
@@ -21,25 +26,25 @@ class Out(Generic[T]):
         return f"Out({self.value!r})"
 
 
-class Optional(Generic[T]):
+class Optional(Generic[T_co]):
     """A `std::optional` result. It is false when empty, and equals its value, or `None` when it has none."""
 
     __slots__ = ("_items",)
 
-    def __init__(self, *value: T) -> None:
+    def __init__(self, *value: T_co) -> None:
         self._items = value
 
     def has_value(self) -> bool:
         """Whether there is a value."""
         return bool(self._items)
 
-    def value(self) -> T:
+    def value(self) -> T_co:
         """The value; `ValueError` if there is none."""
         if not self._items:
             raise ValueError("the optional is empty")
         return self._items[0]
 
-    def value_or(self, default: T) -> T:
+    def value_or(self, default: T) -> T_co | T:
         """The value, or `default` if there is none."""
         return self._items[0] if self._items else default
 

@@ -14,7 +14,7 @@ from support import bind_header
 
 @pytest.fixture(scope="module")
 def m():
-    return bind_header(HEADERS / "idioms.hpp")
+    return bind_header(HEADERS / "idioms.hpp", "-D", "N=4")
 
 
 def test_a_safe_bool_gives_truth(m):
@@ -45,6 +45,11 @@ def test_a_view_keeps_its_text_and_data_stops_at_its_size(m):
 
 def test_membership_asks_for_the_key(m):
     assert "a" in m.Table() and "b" not in m.Table()
+    assert 4 in m.Lookup() and 1 not in m.Lookup()
+
+
+def test_a_macro_may_have_a_name_that_the_shim_uses(m):
+    assert m.kFromFlag == 4
 
 
 def test_an_out_of_bytes_receives_bytes(m):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from support import ROOT, bind_header, bind_preset, run_python
+from typing_.type_checking import example_errors
 
 
 class Library(NamedTuple):
@@ -70,8 +71,9 @@ def isolated(test):
 
 
 def example_output(example, name):
-    """The lines that an example prints, with the test build standing in for generated/."""
+    """The lines that an example prints, with the test build standing in for generated/. It must pass mypy too."""
     folder = str(Path(with_preset(name).__file__).parent.parent)
+    assert example_errors(ROOT / "examples" / f"{example}.py") == []
     done = run_python(
         "import runpy, sys, types\n"
         f"sys.modules['generated'] = types.ModuleType('generated'); sys.modules['generated'].__path__ = [{folder!r}]\n"

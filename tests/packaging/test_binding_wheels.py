@@ -2,8 +2,12 @@
 
 import json
 import os
+import re
 import shutil
+import subprocess
+import sys
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -68,6 +72,27 @@ def test_two_wheels_share_the_runtime_that_one_brings(colleague, version):
     first, second = venv.output(f"{USE}; import cxxmirror; print(cxxmirror.__file__)").splitlines()
     assert first == "42 6 True"
     assert Path(second).is_relative_to(venv.site / "base")
+
+
+def test_the_accelerator_runs_only_on_the_python_that_built_it(colleague):
+    code = "import base; print(base.cxxmirror.backend)"
+    mine = "{}.{}".format(*sys.version_info)
+    built = "native" if find_spec("cxxmirror._native") else "ctypes"
+    assert colleague(mine).output(code, CXXMIRROR_BACKEND="") == built
+    assert colleague("3.13" if mine != "3.13" else "3.12").output(code, CXXMIRROR_BACKEND="") == "ctypes"
+
+
+def test_a_type_checker_needs_only_the_wheels(colleague, tmp_path):
+    right = ["import base, more", "size: int = more.twice(base.Item())", "base.cxxmirror.Pointer.close(base.Item())"]
+    wrong = ["more.twice(base.cxxmirror.Pointer())", "base.Item().missing", "text: str = base.Item().address()"]
+    (tmp_path / "use.py").write_text("\n".join([*right, *wrong]))
+    command = [sys.executable, "-m", "mypy", "--strict", "--python-executable", colleague("3.11").python, "use.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert re.findall(r"use.py:(\d+): error.*\[(.*)\]", done.stdout) == [
+        ("4", "arg-type"),
+        ("5", "attr-defined"),
+        ("6", "assignment"),
+    ], done.stdout
 
 
 def test_an_importable_runtime_wins_but_a_mere_folder_does_not(colleague, tmp_path):

@@ -54,6 +54,7 @@ def test_sdist_holds_the_sources_only(project, tmp_path):
         ('version = "1.0.0"', 'dynamic = ["version"]', "dynamic version"),
         ('version = "1.0.0"', "", "project.version"),
         ("preset =", "presets =", "tool.cxxmirror.presets"),
+        ("preset =", 'packages = ["absent"]\npreset =', "absent is no folder"),
         ("tally.toml", "absent.toml", "absent.toml is no file"),
     ],
 )
@@ -61,3 +62,23 @@ def test_mistake_in_the_project_is_a_message(project, tmp_path, old, new, messag
     edit(project / "pyproject.toml", old, new)
     with pytest.raises(SystemExit, match=message):
         backend.build_wheel(str(tmp_path))
+
+
+def test_the_projects_own_package_and_an_inherited_one_go_in(project, tmp_path, capfd):
+    (project / "src/report").mkdir()
+    (project / "src/report/__init__.py").write_text("import _report, tally\nmean = _report.twice_mean(tally.Tally())")
+    (project / "report.hpp").write_text("inline double twice_mean(tally::Tally t) { return t.add(2), 2 * t.mean(); }")
+    preset = 'format = 1\nname = "_report"\ninherit = ["tally.toml"]\n[library]\nheaders = ["report.hpp"]\n'
+    (project / "report.toml").write_text(preset)
+    edit(project / "pyproject.toml", 'name = "tally"', 'name = "Report"')
+    edit(project / "pyproject.toml", 'preset = "tally.toml"', "")
+    settings = {"build-dir": str(tmp_path / "kept")}
+    venv = Venv(tmp_path / "venv")
+    venv.install("--no-index", "--no-deps", tmp_path / backend.build_wheel(str(tmp_path), settings))
+    assert venv.output("import report; print(report.mean)") == "4.0"
+    assert "compiling" in capfd.readouterr().err
+
+    edit(project / "pyproject.toml", "[project]\n", '[project]\ndependencies = ["tally"]\n')
+    names = zipfile.ZipFile(tmp_path / backend.build_wheel(str(tmp_path), settings)).namelist()
+    assert {name.partition("/")[0] for name in names} == {"report", "_report", "report-1.0.0.dist-info"}
+    assert "compiling" not in capfd.readouterr().err

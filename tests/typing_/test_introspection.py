@@ -82,7 +82,12 @@ def test_signatures_have_names_defaults_and_types(typed):
     assert parameters(typed.Shadows.lambda_) == ["self", "from_"]
     assert parameters(typed.Shadows().lambda_) == ["from_"]
     assert parameters(typed.Shape.unit) == []
-    assert parameters(typed.Shape) == parameters(typed.describe) == ["args", "kwargs"]
+    assert parameters(typed.describe) == ["args", "kwargs"]
+
+
+def test_a_class_shows_its_one_constructor_or_its_fields(typed):
+    assert str(inspect.signature(typed.Shape)) == "(name, sides=3)"
+    assert parameters(typed.Point) == ["x", "y"] and "It also takes its fields: x, y." in help_on(typed.Point)
 
 
 def test_the_defaults_of_a_signature_can_be_passed(typed):

@@ -20,6 +20,10 @@ class Circle(t.Shape):
     def area(self) -> float:
         return 3.0
 
+class Ear(t.Listener):
+    def hear(self, word: str, numbers: list[int]) -> int:
+        return len(numbers)
+
 def assign() -> bool:
     other = t.Shape("b")
     other.name, other.tags, other.corners = b"b", [1], (1, 2)
@@ -84,6 +88,11 @@ TYPES = {
     "t.half(1).value()": "int",
     "t.share()": "t.Shape | None",
     "t.divide(4, 2, Out())": "bool",
+    "t.divide(4, 2, out := Out(0)) and out.value or 1": "int",
+    "Ear().level() * 2.0": "float",
+    "t.twice(Ear().level())": "float",
+    "t.half(Ear().limit)": "Optional[int]",
+    "t.first(Ear().levels) + t.sum(shape.tags)": "float",
     # Callbacks
     "t.apply(lambda n, text: assert_type(n, int) + len(assert_type(text, str)))": "int",
     "add(1) if (add := t.adder(1)) else 0": "int",
@@ -127,6 +136,8 @@ MISTAKES = {
     "t.sum(['a'])": "list-item",
     "t.count({'a': 'b'})": "dict-item",
     "t.divide(4, 2, 0)": "arg-type",
+    "t.count({1: 1})": "dict-item",
+    "t.divide(4, 2, Out('a'))": "arg-type",
     "t.apply(len)": "arg-type",
     "t.geo.locate(t.geo.Point())": "arg-type",
     "t.missing": "attr-defined",

@@ -87,6 +87,15 @@ struct Shadows {
     int lambda(int from) const { return from; }
 };
 
+struct Listener {
+    virtual ~Listener() = default;
+    virtual int hear(const std::string& word, const std::vector<int>& numbers) { return 0; }
+    double& level() { return levels[0]; }
+    double levels[2] = {1, 2};
+    std::optional<int> limit;
+};
+inline double first(std::array<double, 2> pair) { return pair[0]; }
+
 inline double twice(double x) { return 2 * x; }
 inline int twice(int x) { return 2 * x; }
 inline std::string twice(const std::string& x) { return x + x; }

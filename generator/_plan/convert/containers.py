@@ -136,10 +136,11 @@ def members(type: RecordType, shape: str, way: Way, context: Context, convert: C
 
 def optional(type: RecordType, way: Way, context: Context, convert: Convert) -> Conversion:
     element = convert(argument(type, 0), way, context)
+    result = f"cxxmirror.Optional[{element.hint}]"
     return Conversion(
         cpp=f"cxm::Optional<{type.spelling}, {element.cpp}>",
         spec=("optional", element.spec),
-        hint=f"{element.hint} | None" if way.inbound else f"cxxmirror.Optional[{element.hint}]",
+        hint=f"{element.hint} | {result} | None" if way.inbound else result,
         traits=_built(element),
     )
 

@@ -50,7 +50,9 @@ def numbers(
         element, code = scalars.number(target, OUT), scalars.storage_code(target)
     hints = [f"cxxmirror.{POINTER_CLASSES[code]}"]
     if way.inbound:
-        hints += ["_t.Buffer", f"_t.Sequence[{element.hint}]" if const else f"cxxmirror.Out[{element.hint}]"]
+        hints += ["_t.Buffer", f"_t.Sequence[{element.hint}]" if const else f"_t.Out[{element.hint}]"]
+    elif reference:
+        hints = [f"_t.references.{POINTER_CLASSES[code].replace('Pointer', 'Reference')}"]
     return Conversion(
         cpp=f"cxm::{'Borrowed' if reference else 'Pointer'}<{qualified(target)}>",
         spec=("numbers", element.spec, code, const, reference, extent),
@@ -64,7 +66,7 @@ def pointers(target: PointerType, way: Way, first: Conversion, last: Conversion,
     """`first` takes the pointer that C++ reads, and `last` gives the one that it writes."""
     hints = ["cxxmirror.PointerPointer"]
     if way == IN:
-        hints += [f"cxxmirror.Out[{last.hint}]", *([] if reference else [f"_t.Sequence[{first.hint}]"])]
+        hints += [f"_t.Out[{last.hint}]", *([] if reference else [f"_t.Sequence[{first.hint}]"])]
     return Conversion(
         cpp=f"cxm::{'Borrowed' if reference else 'Pointer'}<{qualified(target)}>",
         spec=("pointers", first.spec, last.spec, reference),

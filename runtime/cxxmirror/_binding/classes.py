@@ -52,6 +52,8 @@ class BoundClass(Layout):
     def __set_name__(self, python: type, name: str) -> None:
         self.python = python
         self.displacements[python] = 0
+        if "signature" in self.table:
+            vars(python)["__init__"].__text_signature__ = self.table["signature"]
 
     def blank(self) -> Any:
         return self.python.__new__(self.python)

@@ -8,6 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias, TypeVar, overload
 
+from cxxmirror._binding import reference_hints as references
+
 
 class _NumPyArray(Protocol):
     @property
@@ -21,6 +23,13 @@ else:  # Not all of these take a type argument at run time.
 
 K = TypeVar("K", covariant=True)
 V = TypeVar("V", covariant=True)
+
+
+class Out(Protocol[V]):
+    """A `cxxmirror.Out` of whichever copy of the runtime. Its first value need only convert."""
+
+    @property
+    def value(self) -> V: ...
 
 
 class Mapping(Protocol[K, V]):
@@ -39,6 +48,7 @@ __all__ = [
     "Collection",
     "Iterator",
     "Mapping",
+    "Out",
     "Path",
     "PathLike",
     "Self",
@@ -46,5 +56,6 @@ __all__ = [
     "TypeAlias",
     "datetime",
     "overload",
+    "references",
     "timedelta",
 ]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from types import MethodType
-from typing import Any, Generic, SupportsIndex, TypeVar, overload
+from typing import Any, SupportsIndex, TypeVar, overload
 
 from cxxmirror._binding.protocols import checked_index
 from cxxmirror._lifetime import live_owner
@@ -86,7 +86,7 @@ class Hybrid:
         return MethodType(self._method, owner if instance is None else instance)
 
 
-class ArrayView(Generic[T]):
+class ArrayView(Sequence[T]):
     """A C array that is a data member. It reads and writes the member itself, and keeps its object alive."""
 
     __slots__ = ("_read", "_shape", "_start", "_write")

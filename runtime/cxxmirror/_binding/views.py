@@ -15,6 +15,13 @@ T = TypeVar("T")
 K = TypeVar("K")
 
 
+# A checker does not see `register`, and a real base would bring a metaclass that bound classes cannot have.
+if TYPE_CHECKING:
+    from collections.abc import Sequence as _Sequence
+else:
+    _Sequence = Generic
+
+
 class _View:
     __slots__ = ()
 
@@ -40,7 +47,7 @@ class _Container(_View):
 
 
 @abc.Sequence.register
-class SequenceView(_Container, Generic[T]):
+class SequenceView(_Container, _Sequence[T]):
     __slots__ = ()
 
     @overload
@@ -86,8 +93,8 @@ class SequenceView(_Container, Generic[T]):
     def pop(self, index: int = -1) -> T:
         return self.take(checked_index(self, index))  # type: ignore[no-any-return]
 
-    def index(self, value: T) -> int:
-        return list(self).index(value)
+    def index(self, value: T, *bounds: int) -> int:
+        return list(self).index(value, *bounds)
 
     def count(self, value: T) -> int:
         return list(self).count(value)

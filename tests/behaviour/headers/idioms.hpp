@@ -61,6 +61,13 @@ struct Table {
     const int* end() const { return nullptr; }
 };
 
+struct Lookup {
+    int operator[](int) const { return 1; }
+    int count(int key) const { return key == 4; }
+};
+
+constexpr int kFromFlag = N;
+
 inline void binary(std::string& out) { out = "\xc3\xa9\xff"; }
 
 // Its iterator holds the element, and overwrites it at each step.
@@ -102,8 +109,8 @@ template <class A> struct Quotient {
 template <class T> Quotient<Amount<T>> operator/(const Amount<T>& a, const Amount<T>& b) { return {a, b}; }
 using Weight = Amount<float>;
 
-template <int N> struct Power { int value = 2; };
-template <int N, int M> Power<N + M> operator*(Power<N>, Power<M>) { return {}; }
+template <int A> struct Power { int value = 2; };
+template <int A, int B> Power<A + B> operator*(Power<A>, Power<B>) { return {}; }
 using Length = Power<1>;
 
 struct Day { int number = 24; };

@@ -182,7 +182,7 @@ class Pens(_cm.Object):
         """int size() const"""
         return _call.Pens_size(self)
 
-    def at(self, number: int) -> cxxmirror.IntPointer:
+    def at(self, number: int) -> _t.references.IntReference:
         """int& at(int number)
             @Index
         """
@@ -238,6 +238,7 @@ class Closed(_cm.Object):
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Closed()
         Closed(const Closed& other)
+        It also takes its fields: until.
         """
         _call.Closed_init(self, *args, **kwargs)
 

@@ -117,13 +117,13 @@ class Route(_cm.Object):
         """
         return _call.Route_origin_pointer(self)
 
-    def find_origin(self, found: cxxmirror.PointerPointer | cxxmirror.Out[Point | None] | _t.Sequence[Point | None] | None) -> None:
+    def find_origin(self, found: cxxmirror.PointerPointer | _t.Out[Point | None] | _t.Sequence[Point | None] | None) -> None:
         """void find_origin(Point** found)
             found: @ByPtrPtr
         """
         return _call.Route_find_origin(self, found)
 
-    def aim_at_origin(self, found: cxxmirror.PointerPointer | cxxmirror.Out[Point | None]) -> None:
+    def aim_at_origin(self, found: cxxmirror.PointerPointer | _t.Out[Point | None]) -> None:
         """void aim_at_origin(Point*& found)
             found: @ByPtrRef
         """

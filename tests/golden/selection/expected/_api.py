@@ -33,6 +33,7 @@ class DoubleBox(_cm.Object):
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Box()
         Box(const Box& other)
+        It also takes its fields: value.
         """
         _call.DoubleBox_init(self, *args, **kwargs)
 

@@ -88,7 +88,7 @@ def doubled(length: float) -> float:
     return _call.doubled(length)
 
 
-def half(n: Maybe_int | int | None) -> cxxmirror.Optional[int]:
+def half(n: Maybe_int | int | cxxmirror.Optional[int] | None) -> cxxmirror.Optional[int]:
     """Maybe<int> half(Maybe<int> n)
         @Optional
         n: @Optional("int")

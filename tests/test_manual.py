@@ -1,12 +1,13 @@
 """Runs the code in the README and the manual.
 
 A block that follows a line ending in a file name and a colon is that file. The `python -m generator` lines of a
-shell block are run, and so is each Python block, all in one folder per page.
+shell block are run, a wheel that it installs is unpacked, and each Python block is run, all in one folder per page.
 """
 
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -15,18 +16,29 @@ import pytest
 from support import ROOT, run_generator
 
 BLOCK = re.compile(r"(?:`([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
-PAGES = ["README.md", "docs/first-binding.md", "docs/mapping.md", "docs/lifetimes.md"]
+PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
+SLOW = "docs/libtorch.md"
+WITH_CODE = [page for page in PAGES if page != SLOW and "```" in (ROOT / page).read_text(encoding="utf-8")]
+
+
+def words_of(line, folder):
+    words = shlex.split(line, comments=True)
+    return [each for word in words for each in (sorted(folder.glob(word)) if "*" in word else [word])]
 
 
 def run_page(page, folder):
     programs = 0
+    for name in ("examples", "tests"):
+        (folder / name).symlink_to(ROOT / name)
     for name, language, text in BLOCK.findall((ROOT / page).read_text(encoding="utf-8")):
         if name:
             (folder / name).write_text(text, encoding="utf-8")
         elif language == "sh":
             for line in re.findall(r"^python -m generator (.*)", text, re.MULTILINE):
-                done = run_generator(*shlex.split(line, comments=True), cwd=folder)
+                done = run_generator(*words_of(line, folder), cwd=folder, env={"PYTHONPATH": str(ROOT)})
                 assert done.returncode == 0, done.stderr
+            for line in re.findall(r"^pip install (\S+\.whl)", text, re.MULTILINE):
+                shutil.unpack_archive(*words_of(line, folder), folder, "zip")
         elif language == "python":
             environment = {**os.environ, "PYTHONPATH": str(ROOT)}
             done = subprocess.run([sys.executable, "-c", text], cwd=folder, env=environment, capture_output=True)
@@ -35,19 +47,17 @@ def run_page(page, folder):
     return programs
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", WITH_CODE)
 def test_the_code_on_a_page_runs(page, tmp_path):
     assert run_page(page, tmp_path) > 0
 
 
 @pytest.mark.slow
 def test_the_code_on_the_libtorch_page_runs(tmp_path):
-    assert run_page("docs/libtorch.md", tmp_path) > 0
+    assert run_page(SLOW, tmp_path) > 0
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", (ROOT / page).read_text(encoding="utf-8"))
+    assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []

@@ -31,12 +31,12 @@ def is_alive(owner: Owner) -> bool:
 
 def checked_owner(wrapper: State) -> Owner:
     """Return the wrapper's owner, to be held while its memory is in use, or raise if that memory is gone."""
-    name = type(wrapper).__qualname__
     owner: Owner | None = getattr(wrapper, "_cxx_owner", None)
+    if owner is not None and (owner.state == LIVE or is_alive(owner)):
+        return owner
+    name = type(wrapper).__qualname__
     if owner is None:
         raise ValueError(f"this {name} has no C++ object: its __init__ must call super().__init__()")
-    if is_alive(owner):
-        return owner
     if owner is NULL:
         raise ValueError(f"this {name} is null")
     if owner is CLOSED:

@@ -56,6 +56,8 @@ class Frame:
 
     def lender(self, address: int) -> Owner:
         """The owner for a borrowed result."""
+        if len(self.sources) == 1 and type(only := self.sources[0]) is Owner and only.kind != VIEW:
+            return only
         return joint_owner(self._source_owners([address]))
 
     def lend_to(self, view: Owner) -> None:

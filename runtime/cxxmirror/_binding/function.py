@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from cxxmirror._binding.convert.base import OUT_OF_RANGE
 from cxxmirror._binding.overload import OMITTED, Overload
+from cxxmirror._binding.shapes import Shapes, is_usable
 from cxxmirror._pointer import Pointer
 from cxxmirror._state import READ_ONLY
 
@@ -27,13 +29,24 @@ class Function:
         self.name = name
         self.role = role
         self.overloads = overloads
+        # Earlier choices, with the values of the parameters that were omitted.
+        self._chosen: dict[object, tuple[Overload, list[Any]]] = {}
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        key = None if kwargs else self.shapes.key_of(args)
         receiver = None
         if self.role != "function":
             receiver, args = args[0], args[1:]
+        if (chosen := self._chosen.get(key)) is not None:
+            return chosen[0].invoke(receiver, [*args, *chosen[1]])
         match = self.choose(receiver, args, kwargs)
         if match is not None:
+            if key is not None and self._is_sure(match, args):
+                self._chosen[key] = (match.overload, match.values[len(args) :])
             return match.overload.invoke(receiver, match.values)
         if self.role == "operator" and not _is_read_only(receiver, self.overloads):
             return NotImplemented
@@ -48,6 +61,14 @@ class Function:
         if len(matches) > 1:
             matches = self._best(matches, args, kwargs)
         return matches[0] if matches and not matches[0].overload.deleted else None
+
+    def _is_sure(self, match: Match, args: Sequence[Any]) -> bool:
+        """Whether all arguments of these shapes are passed just so."""
+        if len(match.values) < len(args) or any(a is not b for a, b in zip(args, match.values, strict=False)):
+            return False
+        if any(value is not OMITTED for value in match.values[len(args) :]) or not is_usable(args):
+            return False
+        return all(self.shapes.of(value).is_sure_of(rank) for value, rank in zip(args, match.ranks, strict=False))
 
     def _best(self, matches: list[Match], args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Match]:
         in_range = [match for match in matches if max(match.ranks, default=0) < OUT_OF_RANGE]

@@ -114,7 +114,7 @@ class Overload:
         given = len(values)
         while given and values[given - 1] is OMITTED:
             given -= 1
-        return min(count for count in self.symbols if count >= given)
+        return given if given in self.symbols else min(count for count in self.symbols if count >= given)
 
     def invoke(self, receiver: Any, values: list[Any], result: Converter | None = None) -> Any:
         """Call C++ with arguments that have a rank. `result` replaces the converter of the result."""
@@ -125,8 +125,9 @@ class Overload:
             outs = [value for parameter, value in zip(self.parameters, values, strict=True) if parameter.out]
         frame = Frame()
         slots = [] if self.this is None else [self._lower_receiver(self.this, receiver, frame)]
-        keeper = owners_among(frame.held[:1])
-        ties = self._lower_arguments(values, frame, slots)
+        keeper = owners_among(frame.held[:1]) if slots else []
+        count = self.count_for(values)
+        ties = self._lower_arguments(values, count, frame, slots)
         handovers: list[Handover] = []
         try:
             for gift in frame.gifts:
@@ -135,9 +136,10 @@ class Overload:
             for handover in handovers:
                 handover.undo()
             raise
-        handovers += (Handover(wrapper, freed=True) for wrapper in frame.freed)
+        for wrapper in frame.freed:
+            handovers.append(Handover(wrapper, freed=True))
         try:
-            raw = self._call(self.thunk(self.count_for(values)), pack(slots), receiver, frame)
+            raw = self._call(self.thunk(count), pack(slots), receiver, frame)
         except BaseException as error:
             if vars(error).pop("_cxx_refused", False):
                 for handover in handovers:
@@ -171,10 +173,12 @@ class Overload:
             frame.sources.append(frame.held[0])
         return address
 
-    def _lower_arguments(self, values: list[Any], frame: Frame, slots: list[int]) -> list[tuple[str, list[object]]]:
+    def _lower_arguments(
+        self, values: list[Any], count: int, frame: Frame, slots: list[int]
+    ) -> list[tuple[str, list[object]]]:
         ties = []
-        for parameter, value in zip(self.parameters[: self.count_for(values)], values, strict=False):
-            start = len(frame.held)
+        for index in range(count):
+            parameter, value, start = self.parameters[index], values[index], len(frame.held)
             slots.append(parameter.converter.lower(parameter.default() if value is OMITTED else value, frame))
             if parameter.counts and value is not OMITTED:
                 self._check_count(parameter, int(value), values)

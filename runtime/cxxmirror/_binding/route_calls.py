@@ -11,8 +11,8 @@ from cxxmirror._binding.function import Function, Match
 from cxxmirror._binding.host import thunk_address
 from cxxmirror._binding.overload import OMITTED, Overload, Parameter
 from cxxmirror._binding.route_lifts import lift_for
-from cxxmirror._binding.route_shapes import Shapes, Unshaped
 from cxxmirror._binding.route_steps import NotNative, Steps, Use, object_step
+from cxxmirror._binding.shapes import Shapes, Unshaped
 from cxxmirror._native import MOST_SLOTS, NO_KEPT, NO_ROOTS, SOURCE, TIED, Lift, Route, Step
 from cxxmirror._pointer import Pointer
 from cxxmirror._state import SUBCLASSED

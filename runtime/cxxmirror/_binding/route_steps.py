@@ -12,9 +12,9 @@ from cxxmirror._binding.convert.base import OUT_OF_RANGE, Converter
 from cxxmirror._binding.host import thunk_address
 from cxxmirror._binding.overload import Overload
 from cxxmirror._binding.route_lifts import lift_for, signature_for
-from cxxmirror._binding.route_shapes import Shape, Shapes, Unshaped, numpy_kind
+from cxxmirror._binding.shapes import Shape, Shapes, Unshaped, numpy_kind
 from cxxmirror._binding.sharing import holder_of
-from cxxmirror._native import Route, Step
+from cxxmirror._native import Guard, Route, Step
 from cxxmirror._pointer import Pointer
 from cxxmirror._state import OUTSIDE, READ_ONLY
 from cxxmirror._values import Out
@@ -128,7 +128,7 @@ class Steps:
             if use.bare or isinstance(value, Pointer):
                 raise NotNative
             sample = convert(value)
-            inner, guard = object_step(converter, sample, use.role), self._shape_of(sample).guard()
+            inner, guard = object_step(converter, sample, use.role), guard_for(self._shape_of(sample))
             return Step("foreign", (inner,), guards=(guard,), helper=convert)
         if not converter.converts or (use.bare and bound.view):
             raise NotNative
@@ -138,7 +138,7 @@ class Steps:
         needed = converter.extent * converter.size if type(converter) is memory.Numbers else 0
         if type(value) is Out and converter.extent <= 1 and converter.element.direct and converter.storage != "g":
             inner = Step("zero") if value.value is None else self.for_value(converter.element, value.value, use)
-            return Step("out", (inner,), ord(converter.storage), guards=(self._shape_of(value.value).guard(),))
+            return Step("out", (inner,), ord(converter.storage), guards=(guard_for(self._shape_of(value.value)),))
         if isinstance(value, Pointer):
             if needed or (value._cxx_flags & READ_ONLY and converter.const is not True):
                 raise NotNative
@@ -170,13 +170,18 @@ class Steps:
         except Unshaped:
             raise NotNative from None
         steps = tuple(self.for_value(element, item, use) for item in samples.values())
-        return Step("sequence", steps, guards=tuple(shape.guard() for shape in samples))
+        return Step("sequence", steps, guards=tuple(map(guard_for, samples)))
 
     def _shape_of(self, value: Any) -> Shape:
         try:
             return self._shapes.of(value)
         except Unshaped:
             raise NotNative from None
+
+
+def guard_for(shape: Shape, bare: int = 0) -> Guard:
+    items = tuple(guard_for(item, bare) for item in shape.items)
+    return Guard(shape.kind, shape.type, shape.low, shape.high, shape.flags, bare, items)
 
 
 def _is_signed_int(value: Any) -> bool:

@@ -15,8 +15,8 @@ from cxxmirror._binding.forwarders import passed_on
 from cxxmirror._binding.function import Function
 from cxxmirror._binding.route_calls import Given, RoutePlan
 from cxxmirror._binding.route_lifts import constructed
-from cxxmirror._binding.route_shapes import Shapes, Unshaped, is_usable
-from cxxmirror._binding.route_steps import NotNative
+from cxxmirror._binding.route_steps import NotNative, guard_for
+from cxxmirror._binding.shapes import Unshaped, is_usable
 
 
 class Planner:
@@ -26,7 +26,7 @@ class Planner:
         assert isinstance(callee, Constructor | Function)
         self._bound = callee.bound if isinstance(callee, Constructor) else None
         self._function = callee.plain if isinstance(callee, Constructor) else callee
-        self._shapes = Shapes(self._function)
+        self._shapes = self._function.shapes
 
     def route(self, entered: object, values: Sequence[Any], keywords: Sequence[str]) -> _native.Route | None:
         """`entered` is the callable that got the values. None means that they are no guide to later calls."""
@@ -42,7 +42,7 @@ class Planner:
         guards = [_native.Guard("type", type(values[0]))] if fresh else []
         for index in range(fresh, len(values)):
             try:
-                guards.append(self._shapes.of(values[index]).guard(plan.bare.get(index, 0)))
+                guards.append(guard_for(self._shapes.of(values[index]), plan.bare.get(index, 0)))
             except Unshaped:
                 guards.append(_native.Guard("type", type(values[index])))
                 parts = ()

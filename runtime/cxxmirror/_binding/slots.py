@@ -11,11 +11,13 @@ MASK = 2**64 - 1
 # Where a bytes object keeps its text. That place is aligned for slots and does not move.
 _BYTES_PAYLOAD = bytes.__basicsize__ - 1
 
-pack_one = struct.Struct("=Q").pack
+_PACKERS = [struct.Struct(f"={count}Q").pack for count in range(8)]
+pack_one = _PACKERS[1]
 
 
 def pack(slots: Sequence[int]) -> bytes:
-    return struct.pack(f"={len(slots)}Q", *slots)
+    count = len(slots)
+    return _PACKERS[count](*slots) if count < len(_PACKERS) else struct.pack(f"={count}Q", *slots)
 
 
 def address_of(data: bytes) -> int:

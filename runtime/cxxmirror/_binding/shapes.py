@@ -8,16 +8,18 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from struct import calcsize
 from types import BuiltinFunctionType, EllipsisType, FunctionType, MethodType, NoneType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cxxmirror import _native
 from cxxmirror._binding.convert import containers, memory, numbers, objects
 from cxxmirror._binding.convert.base import DUCK, FOREIGN, OUT_OF_RANGE, PROMOTED, Converter
-from cxxmirror._binding.function import Function
+from cxxmirror._binding.enums import Enum
 from cxxmirror._ownership import is_alive
 from cxxmirror._pointer import Pointer
 from cxxmirror._state import OWNING
 from cxxmirror._values import Out
+
+if TYPE_CHECKING:
+    from cxxmirror._binding.function import Function
 
 _LEAST, _MOST = -(2**63), 2**63 - 1
 _MOST_ITEM_SHAPES = 8
@@ -32,7 +34,7 @@ class Unshaped(Exception):
 
 
 class Shape(NamedTuple):
-    """The fields of a guard. From the rank `sure_below` on, values of one shape may rank differently."""
+    """What a guard tests. From the rank `sure_below` on, values of one shape may rank differently."""
 
     kind: str
     type: type
@@ -41,10 +43,6 @@ class Shape(NamedTuple):
     flags: int = 0
     items: tuple[Shape, ...] = ()
     sure_below: int = OUT_OF_RANGE
-
-    def guard(self, bare: int = 0) -> _native.Guard:
-        items = tuple(item.guard(bare) for item in self.items)
-        return _native.Guard(self.kind, self.type, self.low, self.high, self.flags, bare, items)
 
     def is_sure_of(self, rank: int) -> bool:
         return rank < self.sure_below and all(item.is_sure_of(rank) for item in self.items)
@@ -80,6 +78,7 @@ class Shapes:
         self._has_tuples = any(isinstance(each, containers.Tuple) for each in converters)
         self._counts_items = self._has_tuples or any(each.length is not None for each in sequences)
         self._byte_cuts = sorted({0, _MOST + 1, *(cut for each in converters for cut in _byte_cuts(each))})
+        self._alike = {*_PLAIN_TYPES, *([] if self._has_characters else [str])}
         self._classes = {each.target for each in converters if isinstance(each, objects.Reference)}
 
     def of(self, value: Any, depth: int = 0) -> Shape:
@@ -110,6 +109,21 @@ class Shapes:
         if not issubclass(kind, Pointer) and any(each.foreign_conversion(kind) for each in self._classes):
             return Shape("type", kind, sure_below=DUCK)
         raise Unshaped
+
+    def key_of(self, values: Sequence[Any]) -> tuple[object, ...] | None:
+        """A quick stand-in for the shapes of the commonest values. It holds no class that was written in Python."""
+        key: list[object] = []
+        for value in values:
+            kind = type(value)
+            if kind in self._alike:
+                key.append(kind)
+            elif kind is int or kind is bool or isinstance(value, Enum):
+                key += (kind, bisect_right(self._cuts, value))
+            elif getattr(getattr(kind, "_cxx", None), "python", None) is kind and not hasattr(kind, "_cxx_optional"):
+                key += (kind, getattr(value, "_cxx_flags", None))
+            else:
+                return None
+        return tuple(key)
 
     def samples(self, items: Any, depth: int = 0) -> dict[Shape, Any]:
         """One item of each shape."""

@@ -1,8 +1,17 @@
-// The commonest routes take a few objects, ints and floats in order. They are checked and lowered in one pass,
-// by code that is unrolled for their number of arguments. Whatever is unusual goes to `entry_call`.
+// The commonest routes take a few objects, ints, floats and ASCII strings in order. They are checked and lowered in
+// one pass, by code that is unrolled for their number of arguments. Whatever is unusual goes to `entry_call`.
 #include "route.h"
 
-INLINE bool take(const Check *check, PyObject *value, Slot *slot, Owner **owner) {
+// The caller's reference keeps the string for the length of the call.
+INLINE bool take_text(const Check *check, PyObject *value, Slot *slot, Slot record[2]) {
+    if (UNLIKELY(!PyUnicode_IS_COMPACT_ASCII(value))) return false;
+    record[0] = (Slot)((PyASCIIObject *)value + 1);
+    record[1] = PyUnicode_GET_LENGTH(value);
+    *slot = check->kind == TO_TEXT ? (Slot)record : record[0];
+    return check->kind == TO_TEXT || !memchr((const char *)record[0], 0, record[1]);
+}
+
+INLINE bool take(const Check *check, PyObject *value, Slot *slot, Slot record[2], Owner **owner) {
     if (UNLIKELY((PyObject *)Py_TYPE(value) != check->type->wr_object)) return false;
     *owner = NULL;
     if (check->kind == TO_OBJECT) {
@@ -13,7 +22,7 @@ INLINE bool take(const Check *check, PyObject *value, Slot *slot, Owner **owner)
                (!check->bare || (*owner)->kept == Py_None);
     }
     if (check->kind == TO_DOUBLE) return memcpy(slot, &((PyFloatObject *)value)->ob_fval, sizeof *slot), true;
-    if (check->kind == TO_ZERO) return true;
+    if (UNLIKELY(check->kind != TO_INTEGER)) return check->kind == TO_ZERO || take_text(check, value, slot, record);
     int64_t number;
     if (!read_small_integer(value, &number)) return false;
     *slot = number;
@@ -23,13 +32,13 @@ INLINE bool take(const Check *check, PyObject *value, Slot *slot, Owner **owner)
 INLINE PyObject *call_quickly(PyObject *entry, PyObject *const *arguments, size_t positional, PyObject *keywords,
                               const int count, const bool lifts) {
     const Route *route = ((Entry *)entry)->latest;
-    Slot slots[MOST_QUICK];
+    Slot slots[MOST_QUICK], records[MOST_QUICK][2];
     Owner *owners[MOST_QUICK];
     if (!count) slots[0] = 0;
     if (UNLIKELY(PyVectorcall_NARGS(positional) != count || keywords)) goto unusual;
 #pragma GCC unroll 8
     for (int i = 0; i < count; ++i) {
-        if (UNLIKELY(!take(&route->checks[i], arguments[i], &slots[i], &owners[i]))) goto unusual;
+        if (UNLIKELY(!take(&route->checks[i], arguments[i], &slots[i], records[i], &owners[i]))) goto unusual;
     }
     PyObject *result;
     if (lifts) {
@@ -79,6 +88,8 @@ static bool merge(const Guard *guard, const Step *step, Check *check) {
     if (step->kind == TO_OBJECT)
         return check->low = step->number, guard->kind == IS_OBJECT;
     if (step->kind == TO_DOUBLE) return guard->type->wr_object == (PyObject *)&PyFloat_Type;
+    if (step->kind == TO_TEXT || step->kind == TO_CSTRING)
+        return guard->kind == IS_TYPE && guard->type->wr_object == (PyObject *)&PyUnicode_Type && step->role == PLAIN;
     return step->kind == TO_INTEGER && guard->kind == IS_INTEGER;
 }
 

@@ -473,6 +473,10 @@ class StrideVector(_cm.SequenceView, _cm.Object):
         """bool empty() const"""
         return _call.StrideVector_empty(self)
 
+    def copy(self) -> StrideVector:
+        """c10::SmallVector<long, 6> copy() const"""
+        return _call.StrideVector_copy(self)
+
     def assign(self, value: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
         """void assign(c10::SmallVector<long, 6> value)"""
         return _call.StrideVector_assign(self, value)
@@ -484,6 +488,10 @@ class StrideVector(_cm.SequenceView, _cm.Object):
     def push_back(self, value: int) -> None:
         """void push_back(long value)"""
         return _call.StrideVector_push_back(self, value)
+
+    def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+        """void insert_all(c10::SmallVector<long, 6> values)"""
+        return _call.StrideVector_insert_all(self, values)
 
     def insert(self, index: int, value: int) -> None:
         """void insert(long index, long value)"""

@@ -476,6 +476,9 @@ class StrideVector(_cm.SequenceView[int], _cm.Object):
     def empty(self) -> bool:
         """bool empty() const"""
 
+    def copy(self) -> StrideVector:
+        """c10::SmallVector<long, 6> copy() const"""
+
     def assign(self, value: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
         """void assign(c10::SmallVector<long, 6> value)"""
 
@@ -484,6 +487,9 @@ class StrideVector(_cm.SequenceView[int], _cm.Object):
 
     def push_back(self, value: int) -> None:
         """void push_back(long value)"""
+
+    def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+        """void insert_all(c10::SmallVector<long, 6> values)"""
 
     def insert(self, index: int, value: int) -> None:
         """void insert(long index, long value)"""

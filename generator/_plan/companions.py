@@ -81,6 +81,7 @@ class Companion:
     def _common(self) -> Iterator[Call]:
         yield self._query("size", SIZE, "self.size()")
         yield self._query("empty", BOOL, "self.empty()")
+        yield self._query("copy", self._type, f"{self._type.spelling}(self)")
         yield self._assign("assign")
         if self._shape != "array":
             yield self._change("clear", VOID, "self.clear()")
@@ -96,6 +97,7 @@ class Companion:
             checked.append(self._change("erase", VOID, "self.erase(std::next(self.begin(), $0))", index))
             checked.append(self._change("take", item, "cxm::take(self, $0)", index))
             yield self._change("push_back", VOID, "self.push_back($0)", ("value", item))
+            yield self._change("insert_all", VOID, "cxm::insert_all(self, $0)", ("values", type))
             place = "std::next(self.begin(), cxm::insertion_point($0, self.size()))"
             yield self._change("insert", VOID, f"self.insert({place}, $1)", ("index", spelling.INDEX), ("value", item))
         yield from (replace(call, checks=(_IN_RANGE,)) for call in checked)
@@ -109,6 +111,7 @@ class Companion:
         yield self._query("keys", keys, "cxm::keys_of(self)")
         yield self._change("set", VOID, "self.insert_or_assign($0, $1)", key, ("value", value))
         yield self._change("erase", BOOL, "self.erase($0) != 0", key)
+        yield self._change("take", value, "cxm::take_at(self, $0)", key)
 
     def _set(self, type: RecordType) -> Iterator[Call]:
         item = ("value", argument(type, 0))

@@ -106,16 +106,17 @@ class Protocols:
         if not iterable or size is None:
             return False
         if self._members.has("__iter__") or any(each is size for each in self._functions):
-            call = self._plan("size", size.result, "(self.size)()", receiver="const" if size.const else "mutable")
+            is_const = size.const or size.kind is FunctionKind.STATIC
+            call = self._plan("size", size.result, "(self.size)()", receiver="const" if is_const else "mutable")
             call = replace(call, function=replace(call.function, may_block=size.may_block))
             if not self._members.forward("__len__", [plan_quietly(call, self._context)]):
                 return False
         element = spelling.referent(self._record.element or self._record.const_element or spelling.VOID)
-        is_map = (
-            isinstance(element, RecordType)
-            and element.template == "std::pair"
-            and any("mapped_type" in each.member_names or "find" in each.member_names for each in self._lineage)
+        subscripts = [f for each in self._lineage for f in each.functions if f.name == "operator[]"]
+        is_keyed = any(spelling.referent(each.result).spelling != element.spelling for each in subscripts) or any(
+            each.member_names & {"mapped_type", "find"} for each in self._lineage
         )
+        is_map = isinstance(element, RecordType) and element.template == "std::pair" and is_keyed
         return not is_map if self._table.sequence is None else self._table.sequence
 
     def _add_indexing(self, subscripts: Sequence[Call], positional: bool, iterable: bool) -> None:
@@ -138,8 +139,9 @@ class Protocols:
         if not iterable:
             # Otherwise Python would iterate by index until an error that C++ never raises.
             members.attributes.append(PyAttribute("__iter__", "None"))
-        if not iterable or any(each.parameters[0].spec[0] in ("text", "cstring") for each in reads):
-            self._add_membership(iterable)
+        has_text_keys = any(each.parameters[0].spec[0] in ("text", "cstring") for each in reads)
+        if not positional or has_text_keys:
+            self._add_membership(iterable and has_text_keys)
         writes = [plan for call in subscripts for each in self._writings(call) if (plan := plan_quietly(each, context))]
         if writes:
             body = f"_call.{members.call('__setitem__', 'method', writes).identifier}(self, {key}, value)"
@@ -147,7 +149,7 @@ class Protocols:
                 wrappers.method("__setitem__", [index, PyParameter("value", "_t.Any")], "None", body)
             )
 
-    def _add_membership(self, iterable: bool) -> None:
+    def _add_membership(self, would_search: bool) -> None:
         """`in` asks for a key, and must not fall back on searching the values."""
         tests = (name for name in ("contains", "count") if name in self._members.overloads)
         if test := next(tests, None):
@@ -155,7 +157,7 @@ class Protocols:
             self._members.functions.append(
                 wrappers.method("__contains__", [PyParameter("key", "_t.Any")], "bool", body)
             )
-        elif iterable:
+        elif would_search:
             self._members.attributes.append(PyAttribute("__contains__", "None"))
 
     def _writings(self, call: Call) -> list[Call]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from generator._model.declarations import Function, FunctionKind
-from generator._model.types import PointerType, RecordType, ReferenceType, VoidType
+from generator._model.types import PointerType, RecordType, ReferenceType, Type, VoidType
 from generator._plan.annotated import Annotated
 from generator._plan.context import Context
 from generator._plan.convert import is_object
@@ -14,6 +16,7 @@ from generator._plan.data import TypeFacts
 from generator._plan.passing import Argument
 from generator._plan.spelling import referent
 
+_REGISTERS = re.compile(r"(?i:add|attach|connect|register|set|subscribe)(?![a-z])")
 _POINTS = Trait.POINTS | Trait.POINTS_AT_TEXT
 
 
@@ -48,25 +51,49 @@ def ties_for(position: int, value: Annotated, argument: Argument, call: Situatio
     names = [keep] if keep else _inherits(value, argument, call, context)
     copies_tracked_view = call.holder is not None and call.holder.view == "tracked" and _is_copy(value, call)
     borrows = _borrows(argument, call) and not copies_tracked_view
-    if borrows:
+    if borrows or (Trait.SHARES in traits and Trait.BORROWS in call.result):
         names.append("borrow")
+    if _is_filled_from_receiver(position, value, call, context):
+        names.append("filled")
     names += (f"into {target}" for target in _filled_from(position, value, call, context))
     # What is kept is what C++ can still reach. A copy in the scratch needs only what its source keeps.
     scratch = "keep" if keep and builds else "borrow" if borrows and builds else None
     return Ties(tuple(names), scratch)
 
 
+def _is_filled_from_receiver(position: int, value: Annotated, call: Situation, context: Context) -> bool:
+    """A method may point a view that it fills in into its own object. One given by pointer is kept instead."""
+    is_reference = isinstance(value.type, ReferenceType) and referent(value.type).spelling != call.holder_type
+    is_method = call.function.kind is FunctionKind.METHOD
+    return is_method and is_reference and not value.find("NoKeep") and position in _filled_views(call.function, context)
+
+
+def _filled_views(function: Function, context: Context) -> dict[int, str]:
+    types = enumerate(each.type for each in function.parameters)
+    targets = ((index, type.target) for index, type in types if _is_writable(type))
+    return {index: each.spelling for index, each in targets if _is_trivial_view(each, context)}
+
+
+def _is_writable(type: Type) -> TypeGuard[PointerType | ReferenceType]:
+    return (
+        isinstance(type, PointerType | ReferenceType) and not type.target.const and not getattr(type, "rvalue", False)
+    )
+
+
+def _is_trivial_view(type: Type, context: Context) -> bool:
+    facts = context.catalog.types.get(type.spelling)
+    return facts is not None and facts.view == "trivial"
+
+
 def _filled_from(position: int, value: Annotated, call: Situation, context: Context) -> list[int]:
-    """The out-parameters of the same view class, which C++ may point at whatever this view looks at."""
+    """The views that C++ may point at whatever this one looks at: those of its class, or any for a standard view."""
     source = referent(value.type)
-    facts = context.catalog.types.get(source.spelling)
-    if facts is None or facts.view != "trivial" or value.find("NoKeep") or not (source is value.type or source.const):
+    if value.find("NoKeep") or not (source is value.type or source.const) or not isinstance(source, RecordType):
         return []
-    types = enumerate(each.type for each in call.function.parameters)
-    targets = ((index, type.target) for index, type in types if isinstance(type, PointerType | ReferenceType))
-    return [
-        index for index, each in targets if index != position and each.spelling == source.spelling and not each.const
-    ]
+    filled = _filled_views(call.function, context).items()
+    if context.catalog.shape(source) in ("string_view", "span"):
+        return [index for index, _ in filled]
+    return [index for index, spelling in filled if index != position and spelling == source.spelling]
 
 
 def _borrows(argument: Argument, call: Situation) -> bool:
@@ -98,7 +125,8 @@ def _keeps(position: int, value: Annotated, argument: Argument, call: Situation,
         return "keep" if traits & _POINTS and not is_object(referent(value.type), context) else None
     # An object with no destructor cannot own a copy of text, so if it holds on to any, it is this.
     stores_text = call.holder.view == "trivial" and Trait.POINTS_AT_TEXT in traits and not argument.temporary
-    registers = isinstance(call.function.result, VoidType) and (stores_text or _is_observer(value, call, context))
+    is_registration = isinstance(call.function.result, VoidType) or _REGISTERS.match(call.function.name) is not None
+    registers = is_registration and (stores_text or _is_observer(value, call, context))
     return "keep" if Trait.WRITES in traits or registers else None
 
 

@@ -916,6 +916,12 @@ extern "C" cxm::Slot cxx_SmallVector_empty_e7466ca577(const cxm::Slot* slots_) t
     return cxm::Slot(self.empty());
 } catch (...) { return cxm::fail(); }
 
+// c10::SmallVector<long, 6>: c10::SmallVector<long, 6> copy() const
+extern "C" cxm::Slot cxx_SmallVector_copy_c00d0d453f(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::SmallVector<long, 6>>(slots_[0]);
+    return cxm::Slot(new c10::SmallVector<long, 6>(c10::SmallVector<long, 6>(self)));
+} catch (...) { return cxm::fail(); }
+
 // c10::SmallVector<long, 6>: void assign(c10::SmallVector<long, 6> value)
 extern "C" cxm::Slot cxx_SmallVector_assign_2da6067cc1(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
@@ -936,6 +942,14 @@ extern "C" cxm::Slot cxx_SmallVector_push_back_c8563aa1cc(const cxm::Slot* slots
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<long>::load(slots_[1]);
     self.push_back(arg0_);
+    return 0;
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: void insert_all(c10::SmallVector<long, 6> values)
+extern "C" cxm::Slot cxx_SmallVector_insert_all_fdbc867885(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    auto&& arg0_ = cxm::Packed<c10::SmallVector<long, 6>, long, cxm::Number<long>>::load(slots_[1]);
+    cxm::insert_all(self, arg0_);
     return 0;
 } catch (...) { return cxm::fail(); }
 

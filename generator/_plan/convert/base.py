@@ -44,6 +44,7 @@ class Trait(Flag):
     POINTS_AT_TEXT = auto()
     WRITES = auto()  # through a non-const pointer
     CLOSURE = auto()
+    SHARES = auto()  # objects that Python holds
     # On the way out:
     BORROWS = auto()
     BORROWS_MEMORY = auto()  # may point even into text or a temporary

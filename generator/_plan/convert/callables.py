@@ -6,12 +6,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from generator._model.types import FunctionType, RecordType, ReferenceType, ScalarKind, ScalarType, Type, VoidType
+from generator._model.types import (
+    FunctionType,
+    PointerType,
+    RecordType,
+    ReferenceType,
+    ScalarKind,
+    ScalarType,
+    Type,
+    VoidType,
+)
 from generator._plan.context import Context
 from generator._plan.convert import objects
 from generator._plan.convert.base import IN, OUT, Conversion, Convert, Trait, Way, argument, unsupported
 from generator._plan.data import Spec
-from generator._plan.spelling import SIZE, qualified, with_const
+from generator._plan.spelling import SIZE, STRING, qualified, with_const
 
 _LENGTH = re.compile(r"\w*(len|length|size|bytes)_?|n|count|sz", re.IGNORECASE)
 
@@ -28,7 +37,7 @@ def upcall(
     result: Type, parameters: tuple[Type, ...], names: Sequence[str], context: Context, convert: Convert
 ) -> Upcall:
     """Arguments travel as results do, and the result as an argument does. `names` may be empty."""
-    arguments = [convert(each, OUT, context) for each in parameters]
+    arguments = [_lent_text(each) or convert(each, OUT, context) for each in parameters]
     for position, length in enumerate(parameters[1:]):
         name = names[position + 1] if len(names) == len(parameters) else ""
         arguments[position] = _counted(arguments[position], length, name)
@@ -50,6 +59,15 @@ def upcall(
         tuple(each.spec for each in arguments),
         f"_t.Callable[[{', '.join(each.hint for each in arguments)}], {reply.hint}]",
     )
+
+
+def _lent_text(type: Type) -> Conversion | None:
+    if not isinstance(type, PointerType | ReferenceType) or getattr(type, "rvalue", False):
+        return None
+    if type.target.const or type.target.spelling != STRING.spelling:
+        return None
+    hint = "_t.LentText | None" if isinstance(type, PointerType) else "_t.LentText"
+    return Conversion(cpp="cxm::LentText", spec=("lent text",), hint=hint)
 
 
 def _counted(text: Conversion, following: Type, name: str) -> Conversion:

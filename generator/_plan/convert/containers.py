@@ -71,7 +71,7 @@ def span(type: RecordType, shape: str, way: Way, context: Context, convert: Conv
         elif way.inbound:
             hint += " | _t.Buffer"
         cpp = f"cxm::PackedSpan<{type.spelling}, {qualified(item)}, {element.cpp}>"
-        spec = ("packed", element.spec, "list", length, writable, lone)
+        spec = ("packed", element.spec, "span", length, writable, lone)
         return Conversion(cpp=cpp, spec=spec, hint=hint, traits=traits)
     if way.inbound and not item.const:
         return _native_span(type, item, context)

@@ -100,7 +100,7 @@ def shared(type: RecordType, converter: str, way: Way, context: Context) -> Conv
         cpp=f"cxm::{converter}<{qualified(target)}>",
         spec=("shared", facts.key, target.const),
         hint=f"{_hint(facts, False) if way.inbound else f'`{facts.key}`'} | None",
-        traits=Trait.BUILT,
+        traits=Trait.BUILT | Trait.SHARES,
     )
 
 

@@ -105,7 +105,7 @@ static Verdict check_buffer(const Guard *guard, PyObject *value) {
     const unsigned char *format = (const unsigned char *)(view.format ? view.format : "B");
     Verdict verdict = DECLINED;
     if (view.ndim && format[0] && (!format[1] || !format[2]) && PyBuffer_IsContiguous(&view, 'C')) {
-        int flags = (view.readonly != 0) | format[0] << 8 | format[1] << 16;
+        int flags = (view.readonly != 0) | (view.ndim > 1) << 1 | format[0] << 8 | format[1] << 16;
         verdict = flags == guard->flags && guard->low <= view.len && view.len <= guard->high;
     }
     PyBuffer_Release(&view);

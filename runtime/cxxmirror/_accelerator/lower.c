@@ -67,8 +67,11 @@ static int lower_shared(const Step *step, Wrapper *wrapper, Frame *frame, Slot *
     Slot address;
     if (lower_object(step, wrapper, frame, &address) < 0) return -1;
     if (!address) return *slot = 0, 0;
-    if (wrapper->flags & SUBCLASSED) return record(frame, slot, 3, (Slot[]){address, 0, (Slot)wrapper});
     Owner *owner = wrapper->owner;
+    if (wrapper->flags & SUBCLASSED) {
+        PyObject *halves = adopt(frame, PyTuple_Pack(2, wrapper, owner), PLAIN);
+        return halves ? record(frame, slot, 3, (Slot[]){address, 0, (Slot)halves}) : -1;
+    }
     if (owner->kind != SHARED && !adopt(frame, PyObject_CallOneArg(step->helper, (PyObject *)wrapper), PLAIN)) return -1;
     return record(frame, slot, 3, (Slot[]){address, owner->kind == SHARED ? owner->address : 0, (Slot)owner});
 }

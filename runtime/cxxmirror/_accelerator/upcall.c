@@ -53,6 +53,17 @@ static int add_lenders(Frame *frame, Owner *loan) {
     return status;
 }
 
+// An array that was made of one cannot be taken back, and then the view stays too.
+static void release_views(const Frame *frame) {
+    for (Py_ssize_t i = 0; i < frame->count; ++i) {
+        if (!PyMemoryView_Check(frame->holds[i].object)) continue;
+        PyObject *type, *value, *traceback;
+        PyErr_Fetch(&type, &value, &traceback);
+        Py_XDECREF(PyObject_CallMethod(frame->holds[i].object, "release", NULL));
+        PyErr_Restore(type, value, traceback);
+    }
+}
+
 static PyObject *call_with_loan(const Signature *self, PyObject *callee, PyObject *name, PyObject **values,
                                 Py_ssize_t count, PyObject *keeper) {
     Owner *loan = owner_new(0, Py_None, 0, BLOCK);
@@ -67,6 +78,7 @@ static PyObject *call_with_loan(const Signature *self, PyObject *callee, PyObjec
     }
     PyObject *result = status ? NULL : call_and_reply(self, callee, name, values, count, keeper);
     loan->state = DEAD;
+    if (frame.count && frame.holds[0].object == (PyObject *)loan) release_views(&frame);
     frame_close(&frame);
     Py_DECREF(loan);
     return result;

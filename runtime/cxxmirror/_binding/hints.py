@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias, TypeVar, overload
 
 from cxxmirror._binding import reference_hints as references
+from cxxmirror._binding.convert.text import LentText
 
 
 class _NumPyArray(Protocol):
@@ -47,6 +48,7 @@ __all__ = [
     "ClassVar",
     "Collection",
     "Iterator",
+    "LentText",
     "Mapping",
     "Out",
     "Path",

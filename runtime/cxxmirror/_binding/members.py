@@ -56,6 +56,12 @@ class Object(Pointer, metaclass=Meta):
 
     __slots__ = ()
 
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        first, *others = [each for each in cls.__mro__ if "_cxx" in vars(each)]
+        for other in (each for each in others if not issubclass(first, each)):
+            raise TypeError(f"{cls.__name__} can have only one C++ half, not a {first.__name__} and a {other.__name__}")
+
     def __repr__(self) -> str:
         cls = type(self)
         tables = {each: getattr(vars(each).get("_cxx"), "table", {}) for each in reversed(cls.__mro__)}

@@ -32,6 +32,7 @@ class Parameter:
     - `keep`: the receiver keeps the argument, or else the owned result does, or else the first object argument.
     - `borrow`: a reference or a view in the result may point into it.
     - `copy`: the keeper keeps what the argument keeps; `move` adds what it views; `swap` goes both ways.
+    - `filled`: it is a view that C++ fills in, and keeps the receiver.
     - `into N`: argument N is a view that C++ fills in, and keeps this one.
     """
 
@@ -187,6 +188,9 @@ class Overload:
                     frame.sources += frame.held[start:]
                     if isinstance(value, Pointer):
                         frame.wrappers.append(value)
+                elif tie == "filled":
+                    if isinstance(value, Pointer):
+                        keep_all(checked_owner(value), frame.held[:1])
                 elif tie.startswith("into "):
                     if isinstance(filled := values[int(tie.removeprefix("into "))], Pointer):
                         keep_all(checked_owner(filled), frame.held[start:])

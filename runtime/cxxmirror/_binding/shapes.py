@@ -58,7 +58,7 @@ def is_usable(value: Any, depth: int = 0) -> bool:
 
 def numpy_kind(value: Any) -> str | None:
     """The dtype's kind, for one of NumPy's own scalars."""
-    is_scalar = type(value).__module__ == "numpy" and isinstance(value, sys.modules["numpy"].generic)
+    is_scalar = getattr(type(value), "__module__", "") == "numpy" and isinstance(value, sys.modules["numpy"].generic)
     return str(value.dtype.kind) if is_scalar else None
 
 
@@ -179,7 +179,7 @@ def _byte_cuts(converter: Converter) -> Sequence[int]:
 
 
 def _buffer_flags(view: memoryview) -> int:
-    return view.readonly | int.from_bytes(view.format.encode(), "little") << 8
+    return view.readonly | (view.ndim > 1) << 1 | int.from_bytes(view.format.encode(), "little") << 8
 
 
 def _reachable(function: Function) -> set[Converter]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from cxxmirror._binding.frame import keep_all
 from cxxmirror._binding.slots import pack
-from cxxmirror._ownership import arm, depend, disarm
-from cxxmirror._state import OBJECT, OWNING, RELEASED, SHARED, Owner
+from cxxmirror._ownership import arm, depend, disarm, kept_by
+from cxxmirror._state import LIVE, OBJECT, OWNING, RELEASED, SHARED, Owner
 
 
 def holder_of(wrapper: Any) -> int:
@@ -24,3 +25,18 @@ def holder_of(wrapper: Any) -> int:
         owner.kind, owner.size = SHARED, 0
         arm(depend(owner, [inner]), release)
     return owner.address if owner.kind == SHARED else 0
+
+
+def unshare(wrapper: Any) -> None:
+    """Undo `holder_of`, if C++ has no share in the object any longer."""
+    owner: Owner = wrapper._cxx_owner
+    inner = owner.roots[-1] if owner.kind == SHARED and owner.roots and wrapper._cxx_flags & OWNING else None
+    if inner is None or wrapper._cxx.library.shim.thunk("cxxmirror_use_count")(pack([owner.address])) != 1:
+        return
+    if (release := disarm(owner)) is not None and (destroy := disarm(inner)) is not None:
+        holder, owner.address, owner.kind, owner.size = owner.address, inner.address, inner.kind, inner.size
+        owner.roots = owner.roots[:-1]
+        owner.state = owner.state if owner.roots else LIVE
+        keep_all(owner, kept_by(inner))
+        arm(owner, destroy)
+        release(holder)

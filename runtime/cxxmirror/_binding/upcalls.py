@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from cxxmirror._backend import IS_NATIVE
@@ -51,11 +52,16 @@ class Signature:
         frame = Frame()
         loan = holding()
         frame.sources += thread.lenders or (loan,)
+        values = []
         try:
             values = [converter.lift(item, frame) for converter, item in zip(self.arguments, raw, strict=True)]
             return self.reply(function, function(*values), keeper)
         finally:
             loan.state = DEAD
+            for value in values if frame.sources[0] is loan else ():
+                if type(value) is memoryview:
+                    with suppress(BufferError):  # an array was made of it, which cannot be taken back
+                        value.release()
 
     def reply(self, function: Callable[..., Any], value: Any, keeper: Owner) -> int:
         if isinstance(self.result, Void):

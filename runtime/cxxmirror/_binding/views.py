@@ -39,6 +39,9 @@ class _Container(_View):
     def __len__(self) -> int:
         return int(self.size())
 
+    def __copy__(self) -> Any:
+        return self.copy()
+
     def _cxx_has(self, key: object) -> bool:
         try:
             return bool(self.contains(key))
@@ -84,11 +87,25 @@ class SequenceView(_Container, _Sequence[T]):
         self.push_back(value)
 
     def extend(self, values: Iterable[T]) -> None:
-        if values is self:
-            self.assign([*self, *self])
+        # All are read first, since they may be this container's own elements.
+        items = list(values)
+        if hasattr(self, "insert_all"):
+            self.insert_all(items)
         else:
-            for value in values:
-                self.push_back(value)
+            for item in items:
+                self.push_back(item)
+
+    def remove(self, value: T) -> None:
+        self.erase(self.index(value))
+
+    def reverse(self) -> None:
+        self.assign(list(self)[::-1])
+
+    def sort(self, *, key: Any = None, reverse: bool = False) -> None:
+        self.assign(sorted(self, key=key, reverse=reverse))
+
+    def __add__(self, other: Iterable[T]) -> list[T]:
+        return [*self.copy(), *other]
 
     def pop(self, index: int = -1) -> T:
         return self.take(checked_index(self, index))  # type: ignore[no-any-return]
@@ -137,9 +154,21 @@ class MappingView(_Container, Generic[K, T]):
     def get(self, key: K, default: Any = None) -> Any:
         return self.at(key) if key in self else default
 
-    def update(self, other: abc.Mapping[K, T]) -> None:
-        for key, value in other.items():
-            self[key] = value
+    def pop(self, key: K, *default: Any) -> Any:
+        if key in self:
+            return self.take(key)
+        if not default:
+            raise KeyError(key)
+        return default[0]
+
+    def setdefault(self, key: K, default: T) -> T:
+        if key not in self:
+            self[key] = default
+        return self[key]
+
+    def update(self, other: abc.Mapping[K, T] | Iterable[tuple[K, T]] = (), /, **named: T) -> None:
+        for key, value in (*dict(other).items(), *named.items()):
+            self.set(key, value)
 
     def __eq__(self, other: object) -> bool:
         return dict(self.items()) == dict(other.items()) if isinstance(other, abc.Mapping) else NotImplemented
@@ -160,6 +189,14 @@ class SetView(_Container, Generic[T]):
 
     def add(self, value: T) -> None:
         self.insert(value)
+
+    def update(self, values: Iterable[T]) -> None:
+        for value in list(values):
+            self.insert(value)
+
+    def __ior__(self, values: Iterable[T]) -> Any:
+        self.update(values)
+        return self
 
     def discard(self, value: T) -> None:
         self.erase(value)

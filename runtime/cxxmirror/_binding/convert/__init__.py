@@ -45,6 +45,7 @@ class Converters:
             "datetime": lambda since_epoch: _times().DateTime(make(since_epoch)),
             "text": text.Text,
             "cstring": text.CString,
+            "lent text": lambda: text.Lent(shim.thunk("cxxmirror_assign_text", "")),
             "path": text.Path,
             "untyped": memory.Untyped,
             "numbers": lambda element, *rest: memory.Numbers(make(element), *rest),

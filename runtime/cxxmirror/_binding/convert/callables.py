@@ -57,6 +57,8 @@ class FunctionObject(_CallableConverter):
             return frame.record(0, hold_pointer(value, frame, writable=False))
         callback = Callback(self.signature, value)
         frame.records.append(callback)
+        if self.signature.result.lends:  # C++ may hand on what the callable returns
+            frame.sources.append(callback.keeper)
         return frame.record(id(callback), 0)
 
 

@@ -44,6 +44,7 @@ class Sequence(Converter):
         self.shape = shape
         self.length = length
         self.direct = element.direct and shape != "set"
+        self.lends = element.lends or shape == "span"
 
     def rank(self, value: Any) -> int | None:
         if self.lone and not isinstance(value, list | tuple) and (rank := self.element.rank(value)) is not None:
@@ -88,7 +89,7 @@ class Sequence(Converter):
 class Packed(Sequence):
     """Numbers laid out as C++ does. A buffer of the right type is not converted; under a span, not even copied.
 
-    A `writable` span takes only a buffer.
+    A `writable` span takes only a buffer, and only a span takes one of several dimensions.
     """
 
     def __init__(
@@ -102,7 +103,9 @@ class Packed(Sequence):
 
     def view_of(self, value: Any) -> memoryview | None:
         view = view_of(value)
-        return view if view is not None and view.ndim and element_code(view) in self.codes else None
+        if view is None or not view.ndim or (view.ndim > 1 and self.shape != "span"):
+            return None
+        return view if element_code(view) in self.codes else None
 
     def rank(self, value: Any) -> int | None:
         view = self.view_of(value)
@@ -144,6 +147,7 @@ class Map(Converter):
     def __init__(self, key: Converter, value: Converter) -> None:
         self.key = key
         self.value = value
+        self.lends = key.lends or value.lends
 
     def rank(self, value: Any) -> int | None:
         if not isinstance(value, abc.Mapping):
@@ -166,6 +170,7 @@ class Tuple(Converter):
     def __init__(self, *members: Converter) -> None:
         self.members = members
         self.direct = all(member.direct for member in members)
+        self.lends = any(member.lends for member in members)
 
     def rank(self, value: Any) -> int | None:
         if not isinstance(value, tuple | list) or len(value) != len(self.members):
@@ -189,6 +194,7 @@ class Maybe(Converter):
     def __init__(self, element: Converter, bare: bool) -> None:
         self.element = element
         self.bare = bare
+        self.lends = element.lends
 
     @staticmethod
     def _unwrapped(value: Any) -> Any:
@@ -217,6 +223,7 @@ class Maybe(Converter):
 class Variant(Converter):
     def __init__(self, *alternatives: Converter) -> None:
         self.alternatives = alternatives
+        self.lends = any(each.lends for each in alternatives)
 
     def _best(self, value: Any) -> tuple[int, int] | None:
         ranks = ((each.rank(value), index) for index, each in enumerate(self.alternatives))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cxxmirror._binding.convert.base import EXACT, FOREIGN, IMPLICIT, MOVED, PROMOTED, Converter
 from cxxmirror._binding.convert.memory import Constness, flags_for, hold_pointer, packed_address
 from cxxmirror._binding.frame import Frame, keep_all, owners_among
-from cxxmirror._binding.sharing import holder_of
+from cxxmirror._binding.sharing import holder_of, unshare
 from cxxmirror._binding.subclassing import instance_at, reclaim
 from cxxmirror._ownership import attach, checked_owner, is_alive, kept_by
 from cxxmirror._pointer import Pointer, known_bytes
@@ -173,6 +173,7 @@ class Owned(_ClassConverter):
     def lower(self, value: Any, frame: Frame) -> int:
         address = super().lower(value, frame)
         if address:
+            unshare(value)
             owner = value._cxx_owner
             if not value._cxx_flags & OWNING or owner.destroy is None or owner.kind not in self.kinds:
                 raise ValueError(f"C++ would take over this {type(value).__qualname__}, which is not its to give")
@@ -253,7 +254,8 @@ class Shared(_ClassConverter):
         if not address:
             return 0
         if value._cxx_flags & SUBCLASSED:
-            return frame.record(address, 0, id(value))
+            frame.records.append(halves := (value, value._cxx_owner))
+            return frame.record(address, 0, id(halves))
         return frame.record(address, holder_of(value), id(value._cxx_owner))
 
     def lift(self, raw: tuple[int, int] | None, frame: Frame) -> Any:

@@ -11,7 +11,10 @@ from typing import Any
 from cxxmirror._binding.convert.base import EXACT, PROMOTED, Converter
 from cxxmirror._binding.convert.memory import hold_pointer, is_pointer_to
 from cxxmirror._binding.frame import Frame
-from cxxmirror._binding.slots import address_of
+from cxxmirror._binding.host import Thunk
+from cxxmirror._binding.slots import address_of, pack
+from cxxmirror._ownership import attach
+from cxxmirror._pointer import Pointer
 
 _CODECS = {1: ("utf-8", "surrogateescape"), 2: ("utf-16-le", "surrogatepass"), 4: ("utf-32-le", "surrogatepass")}
 
@@ -94,6 +97,43 @@ class OwnedText(Converter):
             return None
         text = ctypes.string_at(raw).decode(*_CODECS[1])
         self._release(raw)
+        return text
+
+
+class LentText(str):
+    """A `std::string&` inside a callback: its text, and a `value` through which to change it, as on an `Out`."""
+
+    _place: Pointer
+    _assign: Thunk
+    _latest: str | bytes
+
+    @property
+    def value(self) -> Any:
+        return getattr(self, "_latest", str(self))
+
+    @value.setter
+    def value(self, text: str | bytes) -> None:
+        frame, converter = Frame(), Text(1, 0)
+        if converter.rank(text) is None:
+            raise TypeError(f"expected a str or bytes, not {type(text).__qualname__}")
+        self._assign(pack([hold_pointer(self._place, frame, writable=True), converter.lower(text, frame)]))
+        self._latest = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
+class Lent(Converter):
+    """Gives a callback a `LentText`."""
+
+    def __init__(self, assign: Thunk) -> None:
+        self._assign = assign
+
+    def lift(self, raw: tuple[str, int] | None, frame: Frame) -> LentText | None:
+        if raw is None:
+            return None
+        text = LentText(raw[0])
+        text._place, text._assign = attach(Pointer.__new__(Pointer), raw[1], frame.lender(raw[1])), self._assign
         return text
 
 

@@ -50,6 +50,15 @@ template <class T, class E> struct Stored {
     }
 };
 
+// A string that a callback may change. Boxed: its text and its address.
+struct LentText {
+    static Boxed box(std::string* text) {
+        if (!text) return none();
+        return TupleBuilder(2).add(Text<std::string>::box(*text)).add(Pointer<std::string>::box(text)).take();
+    }
+    static Boxed box(std::string& text) { return box(&text); }
+};
+
 // Text whose length is the next argument. Unless that is `Exact`, a NUL ends it sooner.
 template <bool Exact> struct Counted {};
 

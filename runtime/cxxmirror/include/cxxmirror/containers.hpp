@@ -135,6 +135,16 @@ template <class C> auto take(C& container, std::size_t index) {
     return value;
 }
 
+template <class C> auto take_at(C& map, const typename C::key_type& key) {
+    typename C::mapped_type value = std::move(map.at(key));
+    map.erase(map.find(key));
+    return value;
+}
+
+template <class C> void insert_all(C& container, C values) {
+    for (auto&& value : values) container.push_back(std::move(value));
+}
+
 // A pair or a tuple. Record: one slot per member.
 template <class T, class... E> struct Tuple {
     static T load(Slot slot, Scratch* scratch = nullptr) {

@@ -301,6 +301,13 @@ extern "C" Slot cxxmirror_share(const Slot* a) try {
     return share<char>(a[0], a[1]);
 } catch (...) { return fail(); }
 
+extern "C" Slot cxxmirror_use_count(const Slot* a) { return held<std::shared_ptr<const void>>(a[0]).use_count(); }
+
+extern "C" Slot cxxmirror_assign_text(const Slot* a) try {
+    *address<std::string>(a[0]) = Text<std::string>::load(a[1]);
+    return 0;
+} catch (...) { return fail(); }
+
 extern "C" Slot cxxmirror_new_closure(const Slot* a) try {
     if (!free_closures) add_closures();
     Closure* closure = std::exchange(free_closures, free_closures->next_free);

@@ -185,7 +185,6 @@ class Traits:
     """
 
     size: int
-    alignment: int
     polymorphic: bool
     abstract: bool
     final: bool

@@ -3,6 +3,7 @@
 import importlib.util
 from pathlib import Path
 
+from cxxmirror._binding.loader import installed_version
 from generator._errors import BuildError
 from generator._native.flags import absolute
 
@@ -22,10 +23,5 @@ def package_folder(name: str) -> Path:
 
 
 def package_version(name: str) -> str | None:
-    """The version in the name of the package's dist-info folder, which the loader can read just as cheaply."""
-    top = name.partition(".")[0]
-    for record in sorted(package_folder(top).parent.glob("*.dist-info")):
-        distribution, _, version = record.stem.partition("-")
-        if distribution.lower() == top.lower():
-            return version
-    return None
+    """The version as the loader will read it."""
+    return installed_version(str(package_folder(name.partition(".")[0])))

@@ -111,7 +111,7 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
         "getCanonicalType getUnqualifiedType getPointeeType getResultType getArrayElementType Type_getClassType",
     ),
     (CXType, (CXType, c_uint), "getArgType Type_getTemplateArgumentAsType"),
-    (c_longlong, (CXType,), "Type_getSizeOf Type_getAlignOf getArraySize"),
+    (c_longlong, (CXType,), "Type_getSizeOf getArraySize"),
     (
         c_int,
         (CXType,),

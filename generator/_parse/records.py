@@ -50,7 +50,6 @@ def _flags(answer: Answer) -> dict[str, bool]:
 def _traits(record: ClangType, flags: dict[str, bool]) -> Traits:
     return Traits(
         size=record.size,
-        alignment=record.alignment,
         polymorphic=flags["polymorphic"],
         abstract=flags["abstract"],
         final=flags["final"],

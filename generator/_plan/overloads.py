@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from generator._model.declarations import Constant, Default, FunctionKind, Parameter
-from generator._model.types import PointerType, RecordType, ReferenceType, ScalarKind, ScalarType, Type
-from generator._plan import docstrings, handles, lifecycle, passing, shapes, spelling
+from generator._model.declarations import FunctionKind, Parameter
+from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type
+from generator._plan import defaults, docstrings, handles, lifecycle, passing, spelling
 from generator._plan.annotated import Annotated, annotate
-from generator._plan.calls import Call, Expression, formatted, written
+from generator._plan.calls import Call, Expression
 from generator._plan.context import Context
-from generator._plan.convert import convert, is_object, named_shape
+from generator._plan.convert import convert, named_shape
 from generator._plan.convert.base import OUT, Conversion, Trait, traits_of
 from generator._plan.data import OverloadPlan, ParameterPlan
 from generator._plan.identifiers import python_name, unused
@@ -24,8 +23,6 @@ from generator._plan.ties import Situation, ties_for
 from generator._preset.annotations import FORMS, Target
 
 _TAKE_MORE_THAN_THEY_GIVE = ("text", "cstring", "char", "enum", "sequence", "packed", "map", "path", "duration")
-# Specs whose Python value for a constant default is that constant.
-_SHOWN_AS_IS = ("int", "float", "bool", "text", "cstring")
 
 
 def plan_overload(call: Call, context: Context) -> OverloadPlan:
@@ -90,19 +87,8 @@ def _check_preconditions(call: Call, why: Unbindable) -> None:
             raise call.settings.error(each, f"does not compile for {call.function.name}: {why.detail}")
 
 
-def _may_dangle(call: Call, position: int, passed: Sequence[Passed]) -> bool:
-    """Whether the result may refer to the temporary that a default creates, which would end with the thunk."""
-    function, declared = call.function, call.function.parameters[position]
-    if "borrow" not in passed[position].ties.names or not isinstance(declared.type, ReferenceType):
-        return False
-    # A result of the class of the receiver or of the first argument is taken to be that object.
-    subject = call.owner if call.receiver else spelling.referent(function.parameters[0].type) if position else None
-    result = spelling.referent(function.result).spelling
-    return result == declared.type.target.spelling or subject is None or result != subject.spelling
-
-
 def _is_fetched(call: Call, position: int, passed: Sequence[Passed], parameters: Sequence[ParameterPlan]) -> bool:
-    return parameters[position].default is not None and _may_dangle(call, position, passed)
+    return parameters[position].default is not None and defaults.may_dangle(call, position, passed)
 
 
 def _returned(call: Call, context: Context) -> tuple[Annotated, Conversion]:
@@ -197,9 +183,9 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
     )
     if declared.default is None or call.settings.table.skip_defaults or call.class_settings.table.skip_defaults or out:
         return plan
-    constant = _constant(declared.default, this, context)
+    constant = defaults.constant_of(declared.default, this, context)
     # Another parameter can be given while this one is not, so its value must be fetched.
-    can_be_skipped = position + 1 < len(passed) or _may_dangle(call, position, passed)
+    can_be_skipped = position + 1 < len(passed) or defaults.may_dangle(call, position, passed)
     return replace(
         plan,
         optional=True,
@@ -207,7 +193,7 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
         default=_default_getter(call, declared, context)
         if can_be_skipped and not (constant or call.function.deleted)
         else None,
-        shown_default=_shown(constant, conversion),
+        shown_default=defaults.shown(constant, conversion),
     )
 
 
@@ -219,52 +205,12 @@ def _overridable_hint(parameter: Parameter, conversion: Conversion, context: Con
     return conversion.hint
 
 
-def _constant(default: Default, passed: Passed, context: Context) -> tuple[Constant | None, ...]:
-    """The default's value, when passing it from Python is sure to give C++ the same."""
-    spec, value = passed.argument.conversion.spec, default.constant
-    if passed.value.casts:
-        return ()
-    if default.null:
-        nullable = ("pointer", "untyped", "cstring", "optional", "nullable", "shared", "owned", "numbers", "pointers")
-        return (None,) if spec[0] in (*nullable, "function", "function pointer", "changed") else ()
-    if value is None or (isinstance(value, float) and not math.isfinite(value)):
-        return ()
-    inner = spec[1] if spec[0] == "optional" else spec
-    kind = inner[0] if isinstance(inner, tuple) else None
-    if isinstance(value, str):
-        return (value,) if kind in ("text", "cstring") else ()
-    if kind in ("int", "enum", "float", "bool"):
-        return (float(value) if kind == "float" else bool(value) if kind == "bool" else int(value),)
-    target = spelling.referent(passed.value.type)
-    takes_lone = isinstance(target, RecordType) and context.catalog.shape(target) == "array_ref"
-    return (value,) if takes_lone else ()
-
-
-def _shown(constant: tuple[Constant | None, ...], conversion: Conversion) -> str:
-    return repr(constant[0]) if constant and (constant[0] is None or conversion.spec[0] in _SHOWN_AS_IS) else "..."
-
-
 def _default_getter(call: Call, parameter: Parameter, context: Context) -> OverloadPlan | None:
-    assert parameter.default is not None
-    type, text = parameter.type, parameter.default.expression
-    target = spelling.referent(type)
-    if target is type or target.const or not is_object(target, context):
-        type = spelling.with_const(target, False)
-    facts = context.catalog.types.get(target.spelling)
-    is_view = (facts and facts.view) or (
-        isinstance(target, RecordType) and context.catalog.shape(target) in shapes.SPANS
-    )
-    if is_view and re.search(r"[\d,]", text) and "{" in text:
-        return None  # it would view a list that has ended
-    getter = written("default", type, place=call.function.place, may_block=call.function.may_block)
-    returns = spelling.simple(type.spelling)
-    expression = formatted(f"[]() -> {returns} {{ return {text}; }}()")
+    getter = defaults.getter_call(call, parameter, context)
     try:
-        signature = f"The default {text} of type {type.spelling}."
-        plan = plan_overload(Call(function=getter, expression=expression, signature=signature), context)
+        return replace(plan_overload(getter, context), signature="", doc="") if getter else None
     except Unbindable:
         return None
-    return replace(plan, signature="", doc="")
 
 
 def _counted(call: Call, this: Passed, passed: Sequence[Passed], context: Context) -> tuple[int, int] | None:

@@ -81,7 +81,6 @@ def load(source: str, folder: Path = Path(), children: tuple[Path, ...] = ()) ->
         macros=top.macros,
         docstrings=top.docstrings,
         virtualize=top.virtualize,
-        cpp_helpers=cpp_helpers,
         python_helpers=python_helpers,
         templates=templates,
         adapters=adapters,

@@ -56,7 +56,6 @@ class Preset:
     macros: bool = True
     docstrings: bool = True
     virtualize: bool = True
-    cpp_helpers: tuple[Path, ...] = ()
     python_helpers: tuple[Path, ...] = ()
     templates: Mapping[str, Shape] = field(default_factory=dict)
     adapters: Mapping[str, AdapterTable] = field(default_factory=dict)

@@ -116,7 +116,7 @@ def test_traits(read):
     view, tree, leaf, immortal = (records[name].traits for name in ("View", "Tree", "Leaf", "Immortal"))
     assert view.holds_pointer and view.trivially_copyable and not view.self_contained
     assert tree.self_contained and tree.aggregate and not tree.trivially_destructible
-    assert leaf.holds_pointer and leaf.final and leaf.polymorphic and leaf.virtual_destructor and leaf.alignment == 32
+    assert leaf.holds_pointer and leaf.final and leaf.polymorphic and leaf.virtual_destructor
     assert not immortal.destructible
 
 

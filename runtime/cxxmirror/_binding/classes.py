@@ -164,7 +164,7 @@ class BoundClass(Layout):
         plain = self.constructor.plain
         return Function(plain.name, "function", [each for each in plain.overloads if each.table.get("implicit")])
 
-    def _implicit_match(self, value: Any) -> Any:
+    def implicit_match(self, value: Any) -> Any:
         # As in C++, one converting constructor does not lead to another. The elements of a container are exempt.
         outer = _thread.converting
         if outer is value or not self.implicit.overloads:
@@ -178,11 +178,11 @@ class BoundClass(Layout):
             _thread.converting = outer
 
     def implicit_rank(self, value: Any) -> int | None:
-        match = self._implicit_match(value)
+        match = self.implicit_match(value)
         return None if match is None else int(match.ranks[0])
 
     def convert_implicitly(self, value: Any) -> Any:
-        return self.constructor.construct(self._implicit_match(value), self.blank())
+        return self.constructor.construct(self.implicit_match(value), self.blank())
 
     def foreign_conversion(self, python: type) -> Callable[[Any], Any] | None:
         """How the preset turns an object of another class into this one. No module is imported to find out."""

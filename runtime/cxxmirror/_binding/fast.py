@@ -217,7 +217,7 @@ class _Writer:
 
     def _borrowing(self, result: Reference, receiver: str) -> Iterator[str]:
         """For a reference whose only source is the receiver. The converter takes the cases that are not plain."""
-        target, instances = result.target, self._global(subclassing._instances)
+        target, instances = result.target, self._global(subclassing.instances)
         yield "if not _cxx_address: return"
         if target.polymorphic:
             yield f"_cxx_raw = _cxx_address; _cxx_bound, _cxx_address = {self._global(target.most_derived)}(_cxx_raw)"

@@ -49,15 +49,15 @@ class Parameter:
         self._default: Table | None = table.get("default")
 
     @cached_property
-    def _getter(self) -> Overload | None:
+    def getter(self) -> Overload | None:
         return None if self._default is None else Overload(self._default, self._library)
 
     def default(self) -> Any:
         if self.constant:
             return None if self.constant[0] is None else self.converter.constant(self.constant[0])
-        if self._getter is None:
+        if self.getter is None:
             raise TypeError(f"the default of '{self.name}' is private to C++: pass it, or omit all that follow it")
-        return self._getter.invoke(None, [])
+        return self.getter.invoke(None, [])
 
 
 class Overload:

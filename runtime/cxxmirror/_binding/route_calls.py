@@ -107,10 +107,10 @@ class RoutePlan:
         bare = max((_BARE[tie] for tie in parameter.ties), default=0)
         role = sum(_ROLES.get(tie, 0) for tie in parameter.ties)
         if given is None and not parameter.constant:
-            if parameter._getter is None or not is_plain(parameter._getter):
+            if parameter.getter is None or not is_plain(parameter.getter):
                 raise NotNative
             return (
-                self._steps.for_default(parameter.converter, parameter._getter, Use((), role, bare)),
+                self._steps.for_default(parameter.converter, parameter.getter, Use((), role, bare)),
                 "constant",
                 None,
             )
@@ -130,7 +130,7 @@ class RoutePlan:
 
     def _converting(self, bound: BoundClass, value: Any, use: Use) -> Route:
         # The reference has ranked this conversion, which rules out a second one inside it.
-        if (match := bound._implicit_match(value)) is None:
+        if (match := bound.implicit_match(value)) is None:
             raise NotNative
         only, lift = Function(bound.name, "function", [match.overload]), lift_for(objects.Value(lambda: bound, False))
         return Route((), *self.call(only, None, [Given(value, "argument", 0)], {}, lift, use))

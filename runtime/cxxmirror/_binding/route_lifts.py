@@ -110,5 +110,5 @@ def _lift_in_python(general: General, raw: Any, sources: list[object], wrappers:
 
 
 _native.lend(
-    UNOWNED, NULL, checked_owner, keep, subclassing._instances, _lift_in_python, upcalls.thread, subclassing.thread
+    UNOWNED, NULL, checked_owner, keep, subclassing.instances, _lift_in_python, upcalls.thread, subclassing.thread
 )

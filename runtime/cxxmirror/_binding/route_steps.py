@@ -107,7 +107,7 @@ class Steps:
         if kind is containers.Maybe:
             return Step("optional", (self.for_value(converter.element, value, use),))
         if kind is containers.Variant:
-            index = converter._best(value)[1]
+            index = converter.best(value)[1]
             return Step("variant", (self.for_value(converter.alternatives[index], value, use),), index)
         if kind in (containers.Sequence, containers.Packed):
             return self._items(converter, value, use)

@@ -15,7 +15,7 @@ from cxxmirror._state import DEAD, SUBCLASSED
 
 _DESTROYED = -1  # the index with which the C++ half reports its end
 
-_instances: dict[int, Director] = {}
+instances: dict[int, Director] = {}
 
 
 class _Thread(threading.local):
@@ -57,7 +57,7 @@ class Director:
         self._address = instance._cxx_address
         self._keeper = holding()
         instance._cxx_flags |= SUBCLASSED
-        _instances[self._address] = self
+        instances[self._address] = self
 
     def mask(self) -> bytes:
         """A digit per virtual method, which says whether C++ must ask Python."""
@@ -80,7 +80,7 @@ class Director:
         return None
 
     def _forget(self, instance: Any) -> None:
-        del _instances[self._address]
+        del instances[self._address]
         if instance is not None and (owner := instance._cxx_owner).address == self._address:
             # C++ deleted it, with or without having been given it.
             disarm(owner)
@@ -90,7 +90,7 @@ class Director:
 
 def instance_at(address: int) -> Any:
     """The live instance of a Python subclass whose C++ half is at this address, if any."""
-    director = _instances.get(address)
+    director = instances.get(address)
     instance = None if director is None else director._instance()
     return instance if instance is not None and is_alive(instance._cxx_owner) else None
 

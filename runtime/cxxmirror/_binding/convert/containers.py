@@ -225,16 +225,16 @@ class Variant(Converter):
         self.alternatives = alternatives
         self.lends = any(each.lends for each in alternatives)
 
-    def _best(self, value: Any) -> tuple[int, int] | None:
+    def best(self, value: Any) -> tuple[int, int] | None:
         ranks = ((each.rank(value), index) for index, each in enumerate(self.alternatives))
         return min(((rank, index) for rank, index in ranks if rank is not None), default=None)
 
     def rank(self, value: Any) -> int | None:
-        best = self._best(value)
+        best = self.best(value)
         return None if best is None else best[0] + _STEP
 
     def lower(self, value: Any, frame: Frame) -> int:
-        best = self._best(value)
+        best = self.best(value)
         assert best is not None
         return frame.record(best[1], self.alternatives[best[1]].lower(value, frame))
 

@@ -31,10 +31,17 @@ def endless(tmp_path_factory):
     return folder / "out" / "sample", done.stdout
 
 
-@pytest.mark.parametrize("name", ["my-lib", "1st", "class", "a.b", "../up", "cxxmirror"])
+@pytest.mark.parametrize("name", ["my-lib", "1st", "class", "a.b", "../up", "cxxmirror", "\ufb01x"])
 def test_bad_package_name_is_refused(name, tmp_path):
     assert_one_message(build(tmp_path, name=name), "cannot be a package's name")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_faulty_template_body_that_gxx_accepts_does_not_stop_the_build(tmp_path, monkeypatch):
+    monkeypatch.setenv("CXX", "g++")
+    careless = "template <class T> struct Careless { const int size = 3; void reset() { size = 0; } };"
+    done = build(tmp_path, f"{careless}\ninline int one() {{ return 1; }}")
+    assert (done.returncode, "Bound: 1 function." in done.stdout) == (0, True), done.stderr
 
 
 def test_foreign_folder_is_left_alone(tmp_path):

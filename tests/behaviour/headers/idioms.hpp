@@ -119,12 +119,6 @@ template <class Char> std::basic_ostream<Char>& operator<<(std::basic_ostream<Ch
 }
 inline bool print(std::ostream* out) { return out && *out << Day(); }
 
-// g++ accepts this for as long as nothing calls `reset`.
-template <class T> struct Careless {
-    const int size = 3;
-    void reset() { size = 0; }
-};
-
 struct Complaint {
     std::string GetMsg() const { return "no such column"; }
     int column = 4;

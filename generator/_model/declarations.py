@@ -104,6 +104,7 @@ class Function(Declaration):
     variadic: bool = False
     extern_c: bool = False
     may_block: bool = True
+    deduced: bool = False  # an instance that C++ would not convert an operand for
     template_arguments: str = ""
     instance: str | None = None
 
@@ -116,6 +117,7 @@ class Variable(Declaration):
     written: str
     static: bool = True
     mutable: bool = False
+    in_union: bool = False
     bits: int | None = None
     offset: int | None = None
     constant: Constant | None = None

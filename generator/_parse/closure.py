@@ -18,7 +18,16 @@ from generator._model.declarations import (
     UnreadKind,
     Variable,
 )
-from generator._model.types import ArrayType, EnumType, FunctionType, PointerType, RecordType, ReferenceType, Type
+from generator._model.types import (
+    ArrayType,
+    EnumType,
+    FunctionType,
+    PointerType,
+    RecordType,
+    ReferenceType,
+    ScalarType,
+    Type,
+)
 from generator._parse.declarations import DeclarationReader, as_unread
 from generator._parse.drafts import Draft, signature
 from generator._parse.index import is_reserved
@@ -99,6 +108,16 @@ class Closure:
             self._read([type_ for type_, _ in wave])
             for type_, chain in wave:
                 self._follow_members(self._drafts[type_.spelling], chain)
+        self._add_mixed_operators()
+
+    def _add_mixed_operators(self) -> None:
+        """These need both classes to be known. One whose result would be a new class is not taken."""
+        whole = [self._drafts[each].type for each in self._exposed]
+        pairs = self._operators.pairs([each for each in whole if self._selection.member_filter(each) is None])
+        jobs = (self._operators.between(self._drafts[left.spelling].scope, left, right) for left, right in pairs)
+        for (left, _), found in zip(pairs, self._prober.run(jobs), strict=True):
+            known = [f for f in found if isinstance(f.result, ScalarType) or f.result.spelling in self._exposed]
+            self._drafts[left.spelling].add_functions(known)
 
     def _consider(self, type_: RecordType | EnumType, chain: Chain) -> None:
         tag = self._tags[type_.spelling]

@@ -84,7 +84,7 @@ def automatic_instances(
     if scope.parent and len(required) == len(template.parameters()) == 1:
         calls = [_call(scope, template, name, argument_list([each])) for each in usual_operands(name, scope.parent)]
         found = yield from _instances_of(reader, scope, template, calls)
-        return list(filter(None, (evaluated(each, scope.parent) for each in found)))
+        return (yield from evaluated(found, scope.parent))
     return []
 
 

@@ -10,6 +10,8 @@ MAX_TEMPLATE_DEPTH = 16
 MAX_INSTANCES = 10_000
 # The most instances of one template that its own instances may pull in, which bounds a chain that branches.
 MAX_RECURSIVE_INSTANCES = 150
+# The most pairs of different classes on which operator templates are tried.
+MAX_OPERAND_PAIRS = 600
 # Arguments that double at each step outgrow memory long before the chain ends.
 MAX_SPELLING_LENGTH = 4_000
 

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice, permutations
 
 from generator._model.declarations import Access, Function
-from generator._model.types import RecordType, ReferenceType
-from generator._parse.calls import argument_list
+from generator._model.types import RecordType, ReferenceType, Type
+from generator._parse.calls import argument_list, construction
 from generator._parse.cursors import Cursor
 from generator._parse.declarations import DeclarationReader, Scope
 from generator._parse.index import namespace_of
 from generator._parse.kinds import CLASS_SCOPES, Kind
+from generator._parse.limits import MAX_OPERAND_PAIRS
 from generator._parse.patterns import function_pattern
-from generator._parse.probes import Job, expression_probe
+from generator._parse.probes import Job, ask, expression_probe, together
 
 
 def _named(symbols: str) -> frozenset[str]:
@@ -48,20 +50,31 @@ def _numbers_for(record: str) -> list[str]:
     return [f"const {each}&" for each in _NUMBER.findall(record)[:1] or ("long", "double")]
 
 
-def evaluated(operator: Function, record: str) -> Function | None:
-    """Keep arithmetic from pulling in ever new instances.
+def evaluated(operators: Iterable[Function], record: str) -> Job[list[Function]]:
+    """Keep arithmetic from pulling in ever new instances."""
+    return list(filter(None, (yield from together(_evaluated(each, record) for each in operators))))
 
-    An expression template, whose arguments name the operand's class, becomes that class. Another instance of the
-    operand's own template, such as a product of units, has operators that would lead to the next.
+
+def _evaluated(operator: Function, record: str) -> Job[Function | None]:
+    """An expression template, whose arguments name the operand's class, becomes that class if it converts.
+
+    Another instance of the operand's own template, such as a product of units, has operators that lead to the next.
     """
-    result = operator.result.target if isinstance(operator.result, ReferenceType) else operator.result
-    is_new = isinstance(result, RecordType) and result.template is not None and result.spelling != record
-    if not is_new or operator.name not in _ARITHMETIC | _UNARY:
+    if operator.name not in _ARITHMETIC | _UNARY | _IN_PLACE:
+        return operator
+    operator, result = replace(operator, deduced=True), _referent(operator.result)
+    if not isinstance(result, RecordType) or result.template is None or result.spelling == record:
         return operator
     if record in result.spelling:
-        template = record.partition("<")[0] if "<" in record else None
-        return replace(operator, result=RecordType(spelling=record, template=template), may_block=True)
+        conversion = yield from ask(expression_probe(construction(record, argument_list([result.spelling]))))
+        if conversion.cursor is not None:
+            template = record.partition("<")[0] if "<" in record else None
+            return replace(operator, result=RecordType(spelling=record, template=template), may_block=True)
     return None if result.spelling.partition("<")[0] == record.partition("<")[0] else operator
+
+
+def _referent(type_: Type) -> Type:
+    return type_.target if isinstance(type_, ReferenceType) else type_
 
 
 class OperatorTemplates:
@@ -76,19 +89,36 @@ class OperatorTemplates:
                     self._by_operand.setdefault(operand, set()).add(entry.name)
 
     def instances(self, scope: Scope, record: RecordType, friends: Sequence[Cursor]) -> Job[list[Function]]:
-        names = self._by_operand.get(record.template or record.spelling, set()) | {each.name for each in friends}
-        answers = yield [
-            expression_probe(f"{name}({argument_list(operands)})")
-            for name in sorted(names & _TRIED)
-            for operands in _operand_lists(name, record.spelling)
+        names = sorted((self._names_for(record) | {each.name for each in friends}) & _TRIED)
+        calls = [(name, operands) for name in names for operands in _operand_lists(name, record.spelling)]
+        return (yield from evaluated((yield from self._callees(scope, calls)), record.spelling))
+
+    def pairs(self, records: Sequence[RecordType]) -> list[tuple[RecordType, RecordType]]:
+        """The different classes that an operator may combine, such as a matrix and a vector."""
+        operands = [each for each in records if self._names_for(each) & _ARITHMETIC]
+        return list(islice(permutations(operands, 2), MAX_OPERAND_PAIRS))
+
+    def between(self, scope: Scope, left: RecordType, right: RecordType) -> Job[list[Function]]:
+        """Those that take both as they are."""
+        names = sorted(self._names_for(left) & _ARITHMETIC)
+        operands = (f"const {left.spelling}&", f"const {right.spelling}&")
+        found = yield from self._callees(scope, [(name, operands) for name in names])
+        return [
+            replace(each, deduced=True)
+            for each in found
+            if [_referent(parameter.type).spelling for parameter in each.parameters] == [left.spelling, right.spelling]
         ]
-        callees = filter(None, (answer.function for answer in answers))
-        found = (
+
+    def _names_for(self, record: RecordType) -> set[str]:
+        return self._by_operand.get(record.template or record.spelling, set())
+
+    def _callees(self, scope: Scope, calls: Sequence[tuple[str, Sequence[str]]]) -> Job[list[Function]]:
+        answers = yield [expression_probe(f"{name}({argument_list(operands)})") for name, operands in calls]
+        return [
             replace(self._reader.function(scope, callee), access=Access.PUBLIC)
-            for callee in callees
+            for callee in filter(None, (answer.function for answer in answers))
             if function_pattern(callee).kind == Kind.FUNCTION_TEMPLATE
-        )
-        return list(filter(None, (evaluated(each, record.spelling) for each in found)))
+        ]
 
 
 def _operand_lists(name: str, record: str) -> Iterator[tuple[str, ...]]:

@@ -132,17 +132,18 @@ class _MemberReader:
         entries = self._reader.index.by_name.get("::".join((*namespace_of(friend), friend.name)), ())
         return not self._is_internal(friend) and all(entry.cursor.symbol != friend.symbol for entry in entries)
 
-    def _read_fields(self, record: ClangType, bit_offset: int, outer_access: Access) -> None:
+    def _read_fields(self, record: ClangType, bit_offset: int, outer_access: Access, in_union: bool = False) -> None:
+        in_union |= record.declaration.kind == Kind.UNION
         for field in record.fields():
             access = field.access if outer_access is Access.PUBLIC else outer_access
             type_ = field.type.canonical
             if type_.kind == TypeKind.RECORD and type_.declaration.is_anonymous_member():
-                self._read_fields(type_, bit_offset + field.bit_offset, access)
+                self._read_fields(type_, bit_offset + field.bit_offset, access, in_union)
             elif field.name:
                 self._draft.member_names.add(field.name)
                 if access is not Access.PRIVATE and not self._is_internal(field):
                     kept = self._draft.variables if access is Access.PUBLIC else self._draft.protected_variables
-                    kept.append(self._reader.field(self._scope, field, bit_offset))
+                    kept.append(replace(self._reader.field(self._scope, field, bit_offset), in_union=in_union))
 
     def _method(self, method: Cursor) -> Job[list[Function]]:
         function = self._reader.function(self._scope, method)

@@ -77,7 +77,7 @@ class Field:
         if record is None or variable.static or self._settings.annotations:
             return False
         if variable.type.spelling == spelling.STRING.spelling:
-            return sum(each.offset == variable.offset for each in record.variables) == 1
+            return not variable.in_union
         is_wide = isinstance(variable.type, ScalarType) and is_character(variable.type) and variable.type.size > 2
         return isinstance(variable.type, ScalarType | EnumType) and not is_wide
 

@@ -238,6 +238,7 @@ def _marks(call: Call, passed: Sequence[Passed], scratch: str | None, context: C
     marks: dict[str, str | bool | None] = {
         **dict(call.marks),
         "scratch": scratch,
+        "exact": call.function.deduced,
         "lends": bool(call.settings.find("Lends")),
         "detached": bool(call.settings.find("Detached")),
         "unowned": call.function.kind is FunctionKind.CONSTRUCTOR

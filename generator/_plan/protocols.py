@@ -71,11 +71,11 @@ class Protocols:
             if element is not None:
                 calls = (
                     replace(self._plan("begin", _ADDRESS, cursor, receiver=receiver), result=_CURSOR),
-                    self._plan("advance", spelling.BOOL, f"{held}.advance()", ("cursor", _ADDRESS), receiver=receiver),
+                    self._plan("advance", spelling.INDEX, f"{held}.advance()", ("cursor", _ADDRESS), receiver=receiver),
                     self._plan(
                         "current",
                         spelling.as_value(element),
-                        f"{held}.current()",
+                        f"*{held}.position",
                         ("cursor", _ADDRESS),
                         receiver=receiver,
                     ),

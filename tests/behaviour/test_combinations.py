@@ -82,6 +82,10 @@ def test_a_filled_view_keeps_its_text_and_its_filler(m, items):
     assert token.text == "x" * 100 and filler
     m.Lexer().next(token)
     assert (items(), token.text) == (1, "held by the lexer")
+    m.Lexer().next(token)
+    assert (items(), token.text) == (1, "held by the lexer")
+    del token
+    assert items() == 0
 
 
 def test_an_object_that_is_no_longer_shared_can_be_given_away(m, items):

@@ -108,7 +108,7 @@ def test_text_given_to_a_callback_ends_at_its_length(m):
     def note(text, _):
         texts.append(text)
 
-    for feed in (m.feed, m.feed_unnamed, m.feed_line):
+    for feed in (m.feed, m.feed_unnamed, m.feed_file):
         feed(note)
     type("Mine", (m.Reader,), {"chunk": staticmethod(note)})().run()
     assert texts == ["a\0b", "ab", "abcdef", "abcd"]
@@ -135,7 +135,8 @@ def test_a_memoryview_passes_for_text(m):
 
 def test_closing_ends_a_handle_once_it_succeeds(m):
     file = m.idioms_file_open()
-    m.idioms_file_delete_line(file)
+    for harmless in (m.idioms_file_delete_line, m.idioms_file_should_close, m.idioms_file_bytes_free):
+        harmless(file)
     assert (m.idioms_file_close(file), m.idioms_file_close(file)) == (1, 0)
     with pytest.raises(ValueError, match="handed over"):
         m.idioms_file_close(file)
@@ -153,3 +154,21 @@ def test_deleting_ends_a_struct_unless_python_allocated_it(m):
     m.idioms_node_Delete(theirs)
     m.idioms_node_Delete(ours)
     assert (theirs.isNull(), ours.size) == (True, 0)
+
+
+def test_what_can_be_used_again_is_not_ended(m):
+    door, text = m.idioms_front_door(), m.idioms_scratch_text()
+    m.idioms_door_close(door)
+    m.idioms_text_free(text)
+    assert (door.isNull(), text.size) == (False, 0)
+
+
+def test_an_operator_template_combines_two_classes_and_converts_neither(m):
+    product = m.Doubling() * m.Weight(3)
+    assert (type(product), product.value) == (m.Weight, 6)
+    with pytest.raises(TypeError, match="unsupported operand"):
+        m.Doubling() / m.Weight(3)
+
+
+def test_repr_does_not_read_a_string_in_a_union(m):
+    assert " has=False at " in repr(m.Maybe())

@@ -1141,7 +1141,7 @@ extern "C" cxm::Slot cxx_ArrayRef_begin_1eb0377f33(const cxm::Slot* slots_) try 
     return cxm::Slot(cxm::new_cursor(self.begin(), self.end()));
 } catch (...) { return cxm::fail(); }
 
-// c10::ArrayRef<long>: bool advance(const void* cursor)
+// c10::ArrayRef<long>: long advance(const void* cursor)
 extern "C" cxm::Slot cxx_ArrayRef_advance_7b645c7df6(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
@@ -1149,10 +1149,10 @@ extern "C" cxm::Slot cxx_ArrayRef_advance_7b645c7df6(const cxm::Slot* slots_) tr
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: long current(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_current_5476804aac(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_current_12a6f47ace(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.current());
+    return cxm::Slot(*((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.position);
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::ArrayRef<long>.
@@ -2050,7 +2050,7 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_begin_cb9e36fd4e(const cxm::Slot* sl
     return cxm::Slot(cxm::new_cursor(self, std::decay_t<decltype(self)>()));
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: bool advance(const void* cursor)
+// torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: long advance(const void* cursor)
 extern "C" cxm::Slot cxx_slot_iterator_impl_advance_93dc6a9867(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
@@ -2059,11 +2059,11 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_advance_93dc6a9867(const cxm::Slot* 
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: at::Tensor current(const void* cursor)
-extern "C" cxm::Slot cxx_slot_iterator_impl_current_1faac6df3c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_current_1b070b8a7c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
     cxm::Unlocked unlocked_;
-    return cxm::Slot(new at::Tensor(((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->value.current()));
+    return cxm::Slot(new at::Tensor(*((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->value.position));
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>.
@@ -2252,7 +2252,7 @@ extern "C" cxm::Slot cxx_ArrayRef_begin_48c57b759d(const cxm::Slot* slots_) try 
     return cxm::Slot(cxm::new_cursor(self.begin(), self.end()));
 } catch (...) { return cxm::fail(); }
 
-// c10::ArrayRef<std::optional<at::Tensor>>: bool advance(const void* cursor)
+// c10::ArrayRef<std::optional<at::Tensor>>: long advance(const void* cursor)
 extern "C" cxm::Slot cxx_ArrayRef_advance_38a592ef42(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
@@ -2260,10 +2260,10 @@ extern "C" cxm::Slot cxx_ArrayRef_advance_38a592ef42(const cxm::Slot* slots_) tr
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: const std::optional<at::Tensor>& current(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_current_d8362ba24a(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_current_459f7ac84d(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(__builtin_addressof(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.current()));
+    return cxm::Slot(__builtin_addressof(*((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.position));
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::ArrayRef<std::optional<at::Tensor>>.

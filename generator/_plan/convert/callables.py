@@ -22,7 +22,7 @@ from generator._plan.convert.base import IN, OUT, Conversion, Convert, Trait, Wa
 from generator._plan.data import Spec
 from generator._plan.spelling import SIZE, STRING, qualified, with_const
 
-_LENGTH = re.compile(r"\w*(len|length|size|bytes)_?|n|count|sz", re.IGNORECASE)
+_RAW_TEXT = re.compile(r"data|buf|buffer|bytes|chunk|ptr")
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ def upcall(
     """Arguments travel as results do, and the result as an argument does. `names` may be empty."""
     arguments = [_lent_text(each) or convert(each, OUT, context) for each in parameters]
     for position, length in enumerate(parameters[1:]):
-        name = names[position + 1] if len(names) == len(parameters) else ""
-        arguments[position] = _counted(arguments[position], length, name)
+        own, following = names[position : position + 2] if len(names) == len(parameters) else ("", "")
+        arguments[position] = _counted(arguments[position], own.lower(), length, following.lower())
     reply = Conversion(cpp="cxm::Void", spec=("void",), hint="object")
     if (
         isinstance(result, ReferenceType)
@@ -70,13 +70,17 @@ def _lent_text(type: Type) -> Conversion | None:
     return Conversion(cpp="cxm::LentText", spec=("lent text",), hint=hint)
 
 
-def _counted(text: Conversion, following: Type, name: str) -> Conversion:
-    """Text that comes with its length need not end in a NUL. An unnamed `size_t` is trusted only as a limit."""
+def _counted(text: Conversion, name: str, following: Type, its_name: str) -> Conversion:
+    """Text that comes with its length need not end in a NUL. An unnamed `size_t` is trusted only as a limit.
+
+    The names must say that the number is the text's: the `size` after a `path` is a file's.
+    """
     if text.spec[0] != "cstring" or not isinstance(following, ScalarType) or following.kind is not ScalarKind.INTEGER:
         return text
-    if _LENGTH.fullmatch(name) or (not name and following.spelling == SIZE.spelling):
-        return replace(text, cpp=f"cxm::Counted<{str(bool(name)).lower()}>")
-    return text
+    is_length = re.fullmatch(rf"({re.escape(name)}_?)?(len|length)|{re.escape(name or '-')}_?size", its_name)
+    if is_length or (_RAW_TEXT.fullmatch(name) and its_name in ("size", "n", "count", "nbytes")):
+        return replace(text, cpp="cxm::Counted<true>")
+    return replace(text, cpp="cxm::Counted<false>") if not its_name and following.spelling == SIZE.spelling else text
 
 
 def _inbound(

@@ -27,7 +27,7 @@ from cxxmirror._state import LIVE, OBJECT, OUTSIDE, OWNING, READ_ONLY, SUBCLASSE
 
 _REJECTED = (struct.error, OverflowError, AttributeError, KeyError, TypeError)
 _KNOWN_MARKS = {"signature", "this", "parameters", "result", "thunks", "subclass thunks"}
-_KNOWN_MARKS |= {"implicit", "template", "virtual"}
+_KNOWN_MARKS |= {"exact", "implicit", "template", "virtual"}
 
 
 class ShortCuts:

@@ -69,7 +69,8 @@ class Object(Pointer, metaclass=Meta):
             return Pointer.toString(self)
         name = f"{cls.__module__}.{cls.__qualname__}"
         if live_owner(self) is None:
-            return f"<{name}, {'null' if has_null_address(self) else 'closed'}>"
+            state = "null" if has_null_address(self) else "closed" if hasattr(self, "_cxx_owner") else "unfinished"
+            return f"<{name}, {state}>"
         is_whole = not self._cxx_flags & OUTSIDE
         shown = [(each, field) for each, table in tables.items() for field in table.get("shown", ()) if is_whole]
         fields = [f"{field}={reprlib.repr(vars(each)[field].fget(self))}" for each, field in shown[:_MOST_SHOWN]]

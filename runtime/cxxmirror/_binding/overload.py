@@ -7,16 +7,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cxxmirror._binding import subclassing, upcalls
-from cxxmirror._binding.convert.base import Converter
+from cxxmirror._binding.convert.base import IMPLICIT, OUT_OF_RANGE, Converter
 from cxxmirror._binding.convert.memory import available_bytes
 from cxxmirror._binding.convert.text import CString
 from cxxmirror._binding.frame import Frame, keep_all, owners_among
 from cxxmirror._binding.host import Thunk
 from cxxmirror._binding.slots import pack
+from cxxmirror._binding.ties import tie_after_call, tie_if_filled
 from cxxmirror._binding.transfer import Handover
-from cxxmirror._ownership import UNOWNED, checked_owner, kept_by
+from cxxmirror._ownership import checked_owner
 from cxxmirror._pointer import Pointer
-from cxxmirror._state import HELD, OWNING, READ_ONLY, SUBCLASSED, Owner
+from cxxmirror._state import HELD, READ_ONLY, SUBCLASSED, Owner
 from cxxmirror._values import Out
 
 if TYPE_CHECKING:
@@ -32,8 +33,8 @@ class Parameter:
     - `keep`: the receiver keeps the argument, or else the owned result does, or else the first object argument.
     - `borrow`: a reference or a view in the result may point into it.
     - `copy`: the keeper keeps what the argument keeps; `move` adds what it views; `swap` goes both ways.
-    - `filled`: it is a view that C++ fills in, and keeps the receiver.
-    - `into N`: argument N is a view that C++ fills in, and keeps this one.
+    - `into N`: argument N is a view that C++ fills in, and keeps this one; with `fills N`, only until the next time.
+    - `filled`: it is such a view, and keeps the receiver until the next time.
     """
 
     def __init__(self, table: Table, library: Library) -> None:
@@ -80,6 +81,7 @@ class Overload:
         self.lends: bool = table.get("lends", False)
         self.virtual: str | None = table.get("virtual")
         self.protected: bool = table.get("protected", False)
+        self.exact: bool = table.get("exact", False)
         self.detached: bool = table.get("detached", False)
 
     def bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Any] | None:
@@ -100,7 +102,7 @@ class Overload:
         ranks = []
         for parameter, value in zip(self.inputs, values, strict=True):
             rank = 0 if value is OMITTED else parameter.converter.rank(value)
-            if rank is None:
+            if rank is None or (self.exact and IMPLICIT <= rank < OUT_OF_RANGE):
                 return None
             ranks.append(rank)
         return ranks
@@ -146,7 +148,7 @@ class Overload:
                 for handover in handovers:
                     handover.undo()
             else:
-                _tie(keeper, None, ties, handovers)
+                tie_after_call(keeper, None, ties, handovers)
             raise
         if frame.frees_on_success and raw:
             handovers.pop().undo()
@@ -161,7 +163,7 @@ class Overload:
             value = results[0] if len(results) == 1 else tuple(results)
         if ties or handovers:
             written = [each.value for each in values if isinstance(each, Out)]
-            _tie(keeper, [value, *written], ties, handovers, owners_among(frame.held)[:1])
+            tie_after_call(keeper, [value, *written], ties, handovers, owners_among(frame.held)[:1])
         return value
 
     def _lower_receiver(self, this: Converter, receiver: Any, frame: Frame) -> int:
@@ -189,8 +191,9 @@ class Overload:
                     if isinstance(value, Pointer):
                         frame.wrappers.append(value)
                 elif tie == "filled":
-                    if isinstance(value, Pointer):
-                        keep_all(checked_owner(value), frame.held[:1])
+                    tie_if_filled(value, frame.held[:1], parameter, frame)
+                elif tie.startswith("fills "):
+                    tie_if_filled(values[int(tie.removeprefix("fills "))], frame.held[start:], parameter, frame)
                 elif tie.startswith("into "):
                     if isinstance(filled := values[int(tie.removeprefix("into "))], Pointer):
                         keep_all(checked_owner(filled), frame.held[start:])
@@ -231,33 +234,3 @@ class Overload:
         finally:
             upcalls.thread.lenders = lenders
             subclassing.thread.bypassed = None
-
-
-def _tie(
-    receiver: list[Owner],
-    results: list[Any] | None,
-    ties: list[tuple[str, list[object]]],
-    handovers: list[Handover],
-    first_argument: Sequence[Owner] = (),
-) -> None:
-    """`results` is None when the call raised; C++ may have stored its arguments all the same."""
-    owned = [each._cxx_owner for each in results or () if isinstance(each, Pointer) and each._cxx_flags & OWNING]
-    for tie, items in ties:
-        if tie == "result":
-            keepers = owned
-        elif receiver or owned or results is None:
-            keepers = receiver or owned
-        else:
-            keepers = [owner for owner in first_argument if owner is not items[0]] or [UNOWNED]
-        for keeper in keepers:
-            if tie in ("keep", "result"):
-                keep_all(keeper, items)
-                continue
-            for source in owners_among(items):
-                keep_all(keeper, kept_by(source))
-                if tie != "copy" and source.address:
-                    keep_all(keeper, source.roots)
-                if tie == "swap":
-                    keep_all(source, [*kept_by(keeper), *(keeper.roots if keeper.address else ())])
-    for handover in handovers:
-        handover.complete((receiver or owned or [UNOWNED])[0])

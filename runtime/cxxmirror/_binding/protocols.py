@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sized
 from itertools import islice
 from typing import Any
 
+_INSIDE = 2  # the step of an iterator that holds its element, and overwrites it at the next
+
 
 def checked_index(sequence: Sized, index: Any) -> Any:
     """Check an integer index and count a negative one from the end. Keys of other types are left to C++."""
@@ -28,10 +30,18 @@ def item_at(sequence: Any, index: Any, read: Callable[[Any, Any], Any] | None) -
 
 
 def iterate(
-    container: Any, begin: Callable[[Any], Any], advance: Callable[..., bool], current: Callable[..., Any]
+    container: Any, begin: Callable[[Any], Any], advance: Callable[..., int], current: Callable[..., Any]
 ) -> Iterator[Any]:
     cursor = begin(container)
-    return (current(container, cursor) for _ in iter(lambda: advance(container, cursor), False))
+    steps = iter(lambda: advance(container, cursor), 0)
+    return (_copied(current(container, cursor)) if step == _INSIDE else current(container, cursor) for step in steps)
+
+
+def _copied(element: Any) -> Any:
+    if type(element) is tuple:
+        return tuple(map(_copied, element))
+    copy = getattr(type(element), "__copy__", None)
+    return element if copy is None else copy(element)
 
 
 def in_place(wrapper: Any, result: Any) -> Any:

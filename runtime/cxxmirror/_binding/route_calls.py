@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 # What a tied argument must be free of for the tie to do nothing.
 _BARE = {"borrow": 0, "keep": 0, "copy": NO_KEPT, "move": NO_KEPT | NO_ROOTS}
 _KNOWN_MARKS = {"signature", "this", "parameters", "result", "thunks", "subclass thunks"}
-_KNOWN_MARKS |= {"detached", "implicit", "protected", "template", "variadic", "virtual"}
+_KNOWN_MARKS |= {"detached", "exact", "implicit", "protected", "template", "variadic", "virtual"}
 _ROLES = {"borrow": SOURCE, "keep": TIED}
 
 

@@ -109,6 +109,23 @@ template <class A> struct Quotient {
 template <class T> Quotient<Amount<T>> operator/(const Amount<T>& a, const Amount<T>& b) { return {a, b}; }
 using Weight = Amount<float>;
 
+template <class T> struct Scale {
+    Scale(T factor = 2) : factor(factor) {}
+    Scale(const Amount<T>&) : factor(0) {}
+    T factor;
+};
+template <class T> Scale<T> operator*(const Scale<T>& a, const Scale<T>& b) { return a.factor * b.factor; }
+template <class T> Scale<T> operator/(const Scale<T>& a, const Scale<T>& b) { return a.factor / b.factor; }
+template <class T> Amount<T> operator*(const Scale<T>& a, const Amount<T>& b) { return {a.factor * b.value}; }
+using Doubling = Scale<float>;
+
+struct Maybe {
+    Maybe() {}
+    ~Maybe() {}
+    bool has = false;
+    union { std::string text; };
+};
+
 template <int A> struct Power { int value = 2; };
 template <int A, int B> Power<A + B> operator*(Power<A>, Power<B>) { return {}; }
 using Length = Power<1>;
@@ -130,7 +147,7 @@ inline int prefixed_sum(int a, int b) { return a + b; }
 using OnText = void (*)(const char* text, int length);
 inline void feed(OnText call) { call("a\0bcdef", 3); }
 inline void feed_unnamed(std::function<void(const char*, std::size_t)> call) { call("abcdef", 2); }
-inline void feed_line(const std::function<void(const char* file, std::size_t line)>& call) { call("abcdef", 2); }
+inline void feed_file(const std::function<void(const char* path, std::size_t size)>& call) { call("abcdef", 2); }
 struct Reader {
     virtual ~Reader() = default;
     virtual void chunk(const char* data, std::size_t size) = 0;
@@ -162,6 +179,15 @@ struct idioms_node { int size; };
 inline idioms_file* idioms_file_open() { static int file; return (idioms_file*)&file; }
 inline int idioms_file_close(idioms_file*) { static int busy = 2; return --busy; }
 inline void idioms_file_delete_line(idioms_file*) {}
+inline int idioms_file_should_close(idioms_file*) { return 0; }
+inline int idioms_file_bytes_free(idioms_file*) { return 0; }
+struct idioms_door;
+inline idioms_door* idioms_front_door() { static int door; return (idioms_door*)&door; }
+inline void idioms_door_open(idioms_door*) {}
+inline void idioms_door_close(idioms_door*) {}
+struct idioms_text { int size; };
+inline idioms_text* idioms_scratch_text() { static idioms_text text{1}; return &text; }
+inline void idioms_text_free(idioms_text* text) { text->size = 0; }
 inline idioms_port* idioms_port_new() { static int port; return (idioms_port*)&port; }
 inline void idioms_port_close(idioms_port*) {}
 inline void IDIOMS_freePort(idioms_port*) {}

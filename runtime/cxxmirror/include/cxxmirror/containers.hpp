@@ -214,25 +214,23 @@ private:
 // A Python iterator's place in a C++ range. It steps late, so the last element read stays valid.
 template <class Begin, class End> struct Cursor {
     Cursor(Begin begin, End end) : position(std::move(begin)), end(std::move(end)) {}
-    bool advance() {
-        if (std::exchange(started, true)) ++position;
-        return static_cast<bool>(position != end);
-    }
-    // An element that lies inside its iterator would change with the next step, so a copy of the iterator gives it.
-    decltype(auto) current() {
-        if constexpr (std::is_lvalue_reference_v<decltype(*position)> && std::is_copy_constructible_v<Begin>) {
-            auto& element = *position;
-            bool is_inside = Slot(__builtin_addressof(element)) - Slot(__builtin_addressof(position)) < sizeof position;
-            return is_inside ? *copies.keep<Begin>(position) : element;
-        } else {
-            return *position;
-        }
+    // 0 at the end, and 2 if the element lies inside the iterator, where the next step would overwrite it.
+    int advance() {
+        if (step) ++position;
+        if (!(position != end)) return 0;
+        return step ? step : step = 1 + holds_element();
     }
 
-    Scratch copies;
+    bool holds_element() {
+        if constexpr (std::is_lvalue_reference_v<decltype(*position)>) {
+            return Slot(__builtin_addressof(*position)) - Slot(__builtin_addressof(position)) < sizeof position;
+        }
+        return false;
+    }
+
     Begin position;
     End end;
-    bool started = false;
+    int step = 0;
 };
 
 template <class Begin, class End> Held<Cursor<Begin, End>>* new_cursor(Begin begin, End end) {

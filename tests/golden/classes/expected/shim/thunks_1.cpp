@@ -304,7 +304,7 @@ extern "C" cxm::Slot cxx_Pens_begin_02b10cb99b(const cxm::Slot* slots_) try {
     return cxm::Slot(cxm::new_cursor(self.first(), self.last()));
 } catch (...) { return cxm::fail(); }
 
-// zoo::Pens: bool advance(const void* cursor)
+// zoo::Pens: long advance(const void* cursor)
 extern "C" cxm::Slot cxx_Pens_advance_dfd1bbb243(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const zoo::Pens>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
@@ -313,11 +313,11 @@ extern "C" cxm::Slot cxx_Pens_advance_dfd1bbb243(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: int current(const void* cursor)
-extern "C" cxm::Slot cxx_Pens_current_8c8c512b86(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Pens_current_90d53f3101(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const zoo::Pens>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
     cxm::Unlocked unlocked_;
-    return cxm::Slot(((decltype(cxm::new_cursor(self.first(), self.last())))arg0_)->value.current());
+    return cxm::Slot(*((decltype(cxm::new_cursor(self.first(), self.last())))arg0_)->value.position);
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: int& at(int number)

@@ -1,0 +1,57 @@
+"""Keeping alive what a call connects. `Parameter` lists the ties."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from ctypes import string_at
+from typing import Any
+
+from cxxmirror._binding.frame import Frame, keep_all, owners_among
+from cxxmirror._binding.transfer import Handover
+from cxxmirror._ownership import UNOWNED, checked_owner, keep_latest, kept_by
+from cxxmirror._pointer import Pointer
+from cxxmirror._state import OWNING, Owner
+
+
+def tie_if_filled(view: object, sources: list[object], filler: object, frame: Frame) -> None:
+    """If the call changes `view`, it keeps `sources` in place of those that the same `filler` gave it before."""
+    if not isinstance(view, Pointer):
+        return
+    owner, address, size = checked_owner(view), view._cxx_address, view._cxx.size
+    before = string_at(address, size)
+
+    def tie() -> None:
+        if string_at(address, size) != before:
+            keep_latest(owner, hash((address, id(filler))), sources)
+
+    frame.afterwards.append(tie)
+
+
+def tie_after_call(
+    receiver: list[Owner],
+    results: list[Any] | None,
+    ties: list[tuple[str, list[object]]],
+    handovers: list[Handover],
+    first_argument: Sequence[Owner] = (),
+) -> None:
+    """`results` is None when the call raised; C++ may have stored its arguments all the same."""
+    owned = [each._cxx_owner for each in results or () if isinstance(each, Pointer) and each._cxx_flags & OWNING]
+    for tie, items in ties:
+        if tie == "result":
+            keepers = owned
+        elif receiver or owned or results is None:
+            keepers = receiver or owned
+        else:
+            keepers = [owner for owner in first_argument if owner is not items[0]] or [UNOWNED]
+        for keeper in keepers:
+            if tie in ("keep", "result"):
+                keep_all(keeper, items)
+                continue
+            for source in owners_among(items):
+                keep_all(keeper, kept_by(source))
+                if tie != "copy" and source.address:
+                    keep_all(keeper, source.roots)
+                if tie == "swap":
+                    keep_all(source, [*kept_by(keeper), *(keeper.roots if keeper.address else ())])
+    for handover in handovers:
+        handover.complete((receiver or owned or [UNOWNED])[0])

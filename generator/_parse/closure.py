@@ -66,6 +66,8 @@ class Closure:
         self._followed_bases: set[tuple[str, frozenset[str] | None]] = set()
         self._exposed: dict[str, None] = {}
         self._waiting: list[tuple[RecordType, Chain]] = []
+        # The types that the request names or a plain signature has, as opposed to a typedef or another instance.
+        self._used: set[str] = set()
         self._enums: dict[str, None] = {}
         self._instances: dict[str, list[Function]] = {}
         self.aliases: list[Alias] = []
@@ -81,6 +83,7 @@ class Closure:
         if type_.spelling in self._request.inherited:
             return
         self._considered.add(type_.spelling)
+        self._used.add(type_.spelling)
         if isinstance(type_, RecordType):
             self._expose(replace(type_, const=False), ())
         elif isinstance(type_, EnumType):
@@ -89,26 +92,74 @@ class Closure:
     def follow(self, declaration: Declaration, chain: Chain = ()) -> None:
         for type_ in types_in(declaration):
             self.mention(type_, chain)
+            if not chain and not isinstance(declaration, Alias):
+                self._used.update(each.spelling for each in self._tags_in(type_))
 
     def mention(self, type_: Type | str | None, chain: Chain = ()) -> None:
+        for each in self._tags_in(type_):
+            if each.spelling not in self._considered:
+                self._considered.add(each.spelling)
+                self._consider(each, chain)
+
+    def _tags_in(self, type_: Type | str | None) -> Iterator[RecordType | EnumType]:
+        parts: Iterable[Type | str] = ()
         if isinstance(type_, PointerType | ReferenceType):
-            self.mention(type_.target, chain)
+            parts = (type_.target,)
         elif isinstance(type_, ArrayType):
-            self.mention(type_.element, chain)
+            parts = (type_.element,)
         elif isinstance(type_, FunctionType):
-            for part in (type_.result, *type_.parameters):
-                self.mention(part, chain)
-        elif isinstance(type_, RecordType | EnumType) and type_.spelling not in self._considered:
-            self._considered.add(type_.spelling)
-            self._consider(type_, chain)
+            parts = (type_.result, *type_.parameters)
+        elif isinstance(type_, RecordType) and type_.template in self._request.value_templates:
+            parts = type_.arguments
+        elif isinstance(type_, RecordType | EnumType):
+            yield type_
+        for part in parts:
+            yield from self._tags_in(part)
 
     def complete(self) -> None:
         while self._waiting:
-            wave, self._waiting = self._waiting, []
+            wave = self._next_wave()
             self._read([type_ for type_, _ in wave])
             for type_, chain in wave:
+                before = len(self._waiting)
                 self._follow_members(self._drafts[type_.spelling], chain)
+                if type_.template and self._tags[type_.spelling].instantiated:
+                    self._limit_offspring(type_, type_.template, before)
         self._add_mixed_operators()
+
+    def _next_wave(self) -> list[tuple[RecordType, Chain]]:
+        """Of the instances that only typedefs name, the first shows whether its template is worth reading."""
+        wave, waiting, self._waiting = [], self._waiting, []
+        sampled: set[str] = set()
+        for type_, chain in waiting:
+            is_optional = bool(chain) and type_.spelling not in self._used
+            template = type_.template if is_optional and len(chain) == 1 else None
+            if is_optional and (refusal := self._budget.prolific(template) or self._budget.expression(type_)):
+                self._withdraw(type_, chain)
+                self.unread.append(as_unread(self._tags[type_.spelling].declaration, UnreadKind.OVER_LIMIT, refusal))
+            elif template in sampled:
+                self._waiting.append((type_, chain))
+            else:
+                wave.append((type_, chain))
+                if template is not None and not self._budget.has_counted(template):
+                    sampled.add(template)
+        return wave
+
+    def _limit_offspring(self, parent: RecordType, template: str, first: int) -> None:
+        """The members of an expression template, as in Eigen, lead to scores of others that each do the same."""
+        found = self._waiting[first:]
+        offspring = [(type_, chain) for type_, chain in found if chain]
+        if refusal := self._budget.count_offspring(template, len(offspring)):
+            self._waiting[first:] = [(type_, chain) for type_, chain in found if not chain]
+            for type_, chain in offspring:
+                self._withdraw(type_, chain)
+            self.unread.append(as_unread(self._tags[parent.spelling].declaration, UnreadKind.OVER_LIMIT, refusal))
+
+    def _withdraw(self, type_: RecordType, chain: Chain) -> None:
+        """A later signature may still ask for it."""
+        del self._exposed[type_.spelling]
+        self._considered.discard(type_.spelling)
+        self._budget.refund(chain)
 
     def _add_mixed_operators(self) -> None:
         """These need both classes to be known. One whose result would be a new class is not taken."""
@@ -121,10 +172,6 @@ class Closure:
 
     def _consider(self, type_: RecordType | EnumType, chain: Chain) -> None:
         tag = self._tags[type_.spelling]
-        if isinstance(type_, RecordType) and type_.template in self._request.value_templates:
-            for argument in type_.arguments:
-                self.mention(argument, chain)
-            return
         if isinstance(type_, RecordType) and is_reserved(tag.declaration.namespace):
             return
         if not tag.nameable or type_.spelling in self._request.inherited or self._is_skipped(type_.spelling):

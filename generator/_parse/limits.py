@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 
+from generator._model.types import RecordType
+
 # The longest chain of instances in which each is mentioned only by the one before.
 MAX_TEMPLATE_DEPTH = 16
 # The most instances that signatures may pull in.
 MAX_INSTANCES = 10_000
-# The most instances of one template that its own instances may pull in, which bounds a chain that branches.
-MAX_RECURSIVE_INSTANCES = 150
+# The most instances that one template may lead to by recursion or through others, which bounds a chain that branches.
+MAX_DESCENDANTS = 150
+# The most instances that the members of one instance may pull in.
+MAX_OFFSPRING = 48
 # The most pairs of different classes on which operator templates are tried.
 MAX_OPERAND_PAIRS = 600
 # Arguments that double at each step outgrow memory long before the chain ends.
@@ -22,20 +26,52 @@ Chain = tuple[str, ...]
 class InstanceBudget:
     def __init__(self) -> None:
         self._total = 0
-        self._recursive: Counter[str] = Counter()
+        self._descendants: Counter[str] = Counter()
+        self._offspring: dict[str, int] = {}
+
+    def count_offspring(self, template: str, count: int) -> str | None:
+        """Note how many new instances the members of one instance mention, and say if they are too many."""
+        self._offspring[template] = max(count, self._offspring.get(template, 0))
+        return self.prolific(template)
+
+    def has_counted(self, template: str) -> bool:
+        return template in self._offspring
+
+    def prolific(self, template: str | None) -> str | None:
+        if self._offspring.get(template or "", 0) <= MAX_OFFSPRING:
+            return None
+        return f"the members of one {template} lead to more than {MAX_OFFSPRING} other template instances"
+
+    def expression(self, instance: RecordType) -> str | None:
+        """Why not to read an instance that wraps a prolific one of its own library."""
+        library = (instance.template or "").partition("::")[0]
+        operands = [
+            each
+            for each in instance.arguments
+            if isinstance(each, RecordType) and (each.template or "").startswith(f"{library}::")
+        ]
+        return next(filter(None, (self.prolific(each.template) or self.expression(each) for each in operands)), None)
 
     def refusal(self, spelling: str, chain: Chain) -> str | None:
         """Count one more instance, whose template ends `chain`, or say which limit it would pass."""
-        template = chain[-1]
-        is_recursive = template in chain[:-1]
+        root = chain[0]
+        is_descendant = _is_descendant(chain)
         if len(chain) > MAX_TEMPLATE_DEPTH:
             return f"it is reached only through more than {MAX_TEMPLATE_DEPTH} other template instances"
         if len(spelling) > MAX_SPELLING_LENGTH:
             return f"its name is longer than {MAX_SPELLING_LENGTH} characters"
-        if is_recursive and self._recursive[template] >= MAX_RECURSIVE_INSTANCES:
-            return f"{template} leads to more than {MAX_RECURSIVE_INSTANCES} further instances of itself"
+        if is_descendant and self._descendants[root] >= MAX_DESCENDANTS:
+            return f"{root} leads to more than {MAX_DESCENDANTS} further instances"
         if self._total >= MAX_INSTANCES:
             return f"there are more than {MAX_INSTANCES} template instances"
         self._total += 1
-        self._recursive[template] += is_recursive
+        self._descendants[root] += is_descendant
         return None
+
+    def refund(self, chain: Chain) -> None:
+        self._total -= 1
+        self._descendants[chain[0]] -= _is_descendant(chain)
+
+
+def _is_descendant(chain: Chain) -> bool:
+    return len(chain) > 2 or chain[1:] == chain[:1]

@@ -4,7 +4,7 @@ import pytest
 
 from generator._model.declarations import FunctionKind, UnreadKind
 from generator._model.request import Request
-from generator._parse.limits import MAX_INSTANCES, MAX_TEMPLATE_DEPTH
+from generator._parse.limits import MAX_INSTANCES, MAX_OFFSPRING, MAX_TEMPLATE_DEPTH
 
 BOX = """
     #include <ostream>
@@ -128,12 +128,33 @@ def test_an_invalid_instance_does_not_sink_the_rest(read):
         "template <class A, class B> struct G { G<G, G> next(); }; G<int, int> start();",
         "template <long N> struct G { G<3 * N> a(); G<3 * N + 1> b(); G<3 * N + 2> c(); }; G<1> start();",
         "template <int N> struct G { struct In { G<N + 1> next(); }; }; G<0> start();",
+        "".join(f"template <class T> struct {name};" for name in "ABCDEFG")
+        + "template <class T> struct Base { A<T> a(); B<T> b(); C<T> c(); D<T> d(); E<T> e(); F<T> f(); G<T> g(); };"
+        + "".join(f"template <class T> struct {name} : Base<{name}<T>> {{}};" for name in "ABCDEFG")
+        + "G<int> start();",
     ],
 )
 def test_endless_families_of_instances_are_cut_off(read, text):
     model = read(text)
     assert 1 < len(model.records) < MAX_INSTANCES / 10
     assert UnreadKind.OVER_LIMIT in {entry.kind for entry in model.unread}
+
+
+def test_an_expression_template_is_read_only_where_a_signature_uses_it(read):
+    members = "".join(f"Lazy<Matrix, {n}> f{n}();" for n in range(MAX_OFFSPRING + 1))
+    typedefs = "".join(f"using Matrix{n} = Matrix<{n}>;" for n in range(1, 6))
+    model = read(
+        f"""
+        struct Shape {{}};
+        template <class T, int> struct Lazy {{}};
+        template <int N> struct Matrix {{ Shape shape(); {members} }};
+        {typedefs}
+        Matrix4 make();
+        struct Solver {{ Lazy<Matrix4, 7> solve(); }};
+        """
+    )
+    assert set(model.records) == {"Shape", "Solver", "Matrix<1>", "Matrix<4>", "Lazy<Matrix<4>, 7>"}
+    assert {entry.name for entry in model.unread if entry.kind is UnreadKind.OVER_LIMIT} == {"Matrix"}
 
 
 def test_a_chain_within_the_limit_is_read_whole(read):

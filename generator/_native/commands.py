@@ -9,8 +9,9 @@ PRELUDE = "prelude.hpp"
 # With a section for each function and variable, the linker can drop exactly those that cannot link.
 _COMMON = ("-fPIC", "-w", "-pthread", "-ffunction-sections", "-fdata-sections", "-fno-plt")
 _SHIM = ("-O1", "-fvisibility-inlines-hidden", "-ftemplate-backtrace-limit=0")
-_GCC_ERRORS = ("-fmax-errors=0", "-fno-diagnostics-show-caret")
-_CLANG_ERRORS = ("-ferror-limit=0", "-fno-caret-diagnostics", "-fmacro-backtrace-limit=0")
+# With this heap, gcc compiles an ordinary shard without stopping to collect garbage.
+_GCC = ("-fmax-errors=0", "-fno-diagnostics-show-caret", "--param=ggc-min-heapsize=262144")
+_CLANG = ("-ferror-limit=0", "-fno-caret-diagnostics", "-fmacro-backtrace-limit=0")
 # These follow the user's flags, since this stage has to read the messages and the objects' machine code.
 _READABLE = ("-fdiagnostics-color=never", "-fmessage-length=0", "-fno-lto")
 
@@ -43,13 +44,13 @@ class Commands:
         return self._compile(str(source), "-O2", *_COMMON, *flags, "-fvisibility=default", *_READABLE)
 
     def _shim_flags(self) -> tuple[str, ...]:
-        errors = _CLANG_ERRORS if self._is_clang else _GCC_ERRORS
+        particular = _CLANG if self._is_clang else _GCC
         environment = self._environment
         flags = (*environment.preprocessor_flags, *environment.compile_flags)
         if any(flag.startswith("-fsanitize=") and "address" in flag for flag in flags):
             # The sanitizer's table of globals refers to every virtual table, even those that cannot link.
             flags += ("-mllvm", "-asan-globals=0") if self._is_clang else ("--param=asan-globals=0",)
-        return (*_SHIM, *_COMMON, *errors, *flags, *_READABLE)
+        return (*_SHIM, *_COMMON, *particular, *flags, *_READABLE)
 
     def _compile(self, source: str, *flags: str) -> tuple[str, ...]:
         return (*self._environment.launcher, *self._environment.compiler, *flags, "-c", source)

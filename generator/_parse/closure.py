@@ -25,7 +25,6 @@ from generator._model.types import (
     PointerType,
     RecordType,
     ReferenceType,
-    ScalarType,
     Type,
 )
 from generator._parse.declarations import DeclarationReader, as_unread
@@ -64,7 +63,7 @@ class Closure:
         self._drafts: dict[str, Draft] = {}
         self._considered: set[str] = set()
         self._followed_bases: set[tuple[str, frozenset[str] | None]] = set()
-        self._exposed: dict[str, None] = {}
+        self._exposed: dict[str, Chain] = {}
         self._waiting: list[tuple[RecordType, Chain]] = []
         # The types that the request names or a plain signature has, as opposed to a typedef or another instance.
         self._used: set[str] = set()
@@ -149,7 +148,8 @@ class Closure:
         """The members of an expression template, as in Eigen, lead to scores of others that each do the same."""
         found = self._waiting[first:]
         offspring = [(type_, chain) for type_, chain in found if chain]
-        if refusal := self._budget.count_offspring(template, len(offspring)):
+        built_on_it = sum(parent.spelling in type_.spelling for type_, _ in offspring)
+        if refusal := self._budget.count_offspring(template, built_on_it):
             self._waiting[first:] = [(type_, chain) for type_, chain in found if not chain]
             for type_, chain in offspring:
                 self._withdraw(type_, chain)
@@ -159,15 +159,15 @@ class Closure:
         """A later signature may still ask for it."""
         del self._exposed[type_.spelling]
         self._considered.discard(type_.spelling)
-        self._budget.refund(chain)
+        self._budget.refund(type_, chain)
 
     def _add_mixed_operators(self) -> None:
         """These need both classes to be known. One whose result would be a new class is not taken."""
-        whole = [self._drafts[each].type for each in self._exposed]
+        whole = [self._drafts[each].type for each, chain in self._exposed.items() if len(chain) <= 1]
         pairs = self._operators.pairs([each for each in whole if self._selection.member_filter(each) is None])
         jobs = (self._operators.between(self._drafts[left.spelling].scope, left, right) for left, right in pairs)
         for (left, _), found in zip(pairs, self._prober.run(jobs), strict=True):
-            known = [f for f in found if isinstance(f.result, ScalarType) or f.result.spelling in self._exposed]
+            known = [f for f in found if all(each.spelling in self._exposed for each in self._tags_in(f.result))]
             self._drafts[left.spelling].add_functions(known)
 
     def _consider(self, type_: RecordType | EnumType, chain: Chain) -> None:
@@ -180,7 +180,7 @@ class Closure:
             self._enums[type_.spelling] = None
         elif self._request.discover:
             chain = (*chain, type_.template or tag.declaration.name) if tag.instantiated else ()
-            refusal = self._budget.refusal(type_.spelling, chain) if chain else None
+            refusal = self._budget.refusal(type_, chain) if chain else None
             if refusal is None:
                 self._expose(replace(type_, const=False), chain)
             else:
@@ -206,7 +206,7 @@ class Closure:
 
     def _expose(self, type_: RecordType, chain: Chain) -> None:
         if type_.spelling not in self._exposed:
-            self._exposed[type_.spelling] = None
+            self._exposed[type_.spelling] = chain
             self._waiting.append((type_, chain))
 
     def _read(self, types: Iterable[RecordType]) -> None:

@@ -10,11 +10,11 @@ from generator._model.types import RecordType
 MAX_TEMPLATE_DEPTH = 16
 # The most instances that signatures may pull in.
 MAX_INSTANCES = 10_000
-# The most instances that one template may lead to by recursion or through others, which bounds a chain that branches.
+# The most instances that one template may lead to by recursion or wrapping, which bounds a chain that branches.
 MAX_DESCENDANTS = 150
-# The most instances that the members of one instance may pull in.
-MAX_OFFSPRING = 48
-# The most pairs of different classes on which operator templates are tried.
+# The most instances that the members of one instance may build on it, as an expression template's do.
+MAX_OFFSPRING = 32
+# The most pairs of classes on which operator templates are tried.
 MAX_OPERAND_PAIRS = 600
 # Arguments that double at each step outgrow memory long before the chain ends.
 MAX_SPELLING_LENGTH = 4_000
@@ -30,7 +30,7 @@ class InstanceBudget:
         self._offspring: dict[str, int] = {}
 
     def count_offspring(self, template: str, count: int) -> str | None:
-        """Note how many new instances the members of one instance mention, and say if they are too many."""
+        """Note how many new instances the members of one instance build on it, and say if they are too many."""
         self._offspring[template] = max(count, self._offspring.get(template, 0))
         return self.prolific(template)
 
@@ -40,7 +40,7 @@ class InstanceBudget:
     def prolific(self, template: str | None) -> str | None:
         if self._offspring.get(template or "", 0) <= MAX_OFFSPRING:
             return None
-        return f"the members of one {template} lead to more than {MAX_OFFSPRING} other template instances"
+        return f"the members of one {template} build more than {MAX_OFFSPRING} other template instances on it"
 
     def expression(self, instance: RecordType) -> str | None:
         """Why not to read an instance that wraps a prolific one of its own library."""
@@ -52,13 +52,13 @@ class InstanceBudget:
         ]
         return next(filter(None, (self.prolific(each.template) or self.expression(each) for each in operands)), None)
 
-    def refusal(self, spelling: str, chain: Chain) -> str | None:
+    def refusal(self, instance: RecordType, chain: Chain) -> str | None:
         """Count one more instance, whose template ends `chain`, or say which limit it would pass."""
         root = chain[0]
-        is_descendant = _is_descendant(chain)
+        is_descendant = _is_descendant(instance, chain)
         if len(chain) > MAX_TEMPLATE_DEPTH:
             return f"it is reached only through more than {MAX_TEMPLATE_DEPTH} other template instances"
-        if len(spelling) > MAX_SPELLING_LENGTH:
+        if len(instance.spelling) > MAX_SPELLING_LENGTH:
             return f"its name is longer than {MAX_SPELLING_LENGTH} characters"
         if is_descendant and self._descendants[root] >= MAX_DESCENDANTS:
             return f"{root} leads to more than {MAX_DESCENDANTS} further instances"
@@ -68,10 +68,11 @@ class InstanceBudget:
         self._descendants[root] += is_descendant
         return None
 
-    def refund(self, chain: Chain) -> None:
+    def refund(self, instance: RecordType, chain: Chain) -> None:
         self._total -= 1
-        self._descendants[chain[0]] -= _is_descendant(chain)
+        self._descendants[chain[0]] -= _is_descendant(instance, chain)
 
 
-def _is_descendant(chain: Chain) -> bool:
-    return len(chain) > 2 or chain[1:] == chain[:1]
+def _is_descendant(instance: RecordType, chain: Chain) -> bool:
+    wraps = any(isinstance(each, RecordType) and each.template in chain[1:-1] for each in instance.arguments)
+    return wraps or chain[-1] in chain[:-1]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, permutations
+from itertools import islice, product
 
 from generator._model.declarations import Access, Function
 from generator._model.types import RecordType, ReferenceType, Type
-from generator._parse.calls import argument_list, construction
+from generator._parse.calls import argument_list, construction, method_call
 from generator._parse.cursors import Cursor
 from generator._parse.declarations import DeclarationReader, Scope
 from generator._parse.index import namespace_of
@@ -28,8 +28,11 @@ _ARITHMETIC = _named("+ - * / % & | ^")
 _IN_PLACE = _named("+= -= *= /= %= &= |= ^=")
 _UNARY = _named("+ - ~")
 _OUTPUT = "operator<<"
-_TRIED = _COMPARISONS | _ARITHMETIC | _IN_PLACE | _UNARY | {_OUTPUT}
+_BINARY = _COMPARISONS | _ARITHMETIC | _IN_PLACE
+_TRIED = _BINARY | _UNARY | {_OUTPUT}
 
+# How C++ code keeps a parameter out of deduction, so that its argument may be converted.
+_UNDEDUCED = re.compile(r"identity|typename ")
 _STRING = "const std::string&"
 _USUAL_ARGUMENTS = {
     "operator[]": ("const int&", _STRING),
@@ -62,7 +65,7 @@ def _evaluated(operator: Function, record: str) -> Job[Function | None]:
     """
     if operator.name not in _ARITHMETIC | _UNARY | _IN_PLACE:
         return operator
-    operator, result = replace(operator, deduced=True), _referent(operator.result)
+    operator, result = _marked(operator), _referent(operator.result)
     if not isinstance(result, RecordType) or result.template is None or result.spelling == record:
         return operator
     if record in result.spelling:
@@ -73,47 +76,73 @@ def _evaluated(operator: Function, record: str) -> Job[Function | None]:
     return None if result.spelling.partition("<")[0] == record.partition("<")[0] else operator
 
 
+def _marked(operator: Function) -> Function:
+    return replace(operator, deduced=not any(_UNDEDUCED.search(each.written) for each in operator.parameters))
+
+
 def _referent(type_: Type) -> Type:
     return type_.target if isinstance(type_, ReferenceType) else type_
 
 
 class OperatorTemplates:
-    """Those outside a class, found by argument-dependent lookup."""
+    """Those outside a class, found by argument-dependent lookup, and any that combine two classes."""
 
     def __init__(self, reader: DeclarationReader) -> None:
         self._reader = reader
         self._by_operand: dict[str, set[str]] = {}
+        # The names of each record's friend and member templates, by its spelling.
+        self._friends: dict[str, set[str]] = {}
+        self._members: dict[str, set[str]] = {}
         for entry in reader.index.entries:
             if entry.cursor.kind == Kind.FUNCTION_TEMPLATE and entry.name in _TRIED:
                 for operand in _operand_classes(entry.cursor):
                     self._by_operand.setdefault(operand, set()).add(entry.name)
 
-    def instances(self, scope: Scope, record: RecordType, friends: Sequence[Cursor]) -> Job[list[Function]]:
-        names = sorted((self._names_for(record) | {each.name for each in friends}) & _TRIED)
-        calls = [(name, operands) for name in names for operands in _operand_lists(name, record.spelling)]
+    def instances(
+        self, scope: Scope, record: RecordType, friends: Sequence[Cursor], members: Sequence[Cursor]
+    ) -> Job[list[Function]]:
+        self._friends[record.spelling] = {each.name for each in friends}
+        self._members[record.spelling] = {each.name for each in members if each.access is Access.PUBLIC}
+        calls = [
+            f"{name}({argument_list(operands)})"
+            for name in sorted(self._names_for(record) & _TRIED)
+            for operands in _operand_lists(name, record.spelling)
+        ]
         return (yield from evaluated((yield from self._callees(scope, calls)), record.spelling))
 
     def pairs(self, records: Sequence[RecordType]) -> list[tuple[RecordType, RecordType]]:
-        """The different classes that an operator may combine, such as a matrix and a vector."""
-        operands = [each for each in records if self._names_for(each) & _ARITHMETIC]
-        return list(islice(permutations(operands, 2), MAX_OPERAND_PAIRS))
+        """The classes that an operator may combine, such as a matrix and a vector."""
+        operands = [each for each in records if (self._names_for(each) | self._members_of(each)) & _ARITHMETIC]
+        return list(islice(product(operands, operands), MAX_OPERAND_PAIRS))
 
     def between(self, scope: Scope, left: RecordType, right: RecordType) -> Job[list[Function]]:
         """Those that take both as they are."""
-        names = sorted(self._names_for(left) & _ARITHMETIC)
-        operands = (f"const {left.spelling}&", f"const {right.spelling}&")
-        found = yield from self._callees(scope, [(name, operands) for name in names])
+        other = argument_list([f"const {right.spelling}&"])
+        free = [
+            f"{name}({argument_list([_left_operand(name, left.spelling)])}, {other})"
+            for name in sorted(self._names_for(left) & _BINARY)
+        ]
+        members = [
+            method_call(left.spelling, name, other, const=name not in _IN_PLACE)
+            for name in sorted(self._members_of(left) & _BINARY)
+        ]
+        found = yield from self._callees(scope, [*free, *members])
         return [
-            replace(each, deduced=True)
+            _marked(each)
             for each in found
-            if [_referent(parameter.type).spelling for parameter in each.parameters] == [left.spelling, right.spelling]
+            if [_referent(parameter.type).spelling for parameter in each.parameters]
+            in ([left.spelling, right.spelling], [right.spelling])
         ]
 
     def _names_for(self, record: RecordType) -> set[str]:
-        return self._by_operand.get(record.template or record.spelling, set())
+        outside = self._by_operand.get(record.template or record.spelling, set())
+        return outside | self._friends.get(record.spelling, set())
 
-    def _callees(self, scope: Scope, calls: Sequence[tuple[str, Sequence[str]]]) -> Job[list[Function]]:
-        answers = yield [expression_probe(f"{name}({argument_list(operands)})") for name, operands in calls]
+    def _members_of(self, record: RecordType) -> set[str]:
+        return self._members.get(record.spelling, set())
+
+    def _callees(self, scope: Scope, calls: Sequence[str]) -> Job[list[Function]]:
+        answers = yield [expression_probe(call) for call in calls]
         return [
             replace(self._reader.function(scope, callee), access=Access.PUBLIC)
             for callee in filter(None, (answer.function for answer in answers))
@@ -121,8 +150,12 @@ class OperatorTemplates:
         ]
 
 
+def _left_operand(name: str, record: str) -> str:
+    return f"{record}&" if name in _IN_PLACE else f"const {record}&"
+
+
 def _operand_lists(name: str, record: str) -> Iterator[tuple[str, ...]]:
-    this = f"{record}&" if name in _IN_PLACE else f"const {record}&"
+    this = _left_operand(name, record)
     yield from ((this, other) for other in usual_operands(name, record))
     if name == _OUTPUT:
         yield "std::ostream&", this

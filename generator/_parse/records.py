@@ -102,7 +102,7 @@ class _MemberReader:
             *(self._method(method) for method in methods if self._is_wanted(method)),
             *(self._method_template(template) for template in templates if self._is_public(template)),
             *map(self._friend, friends),
-            operators.instances(self._scope, draft.type, friend_templates),
+            operators.instances(self._scope, draft.type, friend_templates, templates),
         ]
         other_jobs = [self._other_member(member) for member in members if member.kind not in METHODS]
         yield from together([self._add_functions(function_jobs), self._read_elements(), *other_jobs])

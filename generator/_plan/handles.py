@@ -13,7 +13,7 @@ _FREEING = ("free", "destroy", "delete", "finalize")
 # These may or may not free, so they only show that `close` is not the library's last word on a handle.
 _ENDING = (*_FREEING, "release", "unref", "cleanup", "dispose", "deinit")
 _OPENING = ("open", "reopen")
-_MAKING = {"new", "create", "alloc", "make"}
+_ALLOCATING = {"new", "create", "alloc", "make", "load", "open", "parse", "read"}
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
 
 
@@ -24,20 +24,26 @@ def implied(function: Function, context: Context) -> tuple[Annotation, ...]:
     if handle is None or facts is None:
         return ()
     others = context.model.functions
-    if _is_named(function, _FREEING):
+    making = {word for each in others if _makes(each, handle) for word in _words(each)}
+    users = [each for each in others if each.parameters and each.parameters[0].type.spelling == f"{handle} *"]
+    if _is_named(function, _FREEING, making):
         if not facts.complete:
             return (_frees("always"),)
-        # Unless the library also allocates the struct, such a function frees only what is inside.
-        makers = (each for each in others if each.result.spelling == f"{handle} *")
-        is_allocated = function.extern_c and any(_MAKING.intersection(_words(each)) for each in makers)
-        return (_frees("borrowed"),) if is_allocated else ()
+        # Where the caller supplies the struct to `x_init`, such a function frees only what is inside.
+        is_supplied = any("init" in _words(each) for each in users) and not making & _ALLOCATING
+        return (_frees("borrowed"),) if function.extern_c and not is_supplied else ()
     result = function.result
     has_status = isinstance(result, ScalarType) and result.kind is ScalarKind.INTEGER
-    if facts.complete or not _is_named(function, ("close",)) or not (has_status or isinstance(result, VoidType)):
+    if facts.complete or not _is_named(function, ("close",), making):
         return ()
-    users = [each for each in others if each.parameters and each.parameters[0].type.spelling == f"{handle} *"]
-    outlives = any(_is_named(each, _OPENING) or (_handle_of(each) and _is_named(each, _ENDING)) for each in users)
-    return () if outlives else (_frees("on success"),)
+    twins = [[verb if word == "close" else word for word in _words(function)] for verb in _OPENING]
+    outlives = any(_words(each) in twins or (_handle_of(each) and _is_named(each, _ENDING, making)) for each in users)
+    return (_frees("on success"),) if not outlives and (has_status or isinstance(result, VoidType)) else ()
+
+
+def _makes(function: Function, handle: str) -> bool:
+    taken = [each.type.spelling for each in function.parameters]
+    return f"{handle} **" in taken or (function.result.spelling == f"{handle} *" and f"{handle} *" not in taken)
 
 
 def _frees(when: str) -> Annotation:
@@ -55,15 +61,16 @@ def _words(function: Function) -> list[str]:
     return [word.lower() for word in _WORDS.findall(function.name)]
 
 
-def _is_named(function: Function, verbs: tuple[str, ...]) -> bool:
+def _is_named(function: Function, verbs: tuple[str, ...], making: set[str]) -> bool:
     """Only the handle's own name or a version may follow the verb: `list_delete_first` frees no list.
 
-    With a result it may be a question, as `pool_bytes_free` is, so the same holds between the prefix and the verb.
+    With a result it may be a question, as `pool_bytes_free` is, so only those or the words in `making`,
+    which are from the names of the handle's makers, may stand between the prefix and the verb.
     """
     words, parameter = _words(function), function.parameters[0]
     names = f"{parameter.type.spelling} {parameter.written}".lower()
     verb = next((at for at, word in enumerate(words) if word in verbs), None)
     if verb is None:
         return False
-    start = verb if isinstance(function.result, VoidType) else min(verb, 1)
-    return all(word in verbs or word in names or re.fullmatch(r"v?\d+", word) for word in words[start:])
+    before = [] if isinstance(function.result, VoidType) else [word for word in words[1:verb] if word not in making]
+    return all(word in verbs or word in names or re.fullmatch(r"v?\d+", word) for word in (*before, *words[verb:]))

@@ -25,7 +25,7 @@ class Reason(Enum):
     NOT_CONSTRUCTIBLE = "none: Python could not create or destroy the object of {}"
     DOES_NOT_COMPILE = "an inline function in a C++ helper that calls {} in a way that compiles"
     DOES_NOT_LINK = "`link` or `sources` under [library], for the code that defines {}"
-    OVER_LIMIT = 'match = "{}" with a name, to ask for this instance alone'
+    OVER_LIMIT = 'match = "{}<ARGUMENTS>" with a name, to ask for this instance alone'
 
 
 class Unbindable(Exception):

@@ -69,16 +69,12 @@ class Protocols:
         steps = []
         for receiver, element in elements.items():
             if element is not None:
+                given = ("cursor", _ADDRESS)
                 calls = (
                     replace(self._plan("begin", _ADDRESS, cursor, receiver=receiver), result=_CURSOR),
-                    self._plan("advance", spelling.INDEX, f"{held}.advance()", ("cursor", _ADDRESS), receiver=receiver),
-                    self._plan(
-                        "current",
-                        spelling.as_value(element),
-                        f"*{held}.position",
-                        ("cursor", _ADDRESS),
-                        receiver=receiver,
-                    ),
+                    self._plan("advance", spelling.INDEX, f"{held}.advance()", given, receiver=receiver),
+                    self._plan("current", spelling.as_value(element), f"*{held}.position", given, receiver=receiver),
+                    replace(self._plan("clone", _ADDRESS, f"{held}.clone()", given, receiver=receiver), result=_CURSOR),
                 )
                 planned = [plan for call in calls if (plan := plan_quietly(call, self._context))]
                 steps += [planned] if len(planned) == len(calls) else []
@@ -86,7 +82,7 @@ class Protocols:
             return False
         names = (
             f"_call.{self._members.call(f'__iter__.{name}', 'method', overloads).identifier}"
-            for name, overloads in zip(("begin", "advance", "current"), zip(*steps, strict=True), strict=True)
+            for name, overloads in zip(("begin", "advance", "current", "clone"), zip(*steps, strict=True), strict=True)
         )
         self._element_hint = steps[0][2].hint
         body = f"return _cm.iterate(self, {', '.join(names)})"

@@ -55,7 +55,7 @@ def ties_for(position: int, value: Annotated, argument: Argument, call: Situatio
         names.append("borrow")
     if _is_filled_from_receiver(position, value, call, context):
         names.append("filled")
-    names += _fillings(position, value, call, context)
+    names += (f"into {target}" for target in _filled_from(position, value, call, context))
     # What is kept is what C++ can still reach. A copy in the scratch needs only what its source keeps.
     scratch = "keep" if keep and builds else "borrow" if borrows and builds else None
     return Ties(tuple(names), scratch)
@@ -85,15 +85,15 @@ def _is_trivial_view(type: Type, context: Context) -> bool:
     return facts is not None and facts.view == "trivial"
 
 
-def _fillings(position: int, value: Annotated, call: Situation, context: Context) -> list[str]:
+def _filled_from(position: int, value: Annotated, call: Situation, context: Context) -> list[int]:
     """The views that C++ may point at whatever this one looks at: those of its class, or any for a standard view."""
     source = referent(value.type)
     if value.find("NoKeep") or not (source is value.type or source.const) or not isinstance(source, RecordType):
         return []
     filled = _filled_views(call.function, context).items()
     if context.catalog.shape(source) in ("string_view", "span"):
-        return [f"fills {index}" for index, _ in filled]
-    return [f"into {index}" for index, spelling in filled if index != position and spelling == source.spelling]
+        return [index for index, _ in filled]
+    return [index for index, spelling in filled if index != position and spelling == source.spelling]
 
 
 def _borrows(argument: Argument, call: Situation) -> bool:
@@ -125,9 +125,14 @@ def _keeps(position: int, value: Annotated, argument: Argument, call: Situation,
         return "keep" if traits & _POINTS and not is_object(referent(value.type), context) else None
     # An object with no destructor cannot own a copy of text, so if it holds on to any, it is this.
     stores_text = call.holder.view == "trivial" and Trait.POINTS_AT_TEXT in traits and not argument.temporary
-    is_void = isinstance(call.function.result, VoidType)
-    registers = _is_observer(value, call, context) and (is_void or _REGISTERS.match(call.function.name))
-    return "keep" if Trait.WRITES in traits or (stores_text and is_void) or registers else None
+    registers = _is_registration(call) and (stores_text or _is_observer(value, call, context))
+    return "keep" if Trait.WRITES in traits or registers else None
+
+
+def _is_registration(call: Situation) -> bool:
+    result = call.function.result
+    is_chained = isinstance(result, ReferenceType) and result.target.spelling == call.holder_type
+    return isinstance(result, VoidType) or is_chained or _REGISTERS.match(call.function.name) is not None
 
 
 def _is_observer(value: Annotated, call: Situation, context: Context) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from cxxmirror._state import BLOCK, DEAD, DEPENDENT, LIVE, OWNING, VIEW, Owner, State, ledger
@@ -109,22 +109,6 @@ def keep(owner: Owner, item: object) -> None:
                     each.keepers += 1
 
 
-def keep_latest(owner: Owner, tag: int, items: Iterable[object]) -> None:
-    """Like `keep`, but let go of what was kept under this tag before."""
-    keepers = owner.roots if _is_group(owner) else (owner, *owner.roots)
-    holder = holding()
-    for item in items:
-        if not any(item is keeper for keeper in keepers):
-            keep(holder, item)
-    for keeper in keepers:
-        if keeper.kept is None:
-            keeper.kept = {}
-        earlier, keeper.kept[tag] = keeper.kept.get(tag), holder
-        holder.keepers += 1
-        if isinstance(earlier, Owner):
-            earlier.keepers -= 1
-
-
 def kept_by(owner: Owner) -> list[object]:
     """What a copy of an object under this owner inherits."""
     holders = owner.roots if _is_group(owner) else (owner,)
@@ -203,18 +187,14 @@ def _kept_first() -> list[Owner]:
     unseen = dict(_waiting)
     while unseen:
         start = unseen.popitem()[1]
-        path = [(start, _kept_ids(start))]
+        path = [(start, iter(start.kept or ()))]
         while path:
             rest = path[-1][1]
             if (following := next((unseen.pop(key) for key in rest if key in unseen), None)) is None:
                 order.append(path.pop()[0])
             else:
-                path.append((following, _kept_ids(following)))
+                path.append((following, iter(following.kept or ())))
     return order
-
-
-def _kept_ids(owner: Owner) -> Iterator[int]:
-    return map(id, (owner.kept or {}).values())
 
 
 ledger.finalize = _finalize

@@ -83,7 +83,7 @@ def test_a_filled_view_keeps_its_text_and_its_filler(m, items):
     m.Lexer().next(token)
     assert (items(), token.text) == (1, "held by the lexer")
     m.Lexer().next(token)
-    assert (items(), token.text) == (1, "held by the lexer")
+    assert items() == 2
     del token
     assert items() == 0
 

@@ -108,10 +108,10 @@ def test_text_given_to_a_callback_ends_at_its_length(m):
     def note(text, _):
         texts.append(text)
 
-    for feed in (m.feed, m.feed_unnamed, m.feed_file):
+    for feed in (m.feed, m.feed_unnamed, m.feed_some, m.feed_file):
         feed(note)
     type("Mine", (m.Reader,), {"chunk": staticmethod(note)})().run()
-    assert texts == ["a\0b", "ab", "abcdef", "abcd"]
+    assert texts == ["a\0b", "ab", "abc", "abcdef", "abcd"]
 
 
 def test_points_in_time(m):
@@ -150,7 +150,7 @@ def test_closing_does_not_end_a_handle_that_is_freed_later(m):
 
 
 def test_deleting_ends_a_struct_unless_python_allocated_it(m):
-    theirs, ours = m.idioms_node_create(), m.idioms_node(5)
+    theirs, ours = m.idioms_node_load(), m.idioms_node(5)
     m.idioms_node_Delete(theirs)
     m.idioms_node_Delete(ours)
     assert (theirs.isNull(), ours.size) == (True, 0)
@@ -172,3 +172,30 @@ def test_an_operator_template_combines_two_classes_and_converts_neither(m):
 
 def test_repr_does_not_read_a_string_in_a_union(m):
     assert " has=False at " in repr(m.Maybe())
+
+
+def test_a_handle_ends_by_the_name_that_its_maker_has(m):
+    context = m.idioms_context_create()
+    m.idioms_context_destroy(context)
+    assert context.isNull()
+
+
+def test_more_operator_templates_between_two_classes(m):
+    weight = same = m.Weight(3)
+    weight *= m.Doubling()
+    assert (same.value, (m.Doubling() + 1.5).factor, type(m.Square() * m.Column())) == (6, 3.5, m.Column)
+
+
+@pytest.mark.parametrize("setter", ["titled", "setText"])
+def test_a_setter_with_a_result_keeps_its_text(m, setter):
+    caption = m.Caption()
+    getattr(caption, setter)("x" * 100)
+    filler = [("z" * 100).encode() for _ in range(100)]
+    assert caption.text == "x" * 100 and filler
+
+
+def test_an_iterator_that_holds_its_element(m):
+    links = m.Links()
+    for link in links:
+        link.value = 5
+    assert (links.sum(), [each.value().value for each in list(m.MaybeLinks())]) == (10, [0, 1, 2])

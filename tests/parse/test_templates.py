@@ -157,6 +157,20 @@ def test_an_expression_template_is_read_only_where_a_signature_uses_it(read):
     assert {entry.name for entry in model.unread if entry.kind is UnreadKind.OVER_LIMIT} == {"Matrix"}
 
 
+def test_many_plain_instances_are_all_read(read):
+    fields = "".join(f"Signal<T, {n}> s{n};" for n in range(MAX_OFFSPRING + 1))
+    typedefs = "".join(f"using Rack{n} = Rack<char[{n}]>;" for n in range(1, 9))
+    model = read(
+        f"""
+        template <class T, int> struct Signal {{}};
+        template <class T> struct Bus {{ {fields} }};
+        template <class T> struct Rack {{ Bus<T> bus; }};
+        {typedefs}
+        """
+    )
+    assert len(model.records) == 8 * (MAX_OFFSPRING + 3)
+
+
 def test_a_chain_within_the_limit_is_read_whole(read):
     text = "template <int N> struct G { G<N - 1> next(); }; template <> struct G<0> {};"
     model = read(f"{text} G<{MAX_TEMPLATE_DEPTH}> start();")

@@ -1155,6 +1155,13 @@ extern "C" cxm::Slot cxx_ArrayRef_current_12a6f47ace(const cxm::Slot* slots_) tr
     return cxm::Slot(*((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.position);
 } catch (...) { return cxm::fail(); }
 
+// c10::ArrayRef<long>: const void* clone(const void* cursor)
+extern "C" cxm::Slot cxx_ArrayRef_clone_b8e2420033(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
+    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.clone());
+} catch (...) { return cxm::fail(); }
+
 // Creates or destroys an array of c10::ArrayRef<long>.
 extern "C" cxm::Slot cxx_ArrayRef_long_array_285a5e8bd0(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::ArrayRef<long>[slots_[1]]();
@@ -2066,6 +2073,14 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_current_1b070b8a7c(const cxm::Slot* 
     return cxm::Slot(new at::Tensor(*((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->value.position));
 } catch (...) { return cxm::fail(); }
 
+// torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: const void* clone(const void* cursor)
+extern "C" cxm::Slot cxx_slot_iterator_impl_clone_a866371441(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
+    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
+    cxm::Unlocked unlocked_;
+    return cxm::Slot(((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->value.clone());
+} catch (...) { return cxm::fail(); }
+
 // Creates or destroys an array of torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>.
 extern "C" cxm::Slot cxx_slot_iterator_impl_BufferPolicy_array_7f7c98c731(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>[slots_[1]]();
@@ -2264,6 +2279,13 @@ extern "C" cxm::Slot cxx_ArrayRef_current_459f7ac84d(const cxm::Slot* slots_) tr
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
     return cxm::Slot(__builtin_addressof(*((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.position));
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<std::optional<at::Tensor>>: const void* clone(const void* cursor)
+extern "C" cxm::Slot cxx_ArrayRef_clone_55564188a0(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
+    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
+    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.clone());
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::ArrayRef<std::optional<at::Tensor>>.

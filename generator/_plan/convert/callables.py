@@ -23,6 +23,8 @@ from generator._plan.data import Spec
 from generator._plan.spelling import SIZE, STRING, qualified, with_const
 
 _RAW_TEXT = re.compile(r"data|buf|buffer|bytes|chunk|ptr")
+_LABEL = re.compile(r"\w*(path|name|file|url|uri|key|label|id)_?")
+_AMOUNT = re.compile(r"\w*(len|length|size|bytes)_?|n|count|sz")
 
 
 @dataclass(frozen=True)
@@ -71,16 +73,17 @@ def _lent_text(type: Type) -> Conversion | None:
 
 
 def _counted(text: Conversion, name: str, following: Type, its_name: str) -> Conversion:
-    """Text that comes with its length need not end in a NUL. An unnamed `size_t` is trusted only as a limit.
+    """Text that comes with its length need not end in a NUL. A number that may be its length is only a limit.
 
-    The names must say that the number is the text's: the `size` after a `path` is a file's.
+    The `size` after a `path` is a file's.
     """
     if text.spec[0] != "cstring" or not isinstance(following, ScalarType) or following.kind is not ScalarKind.INTEGER:
         return text
     is_length = re.fullmatch(rf"({re.escape(name)}_?)?(len|length)|{re.escape(name or '-')}_?size", its_name)
-    if is_length or (_RAW_TEXT.fullmatch(name) and its_name in ("size", "n", "count", "nbytes")):
+    is_amount = _AMOUNT.fullmatch(its_name) if its_name else following.spelling == SIZE.spelling
+    if is_length or (_RAW_TEXT.fullmatch(name) and its_name and is_amount):
         return replace(text, cpp="cxm::Counted<true>")
-    return replace(text, cpp="cxm::Counted<false>") if not its_name and following.spelling == SIZE.spelling else text
+    return replace(text, cpp="cxm::Counted<false>") if is_amount and not _LABEL.fullmatch(name) else text
 
 
 def _inbound(

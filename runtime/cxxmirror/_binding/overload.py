@@ -13,7 +13,7 @@ from cxxmirror._binding.convert.text import CString
 from cxxmirror._binding.frame import Frame, keep_all, owners_among
 from cxxmirror._binding.host import Thunk
 from cxxmirror._binding.slots import pack
-from cxxmirror._binding.ties import tie_after_call, tie_if_filled
+from cxxmirror._binding.ties import tie_after_call
 from cxxmirror._binding.transfer import Handover
 from cxxmirror._ownership import checked_owner
 from cxxmirror._pointer import Pointer
@@ -33,8 +33,8 @@ class Parameter:
     - `keep`: the receiver keeps the argument, or else the owned result does, or else the first object argument.
     - `borrow`: a reference or a view in the result may point into it.
     - `copy`: the keeper keeps what the argument keeps; `move` adds what it views; `swap` goes both ways.
-    - `into N`: argument N is a view that C++ fills in, and keeps this one; with `fills N`, only until the next time.
-    - `filled`: it is such a view, and keeps the receiver until the next time.
+    - `into N`: argument N is a view that C++ fills in, and keeps this one.
+    - `filled`: it is such a view, and keeps the receiver.
     """
 
     def __init__(self, table: Table, library: Library) -> None:
@@ -191,9 +191,8 @@ class Overload:
                     if isinstance(value, Pointer):
                         frame.wrappers.append(value)
                 elif tie == "filled":
-                    tie_if_filled(value, frame.held[:1], parameter, frame)
-                elif tie.startswith("fills "):
-                    tie_if_filled(values[int(tie.removeprefix("fills "))], frame.held[start:], parameter, frame)
+                    if isinstance(value, Pointer):
+                        keep_all(checked_owner(value), frame.held[:1])
                 elif tie.startswith("into "):
                     if isinstance(filled := values[int(tie.removeprefix("into "))], Pointer):
                         keep_all(checked_owner(filled), frame.held[start:])

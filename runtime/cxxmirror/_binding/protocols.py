@@ -30,18 +30,15 @@ def item_at(sequence: Any, index: Any, read: Callable[[Any, Any], Any] | None) -
 
 
 def iterate(
-    container: Any, begin: Callable[[Any], Any], advance: Callable[..., int], current: Callable[..., Any]
+    container: Any,
+    begin: Callable[[Any], Any],
+    advance: Callable[..., int],
+    current: Callable[..., Any],
+    clone: Callable[..., Any],
 ) -> Iterator[Any]:
     cursor = begin(container)
     steps = iter(lambda: advance(container, cursor), 0)
-    return (_copied(current(container, cursor)) if step == _INSIDE else current(container, cursor) for step in steps)
-
-
-def _copied(element: Any) -> Any:
-    if type(element) is tuple:
-        return tuple(map(_copied, element))
-    copy = getattr(type(element), "__copy__", None)
-    return element if copy is None else copy(element)
+    return (current(container, clone(container, cursor) if step == _INSIDE else cursor) for step in steps)
 
 
 def in_place(wrapper: Any, result: Any) -> Any:

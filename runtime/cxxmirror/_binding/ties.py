@@ -3,28 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from ctypes import string_at
 from typing import Any
 
-from cxxmirror._binding.frame import Frame, keep_all, owners_among
+from cxxmirror._binding.frame import keep_all, owners_among
 from cxxmirror._binding.transfer import Handover
-from cxxmirror._ownership import UNOWNED, checked_owner, keep_latest, kept_by
+from cxxmirror._ownership import UNOWNED, kept_by
 from cxxmirror._pointer import Pointer
 from cxxmirror._state import OWNING, Owner
-
-
-def tie_if_filled(view: object, sources: list[object], filler: object, frame: Frame) -> None:
-    """If the call changes `view`, it keeps `sources` in place of those that the same `filler` gave it before."""
-    if not isinstance(view, Pointer):
-        return
-    owner, address, size = checked_owner(view), view._cxx_address, view._cxx.size
-    before = string_at(address, size)
-
-    def tie() -> None:
-        if string_at(address, size) != before:
-            keep_latest(owner, hash((address, id(filler))), sources)
-
-    frame.afterwards.append(tie)
 
 
 def tie_after_call(

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -117,7 +118,43 @@ template <class T> struct Scale {
 template <class T> Scale<T> operator*(const Scale<T>& a, const Scale<T>& b) { return a.factor * b.factor; }
 template <class T> Scale<T> operator/(const Scale<T>& a, const Scale<T>& b) { return a.factor / b.factor; }
 template <class T> Amount<T> operator*(const Scale<T>& a, const Amount<T>& b) { return {a.factor * b.value}; }
+template <class T> Amount<T>& operator*=(Amount<T>& a, const Scale<T>& b) { return a.value *= b.factor, a; }
+template <class T> Scale<T> operator+(const Scale<T>& a, const std::type_identity_t<Scale<T>>& b) {
+    return a.factor + b.factor;
+}
 using Doubling = Scale<float>;
+
+template <int Rows, int Columns> struct Grid {
+    template <int K> Grid<Rows, K> operator*(const Grid<Columns, K>&) const { return {}; }
+};
+using Square = Grid<2, 2>;
+using Column = Grid<2, 1>;
+
+struct Caption {
+    Caption& titled(const char* given) { return text = given, *this; }
+    bool setText(const char* given) { return text = given; }
+    const char* text = "";
+};
+
+struct Link { int value = 0; };
+template <class Element> struct Stashing {
+    const Element& operator*() const { return element; }
+    void operator++() { element = make(++index); }
+    bool operator!=(const Stashing& other) const { return index != other.index; }
+    int index;
+    std::function<Element(int)> make;
+    Element element = make(0);
+};
+struct Links {
+    Stashing<Link*> begin() { return {0, [this](int index) { return links + index; }}; }
+    Stashing<Link*> end() { return {2, begin().make}; }
+    int sum() const { return links[0].value + links[1].value; }
+    Link links[2];
+};
+struct MaybeLinks {
+    Stashing<std::optional<Link>> begin() const { return {0, [](int index) { return Link{index}; }}; }
+    Stashing<std::optional<Link>> end() const { return {3, begin().make}; }
+};
 
 struct Maybe {
     Maybe() {}
@@ -147,6 +184,7 @@ inline int prefixed_sum(int a, int b) { return a + b; }
 using OnText = void (*)(const char* text, int length);
 inline void feed(OnText call) { call("a\0bcdef", 3); }
 inline void feed_unnamed(std::function<void(const char*, std::size_t)> call) { call("abcdef", 2); }
+inline void feed_some(void (*call)(const char* s, std::size_t n)) { call("abcdef", 3); }
 inline void feed_file(const std::function<void(const char* path, std::size_t size)>& call) { call("abcdef", 2); }
 struct Reader {
     virtual ~Reader() = default;
@@ -187,10 +225,15 @@ inline void idioms_door_open(idioms_door*) {}
 inline void idioms_door_close(idioms_door*) {}
 struct idioms_text { int size; };
 inline idioms_text* idioms_scratch_text() { static idioms_text text{1}; return &text; }
+inline void idioms_text_init(idioms_text* text) { text->size = 1; }
 inline void idioms_text_free(idioms_text* text) { text->size = 0; }
+inline idioms_port* idioms_port_open(idioms_file*) { return nullptr; }
+struct idioms_ctx;
+inline idioms_ctx* idioms_context_create() { static int context; return (idioms_ctx*)&context; }
+inline int idioms_context_destroy(idioms_ctx*) { return 0; }
 inline idioms_port* idioms_port_new() { static int port; return (idioms_port*)&port; }
 inline void idioms_port_close(idioms_port*) {}
 inline void IDIOMS_freePort(idioms_port*) {}
-inline idioms_node* idioms_node_create() { static idioms_node node{1}; return &node; }
+inline idioms_node* idioms_node_load() { static idioms_node node{1}; return &node; }
 inline void idioms_node_Delete(idioms_node* node) { node->size = 0; }
 }

@@ -221,8 +221,17 @@ template <class Begin, class End> struct Cursor {
         return step ? step : step = 1 + holds_element();
     }
 
+    static constexpr bool copyable = std::is_copy_constructible_v<Begin> && std::is_copy_constructible_v<End>;
+
+    // An element that lies inside borrows from one of these, which never steps.
+    Held<Cursor>* clone() {
+        if constexpr (copyable) return new Held<Cursor>(position, end);
+        return nullptr;
+    }
+
     bool holds_element() {
-        if constexpr (std::is_lvalue_reference_v<decltype(*position)>) {
+        using Element = decltype(*position);
+        if constexpr (copyable && std::is_lvalue_reference_v<Element> && !std::is_scalar_v<std::decay_t<Element>>) {
             return Slot(__builtin_addressof(*position)) - Slot(__builtin_addressof(position)) < sizeof position;
         }
         return false;

@@ -320,6 +320,14 @@ extern "C" cxm::Slot cxx_Pens_current_90d53f3101(const cxm::Slot* slots_) try {
     return cxm::Slot(*((decltype(cxm::new_cursor(self.first(), self.last())))arg0_)->value.position);
 } catch (...) { return cxm::fail(); }
 
+// zoo::Pens: const void* clone(const void* cursor)
+extern "C" cxm::Slot cxx_Pens_clone_72e791d949(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const zoo::Pens>(slots_[0]);
+    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
+    cxm::Unlocked unlocked_;
+    return cxm::Slot(((decltype(cxm::new_cursor(self.first(), self.last())))arg0_)->value.clone());
+} catch (...) { return cxm::fail(); }
+
 // zoo::Pens: int& at(int number)
 extern "C" cxm::Slot cxx_Pens_at_0259788a56(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Pens>(slots_[0]);

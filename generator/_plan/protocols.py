@@ -66,25 +66,29 @@ class Protocols:
         held = f"((decltype({cursor}))$0)->value"
         if elements.get("mutable") == elements["const"]:
             elements.pop("mutable", None)
-        steps = []
+        given = ("cursor", _ADDRESS)
+        steps: dict[str, list[OverloadPlan]] = {}
         for receiver, element in elements.items():
             if element is not None:
-                given = ("cursor", _ADDRESS)
                 calls = (
                     replace(self._plan("begin", _ADDRESS, cursor, receiver=receiver), result=_CURSOR),
                     self._plan("advance", spelling.INDEX, f"{held}.advance()", given, receiver=receiver),
                     self._plan("current", spelling.as_value(element), f"*{held}.position", given, receiver=receiver),
                     replace(self._plan("clone", _ADDRESS, f"{held}.clone()", given, receiver=receiver), result=_CURSOR),
                 )
-                planned = [plan for call in calls if (plan := plan_quietly(call, self._context))]
-                steps += [planned] if len(planned) == len(calls) else []
+                planned = {call.function.name: plan for call in calls if (plan := plan_quietly(call, self._context))}
+                # An iterator may only claim to be copyable, so it need not have `clone`.
+                for name, plan in planned.items() if planned.keys() >= {"begin", "advance", "current"} else ():
+                    steps.setdefault(name, []).append(plan)
         if not steps:
             return False
+        if len(steps.get("clone", ())) < len(steps["begin"]):
+            steps.pop("clone", None)
         names = (
             f"_call.{self._members.call(f'__iter__.{name}', 'method', overloads).identifier}"
-            for name, overloads in zip(("begin", "advance", "current", "clone"), zip(*steps, strict=True), strict=True)
+            for name, overloads in steps.items()
         )
-        self._element_hint = steps[0][2].hint
+        self._element_hint = steps["current"][0].hint
         body = f"return _cm.iterate(self, {', '.join(names)})"
         self._members.functions.append(wrappers.method("__iter__", (), f"_t.Iterator[{self._element_hint}]", body))
         return True

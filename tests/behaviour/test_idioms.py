@@ -199,3 +199,4 @@ def test_an_iterator_that_holds_its_element(m):
     for link in links:
         link.value = 5
     assert (links.sum(), [each.value().value for each in list(m.MaybeLinks())]) == (10, [0, 1, 2])
+    assert [each.value for each in m.Uncopyable()] == [0, 1]

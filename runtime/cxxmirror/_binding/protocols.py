@@ -34,7 +34,7 @@ def iterate(
     begin: Callable[[Any], Any],
     advance: Callable[..., int],
     current: Callable[..., Any],
-    clone: Callable[..., Any],
+    clone: Callable[..., Any] = lambda container, cursor: cursor,
 ) -> Iterator[Any]:
     cursor = begin(container)
     steps = iter(lambda: advance(container, cursor), 0)

@@ -151,6 +151,11 @@ struct Links {
     int sum() const { return links[0].value + links[1].value; }
     Link links[2];
 };
+struct Uncopyable {
+    struct Iterator : Stashing<Link> { std::vector<std::unique_ptr<int>> stack; };
+    Iterator begin() const { return {{0, [](int index) { return Link{index}; }}, {}}; }
+    Iterator end() const { return {{2, begin().make}, {}}; }
+};
 struct MaybeLinks {
     Stashing<std::optional<Link>> begin() const { return {0, [](int index) { return Link{index}; }}; }
     Stashing<std::optional<Link>> end() const { return {3, begin().make}; }

@@ -213,6 +213,10 @@ private:
 
 // A Python iterator's place in a C++ range. It steps late, so the last element read stays valid.
 template <class Begin, class End> struct Cursor {
+    using Element = decltype(*std::declval<Begin&>());
+    static constexpr bool may_hold = std::is_lvalue_reference_v<Element> && !std::is_scalar_v<std::decay_t<Element>> &&
+                                     std::is_copy_constructible_v<Begin> && std::is_copy_constructible_v<End>;
+
     Cursor(Begin begin, End end) : position(std::move(begin)), end(std::move(end)) {}
     // 0 at the end, and 2 if the element lies inside the iterator, where the next step would overwrite it.
     int advance() {
@@ -221,17 +225,14 @@ template <class Begin, class End> struct Cursor {
         return step ? step : step = 1 + holds_element();
     }
 
-    static constexpr bool copyable = std::is_copy_constructible_v<Begin> && std::is_copy_constructible_v<End>;
-
     // An element that lies inside borrows from one of these, which never steps.
     Held<Cursor>* clone() {
-        if constexpr (copyable) return new Held<Cursor>(position, end);
+        if constexpr (may_hold) return new Held<Cursor>(position, end);
         return nullptr;
     }
 
     bool holds_element() {
-        using Element = decltype(*position);
-        if constexpr (copyable && std::is_lvalue_reference_v<Element> && !std::is_scalar_v<std::decay_t<Element>>) {
+        if constexpr (may_hold) {
             return Slot(__builtin_addressof(*position)) - Slot(__builtin_addressof(position)) < sizeof position;
         }
         return false;

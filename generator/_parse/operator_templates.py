@@ -102,7 +102,9 @@ class OperatorTemplates:
         self, scope: Scope, record: RecordType, friends: Sequence[Cursor], members: Sequence[Cursor]
     ) -> Job[list[Function]]:
         self._friends[record.spelling] = {each.name for each in friends}
-        self._members[record.spelling] = {each.name for each in members if each.access is Access.PUBLIC}
+        self._members[record.spelling] = {
+            each.name for each in members if each.access is Access.PUBLIC and each.parameters()
+        }
         calls = [
             f"{name}({argument_list(operands)})"
             for name in sorted(self._names_for(record) & _TRIED)

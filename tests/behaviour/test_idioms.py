@@ -108,10 +108,10 @@ def test_text_given_to_a_callback_ends_at_its_length(m):
     def note(text, _):
         texts.append(text)
 
-    for feed in (m.feed, m.feed_unnamed, m.feed_some, m.feed_file):
+    for feed in (m.feed, m.feed_unnamed, m.feed_some, m.feed_count, m.feed_total, m.feed_key, m.feed_file):
         feed(note)
     type("Mine", (m.Reader,), {"chunk": staticmethod(note)})().run()
-    assert texts == ["a\0b", "ab", "abc", "abcdef", "abcd"]
+    assert texts == ["a\0b", "ab", "abc", "hello", "hi", "a", "abcdef", "abcd"]
 
 
 def test_points_in_time(m):
@@ -199,4 +199,4 @@ def test_an_iterator_that_holds_its_element(m):
     for link in links:
         link.value = 5
     assert (links.sum(), [each.value().value for each in list(m.MaybeLinks())]) == (10, [0, 1, 2])
-    assert [each.value for each in m.Uncopyable()] == [0, 1]
+    assert [each.value for each in list(m.Uncopyable())] == [0, 1]

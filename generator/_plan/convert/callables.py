@@ -23,8 +23,9 @@ from generator._plan.data import Spec
 from generator._plan.spelling import SIZE, STRING, qualified, with_const
 
 _RAW_TEXT = re.compile(r"data|buf|buffer|bytes|chunk|ptr")
+_PLAIN_TEXT = ("s", "str", "string", "")
 _LABEL = re.compile(r"\w*(path|name|file|url|uri|key|label|id)_?")
-_AMOUNT = re.compile(r"\w*(len|length|size|bytes)_?|n|count|sz")
+_AMOUNT = re.compile(r"n|sz|size|count|(n|num)?_?bytes")
 
 
 @dataclass(frozen=True)
@@ -75,15 +76,18 @@ def _lent_text(type: Type) -> Conversion | None:
 def _counted(text: Conversion, name: str, following: Type, its_name: str) -> Conversion:
     """Text that comes with its length need not end in a NUL. A number that may be its length is only a limit.
 
-    The `size` after a `path` is a file's.
+    The `size` after a `path` is a file's, and the `count` after a `word` is how often it occurs.
     """
     if text.spec[0] != "cstring" or not isinstance(following, ScalarType) or following.kind is not ScalarKind.INTEGER:
         return text
     is_length = re.fullmatch(rf"({re.escape(name)}_?)?(len|length)|{re.escape(name or '-')}_?size", its_name)
-    is_amount = _AMOUNT.fullmatch(its_name) if its_name else following.spelling == SIZE.spelling
-    if is_length or (_RAW_TEXT.fullmatch(name) and its_name and is_amount):
+    is_amount = _AMOUNT.fullmatch(its_name)
+    if is_length or (is_amount and _RAW_TEXT.fullmatch(name)):
         return replace(text, cpp="cxm::Counted<true>")
-    return replace(text, cpp="cxm::Counted<false>") if is_amount and not _LABEL.fullmatch(name) else text
+    is_size = following.spelling == SIZE.spelling and (
+        not its_name or (is_amount and its_name != "count" and not _LABEL.fullmatch(name))
+    )
+    return replace(text, cpp="cxm::Counted<false>") if is_size or (is_amount and name in _PLAIN_TEXT) else text
 
 
 def _inbound(

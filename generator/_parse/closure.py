@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import product
 from typing import TypeVar
 
 from generator._model.declarations import (
@@ -31,7 +32,7 @@ from generator._parse.declarations import DeclarationReader, as_unread
 from generator._parse.drafts import Draft, signature
 from generator._parse.index import is_reserved
 from generator._parse.inheritance import resolve_imports
-from generator._parse.limits import Chain, InstanceBudget
+from generator._parse.limits import MAX_OPERANDS, Chain, InstanceBudget
 from generator._parse.naming import without_class_key
 from generator._parse.operator_templates import OperatorTemplates
 from generator._parse.probes import Prober, ask, expression_probe
@@ -163,8 +164,14 @@ class Closure:
 
     def _add_mixed_operators(self) -> None:
         """These need both classes to be known. One whose result would be a new class is not taken."""
-        whole = [self._drafts[each].type for each, chain in self._exposed.items() if len(chain) <= 1]
-        pairs = self._operators.pairs([each for each in whole if self._selection.member_filter(each) is None])
+        depths = {each: 0 if each in self._used else len(chain) for each, chain in self._exposed.items()}
+        near = [self._drafts[each].type for each in sorted(depths, key=depths.__getitem__) if depths[each] <= 2]
+        whole = [each for each in near if self._selection.member_filter(each) is None]
+        operands = list(filter(self._operators.may_combine, whole))
+        for each in operands[MAX_OPERANDS:]:
+            detail = f"operator templates are tried between {MAX_OPERANDS} classes, and not with {each.spelling}"
+            self.unread.append(as_unread(self._tags[each.spelling].declaration, UnreadKind.OVER_LIMIT, detail))
+        pairs = list(product(operands[:MAX_OPERANDS], repeat=2))
         jobs = (self._operators.between(self._drafts[left.spelling].scope, left, right) for left, right in pairs)
         for (left, _), found in zip(pairs, self._prober.run(jobs), strict=True):
             known = [f for f in found if all(each.spelling in self._exposed for each in self._tags_in(f.result))]

@@ -14,8 +14,8 @@ MAX_INSTANCES = 10_000
 MAX_DESCENDANTS = 150
 # The most instances that the members of one instance may build on it, as an expression template's do.
 MAX_OFFSPRING = 32
-# The most pairs of classes on which operator templates are tried.
-MAX_OPERAND_PAIRS = 600
+# The most classes between which operator templates are tried.
+MAX_OPERANDS = 40
 # Arguments that double at each step outgrow memory long before the chain ends.
 MAX_SPELLING_LENGTH = 4_000
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, product
 
 from generator._model.declarations import Access, Function
 from generator._model.types import RecordType, ReferenceType, Type
@@ -14,7 +13,6 @@ from generator._parse.cursors import Cursor
 from generator._parse.declarations import DeclarationReader, Scope
 from generator._parse.index import namespace_of
 from generator._parse.kinds import CLASS_SCOPES, Kind
-from generator._parse.limits import MAX_OPERAND_PAIRS
 from generator._parse.patterns import function_pattern
 from generator._parse.probes import Job, ask, expression_probe, together
 
@@ -112,10 +110,9 @@ class OperatorTemplates:
         ]
         return (yield from evaluated((yield from self._callees(scope, calls)), record.spelling))
 
-    def pairs(self, records: Sequence[RecordType]) -> list[tuple[RecordType, RecordType]]:
-        """The classes that an operator may combine, such as a matrix and a vector."""
-        operands = [each for each in records if (self._names_for(each) | self._members_of(each)) & _ARITHMETIC]
-        return list(islice(product(operands, operands), MAX_OPERAND_PAIRS))
+    def may_combine(self, record: RecordType) -> bool:
+        """Whether an operator may take it with another class, as it does a matrix and a vector."""
+        return bool((self._names_for(record) | self._members_of(record)) & _ARITHMETIC)
 
     def between(self, scope: Scope, left: RecordType, right: RecordType) -> Job[list[Function]]:
         """Those that take both as they are."""

@@ -4,7 +4,7 @@ import pytest
 
 from generator._model.declarations import FunctionKind, UnreadKind
 from generator._model.request import Request
-from generator._parse.limits import MAX_INSTANCES, MAX_OFFSPRING, MAX_TEMPLATE_DEPTH
+from generator._parse.limits import MAX_INSTANCES, MAX_OFFSPRING, MAX_OPERANDS, MAX_TEMPLATE_DEPTH
 
 BOX = """
     #include <ostream>
@@ -169,6 +169,21 @@ def test_many_plain_instances_are_all_read(read):
         """
     )
     assert len(model.records) == 8 * (MAX_OFFSPRING + 3)
+
+
+def test_operator_templates_reach_fields_and_say_where_they_stop(read):
+    fields = "".join(f"Unit<T, {n}> u{n};" for n in range(MAX_OPERANDS + 1))
+    model = read(
+        f"""
+        template <class T, int> struct Unit {{}};
+        template <class T, int A, int B> T operator*(const Unit<T, A>&, const Unit<T, B>&);
+        template <class T> struct All {{ {fields} }};
+        using Floats = All<float>;
+        """
+    )
+    products = [each for each in model.records["Unit<float, 0>"].functions if each.name == "operator*"]
+    (left_out,) = [entry.detail for entry in model.unread if entry.kind is UnreadKind.OVER_LIMIT]
+    assert len(products) == MAX_OPERANDS and left_out.endswith(f"Unit<float, {MAX_OPERANDS}>")
 
 
 def test_a_chain_within_the_limit_is_read_whole(read):

@@ -7,7 +7,7 @@ import gc
 import hashlib
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,9 +17,11 @@ from cxxmirror._binding.library import INDEX, TYPES
 from cxxmirror._binding.loader import ABI, MANIFEST_MARK
 from cxxmirror._libc import trim
 from generator._data import TEMPLATES
+from generator._model.declarations import Function
 from generator._model.diagnostics import Complaint
 from generator._model.library import Environment, Library
 from generator._native import ShimBuilder, Workspace, locate
+from generator._native.c_headers import unguarded_includes
 from generator._native.staging import SHIM
 from generator._parse import Headers
 from generator._plan.data import Plan, TypeFacts
@@ -111,14 +113,18 @@ class _Run:
         self._scratch = scratch
         self._options = options
         self._failures: dict[str, Failure] = {}
-        self.prelude = shim.prelude(environment.includes, environment.clashing_macros)
+        self._functions: Sequence[Function] = ()
+        self.prelude = ""
         self.headers: tuple[Path, ...] = ()
 
     def _say(self, message: str) -> None:
         self._options.progress(f"{self._preset.name}: {message}")
 
-    def compile(self) -> tuple[Plan, list[Shard], ShimBuilder]:
+    def compile(self, c_includes: Sequence[str] = ()) -> tuple[Plan, list[Shard], ShimBuilder]:
         """The shards are as compiled. They still hold the thunks that the linker dropped."""
+        includes = self._environment.includes
+        self.prelude = shim.prelude(includes, self._environment.clashing_macros, c_includes)
+        self._failures = {}
         planner, plan, count = self._parse_and_probe()
         _return_free_memory()
         builder = ShimBuilder(self._environment, self._scratch, self._options.jobs, self._say)
@@ -133,6 +139,9 @@ class _Run:
             plan = planner.plan(self._failures)
         self._say("linking")
         missing = builder.link([each.symbol for each in plan.thunks])
+        if not c_includes and (unguarded := unguarded_includes(includes, self._functions, missing.values(), builder)):
+            self._say(f"starting again, with {', '.join(unguarded)} as C")
+            return self.compile(unguarded)
         self._failures |= {
             thunk: Failure(Reason.DOES_NOT_LINK, f"{name} is not defined") for thunk, name in missing.items()
         }
@@ -151,6 +160,7 @@ class _Run:
         self.headers = headers.files
         self._say("reading declarations")
         model = headers.read(request_for(preset, inherited))
+        self._functions = model.functions
         planner = Planner(model, preset, inherited)
         self._say("planning")
         plan = planner.plan(self._failures)

@@ -81,6 +81,9 @@ class ShimBuilder:
         """Leave out the thunks that cannot link, and return each with a missing symbol that it needs."""
         return self._linker.discard_unlinkable(thunks)
 
+    def defined_in_c(self, names: Collection[str]) -> set[str]:
+        return self._linker.defined_in_c(names)
+
     def finish(self, manifest: str, name: str = "") -> Path:
         """Link the shared object, with the manifest exported as `cxxmirror_manifest` and `name` in its soname."""
         literal = "".join(_OCTAL_ESCAPES[byte] for byte in manifest.encode())

@@ -18,6 +18,8 @@ _UNDEFINED = re.compile(
 )
 # clang leaves a sanitizer's runtime to the program that loads the library.
 _SANITIZER_SYMBOL = re.compile(r"__(?:(?:a|hwa|l|m|t|ub|df)san|sanitizer|sancov)_")
+_DEFINITION = re.compile(r"^(.*): (?:shared )?definition of (\w+)", re.M)
+_C_LIBRARY = re.compile(r"/lib[cm]\.so")
 _ARCHIVE_MEMBER = re.compile(r"\((.+\.a)\).*|(.+\.a)\(.*\)")
 _COMPILER_ARCHIVES = ("libgcc", "libclang_rt.", "libc_nonshared.")
 _DEBUG_FLAG = re.compile(r"-g([1-3]|gdb[1-3]?|dwarf.*|line-tables-only)?")
@@ -58,6 +60,13 @@ class Linker:
                     + "\nName the library that defines them with -l, or their source file with --source."
                 )
             missing |= remaining
+
+    def defined_in_c(self, names: Collection[str]) -> set[str]:
+        """Those that a source file or a library defines under the plain name, the C library aside."""
+        traces = [f"-Wl,-u,{name},-y,{name}" for name in names]
+        result = run([*self._command("trial.so"), *traces], folder=self._folder)
+        found = _DEFINITION.findall(result.stdout + result.stderr)
+        return {name for file, name in found if not _C_LIBRARY.search(file)}
 
     def link(self, extra_object: str, output: str, soname: str) -> None:
         flags = (*self._environment.compiler, *self._environment.compile_flags, *self._environment.link_flags)

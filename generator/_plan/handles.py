@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from generator._model.declarations import Function, FunctionKind
 from generator._model.types import PointerType, ScalarKind, ScalarType, VoidType
@@ -14,6 +15,8 @@ _FREEING = ("free", "destroy", "delete", "finalize")
 _ENDING = (*_FREEING, "release", "unref", "cleanup", "dispose", "deinit")
 _OPENING = ("open", "reopen")
 _ALLOCATING = {"new", "create", "alloc", "make", "load", "open", "parse", "read"}
+# After one of these, the verb is a state, as in `is_free` and `block_mark_free`.
+_STATING = {"is", "has", "can", "should", "get", "set", "mark"}
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
 
 
@@ -24,14 +27,15 @@ def implied(function: Function, context: Context) -> tuple[Annotation, ...]:
     if handle is None or facts is None:
         return ()
     others = context.model.functions
-    making = {word for each in others if _makes(each, handle) for word in _words(each)}
+    makers = [_words(each) for each in others if _makes(each, handle)]
+    making = {word for words in makers for word in takewhile(lambda word: word not in _ALLOCATING, words)}
     users = [each for each in others if each.parameters and each.parameters[0].type.spelling == f"{handle} *"]
     if _is_named(function, _FREEING, making):
         if not facts.complete:
             return (_frees("always"),)
         # Where the caller supplies the struct to `x_init`, such a function frees only what is inside.
-        is_supplied = any("init" in _words(each) for each in users) and not making & _ALLOCATING
-        return (_frees("borrowed"),) if function.extern_c and not is_supplied else ()
+        is_supplied = any("init" in _words(each) for each in users) and all(map(_ALLOCATING.isdisjoint, makers))
+        return (_frees("borrowed"),) if _is_c(function) and not is_supplied else ()
     result = function.result
     has_status = isinstance(result, ScalarType) and result.kind is ScalarKind.INTEGER
     if facts.complete or not _is_named(function, ("close",), making):
@@ -39,6 +43,11 @@ def implied(function: Function, context: Context) -> tuple[Annotation, ...]:
     twins = [[verb if word == "close" else word for word in _words(function)] for verb in _OPENING]
     outlives = any(_words(each) in twins or (_handle_of(each) and _is_named(each, _ENDING, making)) for each in users)
     return (_frees("on success"),) if not outlives and (has_status or isinstance(result, VoidType)) else ()
+
+
+def _is_c(function: Function) -> bool:
+    """The `static inline` functions of a C header have no linkage to tell by."""
+    return function.extern_c or (not function.namespace and function.place.header.endswith(".h"))
 
 
 def _makes(function: Function, handle: str) -> bool:
@@ -65,12 +74,12 @@ def _is_named(function: Function, verbs: tuple[str, ...], making: set[str]) -> b
     """Only the handle's own name or a version may follow the verb: `list_delete_first` frees no list.
 
     With a result it may be a question, as `pool_bytes_free` is, so only those or the words in `making`,
-    which are from the names of the handle's makers, may stand between the prefix and the verb.
+    which begin the names of the handle's makers, may stand between the prefix and the verb.
     """
     words, parameter = _words(function), function.parameters[0]
     names = f"{parameter.type.spelling} {parameter.written}".lower()
     verb = next((at for at, word in enumerate(words) if word in verbs), None)
-    if verb is None:
+    if verb is None or _STATING.intersection(words[:verb][-1:]) - set(_WORDS.findall(names)):
         return False
     before = [] if isinstance(function.result, VoidType) else [word for word in words[1:verb] if word not in making]
     return all(word in verbs or word in names or re.fullmatch(r"v?\d+", word) for word in (*before, *words[verb:]))

@@ -18,8 +18,8 @@ _THUNKS_WORTH_A_SECOND_SHARD = 500
 _THUNKS_PER_PAIR_OF_SHARDS = 7500
 
 
-def prelude(includes: Sequence[str], clashing_macros: Sequence[str]) -> str:
-    return template("prelude.hpp.j2").render(includes=includes, clashing_macros=clashing_macros)
+def prelude(includes: Sequence[str], clashing_macros: Sequence[str], c_includes: Sequence[str]) -> str:
+    return template("prelude.hpp.j2").render(includes=includes, clashing_macros=clashing_macros, c_includes=c_includes)
 
 
 def shard_count(plan: Plan, single_unit: bool) -> int:

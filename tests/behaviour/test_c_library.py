@@ -104,3 +104,22 @@ def test_the_report_explains(m, name):
 )
 def test_nothing_vanishes(m, name):
     assert name in {row["name"] for row in report_of(m)["declarations"]}
+
+
+@pytest.fixture(scope="module")
+def unguarded():
+    return bind_header(HEADERS / "unguarded.h", "--source", HEADERS / "unguarded.c")
+
+
+def test_a_header_without_extern_c_links_to_its_c_source(unguarded):
+    pool = unguarded.unguarded_pool_create_with_slots(3)
+    assert [unguarded.unguarded_pool_slots_free(pool) for _ in range(2)] == [3, 3]
+
+
+def test_a_static_inline_function_frees_by_its_name(unguarded):
+    block = unguarded.unguarded_block_new()
+    unguarded.unguarded_block_mark_free(block)
+    assert block.used == 0
+    unguarded.unguarded_block_free(block)
+    with pytest.raises(ValueError, match="handed over"):
+        unguarded.unguarded_block_free(block)

@@ -589,7 +589,7 @@ class LongArrayRef(_cm.Object):
         return _call.LongArrayRef_vec(self)
 
     def __iter__(self) -> _t.Iterator[int]:
-        return _cm.iterate(self, _call.LongArrayRef_iter_begin, _call.LongArrayRef_iter_advance, _call.LongArrayRef_iter_current, _call.LongArrayRef_iter_clone)
+        return _cm.iterate(self, _call.LongArrayRef_iter_begin, _call.LongArrayRef_iter_advance, _call.LongArrayRef_iter_current, _call.LongArrayRef_iter_copy)
 
     def __len__(self) -> int:
         """unsigned long size()"""
@@ -1092,7 +1092,7 @@ class buffer_iterator(_cm.Object):
         return _cm.negated(_call.buffer_iterator_eq(self, b))
 
     def __iter__(self) -> _t.Iterator[Tensor]:
-        return _cm.iterate(self, _call.buffer_iterator_iter_begin, _call.buffer_iterator_iter_advance, _call.buffer_iterator_iter_current, _call.buffer_iterator_iter_clone)
+        return _cm.iterate(self, _call.buffer_iterator_iter_begin, _call.buffer_iterator_iter_advance, _call.buffer_iterator_iter_current, _call.buffer_iterator_iter_copy)
 
     def __copy__(self) -> buffer_iterator:
         return _call.buffer_iterator_copy(self)
@@ -1199,7 +1199,7 @@ class TensorOptionalArrayRef(_cm.Object):
         return _call.TensorOptionalArrayRef_vec(self)
 
     def __iter__(self) -> _t.Iterator[TensorOptional]:
-        return _cm.iterate(self, _call.TensorOptionalArrayRef_iter_begin, _call.TensorOptionalArrayRef_iter_advance, _call.TensorOptionalArrayRef_iter_current, _call.TensorOptionalArrayRef_iter_clone)
+        return _cm.iterate(self, _call.TensorOptionalArrayRef_iter_begin, _call.TensorOptionalArrayRef_iter_advance, _call.TensorOptionalArrayRef_iter_current, _call.TensorOptionalArrayRef_iter_copy)
 
     def __len__(self) -> int:
         """unsigned long size()"""

@@ -63,7 +63,8 @@ class Protocols:
         cursor = (
             f"cxm::new_cursor({custom.begin}, {custom.end})" if custom else "cxm::new_cursor(self.begin(), self.end())"
         )
-        held = f"((decltype({cursor}))$0)->value"
+        held = f"((decltype({cursor}))$0)"
+        current = f"std::remove_pointer_t<decltype({cursor})>::current($0)"
         if elements.get("mutable") == elements["const"]:
             elements.pop("mutable", None)
         given = ("cursor", _ADDRESS)
@@ -72,18 +73,18 @@ class Protocols:
             if element is not None:
                 calls = (
                     replace(self._plan("begin", _ADDRESS, cursor, receiver=receiver), result=_CURSOR),
-                    self._plan("advance", spelling.INDEX, f"{held}.advance()", given, receiver=receiver),
-                    self._plan("current", spelling.as_value(element), f"*{held}.position", given, receiver=receiver),
-                    replace(self._plan("clone", _ADDRESS, f"{held}.clone()", given, receiver=receiver), result=_CURSOR),
+                    self._plan("advance", spelling.INDEX, f"{held}->advance()", given, receiver=receiver),
+                    self._plan("current", spelling.as_value(element), current, given, receiver=receiver),
+                    replace(self._plan("copy", _ADDRESS, f"{held}->copy()", given, receiver=receiver), result=_CURSOR),
                 )
                 planned = {call.function.name: plan for call in calls if (plan := plan_quietly(call, self._context))}
-                # An iterator may only claim to be copyable, so it need not have `clone`.
+                # An element may only claim to be copyable, so `copy` need not compile.
                 for name, plan in planned.items() if planned.keys() >= {"begin", "advance", "current"} else ():
                     steps.setdefault(name, []).append(plan)
         if not steps:
             return False
-        if len(steps.get("clone", ())) < len(steps["begin"]):
-            steps.pop("clone", None)
+        if len(steps.get("copy", ())) < len(steps["begin"]):
+            steps.pop("copy", None)
         names = (
             f"_call.{self._members.call(f'__iter__.{name}', 'method', overloads).identifier}"
             for name, overloads in steps.items()

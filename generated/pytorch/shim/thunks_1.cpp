@@ -1142,24 +1142,24 @@ extern "C" cxm::Slot cxx_ArrayRef_begin_1eb0377f33(const cxm::Slot* slots_) try 
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: long advance(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_advance_7b645c7df6(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_advance_cd6433a751(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.advance());
+    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->advance());
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: long current(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_current_12a6f47ace(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_current_12400f06de(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(*((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.position);
+    return cxm::Slot(std::remove_pointer_t<decltype(cxm::new_cursor(self.begin(), self.end()))>::current(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// c10::ArrayRef<long>: const void* clone(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_clone_b8e2420033(const cxm::Slot* slots_) try {
+// c10::ArrayRef<long>: const void* copy(const void* cursor)
+extern "C" cxm::Slot cxx_ArrayRef_copy_cbb828bbc1(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.clone());
+    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->copy());
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::ArrayRef<long>.
@@ -2058,27 +2058,27 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_begin_cb9e36fd4e(const cxm::Slot* sl
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: long advance(const void* cursor)
-extern "C" cxm::Slot cxx_slot_iterator_impl_advance_93dc6a9867(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_advance_0e08b912a6(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
     cxm::Unlocked unlocked_;
-    return cxm::Slot(((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->value.advance());
+    return cxm::Slot(((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->advance());
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: at::Tensor current(const void* cursor)
-extern "C" cxm::Slot cxx_slot_iterator_impl_current_1b070b8a7c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_current_e02c43eb11(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
     cxm::Unlocked unlocked_;
-    return cxm::Slot(new at::Tensor(*((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->value.position));
+    return cxm::Slot(new at::Tensor(std::remove_pointer_t<decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>()))>::current(arg0_)));
 } catch (...) { return cxm::fail(); }
 
-// torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: const void* clone(const void* cursor)
-extern "C" cxm::Slot cxx_slot_iterator_impl_clone_a866371441(const cxm::Slot* slots_) try {
+// torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: const void* copy(const void* cursor)
+extern "C" cxm::Slot cxx_slot_iterator_impl_copy_a033eec6e7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
     cxm::Unlocked unlocked_;
-    return cxm::Slot(((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->value.clone());
+    return cxm::Slot(((decltype(cxm::new_cursor(self, std::decay_t<decltype(self)>())))arg0_)->copy());
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>.
@@ -2268,24 +2268,24 @@ extern "C" cxm::Slot cxx_ArrayRef_begin_48c57b759d(const cxm::Slot* slots_) try 
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: long advance(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_advance_38a592ef42(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_advance_a0a328293e(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.advance());
+    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->advance());
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: const std::optional<at::Tensor>& current(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_current_459f7ac84d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_current_eefc46d46f(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(__builtin_addressof(*((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.position));
+    return cxm::Slot(__builtin_addressof(std::remove_pointer_t<decltype(cxm::new_cursor(self.begin(), self.end()))>::current(arg0_)));
 } catch (...) { return cxm::fail(); }
 
-// c10::ArrayRef<std::optional<at::Tensor>>: const void* clone(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_clone_55564188a0(const cxm::Slot* slots_) try {
+// c10::ArrayRef<std::optional<at::Tensor>>: const void* copy(const void* cursor)
+extern "C" cxm::Slot cxx_ArrayRef_copy_2e6a389d17(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->value.clone());
+    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->copy());
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::ArrayRef<std::optional<at::Tensor>>.

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sized
 from itertools import islice
 from typing import Any
 
-_INSIDE = 2  # the step of an iterator that holds its element, and overwrites it at the next
+_PASSING = 2  # a step to an element that the next step overwrites
 
 
 def checked_index(sequence: Sized, index: Any) -> Any:
@@ -34,11 +34,11 @@ def iterate(
     begin: Callable[[Any], Any],
     advance: Callable[..., int],
     current: Callable[..., Any],
-    clone: Callable[..., Any] = lambda container, cursor: cursor,
+    copy: Callable[..., Any] = lambda container, cursor: cursor,
 ) -> Iterator[Any]:
     cursor = begin(container)
     steps = iter(lambda: advance(container, cursor), 0)
-    return (current(container, clone(container, cursor) if step == _INSIDE else cursor) for step in steps)
+    return (current(container, copy(container, cursor) if step == _PASSING else cursor) for step in steps)
 
 
 def in_place(wrapper: Any, result: Any) -> Any:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import codecs
 import io
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from cxxmirror._binding.convert.base import DUCK, Converter, Void
 from cxxmirror._binding.convert.text import Text
@@ -13,8 +15,10 @@ from cxxmirror._binding.frame import Frame
 from cxxmirror._binding.upcalls import Callback, Signature
 
 _BLOCK = 8192
-_READING = Signature(Text(1, 0), ())
+_READING = Signature(Text(1, 0), (Text(1, 0),))
 _WRITING = Signature(Void(), (Text(1, 0),))
+# What C++ left unused of a file that cannot seek. Its next reader starts there.
+_LEFT_OVER: WeakKeyDictionary[io.IOBase, bytes] = WeakKeyDictionary()
 
 
 class Stream(Converter):
@@ -27,12 +31,50 @@ class Stream(Converter):
         return DUCK if callable(getattr(value, self._method, None)) else None
 
     def lower(self, value: Any, frame: Frame) -> int:
-        if self._method == "read":
-            callback = Callback(_READING, lambda: value.read(_BLOCK))
-        else:
-            callback = Callback(_WRITING, _writer(value))
+        is_read = self._method == "read"
+        callback = Callback(_READING, _Reader(value)) if is_read else Callback(_WRITING, _writer(value))
         frame.records.append(callback)
         return id(callback)
+
+
+class _Reader:
+    """Gives C++ a line at a time, since most readers stop at the end of one, and takes back what it leaves."""
+
+    def __init__(self, file: Any) -> None:
+        self._file = file
+        has_lines = isinstance(file, io.BufferedIOBase | io.TextIOWrapper | io.StringIO)
+        self._read = file.readline if has_lines else file.read
+        self._block: str | bytes = b""
+        self._start: int | None = None
+        self._end: int | None = None
+
+    def __call__(self, unused: str) -> str | bytes:
+        if unused:
+            self._take_back(unused.encode("utf-8", "surrogateescape"))
+            return b""
+        left_over = _LEFT_OVER.pop(self._file, b"") if self._file in _LEFT_OVER else b""
+        self._start = None if left_over else self._position()
+        self._block = left_over or self._read(_BLOCK)
+        self._end = self._position()
+        return self._block
+
+    def _position(self) -> int | None:
+        with suppress(OSError, ValueError, AttributeError):
+            return self._file.tell() if self._file.seekable() else None
+        return None
+
+    def _take_back(self, unused: bytes) -> None:
+        if self._start is None:
+            with suppress(TypeError):  # it cannot be a weak key
+                _LEFT_OVER[self._file] = unused
+        elif self._position() == self._end:  # else Python has moved on while an object kept the stream
+            used = _without(self._block, unused) if isinstance(self._block, str) else self._block[: -len(unused)]
+            self._file.seek(self._start)
+            self._file.read(len(used))
+
+
+def _without(text: str, ending: bytes) -> str:
+    return text.encode("utf-8", "surrogateescape")[: -len(ending)].decode("utf-8", "surrogateescape")
 
 
 def _writer(file: Any) -> Callable[[str], object]:

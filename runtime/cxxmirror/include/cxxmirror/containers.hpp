@@ -211,40 +211,62 @@ private:
     }
 };
 
-// A Python iterator's place in a C++ range. It steps late, so the last element read stays valid.
-template <class Begin, class End> struct Cursor {
-    using Element = decltype(*std::declval<Begin&>());
-    static constexpr bool may_hold = std::is_lvalue_reference_v<Element> && !std::is_scalar_v<std::decay_t<Element>> &&
-                                     std::is_copy_constructible_v<Begin> && std::is_copy_constructible_v<End>;
+template <class I> typename I::iterator_concept category_of(int, int);
+template <class I> typename I::iterator_category category_of(int, long);
+template <class I> void category_of(long, long);
 
-    Cursor(Begin begin, End end) : position(std::move(begin)), end(std::move(end)) {}
-    // 0 at the end, and 2 if the element lies inside the iterator, where the next step would overwrite it.
+// Whether a step may end the element before it, as in a generator or a query.
+template <class Begin, class End, class Category = decltype(category_of<Begin>(0, 0))>
+constexpr bool is_single_pass = std::is_void_v<Category>
+    ? !std::is_copy_constructible_v<Begin> || (std::is_class_v<Begin> && std::is_empty_v<End>)
+    : !std::is_base_of_v<std::forward_iterator_tag, Category>;
+
+template <class T> struct Place : Node {
+    template <class Whole> explicit Place(Whole*) : Node{[](Node* node) { delete static_cast<Whole*>(node); }, nullptr} {}
+    T* element = nullptr;
+};
+
+template <class T> struct Copied : Place<T> {
+    explicit Copied(const T& source) : Place<T>(this), copy(source) { this->element = __builtin_addressof(copy); }
+    T copy;
+};
+
+// A Python iterator's place in a C++ range. It steps late, so the last element read stays valid.
+template <class Begin, class End, class Element = decltype(*std::declval<Begin&>()),
+          class T = std::remove_reference_t<Element>>
+struct Cursor : Place<T> {
+    Cursor(Begin begin, End end) : Place<T>(this), position(std::move(begin)), end(std::move(end)) {}
+
+    // 0 at the end, and 2 if the next step would overwrite the element.
     int advance() {
-        if (step) ++position;
+        if (std::exchange(started, true)) ++position;
         if (!(position != end)) return 0;
-        return step ? step : step = 1 + holds_element();
+        if constexpr (std::is_lvalue_reference_v<Element>) this->element = __builtin_addressof(*position);
+        // A copy would lose writes and slice, unless the element is the iterator's own.
+        constexpr bool passes = is_single_pass<Begin, End> && std::is_const_v<T> && !std::is_polymorphic_v<T>;
+        return 1 + (may_copy && (passes || Slot(this->element) - Slot(__builtin_addressof(position)) < sizeof position));
     }
 
-    // An element that lies inside borrows from one of these, which never steps.
-    Held<Cursor>* clone() {
-        if constexpr (may_hold) return new Held<Cursor>(position, end);
+    // What `current` may be given in place of the cursor.
+    Node* copy() {
+        if constexpr (may_copy) return new Copied<T>(*this->element);
         return nullptr;
     }
 
-    bool holds_element() {
-        if constexpr (may_hold) {
-            return Slot(__builtin_addressof(*position)) - Slot(__builtin_addressof(position)) < sizeof position;
-        }
-        return false;
+    static Element current(const void* place) {
+        if constexpr (std::is_lvalue_reference_v<Element>) return *static_cast<const Place<T>*>(place)->element;
+        else return *((Cursor*)place)->position;
     }
 
+    static constexpr bool may_copy =
+        std::is_lvalue_reference_v<Element> && !std::is_scalar_v<T> && std::is_copy_constructible_v<T>;
     Begin position;
     End end;
-    int step = 0;
+    bool started = false;
 };
 
-template <class Begin, class End> Held<Cursor<Begin, End>>* new_cursor(Begin begin, End end) {
-    return new Held<Cursor<Begin, End>>(std::move(begin), std::move(end));
+template <class Begin, class End> Cursor<Begin, End>* new_cursor(Begin begin, End end) {
+    return new Cursor<Begin, End>(std::move(begin), std::move(end));
 }
 
 }  // namespace cxxmirror

@@ -7,14 +7,18 @@
 
 namespace cxxmirror {
 
-// Python is called with no text to read a block, and with text to write it. Nothing waits in a write buffer.
+// Python is called with the text to write, so nothing waits in a write buffer. A reader calls it with no text to get
+// a block, and at its end with what it did not use.
 class PythonBuffer : public std::streambuf {
 public:
     explicit PythonBuffer(Boxed target) : target_(target) {}
+    ~PythonBuffer() override {
+        if (gptr() != egptr()) Reading::call(target_.get(), 0, false, zero<std::string>, std::string(gptr(), egptr()));
+    }
 
 protected:
     int_type underflow() override {
-        block_ = Signature<std::string, Text<std::string>>::call(target_.get(), 0, true, zero<std::string>);
+        block_ = Reading::call(target_.get(), 0, true, zero<std::string>, std::string());
         setg(block_.data(), block_.data(), block_.data() + block_.size());
         return block_.empty() ? traits_type::eof() : traits_type::to_int_type(block_[0]);
     }
@@ -29,6 +33,8 @@ protected:
     }
 
 private:
+    using Reading = Signature<std::string, Text<std::string>, Text<std::string>>;
+
     Handle target_;
     std::string block_;
 };

@@ -193,7 +193,7 @@ class Pens(_cm.Object):
         return _call.Pens_put(self, other)
 
     def __iter__(self) -> _t.Iterator[int]:
-        return _cm.iterate(self, _call.Pens_iter_begin, _call.Pens_iter_advance, _call.Pens_iter_current, _call.Pens_iter_clone)
+        return _cm.iterate(self, _call.Pens_iter_begin, _call.Pens_iter_advance, _call.Pens_iter_current, _call.Pens_iter_copy)
 
     def __len__(self) -> int:
         """int size()"""

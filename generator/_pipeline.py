@@ -17,6 +17,7 @@ from cxxmirror._binding.library import INDEX, TYPES
 from cxxmirror._binding.loader import ABI, MANIFEST_MARK
 from cxxmirror._libc import trim
 from generator._data import TEMPLATES
+from generator._errors import BuildError
 from generator._model.declarations import Function
 from generator._model.diagnostics import Complaint
 from generator._model.library import Environment, Library
@@ -120,10 +121,10 @@ class _Run:
     def _say(self, message: str) -> None:
         self._options.progress(f"{self._preset.name}: {message}")
 
-    def compile(self, c_includes: Sequence[str] = ()) -> tuple[Plan, list[Shard], ShimBuilder]:
+    def compile(self, c_includes: Sequence[str] | None = None) -> tuple[Plan, list[Shard], ShimBuilder]:
         """The shards are as compiled. They still hold the thunks that the linker dropped."""
         includes = self._environment.includes
-        self.prelude = shim.prelude(includes, self._environment.clashing_macros, c_includes)
+        self.prelude = shim.prelude(includes, self._environment.clashing_macros, c_includes or ())
         self._failures = {}
         planner, plan, count = self._parse_and_probe()
         _return_free_memory()
@@ -139,13 +140,20 @@ class _Run:
             plan = planner.plan(self._failures)
         self._say("linking")
         missing = builder.link([each.symbol for each in plan.thunks])
-        if not c_includes and (unguarded := unguarded_includes(includes, self._functions, missing.values(), builder)):
-            self._say(f"starting again, with {', '.join(unguarded)} as C")
-            return self.compile(unguarded)
+        if c_includes is None and (found := unguarded_includes(includes, self._functions, missing.values(), builder)):
+            return self._compile_as_c(found)
         self._failures |= {
             thunk: Failure(Reason.DOES_NOT_LINK, f"{name} is not defined") for thunk, name in missing.items()
         }
         return planner.plan(self._failures) if missing else plan, shards, builder
+
+    def _compile_as_c(self, includes: Sequence[str]) -> tuple[Plan, list[Shard], ShimBuilder]:
+        self._say(f"starting again, with {', '.join(includes)} as C")
+        try:
+            return self.compile(includes)
+        except BuildError as error:
+            self._say(f'leaving the C functions out; put their header in `extern "C"` to bind them, since as C {error}')
+            return self.compile(())
 
     def _compiled(self, builder: ShimBuilder, shard: Shard) -> tuple[Complaint, ...]:
         return builder.compile(self.prelude, {shard.name: shard.text}).get(shard.name, ())

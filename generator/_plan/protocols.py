@@ -60,9 +60,8 @@ class Protocols:
         ):
             bases = self._lineage[1:]
             return any(each.element and self._context.catalog.is_bound(each.type.spelling) for each in bases)
-        cursor = (
-            f"cxm::new_cursor({custom.begin}, {custom.end})" if custom else "cxm::new_cursor(self.begin(), self.end())"
-        )
+        ends = f"{custom.begin}, {custom.end}" if custom else "self.begin(), self.end()"
+        cursor = f"cxm::new_cursor{'<true>' if elements['const'] is None else ''}({ends})"
         held = f"((decltype({cursor}))$0)"
         current = f"std::remove_pointer_t<decltype({cursor})>::current($0)"
         if elements.get("mutable") == elements["const"]:

@@ -123,3 +123,16 @@ def test_a_static_inline_function_frees_by_its_name(unguarded):
     unguarded.unguarded_block_free(block)
     with pytest.raises(ValueError, match="handed over"):
         unguarded.unguarded_block_free(block)
+
+
+def test_a_set_is_freed_like_any_handle(unguarded):
+    handle = unguarded.unguarded_set_new()
+    unguarded.unguarded_set_free(handle)
+    assert handle.isNull()
+
+
+def test_a_header_that_is_not_all_c_still_builds(tmp_path):
+    header = tmp_path / "partly.h"
+    header.write_text(f'#include "{HEADERS / "unguarded.h"}"\ntemplate <class T> T same(T x);\nenum {{ kept = 1 }};\n')
+    package = bind_header(header, "--source", HEADERS / "unguarded.c")
+    assert package.kept == 1 and not hasattr(package, "unguarded_pool_slots_free")

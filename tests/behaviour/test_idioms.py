@@ -108,10 +108,19 @@ def test_text_given_to_a_callback_ends_at_its_length(m):
     def note(text, _):
         texts.append(text)
 
-    for feed in (m.feed, m.feed_unnamed, m.feed_some, m.feed_count, m.feed_total, m.feed_key, m.feed_file):
+    for feed in (
+        m.feed,
+        m.feed_unnamed,
+        m.feed_some,
+        m.feed_count,
+        m.feed_total,
+        m.feed_key,
+        m.feed_message,
+        m.feed_file,
+    ):
         feed(note)
     type("Mine", (m.Reader,), {"chunk": staticmethod(note)})().run()
-    assert texts == ["a\0b", "ab", "abc", "hello", "hi", "a", "abcdef", "abcd"]
+    assert texts == ["a\0b", "ab", "abc", "hello", "hi", "a", "abcde", "abcdef", "abcd"]
 
 
 def test_points_in_time(m):

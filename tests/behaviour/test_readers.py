@@ -2,6 +2,7 @@
 
 import io
 import os
+from types import SimpleNamespace
 
 import pytest
 from helpers import HEADERS
@@ -16,9 +17,13 @@ def m():
     return bind_header(HEADERS / "readers.hpp")
 
 
-@pytest.mark.parametrize("name", ["Query", "Fetch", "Feed"])
+@pytest.mark.parametrize("name", ["Query", "Fetch", "Feed", "Generator"])
 def test_an_element_outlasts_the_step_that_overwrites_it(m, name):
     assert [row.id for row in list(getattr(m, name)())] == [0, 1, 2]
+
+
+def test_an_element_may_be_of_an_incomplete_type(m):
+    assert [type(each) for each in m.Handles()] == [m.Hidden] * 2
 
 
 def test_an_element_of_a_container_is_no_copy(m):
@@ -37,13 +42,17 @@ def test_python_goes_on_reading_where_cxx_stopped(m, tmp_path, options):
         assert os.fsdecode(file.read()) == " vier\nvijf\n"
 
 
-def test_the_next_call_gets_what_was_left_of_a_pipe(m):
+def test_a_pipe_is_read_by_lines(m):
     reading, writing = os.pipe()
     os.write(writing, TEXT.encode())
     os.close(writing)
     with open(reading, "rb") as pipe:
-        assert [m.word(pipe), m.word(pipe), m.line(pipe), m.line(pipe)] == ["één", "twee", "", "drie vier"]
-        assert pipe.read() == b"vijf\n"
+        assert [m.line(pipe), pipe.readline(), m.line(pipe)] == ["één twee", b"drie vier\n", "vijf"]
+
+
+def test_cxx_puts_back_across_two_reads(m):
+    pieces = iter(TEXT.splitlines(keepends=True))
+    assert m.sniffed(SimpleNamespace(read=lambda size: next(pieces, ""))) == "één twee"
 
 
 def test_a_kept_stream_does_not_move_a_file_that_python_has_moved(m):

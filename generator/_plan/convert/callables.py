@@ -23,9 +23,10 @@ from generator._plan.data import Spec
 from generator._plan.spelling import SIZE, STRING, qualified, with_const
 
 _RAW_TEXT = re.compile(r"data|buf|buffer|bytes|chunk|ptr")
-_PLAIN_TEXT = ("s", "str", "string", "")
+_PLAIN_TEXT = ("s", "str", "string", "text", "")
 _LABEL = re.compile(r"\w*(path|name|file|url|uri|key|label|id)_?")
-_AMOUNT = re.compile(r"n|sz|size|count|(n|num)?_?bytes")
+_AMOUNT = re.compile(r"(?!total|max|min|remaining|file|font)\w*(len|length|size|bytes)_?|sz")
+_COUNT = ("n", "count")
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,14 @@ def _counted(text: Conversion, name: str, following: Type, its_name: str) -> Con
         return text
     is_length = re.fullmatch(rf"({re.escape(name)}_?)?(len|length)|{re.escape(name or '-')}_?size", its_name)
     is_amount = _AMOUNT.fullmatch(its_name)
-    if is_length or (is_amount and _RAW_TEXT.fullmatch(name)):
+    if is_length or (_RAW_TEXT.fullmatch(name) and (is_amount or its_name in _COUNT)):
         return replace(text, cpp="cxm::Counted<true>")
-    is_size = following.spelling == SIZE.spelling and (
-        not its_name or (is_amount and its_name != "count" and not _LABEL.fullmatch(name))
+    may_be_length = (
+        (is_amount and not _LABEL.fullmatch(name))
+        or (its_name in _COUNT and name in _PLAIN_TEXT)
+        or (its_name in ("", "n") and following.spelling == SIZE.spelling)
     )
-    return replace(text, cpp="cxm::Counted<false>") if is_size or (is_amount and name in _PLAIN_TEXT) else text
+    return replace(text, cpp="cxm::Counted<false>") if may_be_length else text
 
 
 def _inbound(

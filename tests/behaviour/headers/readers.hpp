@@ -39,15 +39,53 @@ using Query = Range<MoveOnly>;
 using Fetch = Range<OnHeap>;
 using Feed = Range<Consuming>;
 
+struct Generator {
+    struct Iterator {
+        const Row& operator*() const { return *row; }
+        void operator++() { ++row->id; }
+        bool operator==(std::default_sentinel_t) const { return row->id == 3; }
+        Row* row;
+    };
+    Iterator begin() { return {&row}; }
+    std::default_sentinel_t end() { return {}; }
+    Row row;
+};
+
+struct Hidden;
+struct Handles {
+    struct Iterator {
+        Hidden& operator*() const { return *(Hidden*)place; }
+        void operator++() { ++place; }
+        bool operator==(const Iterator&) const = default;
+        const long* place;
+    };
+    Iterator begin() const { return {places}; }
+    Iterator end() const { return {places + 2}; }
+    long places[2] = {};
+};
+
 struct Table {
-    auto begin() const { return rows.begin(); }
-    auto end() const { return rows.end(); }
+    struct Iterator {
+        using iterator_category = std::input_iterator_tag;
+        const Row& operator*() const { return *row; }
+        void operator++() { ++row; }
+        bool operator==(const Iterator&) const = default;
+        const Row* row;
+    };
+    Iterator begin() const { return {rows.data()}; }
+    Iterator end() const { return {rows.data() + rows.size()}; }
     void renumber() { rows[0].id = 9; }
     std::vector<Row> rows{1};
 };
 
 inline std::string line(std::istream& in) { std::string text; std::getline(in, text); return text; }
 inline std::string word(std::istream& in) { std::string text; in >> text; return text; }
+inline std::string sniffed(std::istream& in) {
+    char signature[12];
+    in.read(signature, sizeof signature);
+    for (std::size_t left = sizeof signature; left; --left) in.unget();
+    return line(in);
+}
 struct Scanner {
     explicit Scanner(std::istream& in) : in(in) {}
     std::string next() { return word(in); }

@@ -7,7 +7,6 @@ import io
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from cxxmirror._binding.convert.base import DUCK, Converter, Void
 from cxxmirror._binding.convert.text import Text
@@ -17,8 +16,6 @@ from cxxmirror._binding.upcalls import Callback, Signature
 _BLOCK = 8192
 _READING = Signature(Text(1, 0), (Text(1, 0),))
 _WRITING = Signature(Void(), (Text(1, 0),))
-# What C++ left unused of a file that cannot seek. Its next reader starts there.
-_LEFT_OVER: WeakKeyDictionary[io.IOBase, bytes] = WeakKeyDictionary()
 
 
 class Stream(Converter):
@@ -38,25 +35,25 @@ class Stream(Converter):
 
 
 class _Reader:
-    """Gives C++ a line at a time, since most readers stop at the end of one, and takes back what it leaves."""
+    """Gives C++ blocks of a file, and seeks back over what it leaves. From a pipe it takes only a line at a time."""
 
     def __init__(self, file: Any) -> None:
         self._file = file
-        has_lines = isinstance(file, io.BufferedIOBase | io.TextIOWrapper | io.StringIO)
-        self._read = file.readline if has_lines else file.read
+        self._seeks = self._position() is not None
+        by_line = not self._seeks and isinstance(file, io.BufferedIOBase | io.TextIOWrapper)
+        self._read = file.readline if by_line else file.read
         self._block: str | bytes = b""
-        self._start: int | None = None
-        self._end: int | None = None
+        self._start = self._end = 0
 
     def __call__(self, unused: str) -> str | bytes:
         if unused:
             self._take_back(unused.encode("utf-8", "surrogateescape"))
             return b""
-        left_over = _LEFT_OVER.pop(self._file, b"") if self._file in _LEFT_OVER else b""
-        self._start = None if left_over else self._position()
-        self._block = left_over or self._read(_BLOCK)
-        self._end = self._position()
-        return self._block
+        start = self._position() if self._seeks else None
+        block: str | bytes = self._read(_BLOCK)
+        if block and start is not None:
+            self._block, self._start, self._end = block, start, self._file.tell()
+        return block
 
     def _position(self) -> int | None:
         with suppress(OSError, ValueError, AttributeError):
@@ -64,10 +61,8 @@ class _Reader:
         return None
 
     def _take_back(self, unused: bytes) -> None:
-        if self._start is None:
-            with suppress(TypeError):  # it cannot be a weak key
-                _LEFT_OVER[self._file] = unused
-        elif self._position() == self._end:  # else Python has moved on while an object kept the stream
+        # Python may have moved or closed the file while an object kept the stream.
+        if self._block and self._position() == self._end:
             used = _without(self._block, unused) if isinstance(self._block, str) else self._block[: -len(unused)]
             self._file.seek(self._start)
             self._file.read(len(used))

@@ -215,7 +215,10 @@ template <class I> typename I::iterator_concept category_of(int, int);
 template <class I> typename I::iterator_category category_of(int, long);
 template <class I> void category_of(long, long);
 
-// Whether a step may end the element before it, as in a generator or a query.
+template <class T, class = void> constexpr bool is_copyable_object = false;
+template <class T>
+constexpr bool is_copyable_object<T, decltype(void(sizeof(T)))> = !std::is_scalar_v<T> && std::is_copy_constructible_v<T>;
+
 template <class Begin, class End, class Category = decltype(category_of<Begin>(0, 0))>
 constexpr bool is_single_pass = std::is_void_v<Category>
     ? !std::is_copy_constructible_v<Begin> || (std::is_class_v<Begin> && std::is_empty_v<End>)
@@ -232,7 +235,8 @@ template <class T> struct Copied : Place<T> {
 };
 
 // A Python iterator's place in a C++ range. It steps late, so the last element read stays valid.
-template <class Begin, class End, class Element = decltype(*std::declval<Begin&>()),
+// A range that `Drains` cannot be walked when it is const.
+template <bool Drains, class Begin, class End, class Element = decltype(*std::declval<Begin&>()),
           class T = std::remove_reference_t<Element>>
 struct Cursor : Place<T> {
     Cursor(Begin begin, End end) : Place<T>(this), position(std::move(begin)), end(std::move(end)) {}
@@ -242,9 +246,14 @@ struct Cursor : Place<T> {
         if (std::exchange(started, true)) ++position;
         if (!(position != end)) return 0;
         if constexpr (std::is_lvalue_reference_v<Element>) this->element = __builtin_addressof(*position);
-        // A copy would lose writes and slice, unless the element is the iterator's own.
-        constexpr bool passes = is_single_pass<Begin, End> && std::is_const_v<T> && !std::is_polymorphic_v<T>;
-        return 1 + (may_copy && (passes || Slot(this->element) - Slot(__builtin_addressof(position)) < sizeof position));
+        if constexpr (may_copy) {
+            // The element of a generator or a query lives in state that the range or the iterator owns.
+            constexpr bool passes = is_single_pass<Begin, End> && (Drains || !std::is_trivially_destructible_v<Begin>);
+            // A copy would lose writes and slice, unless the element is the iterator's own.
+            if (passes && std::is_const_v<T> && !std::is_polymorphic_v<T>) return 2;
+            if (Slot(this->element) - Slot(__builtin_addressof(position)) < sizeof position) return 2;
+        }
+        return 1;
     }
 
     // What `current` may be given in place of the cursor.
@@ -258,15 +267,14 @@ struct Cursor : Place<T> {
         else return *((Cursor*)place)->position;
     }
 
-    static constexpr bool may_copy =
-        std::is_lvalue_reference_v<Element> && !std::is_scalar_v<T> && std::is_copy_constructible_v<T>;
+    static constexpr bool may_copy = std::is_lvalue_reference_v<Element> && is_copyable_object<T>;
     Begin position;
     End end;
     bool started = false;
 };
 
-template <class Begin, class End> Cursor<Begin, End>* new_cursor(Begin begin, End end) {
-    return new Cursor<Begin, End>(std::move(begin), std::move(end));
+template <bool Drains = false, class Begin, class End> Cursor<Drains, Begin, End>* new_cursor(Begin begin, End end) {
+    return new Cursor<Drains, Begin, End>(std::move(begin), std::move(end));
 }
 
 }  // namespace cxxmirror

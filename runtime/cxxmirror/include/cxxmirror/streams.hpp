@@ -18,9 +18,12 @@ public:
 
 protected:
     int_type underflow() override {
-        block_ = Reading::call(target_.get(), 0, true, zero<std::string>, std::string());
-        setg(block_.data(), block_.data(), block_.data() + block_.size());
-        return block_.empty() ? traits_type::eof() : traits_type::to_int_type(block_[0]);
+        std::string next = Reading::call(target_.get(), 0, true, zero<std::string>, std::string());
+        if (next.empty()) return traits_type::eof();
+        if (block_.size() > putback_) block_.erase(0, block_.size() - putback_);
+        block_ += next;
+        setg(block_.data(), block_.data() + block_.size() - next.size(), block_.data() + block_.size());
+        return traits_type::to_int_type(next[0]);
     }
     std::streamsize xsputn(const char* data, std::streamsize size) override {
         Signature<void, Void, Text<std::string>>::call(target_.get(), 0, true, zero<void>, std::string(data, size));
@@ -34,6 +37,7 @@ protected:
 
 private:
     using Reading = Signature<std::string, Text<std::string>, Text<std::string>>;
+    static constexpr std::size_t putback_ = 64;
 
     Handle target_;
     std::string block_;

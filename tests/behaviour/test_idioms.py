@@ -116,11 +116,12 @@ def test_text_given_to_a_callback_ends_at_its_length(m):
         m.feed_total,
         m.feed_key,
         m.feed_message,
+        m.feed_line,
         m.feed_file,
     ):
         feed(note)
     type("Mine", (m.Reader,), {"chunk": staticmethod(note)})().run()
-    assert texts == ["a\0b", "ab", "abc", "hello", "hi", "a", "abcde", "abcdef", "abcd"]
+    assert texts == ["a\0b", "ab", "abc", "hello", "hi", "a", "abcde", "abcdef", "abcdef", "abcd"]
 
 
 def test_points_in_time(m):

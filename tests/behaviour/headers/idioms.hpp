@@ -194,6 +194,7 @@ inline void feed_count(void (*call)(const char* word, std::size_t count)) { call
 inline void feed_total(void (*call)(const char* chunk, std::size_t total_bytes)) { call("hi", 500000000); }
 inline void feed_key(void (*call)(const char* key, std::size_t)) { call("abcdef", 1); }
 inline void feed_message(void (*call)(const char* message, int msg_len)) { call("abcdef", 5); }
+inline void feed_line(const std::function<void(const char* file, std::size_t line)>& call) { call("abcdef", 2); }
 inline void feed_file(const std::function<void(const char* path, std::size_t size)>& call) { call("abcdef", 2); }
 struct Reader {
     virtual ~Reader() = default;

@@ -18,7 +18,7 @@ from cxxmirror._binding.loader import ABI, MANIFEST_MARK
 from cxxmirror._libc import trim
 from generator._data import TEMPLATES
 from generator._errors import BuildError
-from generator._model.declarations import Function
+from generator._model.declarations import Model
 from generator._model.diagnostics import Complaint
 from generator._model.library import Environment, Library
 from generator._native import ShimBuilder, Workspace, locate
@@ -114,7 +114,6 @@ class _Run:
         self._scratch = scratch
         self._options = options
         self._failures: dict[str, Failure] = {}
-        self._functions: Sequence[Function] = ()
         self.prelude = ""
         self.headers: tuple[Path, ...] = ()
 
@@ -126,7 +125,7 @@ class _Run:
         includes = self._environment.includes
         self.prelude = shim.prelude(includes, self._environment.clashing_macros, c_includes or ())
         self._failures = {}
-        planner, plan, count = self._parse_and_probe()
+        model, planner, plan, count = self._parse_and_probe()
         _return_free_memory()
         builder = ShimBuilder(self._environment, self._scratch, self._options.jobs, self._say)
         while True:
@@ -140,7 +139,7 @@ class _Run:
             plan = planner.plan(self._failures)
         self._say("linking")
         missing = builder.link([each.symbol for each in plan.thunks])
-        if c_includes is None and (found := unguarded_includes(includes, self._functions, missing.values(), builder)):
+        if c_includes is None and (found := unguarded_includes(includes, model.functions, missing.values(), builder)):
             return self._compile_as_c(found)
         self._failures |= {
             thunk: Failure(Reason.DOES_NOT_LINK, f"{name} is not defined") for thunk, name in missing.items()
@@ -158,7 +157,7 @@ class _Run:
     def _compiled(self, builder: ShimBuilder, shard: Shard) -> tuple[Complaint, ...]:
         return builder.compile(self.prelude, {shard.name: shard.text}).get(shard.name, ())
 
-    def _parse_and_probe(self) -> tuple[Planner, Plan, int]:
+    def _parse_and_probe(self) -> tuple[Model, Planner, Plan, int]:
         preset = self._preset
         inherited: dict[str, TypeFacts] = {}
         for ancestor in preset.lineage()[:-1]:
@@ -168,7 +167,6 @@ class _Run:
         self.headers = headers.files
         self._say("reading declarations")
         model = headers.read(request_for(preset, inherited))
-        self._functions = model.functions
         planner = Planner(model, preset, inherited)
         self._say("planning")
         plan = planner.plan(self._failures)
@@ -187,4 +185,4 @@ class _Run:
                     sound.update((*rest.trampolines, *rest.thunks) if rest else ())
             if len(self._failures) > known:
                 plan = planner.plan(self._failures)
-        return planner, plan, count
+        return model, planner, plan, count

@@ -90,3 +90,7 @@ class OtherType(Type):
     """A type with no Python form. `what` names its kind for the report: `va_list`, `a pointer to member`."""
 
     what: str
+
+
+def referent(type: Type) -> Type:
+    return type.target if isinstance(type, ReferenceType) else type

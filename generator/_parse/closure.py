@@ -19,20 +19,12 @@ from generator._model.declarations import (
     UnreadKind,
     Variable,
 )
-from generator._model.types import (
-    ArrayType,
-    EnumType,
-    FunctionType,
-    PointerType,
-    RecordType,
-    ReferenceType,
-    Type,
-)
+from generator._model.types import ArrayType, EnumType, FunctionType, PointerType, RecordType, ReferenceType, Type
 from generator._parse.declarations import DeclarationReader, as_unread
 from generator._parse.drafts import Draft, signature
 from generator._parse.index import is_reserved
 from generator._parse.inheritance import resolve_imports
-from generator._parse.limits import MAX_OPERANDS, Chain, InstanceBudget
+from generator._parse.limits import MAX_OPERAND_DEPTH, MAX_OPERANDS, Chain, InstanceBudget
 from generator._parse.naming import without_class_key
 from generator._parse.operator_templates import OperatorTemplates
 from generator._parse.probes import Prober, ask, expression_probe
@@ -165,8 +157,9 @@ class Closure:
     def _add_mixed_operators(self) -> None:
         """These need both classes to be known. One whose result would be a new class is not taken."""
         depths = {each: 0 if each in self._used else len(chain) for each, chain in self._exposed.items()}
-        near = [self._drafts[each].type for each in sorted(depths, key=depths.__getitem__) if depths[each] <= 2]
-        whole = [each for each in near if self._selection.member_filter(each) is None]
+        near = sorted((each for each in depths if depths[each] <= MAX_OPERAND_DEPTH), key=depths.__getitem__)
+        types = [self._drafts[each].type for each in near]
+        whole = [each for each in types if self._selection.member_filter(each) is None]
         operands = list(filter(self._operators.may_combine, whole))
         for each in operands[MAX_OPERANDS:]:
             detail = f"operator templates are tried between {MAX_OPERANDS} classes, and not with {each.spelling}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from generator._model.declarations import Constant, Default
-from generator._model.types import PointerType, RecordType, ReferenceType, Type
+from generator._model.types import PointerType, RecordType, Type, referent
 from generator._parse.constants import constant_of, is_null_pointer, operands, string_of, unwrapped
 from generator._parse.cursors import Cursor
 from generator._parse.kinds import CLASS_PATTERNS, Kind, TypeKind
@@ -24,7 +24,7 @@ def read_default(parameter: Cursor, type_: Type, function: Cursor, types: TypeRe
     if initializer is None:
         return None
     printed = after_equals(parameter.printed()) or "{}"
-    target = type_.target if isinstance(type_, ReferenceType) else type_
+    target = referent(type_)
     null = _is_null(initializer, printed, target)
     return Default(
         text=_written(parameter) or printed,

@@ -16,6 +16,8 @@ MAX_DESCENDANTS = 150
 MAX_OFFSPRING = 32
 # The most classes between which operator templates are tried.
 MAX_OPERANDS = 40
+# How many instances away from a signature or a typedef those classes may be.
+MAX_OPERAND_DEPTH = 2
 # Arguments that double at each step outgrow memory long before the chain ends.
 MAX_SPELLING_LENGTH = 4_000
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from generator._model.declarations import Access, Function
-from generator._model.types import RecordType, ReferenceType, Type
+from generator._model.types import RecordType, referent
 from generator._parse.calls import argument_list, construction, method_call
 from generator._parse.cursors import Cursor
 from generator._parse.declarations import DeclarationReader, Scope
@@ -63,7 +63,7 @@ def _evaluated(operator: Function, record: str) -> Job[Function | None]:
     """
     if operator.name not in _ARITHMETIC | _UNARY | _IN_PLACE:
         return operator
-    operator, result = _marked(operator), _referent(operator.result)
+    operator, result = _marked(operator), referent(operator.result)
     if not isinstance(result, RecordType) or result.template is None or result.spelling == record:
         return operator
     if record in result.spelling:
@@ -76,10 +76,6 @@ def _evaluated(operator: Function, record: str) -> Job[Function | None]:
 
 def _marked(operator: Function) -> Function:
     return replace(operator, deduced=not any(_UNDEDUCED.search(each.written) for each in operator.parameters))
-
-
-def _referent(type_: Type) -> Type:
-    return type_.target if isinstance(type_, ReferenceType) else type_
 
 
 class OperatorTemplates:
@@ -129,7 +125,7 @@ class OperatorTemplates:
         return [
             _marked(each)
             for each in found
-            if [_referent(parameter.type).spelling for parameter in each.parameters]
+            if [referent(parameter.type).spelling for parameter in each.parameters]
             in ([left.spelling, right.spelling], [right.spelling])
         ]
 

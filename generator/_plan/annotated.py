@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from generator._model.types import EnumType, PointerType, RecordType, ReferenceType, ScalarType, Type
+from generator._model.types import EnumType, PointerType, RecordType, ReferenceType, ScalarType, Type, referent
 from generator._plan.context import Context
 from generator._plan.rulebook import Settings
-from generator._plan.spelling import pointer_to, qualified, reference_to, referent, with_const
+from generator._plan.spelling import pointer_to, qualified, reference_to, with_const
 from generator._preset.annotations import Annotation, find
 
 # The shape that each annotation stands for, and the character type that it implies.

@@ -7,13 +7,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from generator._model.declarations import Access, Alias, Declaration, Enumeration, Function, FunctionKind, Model, Record
-from generator._model.types import RecordType, ScalarKind, ScalarType, Type
+from generator._model.types import RecordType, ScalarKind, ScalarType, Type, referent
 from generator._plan import hierarchy, operators, shapes
 from generator._plan.data import TypeFacts
 from generator._plan.identifiers import name_among, python_name, words
 from generator._plan.rulebook import Rulebook, identity
 from generator._plan.scopes import Scopes, join
-from generator._plan.spelling import referent
 from generator._preset.preset import Preset, Rule
 
 NATIVE = "Native"  # the wrapper class inside an exception class

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from generator._model.declarations import Constant, Default, Parameter
-from generator._model.types import RecordType, ReferenceType
+from generator._model.types import RecordType, ReferenceType, referent
 from generator._plan import shapes, spelling
 from generator._plan.calls import Call, formatted, written
 from generator._plan.context import Context
@@ -25,8 +25,8 @@ def may_dangle(call: Call, position: int, passed: Sequence[Passed]) -> bool:
     if "borrow" not in passed[position].ties.names or not isinstance(declared.type, ReferenceType):
         return False
     # A result of the class of the receiver or of the first argument is taken to be that object.
-    subject = call.owner if call.receiver else spelling.referent(function.parameters[0].type) if position else None
-    result = spelling.referent(function.result).spelling
+    subject = call.owner if call.receiver else referent(function.parameters[0].type) if position else None
+    result = referent(function.result).spelling
     return result == declared.type.target.spelling or subject is None or result != subject.spelling
 
 
@@ -46,7 +46,7 @@ def constant_of(default: Default, passed: Passed, context: Context) -> tuple[Con
         return (value,) if kind in ("text", "cstring") else ()
     if kind in ("int", "enum", "float", "bool"):
         return (float(value) if kind == "float" else bool(value) if kind == "bool" else int(value),)
-    target = spelling.referent(passed.value.type)
+    target = referent(passed.value.type)
     takes_lone = isinstance(target, RecordType) and context.catalog.shape(target) == "array_ref"
     return (value,) if takes_lone else ()
 
@@ -59,7 +59,7 @@ def getter_call(call: Call, parameter: Parameter, context: Context) -> Call | No
     """What evaluates a default by itself, for when a later argument is given."""
     assert parameter.default is not None
     type, text = parameter.type, parameter.default.expression
-    target = spelling.referent(type)
+    target = referent(type)
     if target is type or target.const or not is_object(target, context):
         type = spelling.with_const(target, False)
     facts = context.catalog.types.get(target.spelling)

@@ -26,7 +26,7 @@ def implied(function: Function, context: Context) -> tuple[Annotation, ...]:
     """The @Frees that a function's only parameter deserves, if any."""
     handle = _handle_of(function)
     facts = context.catalog.types.get(handle or "")
-    if handle is None or facts is None:
+    if handle is None or facts is None or {*_FREEING, "close"}.isdisjoint(_words(function)):
         return ()
     others = context.model.functions
     makers = [_words(each) for each in others if _makes(each, handle)]

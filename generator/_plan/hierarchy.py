@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from generator._model.declarations import Access, Function, FunctionKind, Model, Record, Variable
-from generator._model.types import ReferenceType
+from generator._model.types import ReferenceType, referent
 
 
 def ancestors(record: Record, model: Model) -> Iterator[Record]:
@@ -28,7 +28,7 @@ def copy_kind(function: Function, record: Record) -> str | None:
     if not function.parameters or any(each.default is None for each in function.parameters[1:]):
         return None
     type = function.parameters[0].type
-    if (type.target if isinstance(type, ReferenceType) else type).spelling != record.type.spelling:
+    if referent(type).spelling != record.type.spelling:
         return None
     return "move" if isinstance(type, ReferenceType) and type.rvalue else "copy"
 

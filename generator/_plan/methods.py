@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from generator._model.declarations import Access, Function, FunctionKind, Record
-from generator._model.types import ReferenceType, ScalarType, Type
+from generator._model.types import ReferenceType, ScalarType, Type, referent
 from generator._plan import calls, operators, spelling
 from generator._plan.calls import Call, Expression
 from generator._plan.catalog import is_converting
@@ -95,7 +95,7 @@ def operands_by_class(functions: Sequence[Function], context: Context) -> dict[s
     """Each free operator goes to the class on its left, and to the class on its right when the left may differ."""
     found: dict[str, list[Operand]] = defaultdict(list)
     for function in functions:
-        types = [spelling.referent(each.type).spelling for each in function.parameters]
+        types = [referent(each.type).spelling for each in function.parameters]
         symbol = operators.symbol_of(function)
         operator = operators.operator_of(function)
         records = [context.catalog.records.get(each) for each in types]
@@ -187,7 +187,7 @@ class Methods:
 
     def _planned(self, function: Function, call: Call, name: str) -> OverloadPlan | None:
         """An operator that two classes share is reported once."""
-        first = spelling.referent(function.parameters[0].type).spelling
+        first = referent(function.parameters[0].type).spelling
         if first in self._context.catalog.records:
             return None if call.settings.table.skip else plan_quietly(call, self._context)
         return plan_declared(call, function, self._members.python(name), self._context)

@@ -6,9 +6,8 @@ import re
 from dataclasses import dataclass
 
 from generator._model.declarations import Function
-from generator._model.types import FunctionType, PointerType, ScalarKind, ScalarType
+from generator._model.types import FunctionType, PointerType, ScalarKind, ScalarType, referent
 from generator._plan.identifiers import words
-from generator._plan.spelling import referent
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from generator._model.declarations import FunctionKind, Parameter
-from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type
+from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type, referent
 from generator._plan import defaults, docstrings, handles, lifecycle, passing, spelling
 from generator._plan.annotated import Annotated, annotate
 from generator._plan.calls import Call, Expression
@@ -151,7 +151,7 @@ def _check_ties(value: Annotated, argument: passing.Argument, result: Conversion
 
 
 def _read_shape(value: Annotated, call: Call, context: Context) -> str | None:
-    target = spelling.referent(value.type)
+    target = referent(value.type)
     is_read = (target is value.type or target.const) and not value.move and not value.adapter
     return (
         named_shape(target, context)
@@ -166,7 +166,7 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
     spec = conversion.spec
     if call.bits is not None and spec[0] in ("int", "enum"):
         spec = (*spec, call.bits)
-    later = (spelling.referent(each.type) for each in call.function.parameters[position + 1 :])
+    later = (referent(each.type) for each in call.function.parameters[position + 1 :])
     may_be_counted = any(isinstance(each, ScalarType) and each.kind is ScalarKind.INTEGER for each in later)
     if spec[0] == "cstring" and may_be_counted and not call.stores:
         spec = (*spec, True)  # a length may follow, so a NUL need not end it
@@ -257,7 +257,7 @@ def _gathers(last: Passed, context: Context) -> bool:
     """Whether trailing numbers may stand for the list that the last parameter takes."""
     if last.value.find("StdVector"):
         return True
-    target = spelling.referent(last.value.type)
+    target = referent(last.value.type)
     if not isinstance(target, RecordType) or context.catalog.shape(target) != "array_ref":
         return False
     item = target.arguments[0]

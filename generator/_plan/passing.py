@@ -14,6 +14,7 @@ from generator._model.types import (
     ReferenceType,
     ScalarType,
     VoidType,
+    referent,
 )
 from generator._plan import lifecycle
 from generator._plan.annotated import Annotated
@@ -35,7 +36,7 @@ from generator._plan.convert import (
 from generator._plan.convert.base import IN, OUT, Conversion, Trait, Way, lent, unsupported
 from generator._plan.convert.base import argument as template_argument
 from generator._plan.request import vector_of
-from generator._plan.spelling import pointer_to, referent, with_const
+from generator._plan.spelling import pointer_to, with_const
 
 VOID = Conversion(cpp="", spec=("void",), hint="None")
 RECEIVER = Conversion(cpp="", spec=("receiver",), hint="_t.Self")

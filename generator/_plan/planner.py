@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from generator._errors import BuildError
 from generator._model.declarations import Function, Model, Record, UnreadKind
-from generator._plan import hierarchy, operators, spelling
+from generator._model.types import referent
+from generator._plan import hierarchy, operators
 from generator._plan.catalog import Catalog
 from generator._plan.classes import Classes
 from generator._plan.context import Context
@@ -87,7 +88,7 @@ def _sorted_functions(context: Context) -> tuple[list[Function], dict[str, list[
     attached = {id(each.function) for listed in operands.values() for each in listed}
     for each in free_operators:
         if id(each) not in attached:
-            types = [spelling.referent(parameter.type) for parameter in each.parameters]
+            types = [referent(parameter.type) for parameter in each.parameters]
             note_left_out(
                 each, "function", SKIPPED if context.settings(each).table.skip else unattached(each, types), context
             )

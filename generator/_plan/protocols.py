@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generator._model.declarations import Access, Function, FunctionKind, Parameter, Record
-from generator._model.types import RecordType, ScalarKind, ScalarType, Type
+from generator._model.types import RecordType, ScalarKind, ScalarType, Type, referent
 from generator._plan import hierarchy, lifecycle, spelling, wrappers
 from generator._plan.calls import Call, formatted, giving_value, written
 from generator._plan.context import Context
@@ -78,8 +78,9 @@ class Protocols:
                 )
                 planned = {call.function.name: plan for call in calls if (plan := plan_quietly(call, self._context))}
                 # An element may only claim to be copyable, so `copy` need not compile.
-                for name, plan in planned.items() if planned.keys() >= {"begin", "advance", "current"} else ():
-                    steps.setdefault(name, []).append(plan)
+                if planned.keys() >= {"begin", "advance", "current"}:
+                    for name, plan in planned.items():
+                        steps.setdefault(name, []).append(plan)
         if not steps:
             return False
         if len(steps.get("copy", ())) < len(steps["begin"]):
@@ -111,9 +112,9 @@ class Protocols:
             call = replace(call, function=replace(call.function, may_block=size.may_block))
             if not self._members.forward("__len__", [plan_quietly(call, self._context)]):
                 return False
-        element = spelling.referent(self._record.element or self._record.const_element or spelling.VOID)
+        element = referent(self._record.element or self._record.const_element or spelling.VOID)
         subscripts = [f for each in self._lineage for f in each.functions if f.name == "operator[]"]
-        is_keyed = any(spelling.referent(each.result).spelling != element.spelling for each in subscripts) or any(
+        is_keyed = any(referent(each.result).spelling != element.spelling for each in subscripts) or any(
             each.member_names & {"mapped_type", "find"} for each in self._lineage
         )
         is_map = isinstance(element, RecordType) and element.template == "std::pair" and is_keyed
@@ -163,7 +164,7 @@ class Protocols:
     def _writings(self, call: Call) -> list[Call]:
         """Assignment to a reference, or to a proxy: a class that takes values of other types."""
         result = call.function.result
-        target = spelling.referent(result)
+        target = referent(result)
         record = self._context.model.records.get(target.spelling) if is_object(target, self._context) else None
         assignments = [each for each in (record.functions if record else ()) if _is_assignment(each)]
         is_proxy = record is not None and any(hierarchy.copy_kind(each, record) is None for each in assignments)
@@ -233,7 +234,7 @@ def _writing(call: Call, type: Type) -> Call:
     function = replace(call.function, parameters=(*call.function.parameters, value), result=spelling.VOID)
     return replace(
         call,
-        function=replace(function, may_block=function.may_block or isinstance(spelling.referent(type), RecordType)),
+        function=replace(function, may_block=function.may_block or isinstance(referent(type), RecordType)),
         expression=lambda arguments: f"{call.expression(arguments[:-1])} = {arguments[-1]}",
         settings=call.settings.checks_only(),
         stores=True,

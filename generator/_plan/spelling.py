@@ -16,6 +16,7 @@ from generator._model.types import (
     ScalarType,
     Type,
     VoidType,
+    referent,
 )
 
 VOID = VoidType(spelling="void")
@@ -48,10 +49,6 @@ def reference_to(type: Type, rvalue: bool = False) -> ReferenceType:
 
 def pointer_to(type: Type) -> PointerType:
     return PointerType(spelling=f"{simple(qualified(type))} *", target=type)
-
-
-def referent(type: Type) -> Type:
-    return type.target if isinstance(type, ReferenceType) else type
 
 
 def as_value(type: Type) -> Type:

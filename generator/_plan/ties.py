@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import TypeGuard
 
 from generator._model.declarations import Function, FunctionKind
-from generator._model.types import PointerType, RecordType, ReferenceType, Type, VoidType
+from generator._model.types import PointerType, RecordType, ReferenceType, Type, VoidType, referent
 from generator._plan.annotated import Annotated
 from generator._plan.context import Context
 from generator._plan.convert import is_object
 from generator._plan.convert.base import Trait
 from generator._plan.data import TypeFacts
 from generator._plan.passing import Argument
-from generator._plan.spelling import referent
 
 _REGISTERS = re.compile(r"(?i:add|attach|connect|register|set|subscribe)(?![a-z])")
 _POINTS = Trait.POINTS | Trait.POINTS_AT_TEXT

@@ -20,14 +20,12 @@ from cxxmirror._binding.forwarders import called_by, takes_any
 from cxxmirror._binding.frame import Frame
 from cxxmirror._binding.function import Function
 from cxxmirror._binding.members import Object, StaticProperty
-from cxxmirror._binding.overload import Overload, Parameter
+from cxxmirror._binding.overload import PLAIN_MARKS, Overload, Parameter
 from cxxmirror._binding.slots import padded
 from cxxmirror._ownership import is_alive
 from cxxmirror._state import LIVE, OBJECT, OUTSIDE, OWNING, READ_ONLY, SUBCLASSED, VIEW, Owner, ledger
 
 _REJECTED = (struct.error, OverflowError, AttributeError, KeyError, TypeError)
-_KNOWN_MARKS = {"signature", "this", "parameters", "result", "thunks", "subclass thunks"}
-_KNOWN_MARKS |= {"exact", "implicit", "template", "virtual"}
 
 
 class ShortCuts:
@@ -130,7 +128,7 @@ class _Writer:
 
     def _is_plain(self, overload: Overload, count: int) -> bool:
         marks = {name for name, value in overload.table.items() if value}
-        if not marks <= _KNOWN_MARKS or len(overload.parameters) != count or count not in overload.symbols:
+        if not marks <= PLAIN_MARKS or len(overload.parameters) != count or count not in overload.symbols:
             return False
         result = overload.result
         if self._bound is not None or type(result) is Value:

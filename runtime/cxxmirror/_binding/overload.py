@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 
 Table = Mapping[str, Any]
 OMITTED: Any = ...
+# The keys of an overload's table that every quicker way to call it can honour.
+PLAIN_MARKS = {"signature", "this", "parameters", "result", "thunks", "subclass thunks"}
+PLAIN_MARKS |= {"exact", "implicit", "template", "virtual"}
 
 
 class Parameter:

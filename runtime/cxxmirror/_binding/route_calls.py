@@ -9,7 +9,7 @@ from cxxmirror._binding.convert import objects
 from cxxmirror._binding.convert.base import OUT_OF_RANGE
 from cxxmirror._binding.function import Function, Match
 from cxxmirror._binding.host import thunk_address
-from cxxmirror._binding.overload import OMITTED, Overload, Parameter
+from cxxmirror._binding.overload import OMITTED, PLAIN_MARKS, Overload, Parameter
 from cxxmirror._binding.route_lifts import lift_for
 from cxxmirror._binding.route_steps import NotNative, Steps, Use, object_step
 from cxxmirror._binding.shapes import Shapes, Unshaped
@@ -23,8 +23,7 @@ if TYPE_CHECKING:
 
 # What a tied argument must be free of for the tie to do nothing.
 _BARE = {"borrow": 0, "keep": 0, "copy": NO_KEPT, "move": NO_KEPT | NO_ROOTS}
-_KNOWN_MARKS = {"signature", "this", "parameters", "result", "thunks", "subclass thunks"}
-_KNOWN_MARKS |= {"detached", "exact", "implicit", "protected", "template", "variadic", "virtual"}
+_KNOWN_MARKS = PLAIN_MARKS | {"detached", "protected", "variadic"}
 _ROLES = {"borrow": SOURCE, "keep": TIED}
 
 

@@ -13,9 +13,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cxxmirror
-from cxxmirror._binding.library import INDEX, TYPES
-from cxxmirror._binding.loader import ABI, MANIFEST_MARK
-from cxxmirror._libc import trim
+from cxxmirror._core.libc import trim
+from cxxmirror._package.library import INDEX, TYPES
+from cxxmirror._package.loader import ABI, MANIFEST_MARK
 from generator._data import TEMPLATES
 from generator._errors import BuildError
 from generator._model.declarations import Model

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cxxmirror._binding.library import INDEX, TYPES
-from cxxmirror._binding.loader import ABI
+from cxxmirror._package.library import INDEX, TYPES
+from cxxmirror._package.loader import ABI
 from generator._model.library import Library
 from generator._plan.data import NamespacePlan, Plan
 from generator._preset.preset import Preset

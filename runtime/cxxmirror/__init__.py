@@ -1,9 +1,6 @@
 """The runtime that generated bindings share: `Pointer` and its family."""
 
-from cxxmirror._backend import backend
-from cxxmirror._memory import array
-from cxxmirror._pointer import Pointer
-from cxxmirror._scalars import (
+from cxxmirror._arrays.scalars import (
     BooleanPointer,
     BoolPointer,
     BytePointer,
@@ -23,9 +20,12 @@ from cxxmirror._scalars import (
     ULongPointer,
     UShortPointer,
 )
-from cxxmirror._scope import PointerScope
-from cxxmirror._values import Optional, Out
-from cxxmirror._views import cast
+from cxxmirror._core.backend import backend
+from cxxmirror._core.values import Optional, Out
+from cxxmirror._pointer.casts import cast
+from cxxmirror._pointer.memory import array
+from cxxmirror._pointer.pointer import Pointer
+from cxxmirror._pointer.scope import PointerScope
 
 __all__ = [
     "BoolPointer",

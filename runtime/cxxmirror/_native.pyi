@@ -1,12 +1,12 @@
-# The accelerator, whose sources are in _accelerator/. Its State, Owner and ledger are as in _state.py.
+# The accelerator, whose sources are in _accelerator/. Its State, Owner and ledger are as in _core/state.py.
 
 from collections.abc import Callable, Mapping
 from typing import Any
 from weakref import ref
 
-from cxxmirror._state import Owner as Owner
-from cxxmirror._state import State as State
-from cxxmirror._state import ledger as ledger
+from cxxmirror._core.state import Owner as Owner
+from cxxmirror._core.state import State as State
+from cxxmirror._core.state import ledger as ledger
 
 LIKE_RECEIVER: int
 MOST_SLOTS: int

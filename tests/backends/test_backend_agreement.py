@@ -7,7 +7,8 @@ import pytest
 
 _RUN = f"import runpy; runpy.run_path({str(Path(__file__).with_name('transcript.py'))!r}, run_name='__main__')"
 _NO_SHORT_CUTS = """
-from cxxmirror._binding import fast, shapes
+from cxxmirror._package import fast
+from cxxmirror._call import shapes
 fast.ShortCuts.call = lambda self, name: self._prepare(name)
 shapes.Shapes.key_of = lambda self, values: None
 """

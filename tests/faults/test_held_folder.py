@@ -8,7 +8,7 @@ import pytest
 
 from generator._native import Workspace
 
-ENTRY = "from cxxmirror._binding.folder import Folder\nfolder = Folder(__path__[0])\n"
+ENTRY = "from cxxmirror._package.folder import Folder\nfolder = Folder(__path__[0])\n"
 
 
 def publish(out, version):

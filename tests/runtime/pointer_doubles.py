@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from cxxmirror import Pointer
-from cxxmirror._layout import Layout
-from cxxmirror._ownership import UNOWNED, attach
-from cxxmirror._state import OBJECT, OUTSIDE, OWNING, READ_ONLY, Owner
+from cxxmirror._core.layout import Layout
+from cxxmirror._core.ownership import UNOWNED, attach
+from cxxmirror._core.state import OBJECT, OUTSIDE, OWNING, READ_ONLY, Owner
 
 
 class CountingLayout(Layout):

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cxxmirror._ownership import UNOWNED, arm, depend, disarm, is_alive, joint_owner, keep, kept_by, sources_of
-from cxxmirror._state import DEAD, OBJECT, VIEW, Owner, ledger
+from cxxmirror._core.ownership import UNOWNED, arm, depend, disarm, is_alive, joint_owner, keep, kept_by, sources_of
+from cxxmirror._core.state import DEAD, OBJECT, VIEW, Owner, ledger
 
 
 def new_owner(address, log, kind=OBJECT):

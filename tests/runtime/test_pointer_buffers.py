@@ -10,9 +10,9 @@ import pytest
 from pointer_doubles import bound_class, bounds, from_c, new_object, read_only
 
 from cxxmirror import BytePointer, DoublePointer, IntPointer, LongPointer, Pointer
-from cxxmirror._buffers import buffer_address
-from cxxmirror._ownership import keep
-from cxxmirror._state import BLOCK, Owner
+from cxxmirror._core.ownership import keep
+from cxxmirror._core.state import BLOCK, Owner
+from cxxmirror._pointer.buffers import buffer_address
 
 
 def test_buffers_cover_position_to_limit_and_share_memory():

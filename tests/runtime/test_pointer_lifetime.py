@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pointer_doubles import bound_class, new_object
 
 from cxxmirror import IntPointer, LongPointer, Pointer, PointerScope, array
-from cxxmirror._state import ledger
+from cxxmirror._core.state import ledger
 
 
 @pytest.fixture

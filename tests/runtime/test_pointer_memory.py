@@ -9,9 +9,10 @@ import sys
 import pytest
 from pointer_doubles import bound_class, bounds, new_object, read_only
 
-from cxxmirror import BytePointer, IntPointer, LongPointer, Pointer, PointerPointer, _libc, array
-from cxxmirror._ownership import depend, keep
-from cxxmirror._state import VIEW
+from cxxmirror import BytePointer, IntPointer, LongPointer, Pointer, PointerPointer, array
+from cxxmirror._core import libc
+from cxxmirror._core.ownership import depend, keep
+from cxxmirror._core.state import VIEW
 
 WRITES = [
     Pointer.zero,
@@ -135,7 +136,7 @@ def test_free_invalidates_views_and_waits_for_buffers():
             Pointer.free(pointer)
 
 
-@pytest.mark.parametrize("allocate", [Pointer.malloc, lambda size: Pointer(ctypes.c_void_p(_libc.malloc(size)))])
+@pytest.mark.parametrize("allocate", [Pointer.malloc, lambda size: Pointer(ctypes.c_void_p(libc.malloc(size)))])
 def test_realloc_moves_the_contents(allocate):
     block = BytePointer(allocate(4)).putString("abc")
     grown = Pointer.realloc(block, 4096)
@@ -198,7 +199,8 @@ def run(code, **limits):
 
 
 def test_there_are_no_limits_by_default():
-    code = "from cxxmirror._state import ledger; print(Pointer.maxBytes(), Pointer.maxPhysicalBytes(), ledger.watchers)"
+    code = "from cxxmirror._core.state import ledger\n"
+    code += "print(Pointer.maxBytes(), Pointer.maxPhysicalBytes(), ledger.watchers)"
     assert run(code) == ["0 0 0"]
 
 

@@ -26,7 +26,7 @@ from cxxmirror import (
     UBytePointer,
     cast,
 )
-from cxxmirror._scalars import POINTER_TYPES, REFERENCE_TYPES
+from cxxmirror._arrays.scalars import POINTER_TYPES, REFERENCE_TYPES
 
 
 @pytest.mark.parametrize("code", "?bBhHiIqQfdg")

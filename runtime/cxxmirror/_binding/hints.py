@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias, TypeVar, overload
 
 from cxxmirror._binding import reference_hints as references
-from cxxmirror._binding.convert.text import LentText
+from cxxmirror._call.wire.text import LentText
 
 
 class _NumPyArray(Protocol):

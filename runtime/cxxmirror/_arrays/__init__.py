@@ -1,0 +1,1 @@
+"""Pointers to numbers and to pointers. They load on first use."""

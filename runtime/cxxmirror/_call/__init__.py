@@ -1,0 +1,1 @@
+"""Calling a thunk from Python, and being called back."""

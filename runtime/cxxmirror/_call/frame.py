@@ -1,0 +1,79 @@
+"""What one call holds while it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from cxxmirror._call.slots import address_of, pack, read_slots
+from cxxmirror._core.ownership import depend, holding, joint_owner, keep, sources_of
+from cxxmirror._core.state import VIEW, Owner
+from cxxmirror._pointer.pointer import Pointer
+
+
+class Frame:
+    """Lowering fills `held`, `gifts` and `afterwards`; lifting reads `sources`, `wrappers` and `read_only`."""
+
+    __slots__ = (
+        "afterwards",
+        "freed",
+        "frees_on_success",
+        "gifts",
+        "held",
+        "read_only",
+        "records",
+        "sources",
+        "wrappers",
+    )
+
+    def __init__(self) -> None:
+        # Owners, and Python objects whose memory C++ sees.
+        self.held: list[object] = []
+        self.records: list[object] = []
+        # Wrappers whose objects C++ is about to take, and to free.
+        self.gifts: list[Pointer] = []
+        self.freed: list[Pointer] = []
+        self.frees_on_success = False
+        self.afterwards: list[Callable[[], None]] = []
+        # What a reference or a view in the result may point into.
+        self.sources: list[object] = []
+        # A result at the address of one of these is that same wrapper.
+        self.wrappers: list[Pointer] = []
+        self.read_only = False
+
+    def record(self, *slots: int) -> int:
+        """Store further slots for the length of the call and return their address."""
+        data = pack(slots)
+        self.records.append(data)
+        return address_of(data)
+
+    def _source_owners(self, addresses: Sequence[int] | None) -> list[Owner]:
+        """`addresses` are all that the result may point at, when that is known."""
+        owners = owners_among(self.sources)
+        if addresses is not None:
+            owners = [root for owner in owners for root in sources_of(owner, addresses)]
+        memory = [item for item in self.sources if not isinstance(item, Owner | Pointer)]
+        return [*owners, holding(*memory)] if memory else owners
+
+    def lender(self, address: int) -> Owner:
+        """The owner for a borrowed result."""
+        if len(self.sources) == 1 and type(only := self.sources[0]) is Owner and only.kind != VIEW:
+            return only
+        return joint_owner(self._source_owners([address]))
+
+    def lend_to(self, view: Owner) -> None:
+        """Make an owned view valid only while the sources are. One with a destructor must also go before them."""
+        if view.kind == VIEW:
+            sources = self._source_owners(read_slots(view.address, view.size // 8))
+        else:
+            sources = self._source_owners(None)
+            keep_all(view, sources)
+        depend(view, sources)
+
+
+def keep_all(keeper: Owner, items: Iterable[object]) -> None:
+    for item in items:
+        keep(keeper, item)
+
+
+def owners_among(items: Sequence[object]) -> list[Owner]:
+    return [item for item in items if isinstance(item, Owner)]

@@ -1,0 +1,141 @@
+"""A set of overloads under one name, and the choice among them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from cxxmirror._call.overload import OMITTED, Overload
+from cxxmirror._call.shapes import Shapes, is_usable
+from cxxmirror._call.wire.base import OUT_OF_RANGE
+from cxxmirror._core.state import READ_ONLY
+from cxxmirror._pointer.pointer import Pointer
+
+
+class Match(NamedTuple):
+    """`ranks` follows the arguments as they were given. `preference` settles what they leave open."""
+
+    overload: Overload
+    values: list[Any]
+    ranks: list[int]
+    preference: tuple[int, ...]
+
+
+class Function:
+    """`role` is `function`, `method`, or `operator`, which gives `NotImplemented` when nothing matches."""
+
+    def __init__(self, name: str, role: str, overloads: Sequence[Overload]) -> None:
+        self.name = name
+        self.role = role
+        self.overloads = overloads
+        # Earlier choices, with the values of the parameters that were omitted.
+        self._chosen: dict[object, tuple[Overload, list[Any]]] = {}
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        key = None if kwargs else self.shapes.key_of(args)
+        receiver = None
+        if self.role != "function":
+            receiver, args = args[0], args[1:]
+        if (chosen := self._chosen.get(key)) is not None:
+            return chosen[0].invoke(receiver, [*args, *chosen[1]])
+        match = self.choose(receiver, args, kwargs)
+        if match is not None:
+            if key is not None and self._is_sure(match, args):
+                self._chosen[key] = (match.overload, match.values[len(args) :])
+            return match.overload.invoke(receiver, match.values)
+        if self.role == "operator" and not _is_read_only(receiver, self.overloads):
+            return NotImplemented
+        raise self.mismatch(receiver, args, kwargs)
+
+    def choose(self, receiver: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Match | None:
+        """The overload that is no worse than any other in every argument, as in C++."""
+        matches = [match for each in self.overloads if (match := _match(each, receiver, args, kwargs))]
+        if not matches:
+            gathered = ((each, _gathered(each, args)) for each in self.overloads if each.variadic)
+            matches = [match for each, given in gathered if (match := _match(each, receiver, given, kwargs))]
+        if len(matches) > 1:
+            matches = self._best(matches, args, kwargs)
+        return matches[0] if matches and not matches[0].overload.deleted else None
+
+    def _is_sure(self, match: Match, args: Sequence[Any]) -> bool:
+        """Whether all arguments of these shapes are passed just so."""
+        if len(match.values) < len(args) or any(a is not b for a, b in zip(args, match.values, strict=False)):
+            return False
+        if any(value is not OMITTED for value in match.values[len(args) :]) or not is_usable(args):
+            return False
+        return all(self.shapes.of(value).is_sure_of(rank) for value, rank in zip(args, match.ranks, strict=False))
+
+    def _best(self, matches: list[Match], args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Match]:
+        in_range = [match for match in matches if max(match.ranks, default=0) < OUT_OF_RANGE]
+        if not in_range:
+            return [match for match in matches if not match.overload.deleted]
+        best = [match for match in in_range if not any(_beats(other, match) for other in in_range)]
+        if all(match.ranks == best[0].ranks for match in best):
+            preference = min(match.preference for match in best)
+            best = [match for match in best if match.preference == preference]
+        # C++ types that Python cannot tell apart, such as long and long long, are no reason to refuse.
+        if any(_converters(match) != _converters(best[0]) for match in best):
+            overloads = [match.overload for match in best]
+            raise TypeError(f"{self.name}({_described(args, kwargs)}) is ambiguous between:{_listed(overloads)}")
+        return best
+
+    def mismatch(self, receiver: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> TypeError:
+        overloads = [overload for overload in self.overloads if not overload.deleted]
+        if _is_read_only(receiver, overloads):
+            return TypeError(f"{self.name} would change a {type(receiver).__qualname__} that is read-only")
+        if any(overload.this and overload.this.rank(receiver) is None for overload in overloads):
+            args = (receiver, *args)
+        return TypeError(f"{self.name}({_described(args, kwargs)}) matches none of:{_listed(overloads)}")
+
+
+def _match(overload: Overload, receiver: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Match | None:
+    receiver_rank = 0 if overload.this is None else overload.this.rank(receiver)
+    values = None if receiver_rank is None else overload.bind(args, kwargs)
+    ranks = None if values is None else overload.rank(values)
+    if receiver_rank is None or values is None or ranks is None:
+        return None
+    if kwargs:
+        named = {parameter.name: rank for parameter, rank in zip(overload.inputs, ranks, strict=True)}
+        ranks[len(args) :] = [named[name] for name in kwargs]
+    omitted = sum(value is OMITTED for value in values)
+    preference = (receiver_rank, overload.deleted, overload.table.get("template", False), omitted)
+    return Match(overload, values, ranks[: len(args) + len(kwargs)], preference)
+
+
+def _gathered(overload: Overload, args: Sequence[Any]) -> Sequence[Any]:
+    """Trailing arguments as the list that the last parameter takes."""
+    fixed = len(overload.inputs) - 1
+    return [*args[:fixed], list(args[fixed:])] if len(args) >= fixed else args
+
+
+def _beats(one: Match, other: Match) -> bool:
+    return one.ranks != other.ranks and all(a <= b for a, b in zip(one.ranks, other.ranks, strict=False))
+
+
+def _converters(match: Match) -> list[Any]:
+    pairs = zip(match.overload.inputs, match.values, strict=True)
+    return [parameter.converter for parameter, value in pairs if value is not OMITTED]
+
+
+def _is_read_only(receiver: Any, overloads: Sequence[Overload]) -> bool:
+    return bool(getattr(receiver, "_cxx_flags", 0) & READ_ONLY) and all(
+        overload.this is not None and overload.this.rank(receiver) is None for overload in overloads
+    )
+
+
+def _described(args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:
+    def kind(value: Any) -> str:
+        read_only = isinstance(value, Pointer) and getattr(value, "_cxx_flags", 0) & READ_ONLY
+        return f"{'read-only ' if read_only else ''}{type(value).__qualname__}"
+
+    given = [kind(value) for value in args if value is not OMITTED]
+    return ", ".join([*given, *(f"{name}={kind(value)}" for name, value in kwargs.items())])
+
+
+def _listed(overloads: Sequence[Overload]) -> str:
+    return "".join(f"\n    {overload.signature}" for overload in overloads)

@@ -1,0 +1,47 @@
+"""Handing an object over to C++."""
+
+from __future__ import annotations
+
+from cxxmirror._call.frame import keep_all
+from cxxmirror._core.ownership import GIVEN_AWAY, arm, disarm, kept_by
+from cxxmirror._core.state import DEAD, OWNING, SUBCLASSED, Owner, ledger
+from cxxmirror._pointer.pointer import Pointer
+
+# Instances of Python subclasses that C++ owns, by identity.
+pinned: dict[int, Pointer] = {}
+
+
+class Handover:
+    """`kept` is what the object kept, for its new holder to keep. `undo` is for a call that never reached C++."""
+
+    def __init__(self, wrapper: Pointer, *, freed: bool = False) -> None:
+        self._freed = freed
+        self._wrapper = wrapper
+        self._owner = owner = wrapper._cxx_owner
+        self._state = owner.state
+        self._owning = bool(wrapper._cxx_flags & OWNING)
+        self._destroy = disarm(owner) if self._owning else None
+        if self._destroy is None and not freed:  # It was closed or given away since it was lowered.
+            raise ValueError(f"C++ would take over this {type(wrapper).__qualname__}, which is not its to give")
+        self.kept: list[object] = []
+        if wrapper._cxx_flags & SUBCLASSED:
+            pinned[id(wrapper)] = wrapper
+            return
+        wrapper._cxx_owner = GIVEN_AWAY
+        if self._owning:
+            self.kept = [*kept_by(owner), *owner.roots]
+            owner.state = DEAD
+
+    def complete(self, holder: Owner) -> None:
+        """After the call: an object that was freed needs nothing more, and any other passes its needs on."""
+        if not self._freed:
+            keep_all(holder, self.kept)
+        elif self._owner.state == DEAD and not self._owner.keepers:
+            ledger.finalize(self._owner)
+
+    def undo(self) -> None:
+        pinned.pop(id(self._wrapper), None)
+        self._wrapper._cxx_owner = self._owner
+        self._owner.state = self._state
+        if self._destroy is not None:
+            arm(self._owner, self._destroy)

@@ -1,0 +1,106 @@
+"""Calls from C++ into Python."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from cxxmirror._call.frame import Frame, keep_all
+from cxxmirror._call.transfer import Handover
+from cxxmirror._call.wire.base import Converter, Void
+from cxxmirror._core.backend import IS_NATIVE
+from cxxmirror._core.ownership import UNOWNED, holding, keep
+from cxxmirror._core.state import DEAD, Owner
+
+
+class _Thread(threading.local):
+    # Set during a call whose callbacks get objects that last as long as its receiver and arguments.
+    lenders: Sequence[object] = ()
+
+
+thread = _Thread()
+
+
+class _Reply(int):
+    """A result's slot, which holds what the slot points at until C++ has read it."""
+
+    frame: Frame
+
+
+class Signature:
+    """How C++'s arguments reach a Python callable, and how its result goes back."""
+
+    def __init__(self, result: Converter, arguments: tuple[Converter, ...]) -> None:
+        self.result = result
+        self.arguments = arguments
+        self._direct = all(argument.direct for argument in arguments)
+
+    def call(self, function: Callable[..., Any], raw: Sequence[Any], keeper: Owner) -> int:
+        """`keeper` holds what a pointer in the result points at."""
+        try:
+            if self._direct:
+                return self.reply(function, function(*raw), keeper)
+            return self._call_with_loan(function, raw, keeper)
+        except BaseException as error:
+            # A call that the callback made was refused; the outer call did reach C++.
+            vars(error).pop("_cxx_refused", None)
+            raise
+
+    def _call_with_loan(self, function: Callable[..., Any], raw: Sequence[Any], keeper: Owner) -> int:
+        frame = Frame()
+        loan = holding()
+        frame.sources += thread.lenders or (loan,)
+        values = []
+        try:
+            values = [converter.lift(item, frame) for converter, item in zip(self.arguments, raw, strict=True)]
+            return self.reply(function, function(*values), keeper)
+        finally:
+            loan.state = DEAD
+            for value in values if frame.sources[0] is loan else ():
+                if type(value) is memoryview:
+                    with suppress(BufferError):  # an array was made of it, which cannot be taken back
+                        value.release()
+
+    def reply(self, function: Callable[..., Any], value: Any, keeper: Owner) -> int:
+        if isinstance(self.result, Void):
+            return 0
+        if self.result.rank(value) is None:
+            name = getattr(function, "__qualname__", "a callback")
+            raise TypeError(f"{name} returned {type(value).__qualname__}, which does not fit its C++ result type")
+        frame = Frame()
+        slot = self.result.lower(value, frame)
+        if not (frame.held or frame.records):
+            return slot
+        for gift in frame.gifts:
+            keep_all(UNOWNED, Handover(gift).kept)
+        if self.result.lends:
+            for item in frame.held:
+                keep(keeper, item)
+        reply = _Reply(slot)
+        reply.frame = frame
+        return reply
+
+
+class Callback:
+    """What the shim calls for a `std::function` or a function pointer."""
+
+    __slots__ = ("function", "keeper", "signature")
+
+    def __init__(self, signature: Signature, function: Callable[..., Any]) -> None:
+        self.signature = signature
+        self.function = function
+        self.keeper = holding() if signature.result.lends else UNOWNED
+
+    def __call__(self, index: int, *raw: Any) -> int:
+        return self.signature.call(self.function, raw, self.keeper)
+
+
+def target_for(director: Any) -> object:
+    """What the C++ half of an instance of a Python subclass should call: its director, or a quicker stand-in."""
+    if not IS_NATIVE:
+        return director
+    from cxxmirror._package.route_lifts import overrides_of
+
+    return overrides_of(director)

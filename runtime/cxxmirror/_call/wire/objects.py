@@ -1,0 +1,314 @@
+"""Objects of bound classes: by value, reference or pointer, and through smart pointers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from ctypes import string_at
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from cxxmirror._call.frame import Frame, keep_all, owners_among
+from cxxmirror._call.sharing import holder_of, unshare
+from cxxmirror._call.subclassing import instance_at, reclaim
+from cxxmirror._call.wire.base import EXACT, FOREIGN, IMPLICIT, MOVED, PROMOTED, Converter
+from cxxmirror._call.wire.memory import Constness, flags_for, hold_pointer, packed_address
+from cxxmirror._core.ownership import attach, checked_owner, is_alive, kept_by
+from cxxmirror._core.state import HELD, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
+from cxxmirror._pointer.pointer import Pointer, known_bytes
+
+if TYPE_CHECKING:
+    from cxxmirror._classes.bound_class import BoundClass
+
+Find = Callable[[], "BoundClass"]
+_STEP = 4  # the rank of one step from a class to its base; the ways of passing one class rank in between
+
+
+class _ClassConverter(Converter):
+    returns = "Q"
+    nullable = True
+    writable = False
+    order = 0
+
+    def __init__(self, find: Find) -> None:
+        self._find = find
+
+    @cached_property
+    def target(self) -> BoundClass:
+        return self._find()
+
+    def rank(self, value: Any) -> int | None:
+        if value is None and self.nullable:
+            return EXACT + 5
+        steps = self.target.steps_from(type(value))
+        if steps is None or (self.writable and getattr(value, "_cxx_flags", 0) & READ_ONLY):
+            return None
+        return steps * _STEP + self.order
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        if value is None:
+            return 0
+        if not self.nullable:
+            checked_owner(value)
+            if value._cxx_flags & OUTSIDE:
+                raise IndexError(f"this {type(value).__qualname__} is positioned outside its array")
+        address = hold_pointer(value, frame, writable=self.writable)
+        return address and self.target.address_in(value._cxx, address)
+
+
+class Reference(_ClassConverter):
+    """A borrowed object: `T&`, `T*` and their const forms."""
+
+    def __init__(self, find: Find, const: Constness, pointer: bool) -> None:
+        super().__init__(find)
+        self.const = const
+        self.nullable = pointer
+        self.writable = const is False
+        self.order = 2 * pointer + (not self.writable)
+        self.converts = not pointer and not self.writable
+        self.lends = True
+
+    def rank(self, value: Any) -> int | None:
+        if self._is_array(value):
+            return PROMOTED if all(getattr(item, "_cxx", None) is self.target for item in value) else None
+        rank = super().rank(value)
+        if rank is None and self.target.foreign_conversion(type(value)):
+            return FOREIGN + self.order
+        if rank is None and self.converts and (inner := self.target.implicit_rank(value)) is not None:
+            return IMPLICIT + inner
+        return rank
+
+    def _is_array(self, value: Any) -> bool:
+        """A list may stand for `const T*` when the bytes of its items are all that a copy needs."""
+        is_read = self.nullable and self.const is True
+        return is_read and isinstance(value, list | tuple) and bool(value) and self.target.trivially_copyable
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        if self._is_array(value):
+            one = Reference(self._find, True, False)
+            return packed_address(
+                b"".join(string_at(one.lower(item, frame), self.target.size) for item in value), frame
+            )
+        if self.target.steps_from(type(value)) is None and not (value is None and self.nullable):
+            value = (self.target.foreign_conversion(type(value)) or self.target.convert_implicitly)(value)
+        return super().lower(value, frame)
+
+    def lift(self, raw: int, frame: Frame) -> Any:
+        if not raw:
+            return None
+        flags = flags_for(self.const, frame)
+        bound, address = self.target.most_derived(raw)
+        for wrapper in frame.wrappers:
+            if self._is_same(wrapper, bound, address, flags):
+                return wrapper
+        instance = instance_at(address)
+        if instance is not None and isinstance(instance, self.target.python):
+            return instance
+        return attach(bound.blank(), address, frame.lender(address), flags)
+
+    @staticmethod
+    def _is_same(wrapper: Pointer, bound: BoundClass, address: int, flags: int) -> bool:
+        return (
+            wrapper._cxx_address == address
+            and isinstance(wrapper, bound.python)
+            and wrapper._cxx_flags & READ_ONLY == flags
+            and is_alive(wrapper._cxx_owner)
+        )
+
+
+class This(_ClassConverter):
+    """The object that a method is called on. No conversion applies."""
+
+    nullable = False
+
+    def __init__(self, find: Find, mode: str) -> None:
+        super().__init__(find)
+        self.writable = mode != "const"
+        self.order = {"mutable": 0, "const": 1, "rvalue": 2}[mode]
+
+
+class Moved(Reference):
+    """`T&&`. A wrapper is an lvalue, so this is the last choice unless the preset `prefers` it."""
+
+    def __init__(self, find: Find, prefers: bool) -> None:
+        super().__init__(find, False, False)
+        self.converts = True
+        self.prefers = prefers
+
+    def rank(self, value: Any) -> int | None:
+        rank = super().rank(value)
+        if rank is None or self.prefers:
+            return rank
+        return rank + (1 if rank >= FOREIGN else MOVED)
+
+
+class Value(Reference):
+    """An object by value. An argument is copied, and a result is owned by its wrapper."""
+
+    def __init__(self, find: Find, const: bool) -> None:
+        super().__init__(find, True, False)
+        self.flags = READ_ONLY if const else 0
+        self.lends = False
+
+    def lift(self, raw: int, frame: Frame) -> Any:
+        return self.target.adopt(self.target.blank(), raw, frame, self.flags)
+
+
+class Owned(_ClassConverter):
+    """A pointer that carries ownership, in either direction: a `unique_ptr`, or one that the preset marks.
+
+    `release` replaces `delete`. With `any_kind`, C++ takes whatever the wrapper owns, however it would be released.
+    """
+
+    def __init__(self, find: Find, const: bool, release: Callable[[int], object] | None, any_kind: bool) -> None:
+        super().__init__(find)
+        self.flags = READ_ONLY if const else 0
+        self.writable = not const
+        self.release = release
+        self.kinds = (OBJECT, VIEW, RELEASED) if any_kind else (RELEASED,) if release else (OBJECT, VIEW)
+
+    def rank(self, value: Any) -> int | None:
+        rank = super().rank(value)
+        return None if rank is None else rank + MOVED
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        address = super().lower(value, frame)
+        if address:
+            unshare(value)
+            owner = value._cxx_owner
+            if not value._cxx_flags & OWNING or owner.destroy is None or owner.kind not in self.kinds:
+                raise ValueError(f"C++ would take over this {type(value).__qualname__}, which is not its to give")
+            if any(gift._cxx_owner is owner for gift in frame.gifts):
+                raise ValueError(f"C++ would take over this {type(value).__qualname__} twice")
+            frame.gifts.append(value)
+        return address
+
+    def ending(self) -> tuple[Callable[[int], object], int]:
+        """What destroys a result, and the kind of its owner."""
+        destroy = self.release or self.target.destroy
+        assert destroy is not None
+        return destroy, RELEASED if self.release else OBJECT
+
+    def lift(self, raw: int, frame: Frame) -> Any:
+        if not raw:
+            return None
+        bound, address = self.target.most_derived(raw)
+        destroy, kind = self.ending()
+        if (instance := reclaim(address, raw, destroy, kind)) is not None:
+            return instance
+        owner = Owner(raw, destroy, bound.size, kind)
+        # It may be an object that went in earlier, along with what it keeps.
+        for source in owners_among(frame.sources[:1]):
+            keep_all(owner, (item for item in kept_by(source) if not isinstance(item, Pointer)))
+        return attach(bound.blank(), address, owner, OWNING | self.flags)
+
+
+class Freed(_ClassConverter):
+    """A pointer whose object the call frees: `always`, only one that is `borrowed`, or `on success`, a zero result."""
+
+    order = 2
+
+    def __init__(self, find: Find, when: str) -> None:
+        super().__init__(find)
+        self._when = when
+        self.writable = when == "borrowed"
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        address = super().lower(value, frame)
+        if address and not (self._when == "borrowed" and _is_inside_its_owner(value)):
+            frame.frees_on_success = self._when == "on success"
+            owner = value._cxx_owner
+            # The object that is asked to free it knows that it is gone; any other keeper does not.
+            aware = sum(id(owner) in (each.kept or ()) for each in owners_among(frame.held[:1]))
+            if value._cxx_flags & OWNING and owner.keepers > aware:
+                raise ValueError(f"C++ would free this {type(value).__qualname__}, which another object still keeps")
+            frame.freed.append(value)
+        return address
+
+
+def _is_inside_its_owner(wrapper: Pointer) -> bool:
+    """Whether Python allocated it, or the object that it is a member of."""
+    owner = wrapper._cxx_owner
+    return owner.kind != RELEASED and 0 <= wrapper._cxx_address - owner.address < owner.size
+
+
+class Shared(_ClassConverter):
+    returns = "O"
+    order = 3
+
+    def __init__(self, find: Find, const: bool, release: Callable[[int], object]) -> None:
+        super().__init__(find)
+        self.flags = READ_ONLY if const else 0
+        self.writable = not const
+        self.release = release
+
+    def rank(self, value: Any) -> int | None:
+        rank = super().rank(value)
+        return FOREIGN if rank is None and self.target.foreign_conversion(type(value)) else rank
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        if value is not None and self.target.steps_from(type(value)) is None:
+            convert = self.target.foreign_conversion(type(value))
+            assert convert is not None
+            value = convert(value)
+        address = super().lower(value, frame)
+        if not address:
+            return 0
+        if value._cxx_flags & SUBCLASSED:
+            frame.records.append(halves := (value, value._cxx_owner))
+            return frame.record(address, 0, id(halves))
+        return frame.record(address, holder_of(value), id(value._cxx_owner))
+
+    def lift(self, raw: tuple[int, int] | None, frame: Frame) -> Any:
+        if raw is None:
+            return None
+        bound, address = self.target.most_derived(raw[0])
+        owner = Owner(raw[1], self.release, bound.size, SHARED)
+        instance = instance_at(address)
+        if instance is not None and isinstance(instance, self.target.python):
+            return instance
+        return attach(bound.blank(), address, owner, OWNING | self.flags)
+
+
+class NativeSpan(_ClassConverter):
+    """A span whose elements C++ may change: a native array, from its position to its limit."""
+
+    nullable = False
+    writable = True
+
+    def rank(self, value: Any) -> int | None:
+        return super().rank(value) if self.target.steps_from(type(value)) == 0 else None
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        address = hold_pointer(value, frame, writable=True)
+        size = known_bytes(value) if address else 0
+        return frame.record(1 if size is None else size // self.target.size, address)
+
+
+class HeldArray(Converter):
+    """A vector result as a native array that owns its elements."""
+
+    def __init__(self, find: Callable[[], Any], release: Callable[[int], object]) -> None:
+        self._find = find
+        self.release = release
+
+    def lift(self, raw: tuple[int, int, int] | None, frame: Frame) -> Any:
+        if raw is None:
+            return None
+        address, count, holder = raw
+        kind = self._find()
+        owner = Owner(holder, self.release, count * kind._cxx.size, HELD)
+        return attach(kind.__new__(kind), address, owner, OWNING, (0, count, count))
+
+
+class Holder(Converter):
+    """A heap value of the shim's own, such as an iterator's place. It borrows from the call's sources."""
+
+    returns = "Q"
+
+    def __init__(self, release: Callable[[int], object]) -> None:
+        self.release = release
+
+    def lift(self, raw: int, frame: Frame) -> Any:
+        owner = Owner(raw, self.release, 0, HELD)
+        frame.lend_to(owner)
+        return attach(Pointer.__new__(Pointer), raw, owner)

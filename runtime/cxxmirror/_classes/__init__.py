@@ -1,0 +1,1 @@
+"""What bound classes are made of."""

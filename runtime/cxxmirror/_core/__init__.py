@@ -1,0 +1,1 @@
+"""The state of wrappers and owners, and the choice of back end."""

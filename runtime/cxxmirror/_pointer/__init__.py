@@ -1,0 +1,1 @@
+"""`Pointer`, the base of every wrapper, and what its methods do."""

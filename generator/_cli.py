@@ -15,13 +15,13 @@ from pathlib import Path
 from typing import Any
 
 from generator._errors import BuildError
-from generator._native.child import in_child
 from generator._preset import loading, schema
 from generator._preset.preset import Preset
 from generator._preset.schema import LibraryTable
 from generator._render.package import REPORT
 from generator._render.report import report_text, summary_text
 from generator._render.templates import template
+from generator._toolchain.child import in_child
 
 _DEFAULT_PRESET = "pytorch"
 _DEFAULT_WHEEL_VERSION = "0.1.0"

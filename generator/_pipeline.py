@@ -21,19 +21,19 @@ from generator._errors import BuildError
 from generator._model.declarations import Model
 from generator._model.diagnostics import Complaint
 from generator._model.library import Environment, Library
-from generator._native import ShimBuilder, Workspace, locate
-from generator._native.c_headers import unguarded_includes
-from generator._native.staging import SHIM
 from generator._parse import Headers
-from generator._plan.data import Plan, TypeFacts
-from generator._plan.omissions import Failure, Reason
+from generator._plan.context.request import request_for
+from generator._plan.ir.data import Plan, TypeFacts
+from generator._plan.ir.omissions import Failure, Reason
 from generator._plan.planner import Planner
-from generator._plan.request import request_for
 from generator._preset.loading import merged
 from generator._preset.preset import Preset
 from generator._probing import blame, probe
 from generator._render import package, shim, tables
 from generator._render.shim import Shard
+from generator._toolchain import ShimBuilder, Workspace, locate
+from generator._toolchain.c_headers import unguarded_includes
+from generator._toolchain.staging import SHIM
 
 _RUNTIME = Path(cxxmirror.__file__).parent
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from generator._errors import BuildError
 from generator._model.diagnostics import Complaint
-from generator._plan.data import Trampoline
-from generator._plan.omissions import Failure, Reason
+from generator._plan.ir.data import Trampoline
+from generator._plan.ir.omissions import Failure, Reason
 from generator._render.shim import Shard
 
 Check = Callable[[Shard], Sequence[Complaint]]

@@ -11,13 +11,13 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from generator._errors import BuildError
-from generator._native.child import in_child
 from generator._packaging.metadata import RUNTIME_PYTHON, requirements_of
 from generator._packaging.project import read_project
 from generator._packaging.sdist import write_sdist
 from generator._packaging.wheels import write_wheel
 from generator._pipeline import Options, build
 from generator._preset import loading
+from generator._toolchain.child import in_child
 
 __all__ = ["build_sdist", "build_wheel"]
 

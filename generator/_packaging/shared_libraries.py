@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from generator._errors import BuildError
-from generator._native.builder import SONAME_PREFIX
-from generator._native.staging import SHIM
-from generator._native.tools import installed_program, output_of
+from generator._toolchain.builder import SONAME_PREFIX
+from generator._toolchain.staging import SHIM
+from generator._toolchain.tools import installed_program, output_of
 
 _FOLDER = "_cxxmirror_libraries"
 _SYSTEM_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64")

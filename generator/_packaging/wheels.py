@@ -11,13 +11,13 @@ from pyproject_metadata import StandardMetadata
 from wheel.wheelfile import WheelFile  # type: ignore[import-untyped]
 
 from generator._errors import BuildError
-from generator._native.python_package import package_folder
 from generator._packaging.contents import copy_package
 from generator._packaging.metadata import file_stem
 from generator._packaging.project import Project
 from generator._packaging.shared_libraries import SharedLibraries, bundle_libraries
 from generator._preset.loading import merged
 from generator._preset.preset import Preset
+from generator._toolchain.python_package import package_folder
 
 
 @dataclass(frozen=True)

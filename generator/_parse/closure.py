@@ -20,16 +20,16 @@ from generator._model.declarations import (
     Variable,
 )
 from generator._model.types import ArrayType, EnumType, FunctionType, PointerType, RecordType, ReferenceType, Type
-from generator._parse.declarations import DeclarationReader, as_unread
-from generator._parse.drafts import Draft, signature
-from generator._parse.index import is_reserved
-from generator._parse.inheritance import resolve_imports
-from generator._parse.limits import MAX_OPERAND_DEPTH, MAX_OPERANDS, Chain, InstanceBudget
-from generator._parse.naming import without_class_key
-from generator._parse.operator_templates import OperatorTemplates
-from generator._parse.probes import Prober, ask, expression_probe
-from generator._parse.records import read_record
-from generator._parse.selection import Selection
+from generator._parse.ask.probes import Prober, ask, expression_probe
+from generator._parse.read.declarations import DeclarationReader, as_unread
+from generator._parse.read.inheritance import resolve_imports
+from generator._parse.read.operator_templates import OperatorTemplates
+from generator._parse.read.raw_records import RawRecord, signature
+from generator._parse.read.records import read_record
+from generator._parse.scan.index import is_reserved
+from generator._parse.scan.limits import MAX_OPERAND_DEPTH, MAX_OPERANDS, Chain, InstanceBudget
+from generator._parse.scan.naming import without_class_key
+from generator._parse.scan.selection import Selection
 
 _Member = TypeVar("_Member", bound=Declaration)
 
@@ -53,7 +53,7 @@ class Closure:
         self._prober = prober
         self._operators = OperatorTemplates(reader)
         self._budget = InstanceBudget()
-        self._drafts: dict[str, Draft] = {}
+        self._drafts: dict[str, RawRecord] = {}
         self._considered: set[str] = set()
         self._followed_bases: set[tuple[str, frozenset[str] | None]] = set()
         self._exposed: dict[str, Chain] = {}
@@ -211,8 +211,10 @@ class Closure:
 
     def _read(self, types: Iterable[RecordType]) -> None:
         """Read the records and all of their bases."""
-        read: list[Draft] = []
-        while fresh := {t.spelling: Draft(t, self._tags[t.spelling]) for t in types if t.spelling not in self._drafts}:
+        read: list[RawRecord] = []
+        while fresh := {
+            t.spelling: RawRecord(t, self._tags[t.spelling]) for t in types if t.spelling not in self._drafts
+        }:
             self._drafts.update(fresh)
             self._prober.run(read_record(self._reader, self._operators, draft) for draft in fresh.values())
             read += fresh.values()
@@ -225,13 +227,13 @@ class Closure:
         for draft in read:
             resolve_imports(draft, self._drafts, self._tags)
 
-    def _is_foreign(self, draft: Draft) -> bool:
+    def _is_foreign(self, draft: RawRecord) -> bool:
         """A plain system record such as `tm`, of which only the fields matter."""
         tag = draft.tag
         is_wanted = tag.own or tag.instantiated or draft.type.spelling in self._selection.named_types
         return not (is_wanted or self._selection.covers(tag.declaration.namespace, tag.own))
 
-    def _follow_members(self, draft: Draft, chain: Chain) -> None:
+    def _follow_members(self, draft: RawRecord, chain: Chain) -> None:
         if draft.error is not None:
             del self._exposed[draft.type.spelling]
             detail = f"{draft.type.spelling}: {draft.error}"
@@ -254,7 +256,7 @@ class Closure:
                 if names is None or self._tags[nested.spelling].declaration.name in names:
                     self.mention(nested, chain)
 
-    def _follow_bases(self, draft: Draft, names: frozenset[str] | None, chain: Chain) -> None:
+    def _follow_bases(self, draft: RawRecord, names: frozenset[str] | None, chain: Chain) -> None:
         """A base's members are reached through the derived class, so its filter applies to them as well."""
         for base in draft.bases:
             own_names = self._selection.member_filter(base.type)
@@ -264,7 +266,7 @@ class Closure:
                 self._followed_bases.add((base.type.spelling, both))
                 self._follow_base(self._drafts[base.type.spelling], both, chain)
 
-    def _follow_base(self, base: Draft, names: frozenset[str] | None, chain: Chain) -> None:
+    def _follow_base(self, base: RawRecord, names: frozenset[str] | None, chain: Chain) -> None:
         # A derived class has constructors and assignments of its own, and the base's would expose the base.
         for member in (*self._functions(base, names), *self._kept(base.variables, names)):
             if member.name not in (base.name, "operator="):
@@ -284,10 +286,10 @@ class Closure:
     def _kept(self, members: Iterable[_Member], names: frozenset[str] | None) -> list[_Member]:
         return [member for member in members if self._is_kept(member, names)]
 
-    def _functions(self, draft: Draft, names: frozenset[str] | None) -> list[Function]:
+    def _functions(self, draft: RawRecord, names: frozenset[str] | None) -> list[Function]:
         return self._kept(filter(_belongs_in_record, draft.functions), names)
 
-    def _left_out(self, draft: Draft, names: frozenset[str] | None) -> list[Unread]:
+    def _left_out(self, draft: RawRecord, names: frozenset[str] | None) -> list[Unread]:
         functions = [f for f in draft.functions if f.access is Access.PUBLIC and not f.implicit and not f.deleted]
         skipped: dict[str, Unread] = {}
         for member in (*functions, *draft.variables, *draft.unread):
@@ -309,7 +311,7 @@ class Closure:
             add(spelling)
         return records
 
-    def _record(self, draft: Draft) -> Record:
+    def _record(self, draft: RawRecord) -> Record:
         names = self._selection.member_filter(draft.type)
         functions = self._functions(draft, names)
         exposed = draft.type.spelling in self._exposed

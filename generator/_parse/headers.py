@@ -10,13 +10,13 @@ from generator._model.declarations import Model
 from generator._model.diagnostics import Complaint
 from generator._model.library import Environment
 from generator._model.request import Request
-from generator._parse.declarations import DeclarationReader
-from generator._parse.index import Index
-from generator._parse.probes import HELPER_DEFINITIONS, Prober
+from generator._parse.ask.probes import HELPER_DEFINITIONS, Prober
+from generator._parse.clang.text import without_paths
+from generator._parse.clang.units import CompileError, Unit
+from generator._parse.read.declarations import DeclarationReader
 from generator._parse.reading import Reading
-from generator._parse.sources import Sources, search_flags
-from generator._parse.text import without_paths
-from generator._parse.units import CompileError, Unit
+from generator._parse.scan.index import Index
+from generator._parse.scan.sources import Sources, search_flags
 
 _FLAGS = (
     "-w",

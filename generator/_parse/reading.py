@@ -20,18 +20,18 @@ from generator._model.declarations import (
 )
 from generator._model.request import Request
 from generator._model.types import EnumType, RecordType, Type
-from generator._parse.bodies import refine_function, refine_record
+from generator._parse.analysis.bodies import refine_function, refine_record
+from generator._parse.ask.probes import Job, Probe, Prober, ask, type_probe
+from generator._parse.clang.cursors import Cursor
+from generator._parse.clang.kinds import ALIASES, TAGS, Kind
 from generator._parse.closure import Closure, skipped_namespace
-from generator._parse.cursors import Cursor
-from generator._parse.declarations import TEMPLATE_KINDS, DeclarationReader, Scope, as_unread
-from generator._parse.drafts import signature
-from generator._parse.function_templates import automatic_instances, requested_instance
-from generator._parse.index import Entry, is_reserved, is_transparent, namespace_of
-from generator._parse.kinds import ALIASES, TAGS, Kind
-from generator._parse.macros import read_macro
-from generator._parse.naming import without_class_key
-from generator._parse.probes import Job, Probe, Prober, ask, type_probe
-from generator._parse.selection import Selection
+from generator._parse.read.declarations import TEMPLATE_KINDS, DeclarationReader, Scope, as_unread
+from generator._parse.read.function_templates import automatic_instances, requested_instance
+from generator._parse.read.macros import read_macro
+from generator._parse.read.raw_records import signature
+from generator._parse.scan.index import Entry, is_reserved, is_transparent, namespace_of
+from generator._parse.scan.naming import without_class_key
+from generator._parse.scan.selection import Selection
 
 _Wanted = TypeVar("_Wanted", bound=Declaration)
 _QUALIFIED_NAME = re.compile(r"(::)?(\w+::)*(\w+|operator\W+)")

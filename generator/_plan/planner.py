@@ -7,18 +7,18 @@ from collections.abc import Iterator, Mapping
 from generator._errors import BuildError
 from generator._model.declarations import Function, Model, Record, UnreadKind
 from generator._model.types import referent
-from generator._plan import hierarchy, operators
-from generator._plan.catalog import Catalog
-from generator._plan.classes import Classes
-from generator._plan.context import Context
-from generator._plan.data import ClassPlan, Definition, Plan, TypeFacts
-from generator._plan.demands import check_rules
-from generator._plan.exceptions import error_class, plan_exceptions
-from generator._plan.methods import Operand, operands_by_class, unattached
-from generator._plan.namespaces import Namespaces
-from generator._plan.omissions import Entry, Failure, Reason, Unbindable
-from generator._plan.reporting import SKIPPED, note_left_out
-from generator._plan.rulebook import Rulebook
+from generator._plan.calls.reporting import SKIPPED, note_left_out
+from generator._plan.check_rules import check_rules
+from generator._plan.context.catalog import Catalog
+from generator._plan.context.context import Context
+from generator._plan.context.rulebook import Rulebook
+from generator._plan.ir.data import ClassPlan, Definition, Plan, TypeFacts
+from generator._plan.ir.omissions import Entry, Failure, Reason, Unbindable
+from generator._plan.members.classes import Classes
+from generator._plan.members.exceptions import error_class, plan_exceptions
+from generator._plan.members.methods import Operand, operands_by_class, unattached
+from generator._plan.members.namespaces import Namespaces
+from generator._plan.names import hierarchy, operators
 from generator._preset.preset import Preset
 
 _UNREAD = {

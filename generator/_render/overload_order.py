@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from generator._plan.data import PySignature
+from generator._plan.ir.data import PySignature
 
 _WORDS = re.compile(r"`([^`]+)`|([\w.]+)")
 # Each of these accepts all that comes before it, and outweighs any likely union of other types.

@@ -10,7 +10,7 @@ from typing import Any
 from cxxmirror._package.library import INDEX, TYPES
 from cxxmirror._package.loader import ABI
 from generator._model.library import Library
-from generator._plan.data import NamespacePlan, Plan
+from generator._plan.ir.data import NamespacePlan, Plan
 from generator._preset.preset import Preset
 from generator._render import tables
 from generator._render.parts import Layout, lay_out

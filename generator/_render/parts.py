@@ -7,8 +7,8 @@ import keyword
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from generator._plan.data import ClassPlan, Definition, EnumPlan, Plan
-from generator._plan.identifiers import unused
+from generator._plan.ir.data import ClassPlan, Definition, EnumPlan, Plan
+from generator._plan.names.identifiers import unused
 
 # Up to this many calls a package loads whole. Past it, parts load on first use.
 _CALLS_LOADED_AT_ONCE = 3000

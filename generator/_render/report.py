@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from generator._plan.omissions import Entry, Typed
+from generator._plan.ir.omissions import Entry, Typed
 from generator._render.tables import present
 
 Row = Mapping[str, Any]

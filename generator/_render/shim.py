@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from generator._plan.data import Adapter, Override, Plan, Thunk, Trampoline
+from generator._plan.ir.data import Adapter, Override, Plan, Thunk, Trampoline
 from generator._render.templates import template
 
 _THUNKS_WORTH_A_SECOND_SHARD = 500

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from generator._plan.data import ClassPlan, EnumPlan, LayoutPlan, OverloadPlan, ParameterPlan, Plan, TypeFacts
+from generator._plan.ir.data import ClassPlan, EnumPlan, LayoutPlan, OverloadPlan, ParameterPlan, Plan, TypeFacts
 from generator._render.parts import Layout, Part
 
 

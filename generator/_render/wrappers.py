@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
-from generator._plan.catalog import NATIVE
-from generator._plan.data import ClassPlan, Definition, EnumPlan, FunctionPlan, PyAttribute, PyFunction, PySignature
+from generator._plan.context.catalog import NATIVE
+from generator._plan.ir.data import ClassPlan, Definition, EnumPlan, FunctionPlan, PyAttribute, PyFunction, PySignature
 from generator._render.overload_order import narrowest_first
 from generator._render.parts import Layout, Part
 from generator._render.templates import docstring, template

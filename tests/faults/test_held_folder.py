@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from generator._native import Workspace
+from generator._toolchain import Workspace
 
 ENTRY = "from cxxmirror._package.folder import Folder\nfolder = Folder(__path__[0])\n"
 

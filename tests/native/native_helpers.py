@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from generator._model.library import Library
-from generator._native import ShimBuilder, locate
+from generator._toolchain import ShimBuilder, locate
 
 BUILD_VARIABLES = ("CXX", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CXXMIRROR_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER")
 

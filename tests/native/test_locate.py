@@ -10,7 +10,7 @@ from native_helpers import Project, each_compiler, make_library, script, use_var
 
 from generator._errors import BuildError
 from generator._model.library import Library
-from generator._native import locate
+from generator._toolchain import locate
 
 
 @pytest.fixture(autouse=True)

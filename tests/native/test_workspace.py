@@ -13,7 +13,7 @@ import pytest
 from native_helpers import write
 
 from generator._errors import BuildError
-from generator._native import Workspace, swap
+from generator._toolchain import Workspace, swap
 
 FILES = {"_cxxmirror.json": "{}", "__init__.py": "VERSION = 1\n", "_api_old.py": "", "shim/old.cpp": "// é\n"}
 NEXT_FILES = {"_cxxmirror.json": "{}", "__init__.py": "VERSION = 2\n"}
@@ -121,7 +121,7 @@ def test_replaced_folder_lasts_while_in_use(
 
 DIES_BETWEEN_RENAMES = """
 import os, pathlib, sys
-from generator._native import Workspace, swap
+from generator._toolchain import Workspace, swap
 
 swap.exchange = lambda first, second: False
 pathlib.Path.rename = lambda source, target: (os.rename(source, target), os._exit(9))

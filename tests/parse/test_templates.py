@@ -4,7 +4,7 @@ import pytest
 
 from generator._model.declarations import FunctionKind, UnreadKind
 from generator._model.request import Request
-from generator._parse.limits import MAX_INSTANCES, MAX_OFFSPRING, MAX_OPERANDS, MAX_TEMPLATE_DEPTH
+from generator._parse.scan.limits import MAX_INSTANCES, MAX_OFFSPRING, MAX_OPERANDS, MAX_TEMPLATE_DEPTH
 
 BOX = """
     #include <ostream>

@@ -6,10 +6,10 @@ import pytest
 
 from generator._errors import BuildError
 from generator._model.library import Library
-from generator._native import locate
 from generator._parse import Headers
+from generator._plan.context.request import request_for
 from generator._plan.planner import Planner
-from generator._plan.request import request_for
+from generator._toolchain import locate
 
 HEADER = Path(__file__).parent / "checked.hpp"
 

@@ -17,16 +17,16 @@ from generator._model.types import (
     Type,
     VoidType,
 )
-from generator._plan.context import Context
+from generator._plan.context.context import Context
 from generator._plan.convert import adapters, callables, containers, memory, objects, scalars
-from generator._plan.convert.base import IN, OUT, Conversion, Way, argument, lent, unsupported
-from generator._plan.omissions import Reason, Unbindable
-from generator._plan.spelling import pointer_to, reference_to, with_const
+from generator._plan.convert.base import IN, OUT, Conversion, Direction, argument, lent, unsupported
+from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.names.spelling import pointer_to, reference_to, with_const
 
 _STAYS_IN_CPP = ("sequence", "array", "set", "map")
 
 
-def convert(type: Type, way: Way, context: Context) -> Conversion:
+def convert(type: Type, way: Direction, context: Context) -> Conversion:
     key = (type.spelling, type.const, way)
     if key not in context.conversions:
         context.conversions[key] = _choose(type, way, context)
@@ -58,7 +58,7 @@ def is_object(type: Type, context: Context) -> bool:
     )
 
 
-def adapted(type: Type, name: str, way: Way, context: Context) -> Conversion:
+def adapted(type: Type, name: str, way: Direction, context: Context) -> Conversion:
     return adapters.adapted(type, name, way, context, convert, _as_python_value)
 
 
@@ -67,7 +67,7 @@ def _as_python_value(type: Type, context: Context) -> Conversion:
     return shaped(type, shape, OUT, context) if shape and isinstance(type, RecordType) else convert(type, OUT, context)
 
 
-def _choose(type: Type, way: Way, context: Context) -> Conversion:
+def _choose(type: Type, way: Direction, context: Context) -> Conversion:
     if name := context.adapter_names.get(type.spelling):
         return adapted(type, name, way, context)
     match type:
@@ -93,7 +93,7 @@ def _choose(type: Type, way: Way, context: Context) -> Conversion:
     raise unsupported(type)
 
 
-def shaped(type: RecordType, shape: str, way: Way, context: Context) -> Conversion:
+def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Conversion:
     if way.lent and type.const:
         way = lent(True)
     if way.lent and way.const is not True and shape in _STAYS_IN_CPP:
@@ -149,7 +149,7 @@ def _holds_a_value(pointer: RecordType, shape: str, context: Context) -> bool:
     return is_value and getattr(argument(pointer, 1), "template", None) == "std::default_delete"
 
 
-def _pointer(type: PointerType, way: Way, context: Context) -> Conversion:
+def _pointer(type: PointerType, way: Direction, context: Context) -> Conversion:
     target = type.target
     if isinstance(target, VoidType):
         return memory.untyped(target, way)
@@ -174,7 +174,7 @@ def _pointer(type: PointerType, way: Way, context: Context) -> Conversion:
 
 
 def pointer_to_pointer(
-    target: PointerType, way: Way, context: Context, *, reference: bool, last: Conversion | None = None
+    target: PointerType, way: Direction, context: Context, *, reference: bool, last: Conversion | None = None
 ) -> Conversion:
     """A target that has no converter of its own is still an address."""
     try:
@@ -188,7 +188,7 @@ def pointer_to_pointer(
     return memory.pointers(target, way, first, last, reference=reference)
 
 
-def _reference(type: ReferenceType, way: Way, context: Context) -> Conversion:
+def _reference(type: ReferenceType, way: Direction, context: Context) -> Conversion:
     target = type.target
     if is_object(target, context):
         if type.rvalue and not target.const:

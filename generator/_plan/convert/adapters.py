@@ -8,13 +8,18 @@ from dataclasses import replace
 
 from generator._errors import BuildError
 from generator._model.types import Type
-from generator._plan.context import Context, symbol_for
-from generator._plan.convert.base import Conversion, Convert, Trait, Way, unsupported
-from generator._plan.data import Adapter
+from generator._plan.context.context import Context, symbol_for
+from generator._plan.convert.base import Conversion, Convert, Direction, Trait, unsupported
+from generator._plan.ir.data import Adapter
 
 
 def adapted(
-    type: Type, name: str, way: Way, context: Context, convert: Convert, by_value: Callable[[Type, Context], Conversion]
+    type: Type,
+    name: str,
+    way: Direction,
+    context: Context,
+    convert: Convert,
+    by_value: Callable[[Type, Context], Conversion],
 ) -> Conversion:
     table = context.preset.adapters[name]
     expression = table.to_cpp if way.inbound else table.from_cpp

@@ -9,16 +9,16 @@ from functools import reduce
 from operator import or_
 
 from generator._model.types import RecordType, Type
-from generator._plan.context import Context
-from generator._plan.data import Spec
-from generator._plan.omissions import Reason, Unbindable
+from generator._plan.context.context import Context
+from generator._plan.ir.data import Spec
+from generator._plan.ir.omissions import Reason, Unbindable
 
 Constness = bool | str
 LIKE_RECEIVER = "receiver"
 
 
 @dataclass(frozen=True)
-class Way:
+class Direction:
     """Into C++, or out of it. On the way out a value is either given away or `lent` from where it is stored."""
 
     inbound: bool
@@ -26,12 +26,12 @@ class Way:
     const: Constness = False
 
 
-IN = Way(True)
-OUT = Way(False)
+IN = Direction(True)
+OUT = Direction(False)
 
 
-def lent(const: Constness) -> Way:
-    return Way(False, True, const)
+def lent(const: Constness) -> Direction:
+    return Direction(False, True, const)
 
 
 class Trait(Flag):
@@ -68,7 +68,7 @@ class Conversion:
     includes: tuple[str, ...] = ()
 
 
-Convert = Callable[[Type, Way, Context], Conversion]
+Convert = Callable[[Type, Direction, Context], Conversion]
 
 
 def traits_of(*parts: Conversion) -> Trait:

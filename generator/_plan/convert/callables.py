@@ -16,11 +16,11 @@ from generator._model.types import (
     Type,
     VoidType,
 )
-from generator._plan.context import Context
+from generator._plan.context.context import Context
 from generator._plan.convert import objects
-from generator._plan.convert.base import IN, OUT, Conversion, Convert, Trait, Way, argument, unsupported
-from generator._plan.data import Spec
-from generator._plan.spelling import SIZE, STRING, qualified, with_const
+from generator._plan.convert.base import IN, OUT, Conversion, Convert, Direction, Trait, argument, unsupported
+from generator._plan.ir.data import Spec
+from generator._plan.names.spelling import SIZE, STRING, qualified, with_const
 
 _RAW_TEXT = re.compile(r"data|buf|buffer|bytes|chunk|ptr")
 _PLAIN_TEXT = ("s", "str", "string", "text", "")
@@ -108,7 +108,7 @@ def _inbound(
 
 
 def function_object(
-    type: RecordType, way: Way, context: Context, convert: Convert, names: Sequence[str] = ()
+    type: RecordType, way: Direction, context: Context, convert: Convert, names: Sequence[str] = ()
 ) -> Conversion:
     if way.inbound:
         inbound = _inbound("Function", "function", type, argument(type, 0), names, context, convert)
@@ -120,7 +120,7 @@ def function_object(
 
 
 def function_pointer(
-    target: FunctionType, way: Way, context: Context, convert: Convert, names: Sequence[str] = ()
+    target: FunctionType, way: Direction, context: Context, convert: Convert, names: Sequence[str] = ()
 ) -> Conversion:
     if way.inbound:
         inbound = _inbound("FunctionPointer", "function pointer", target, target, names, context, convert)

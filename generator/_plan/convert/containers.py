@@ -5,29 +5,29 @@ from __future__ import annotations
 from dataclasses import replace
 
 from generator._model.types import RecordType, Type
-from generator._plan.context import Context
+from generator._plan.context.context import Context
 from generator._plan.convert import memory
 from generator._plan.convert.base import (
     IN,
     OUT,
     Conversion,
     Convert,
+    Direction,
     Trait,
-    Way,
     argument,
     lent,
     traits_of,
     union,
     unsupported,
 )
-from generator._plan.spelling import qualified, with_const
+from generator._plan.names.spelling import qualified, with_const
 
 
 def _built(*parts: Conversion) -> Trait:
     return Trait.BUILT | traits_of(*parts)
 
 
-def sequence(type: RecordType, shape: str, way: Way, context: Context, convert: Convert) -> Conversion:
+def sequence(type: RecordType, shape: str, way: Direction, context: Context, convert: Convert) -> Conversion:
     item = argument(type, 0)
     if shape == "multimap":
         key, value = argument(type, 0), argument(type, 1)
@@ -54,7 +54,7 @@ def _count(type: RecordType, position: int) -> int:
     return int(str(type.arguments[position]).rstrip("LU"))
 
 
-def span(type: RecordType, shape: str, way: Way, context: Context, convert: Convert) -> Conversion:
+def span(type: RecordType, shape: str, way: Direction, context: Context, convert: Convert) -> Conversion:
     """An `array_ref` has const elements whatever its argument says, and also takes a lone element."""
     item = with_const(argument(type, 0), argument(type, 0).const or shape == "array_ref")
     element = convert(with_const(item, False), way if way.inbound else lent(item.const), context)
@@ -111,7 +111,7 @@ def native_array(type: RecordType, context: Context, convert: Convert) -> Conver
     return Conversion(cpp=cpp, spec=("array", key), hint=f"`{key}` | None")
 
 
-def mapping(type: RecordType, way: Way, context: Context, convert: Convert) -> Conversion:
+def mapping(type: RecordType, way: Direction, context: Context, convert: Convert) -> Conversion:
     key = convert(argument(type, 0), lent(True) if way.lent else way, context)
     value = convert(argument(type, 1), way, context)
     return Conversion(
@@ -122,7 +122,7 @@ def mapping(type: RecordType, way: Way, context: Context, convert: Convert) -> C
     )
 
 
-def members(type: RecordType, shape: str, way: Way, context: Context, convert: Convert) -> Conversion:
+def members(type: RecordType, shape: str, way: Direction, context: Context, convert: Convert) -> Conversion:
     """A tuple or a variant."""
     parts = [convert(argument(type, position), way, context) for position in range(len(type.arguments))]
     hints = [part.hint for part in parts]
@@ -134,7 +134,7 @@ def members(type: RecordType, shape: str, way: Way, context: Context, convert: C
     )
 
 
-def optional(type: RecordType, way: Way, context: Context, convert: Convert) -> Conversion:
+def optional(type: RecordType, way: Direction, context: Context, convert: Convert) -> Conversion:
     element = convert(argument(type, 0), way, context)
     result = f"cxxmirror.Optional[{element.hint}]"
     return Conversion(
@@ -145,7 +145,7 @@ def optional(type: RecordType, way: Way, context: Context, convert: Convert) -> 
     )
 
 
-def nullable(target: Type, value: Conversion, way: Way) -> Conversion:
+def nullable(target: Type, value: Conversion, way: Direction) -> Conversion:
     """A pointer to a converted value."""
     return replace(
         value,
@@ -158,7 +158,7 @@ def nullable(target: Type, value: Conversion, way: Way) -> Conversion:
     )
 
 
-def held_value(pointer: RecordType, value: Conversion, way: Way) -> Conversion:
+def held_value(pointer: RecordType, value: Conversion, way: Direction) -> Conversion:
     """A smart pointer to a converted value."""
     return replace(
         nullable(pointer, value, way),

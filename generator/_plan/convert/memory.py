@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from generator._model.types import EnumType, PointerType, ScalarType, Type
-from generator._plan.context import Context
+from generator._plan.context.context import Context
 from generator._plan.convert import scalars
-from generator._plan.convert.base import IN, OUT, Constness, Conversion, Trait, Way
+from generator._plan.convert.base import IN, OUT, Constness, Conversion, Direction, Trait
 from generator._plan.convert.objects import ADDRESS_OF
-from generator._plan.spelling import qualified
+from generator._plan.names.spelling import qualified
 
 POINTER_CLASSES = {
     "?": "BoolPointer",
@@ -25,13 +25,13 @@ POINTER_CLASSES = {
 }
 
 
-def _traits(way: Way, writes: bool) -> Trait:
+def _traits(way: Direction, writes: bool) -> Trait:
     if not way.inbound:
         return Trait.BORROWS | Trait.BORROWS_MEMORY
     return Trait.POINTS | Trait.WRITES if writes else Trait.POINTS
 
 
-def untyped(target: Type, way: Way) -> Conversion:
+def untyped(target: Type, way: Direction) -> Conversion:
     return Conversion(
         cpp=f"cxm::Pointer<{qualified(target)}>",
         spec=("untyped", target.const),
@@ -42,7 +42,13 @@ def untyped(target: Type, way: Way) -> Conversion:
 
 
 def numbers(
-    target: ScalarType | EnumType, way: Way, const: Constness, context: Context, *, reference: bool, extent: int = 0
+    target: ScalarType | EnumType,
+    way: Direction,
+    const: Constness,
+    context: Context,
+    *,
+    reference: bool,
+    extent: int = 0,
 ) -> Conversion:
     if isinstance(target, EnumType):
         element, code = scalars.enumeration(target, OUT, context), scalars.storage_code(target.underlying)
@@ -62,7 +68,9 @@ def numbers(
     )
 
 
-def pointers(target: PointerType, way: Way, first: Conversion, last: Conversion, *, reference: bool) -> Conversion:
+def pointers(
+    target: PointerType, way: Direction, first: Conversion, last: Conversion, *, reference: bool
+) -> Conversion:
     """`first` takes the pointer that C++ reads, and `last` gives the one that it writes."""
     hints = ["cxxmirror.PointerPointer"]
     if way == IN:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from generator._model.types import RecordType, Type
-from generator._plan import lifecycle
-from generator._plan.context import Context
-from generator._plan.convert.base import Constness, Conversion, Trait, Way, argument, union, unsupported
-from generator._plan.data import TypeFacts
-from generator._plan.omissions import Reason, Unbindable
-from generator._plan.spelling import qualified
+from generator._plan.context import object_thunks
+from generator._plan.context.context import Context
+from generator._plan.convert.base import Constness, Conversion, Direction, Trait, argument, union, unsupported
+from generator._plan.ir.data import TypeFacts
+from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.names.spelling import qualified
 
 ADDRESS_OF = "cxm::Slot(__builtin_addressof({}))"
 
@@ -23,7 +23,7 @@ def _copied(facts: TypeFacts) -> Trait:
     return Trait.OBJECTS | (Trait.POINTS if facts.view else Trait.NONE)
 
 
-def by_value(type: Type, way: Way, context: Context) -> Conversion:
+def by_value(type: Type, way: Direction, context: Context) -> Conversion:
     facts = context.facts(type)
     if way.lent:
         return by_reference(type, way, way.const or type.const, context)
@@ -32,13 +32,13 @@ def by_value(type: Type, way: Way, context: Context) -> Conversion:
     if way.inbound and not facts.copyable:
         return moved(type, False, context)
     if not way.inbound:
-        lifecycle.delete(type, context)
+        object_thunks.delete(type, context)
     return Conversion(
         cpp=f"cxm::Object<{type.spelling}>",
         spec=("value", facts.key, type.const and not way.inbound),
         hint=_hint(facts, True) if way.inbound else f"`{facts.key}`",
         traits=_copied(facts) if way.inbound else Trait.BORROWS | Trait.BORROWS_MEMORY if facts.view else Trait.NONE,
-        scalar=f"cxm::Slot({lifecycle.new(facts)} {type.spelling}({{}}))",
+        scalar=f"cxm::Slot({object_thunks.new(facts)} {type.spelling}({{}}))",
     )
 
 
@@ -48,7 +48,7 @@ def moved(type: Type, prefers: bool, context: Context) -> Conversion:
     return Conversion(cpp=f"cxm::Moved<{type.spelling}>", spec=spec, hint=_hint(facts, True), traits=_copied(facts))
 
 
-def by_reference(type: Type, way: Way, const: Constness, context: Context) -> Conversion:
+def by_reference(type: Type, way: Direction, const: Constness, context: Context) -> Conversion:
     facts = context.facts(type)
     return Conversion(
         cpp=f"cxm::Borrowed<{'const ' if way.inbound and const else ''}{type.spelling}>",
@@ -59,7 +59,7 @@ def by_reference(type: Type, way: Way, const: Constness, context: Context) -> Co
     )
 
 
-def by_pointer(target: Type, way: Way, context: Context) -> Conversion:
+def by_pointer(target: Type, way: Direction, context: Context) -> Conversion:
     facts = context.facts(target)
     return Conversion(
         cpp=f"cxm::Pointer<{qualified(target)}>",
@@ -70,12 +70,12 @@ def by_pointer(target: Type, way: Way, context: Context) -> Conversion:
     )
 
 
-def owned(target: Type, way: Way, release: str | None, context: Context) -> Conversion:
+def owned(target: Type, way: Direction, release: str | None, context: Context) -> Conversion:
     """A raw pointer that the preset says carries ownership. `release` is an expression of `self`."""
     facts = context.facts(target)
-    symbol = None if way.inbound or release is None else lifecycle.release(target, release, context)
+    symbol = None if way.inbound or release is None else object_thunks.release(target, release, context)
     if not way.inbound and release is None:
-        lifecycle.delete(target, context)
+        object_thunks.delete(target, context)
     spec = ("owned", facts.key, target.const, symbol, True)
     return Conversion(
         cpp=f"cxm::Pointer<{qualified(target)}>", spec=spec, hint=f"`{facts.key}` | None", scalar="cxm::Slot({})"
@@ -94,7 +94,7 @@ def _pointee(type: RecordType, context: Context) -> tuple[Type, TypeFacts]:
     return target, context.facts(target)
 
 
-def shared(type: RecordType, converter: str, way: Way, context: Context) -> Conversion:
+def shared(type: RecordType, converter: str, way: Direction, context: Context) -> Conversion:
     target, facts = _pointee(type, context)
     return Conversion(
         cpp=f"cxm::{converter}<{qualified(target)}>",
@@ -104,7 +104,7 @@ def shared(type: RecordType, converter: str, way: Way, context: Context) -> Conv
     )
 
 
-def unique(type: RecordType, way: Way, context: Context) -> Conversion:
+def unique(type: RecordType, way: Direction, context: Context) -> Conversion:
     target, facts = _pointee(type, context)
     if way.lent:
         return peeked(type, way, context)
@@ -113,9 +113,9 @@ def unique(type: RecordType, way: Way, context: Context) -> Conversion:
     if getattr(deleter, "template", None) != "std::default_delete":
         if not isinstance(deleter, RecordType) or context.catalog.shape(deleter):
             return _with_stateful_deleter(type, way, context)
-        symbol = lifecycle.release(target, f"{deleter.spelling}()(self)", context)
+        symbol = object_thunks.release(target, f"{deleter.spelling}()(self)", context)
     elif not way.inbound:
-        lifecycle.delete(target, context)
+        object_thunks.delete(target, context)
     return Conversion(
         cpp=f"cxm::Unique<{type.spelling}>",
         spec=("owned", facts.key, target.const, symbol, False),
@@ -125,13 +125,13 @@ def unique(type: RecordType, way: Way, context: Context) -> Conversion:
     )
 
 
-def _with_stateful_deleter(type: RecordType, way: Way, context: Context) -> Conversion:
+def _with_stateful_deleter(type: RecordType, way: Direction, context: Context) -> Conversion:
     if way.inbound:
         raise unsupported(type, "needs a deleter that Python does not have")
     return shared(type, "Shared", way, context)
 
 
-def peeked(type: RecordType, way: Way, context: Context) -> Conversion:
+def peeked(type: RecordType, way: Direction, context: Context) -> Conversion:
     target, _ = _pointee(type, context)
     pointer = by_pointer(target, way, context)
     return replace(pointer, cpp=f"cxm::Peeked<{type.spelling}>", scalar="cxm::Slot(({}).get())")

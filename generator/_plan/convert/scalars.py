@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from generator._model.types import EnumType, RecordType, ScalarKind, ScalarType, Type
-from generator._plan.context import Context
-from generator._plan.convert.base import Conversion, Trait, Way, argument, unsupported
+from generator._plan.context.context import Context
+from generator._plan.convert.base import Conversion, Direction, Trait, argument, unsupported
 
 _INTEGER_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 _FLOATING_CODES = {"float": "f", "double": "d", "long double": "g"}
@@ -22,7 +22,7 @@ def storage_code(type: ScalarType) -> str:
     return code if type.signed or type.kind is ScalarKind.FLOATING or type.spelling == "char" else code.upper()
 
 
-def number(type: ScalarType, way: Way) -> Conversion:
+def number(type: ScalarType, way: Direction) -> Conversion:
     code = storage_code(type)
     plain = Conversion(
         cpp=f"cxm::Number<{type.spelling}>", spec=("int", code), hint="int", scalar="cxm::Slot({})", storage=code
@@ -39,7 +39,7 @@ def number(type: ScalarType, way: Way) -> Conversion:
     return plain
 
 
-def enumeration(type: EnumType, way: Way, context: Context) -> Conversion:
+def enumeration(type: EnumType, way: Direction, context: Context) -> Conversion:
     """One that has no name, or is not bound, is a plain integer."""
     code = storage_code(type.underlying).replace("?", "B")
     plain = Conversion(
@@ -56,11 +56,11 @@ def is_character(type: Type) -> bool:
     return isinstance(type, ScalarType) and type.kind is ScalarKind.CHARACTER
 
 
-def _text_hint(width: int, way: Way) -> str:
+def _text_hint(width: int, way: Direction) -> str:
     return "str | bytes" if way.inbound and width == 1 else "str"
 
 
-def text(type: RecordType, way: Way, is_view: bool) -> Conversion:
+def text(type: RecordType, way: Direction, is_view: bool) -> Conversion:
     first = type.arguments[0] if type.arguments else None
     character, width = (first.spelling, first.size) if isinstance(first, ScalarType) else ("char", 1)
     return Conversion(
@@ -71,7 +71,7 @@ def text(type: RecordType, way: Way, is_view: bool) -> Conversion:
     )
 
 
-def c_string(character: ScalarType, way: Way) -> Conversion:
+def c_string(character: ScalarType, way: Direction) -> Conversion:
     return Conversion(
         cpp=f"cxm::CString<{character.spelling}>",
         spec=("cstring", character.size),
@@ -80,7 +80,7 @@ def c_string(character: ScalarType, way: Way) -> Conversion:
     )
 
 
-def path(type: RecordType, way: Way) -> Conversion:
+def path(type: RecordType, way: Direction) -> Conversion:
     hint = "str | bytes | _t.PathLike[str]" if way.inbound else "_t.Path"
     return Conversion(cpp=f"cxm::Path<{type.spelling}>", spec=("path",), hint=hint, traits=Trait.BUILT)
 
@@ -92,7 +92,7 @@ def complex_number(type: RecordType) -> Conversion:
     return Conversion(cpp=f"cxm::Complex<{type.spelling}>", spec=("complex", code), hint="complex", traits=Trait.BUILT)
 
 
-def duration(type: RecordType, way: Way) -> Conversion:
+def duration(type: RecordType, way: Direction) -> Conversion:
     count, period = argument(type, 0), argument(type, 1)
     if not isinstance(count, ScalarType) or not isinstance(period, RecordType):
         raise unsupported(type)
@@ -105,7 +105,7 @@ def duration(type: RecordType, way: Way) -> Conversion:
     )
 
 
-def time_point(type: RecordType, way: Way) -> Conversion:
+def time_point(type: RecordType, way: Direction) -> Conversion:
     """Only the system's clock has a known epoch. A point on any other is the time since its own."""
     since = argument(type, 1)
     if not isinstance(since, RecordType):

@@ -1,0 +1,1 @@
+"""What visible bodies and fields say about behaviour."""

@@ -1,0 +1,1 @@
+"""libclang's interface, and the nodes of its syntax tree."""

@@ -1,0 +1,1 @@
+"""Reads one declaration at a time into the model."""

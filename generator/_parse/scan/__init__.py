@@ -1,0 +1,1 @@
+"""Facts that one pass over the headers gives."""

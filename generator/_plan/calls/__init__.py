@@ -1,0 +1,1 @@
+"""Plans one overload: conversions, lifetime effects and thunks."""

@@ -1,0 +1,107 @@
+"""Something to call: a declared function, or one that the plan writes, with the C++ that invokes it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from generator._model.declarations import Function, FunctionKind, Parameter, Place
+from generator._model.types import Type
+from generator._plan.context.rulebook import NO_SETTINGS, Settings
+from generator._plan.convert.base import OUT, Conversion, Direction
+from generator._plan.names.spelling import as_value, qualified
+
+Expression = Callable[[Sequence[str]], str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Call:
+    """`expression` gets the arguments, and finds the receiver as `self`.
+
+    `receiver` is `const`, `mutable` or `rvalue`. `owner` is the class that it is called on or constructs.
+    """
+
+    function: Function
+    expression: Expression
+    owner: Type | None = None
+    receiver: str | None = None
+    settings: Settings = NO_SETTINGS
+    class_settings: Settings = NO_SETTINGS
+    # The deleted overloads of the same name.
+    siblings: tuple[Function, ...] = ()
+    signature: str | None = None
+    result_way: Direction = OUT
+    result: Conversion | None = None
+    # Read-only receivers are accepted, although the expression needs a mutable `self`.
+    unchecked_const: bool = False
+    stores: bool = False
+    bits: int | None = None
+    # The shape in which the only argument crosses, although its type has a class.
+    shape: str | None = None
+    # Statements that come before the call.
+    checks: tuple[str, ...] = ()
+    subclass_expression: Expression | None = None
+    # False for a constructor that only a Python subclass may use.
+    direct: bool = True
+    marks: tuple[tuple[str, str | bool], ...] = ()
+    includes: tuple[str, ...] = ()
+
+
+def written(
+    name: str, result: Type, *parameters: tuple[str, Type], place: Place, const: bool = False, may_block: bool = False
+) -> Function:
+    """A function that no header declares."""
+    return Function(
+        name=name,
+        place=place,
+        kind=FunctionKind.METHOD,
+        parameters=tuple(Parameter(name=each, type=type, written=qualified(type)) for each, type in parameters),
+        result=result,
+        const=const,
+        may_block=may_block,
+    )
+
+
+def giving_value(call: Call) -> Call:
+    """Python's protocols give a number itself where C++ gives a reference to it."""
+    value = as_value(call.function.result)
+    if value is call.function.result:
+        return call
+    return replace(call, function=replace(call.function, result=value), settings=call.settings.checks_only())
+
+
+def formatted(template: str) -> Expression:
+    """An expression in which `$0`, `$1` and so on stand for the arguments."""
+
+    def expression(arguments: Sequence[str]) -> str:
+        text = template
+        for position, argument in reversed(list(enumerate(arguments))):
+            text = text.replace(f"${position}", argument)
+        return text
+
+    return expression
+
+
+def invocation(callee: str) -> Expression:
+    return lambda arguments: f"{callee}({', '.join(arguments)})"
+
+
+def template_arguments(function: Function) -> str:
+    """`operator<` needs a space before them."""
+    return (
+        f" {function.template_arguments}"
+        if function.name.endswith("<") and function.template_arguments
+        else function.template_arguments
+    )
+
+
+def free_expression(function: Function) -> Expression:
+    """The brackets keep a macro of the same name away. A hidden friend must go without, to be found at all."""
+    name = f"{function.name}{template_arguments(function)}"
+    if function.kind is FunctionKind.FRIEND:
+        return invocation(name)
+    return invocation(f"(::{'::'.join((*function.namespace, name))})")
+
+
+def receiver_mode(function: Function) -> str:
+    return "const" if function.const else "rvalue" if function.ref_qualifier == "&&" else "mutable"

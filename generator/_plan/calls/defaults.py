@@ -1,0 +1,74 @@
+"""Default arguments: which Python can pass itself, and how C++ gives the others."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+
+from generator._model.declarations import Constant, Default, Parameter
+from generator._model.types import RecordType, ReferenceType, referent
+from generator._plan.calls.calls import Call, formatted, written
+from generator._plan.calls.thunks import Passed
+from generator._plan.context.context import Context
+from generator._plan.convert import is_object
+from generator._plan.convert.base import Conversion
+from generator._plan.names import spelling, value_kinds
+
+# Specs whose Python value for a constant default is that constant.
+_SHOWN_AS_IS = ("int", "float", "bool", "text", "cstring")
+
+
+def may_dangle(call: Call, position: int, passed: Sequence[Passed]) -> bool:
+    """Whether the result may refer to the temporary that a default creates, which would end with the thunk."""
+    function, declared = call.function, call.function.parameters[position]
+    if "borrow" not in passed[position].ties.names or not isinstance(declared.type, ReferenceType):
+        return False
+    # A result of the class of the receiver or of the first argument is taken to be that object.
+    subject = call.owner if call.receiver else referent(function.parameters[0].type) if position else None
+    result = referent(function.result).spelling
+    return result == declared.type.target.spelling or subject is None or result != subject.spelling
+
+
+def constant_of(default: Default, passed: Passed, context: Context) -> tuple[Constant | None, ...]:
+    """The default's value, when passing it from Python is sure to give C++ the same."""
+    spec, value = passed.argument.conversion.spec, default.constant
+    if passed.value.casts:
+        return ()
+    if default.null:
+        nullable = ("pointer", "untyped", "cstring", "optional", "nullable", "shared", "owned", "numbers", "pointers")
+        return (None,) if spec[0] in (*nullable, "function", "function pointer", "changed") else ()
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+        return ()
+    inner = spec[1] if spec[0] == "optional" else spec
+    kind = inner[0] if isinstance(inner, tuple) else None
+    if isinstance(value, str):
+        return (value,) if kind in ("text", "cstring") else ()
+    if kind in ("int", "enum", "float", "bool"):
+        return (float(value) if kind == "float" else bool(value) if kind == "bool" else int(value),)
+    target = referent(passed.value.type)
+    takes_lone = isinstance(target, RecordType) and context.catalog.shape(target) == "array_ref"
+    return (value,) if takes_lone else ()
+
+
+def shown(constant: tuple[Constant | None, ...], conversion: Conversion) -> str:
+    return repr(constant[0]) if constant and (constant[0] is None or conversion.spec[0] in _SHOWN_AS_IS) else "..."
+
+
+def getter_call(call: Call, parameter: Parameter, context: Context) -> Call | None:
+    """What evaluates a default by itself, for when a later argument is given."""
+    assert parameter.default is not None
+    type, text = parameter.type, parameter.default.expression
+    target = referent(type)
+    if target is type or target.const or not is_object(target, context):
+        type = spelling.with_const(target, False)
+    facts = context.catalog.types.get(target.spelling)
+    is_view = (facts and facts.view) or (
+        isinstance(target, RecordType) and context.catalog.shape(target) in value_kinds.SPANS
+    )
+    if is_view and re.search(r"[\d,]", text) and "{" in text:
+        return None  # it would view a list that has ended
+    getter = written("default", type, place=call.function.place, may_block=call.function.may_block)
+    returns = spelling.simple(type.spelling)
+    expression = formatted(f"[]() -> {returns} {{ return {text}; }}()")
+    return Call(function=getter, expression=expression, signature=f"The default {text} of type {type.spelling}.")

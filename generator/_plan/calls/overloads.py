@@ -1,0 +1,267 @@
+"""Planning one overload: its parameters, defaults, result, lifetimes and thunks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from generator._model.declarations import FunctionKind, Parameter
+from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type, referent
+from generator._plan.calls import defaults, docstrings, freeing_functions, passing
+from generator._plan.calls.calls import Call, Expression
+from generator._plan.calls.lifetime_effects import CallSite, ties_for
+from generator._plan.calls.thunks import Passed, call_thunk
+from generator._plan.context import object_thunks
+from generator._plan.context.annotated import Annotated, annotate
+from generator._plan.context.context import Context
+from generator._plan.convert import convert, named_shape
+from generator._plan.convert.base import OUT, Conversion, Trait, traits_of
+from generator._plan.ir.data import OverloadPlan, ParameterPlan
+from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.names import spelling
+from generator._plan.names.identifiers import python_name, unused
+from generator._preset.annotations import FORMS, Target
+
+_TAKE_MORE_THAN_THEY_GIVE = ("text", "cstring", "char", "enum", "sequence", "packed", "map", "path", "duration")
+
+
+def plan_overload(call: Call, context: Context) -> OverloadPlan:
+    function = call.function
+    if function.variadic:
+        raise Unbindable(Reason.VARIADIC, "it takes a variable number of arguments")
+    returned = _returned(call, context)
+    passed = _passed(call, returned[1], context)
+    signature = call.signature or spelling.signature(function)
+    parameters = [_parameter(call, position, passed, context) for position in range(len(passed))]
+    scratch = next((kind for kind in ("keep", "borrow") if any(each.ties.scratch == kind for each in passed)), None)
+
+    def thunks(expression: Expression) -> dict[int, str]:
+        found = {}
+        # A shorter thunk is needed wherever the first omitted default is one that only C++ knows.
+        counts = [count for count, each in enumerate(parameters) if each.optional and not each.constant]
+        counts = [
+            count
+            for count in counts
+            if not any(_is_fetched(call, at, passed, parameters) for at in range(count, len(passed)))
+        ]
+        for count in (len(passed), *counts):
+            try:
+                found[count] = call_thunk(
+                    call,
+                    expression,
+                    passed[:count],
+                    returned,
+                    outer_scratch=scratch is not None,
+                    comment=f"{call.owner.spelling}: {signature}" if call.owner else signature,
+                    context=context,
+                )
+            except Unbindable as why:
+                _check_preconditions(call, why)
+                if count == len(passed):
+                    raise
+        return dict(sorted(found.items()))
+
+    direct = {} if function.deleted else thunks(call.expression) if call.direct else None
+    for_subclass = None
+    if call.subclass_expression and not function.deleted:
+        with suppress(*([Unbindable] if direct else [])):
+            for_subclass = thunks(call.subclass_expression)
+    return OverloadPlan(
+        signature=signature,
+        doc=docstrings.for_call(call, signature, context),
+        this=("this", context.facts(call.owner).key, call.receiver) if call.receiver and call.owner else None,
+        parameters=tuple(parameters),
+        result=returned[1].spec,
+        hint=_result_hint(returned[1], passed),
+        thunks=direct,
+        subclass_thunks=for_subclass,
+        marks=_marks(call, passed, scratch, context),
+    )
+
+
+def _check_preconditions(call: Call, why: Unbindable) -> None:
+    """A misspelt name in a precondition is the preset's fault, not a reason to leave the function out."""
+    missing = re.search(r"(?:undeclared identifier|no member named) '(\w+)'", why.detail)
+    for each in call.settings.annotations if missing else ():
+        if missing and each.name == "Precondition" and re.search(rf"\b{missing[1]}\b", str(each.value)):
+            raise call.settings.error(each, f"does not compile for {call.function.name}: {why.detail}")
+
+
+def _is_fetched(call: Call, position: int, passed: Sequence[Passed], parameters: Sequence[ParameterPlan]) -> bool:
+    return parameters[position].default is not None and defaults.may_dangle(call, position, passed)
+
+
+def _returned(call: Call, context: Context) -> tuple[Annotated, Conversion]:
+    function = call.function
+    if function.kind is FunctionKind.CONSTRUCTOR:
+        assert call.owner is not None
+        facts = context.facts(call.owner)
+        if call.direct and not function.deleted:
+            object_thunks.delete(call.owner, context)
+        traits = Trait.BORROWS | Trait.BORROWS_MEMORY if facts.view else Trait.NONE
+        made = Conversion(
+            cpp="new", spec=("value", facts.key, False), hint="None", traits=traits, scalar="cxm::Slot({})"
+        )
+        return Annotated(type=call.owner), made
+    if call.result is not None or function.deleted:
+        return Annotated(type=function.result), call.result or passing.VOID
+    annotations = [each for each in call.settings.annotations if Target.RESULT in FORMS[each.name].targets]
+    value = annotate(function.result, annotations, call.settings, context, inbound=False)
+    return value, passing.result(value, call.result_way, context)
+
+
+def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
+    function = call.function
+    values, arguments = [], []
+    for position, parameter in enumerate(function.parameters):
+        annotations = call.settings.parameter(parameter.name, position) or freeing_functions.implied(function, context)
+        value = annotate(parameter.type, annotations, call.settings, context, inbound=True)
+        values.append(
+            replace(value, shape=shape) if (shape := call.shape or _read_shape(value, call, context)) else value
+        )
+        arguments.append(passing.argument(values[-1], parameter, context))
+    changes = call.owner is not None and (function.kind is FunctionKind.CONSTRUCTOR or call.receiver == "mutable")
+    holder = context.facts(call.owner) if call.owner and changes else None
+    situation = CallSite(
+        function=function,
+        holder=holder,
+        holder_type=call.owner.spelling if call.owner else None,
+        stores=call.stores,
+        result=Trait.NONE if call.settings.find("Detached") else traits_of(result, *(a.conversion for a in arguments)),
+        siblings=call.siblings,
+    )
+    taken = {"self"} if call.owner and function.kind is not FunctionKind.STATIC else set()
+    passed = []
+    for position, (parameter, value, argument) in enumerate(zip(function.parameters, values, arguments, strict=True)):
+        name = python_name(parameter.name or f"arg{position}")
+        name = unused(name, taken if name == parameter.name else taken | {each.name for each in function.parameters})
+        taken.add(name)
+        passed.append(Passed(name, value, argument, ties_for(position, value, argument, situation, context)))
+        _check_ties(value, argument, result, call)
+    return passed
+
+
+def _check_ties(value: Annotated, argument: passing.Argument, result: Conversion, call: Call) -> None:
+    asked = value.find("KeepAlive", "Inherits")
+    if asked and argument.conversion.spec[0] in ("int", "float", "bool", "char", "enum"):
+        raise call.settings.error(asked, f"does not fit {value.type.spelling}: a number is copied")
+    has_out = any(isinstance(getattr(each.type, "target", None), PointerType) for each in call.function.parameters)
+    if asked and asked.value and result is passing.VOID and not has_out:
+        raise call.settings.error(asked, f"does not fit {call.function.name}, which has no result")
+
+
+def _read_shape(value: Annotated, call: Call, context: Context) -> str | None:
+    target = referent(value.type)
+    is_read = (target is value.type or target.const) and not value.move and not value.adapter
+    return (
+        named_shape(target, context)
+        if is_read and not (call.owner and call.owner.spelling == target.spelling)
+        else None
+    )
+
+
+def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Context) -> ParameterPlan:
+    declared, this = call.function.parameters[position], passed[position]
+    conversion = this.argument.conversion
+    spec = conversion.spec
+    if call.bits is not None and spec[0] in ("int", "enum"):
+        spec = (*spec, call.bits)
+    later = (referent(each.type) for each in call.function.parameters[position + 1 :])
+    may_be_counted = any(isinstance(each, ScalarType) and each.kind is ScalarKind.INTEGER for each in later)
+    if spec[0] == "cstring" and may_be_counted and not call.stores:
+        spec = (*spec, True)  # a length may follow, so a NUL need not end it
+    out = this.value.find("Out")
+    if out and this.argument.written is None:
+        raise call.settings.error(out, f"does not fit {declared.type.spelling}: pass the object for C++ to fill")
+    plan = ParameterPlan(
+        name=this.name,
+        spec=spec,
+        hint=_overridable_hint(declared, conversion, context) if call.function.virtual else conversion.hint,
+        ties=this.ties.names,
+        out=bool(out),
+        counts=_counted(call, this, passed, context),
+    )
+    if declared.default is None or call.settings.table.skip_defaults or call.class_settings.table.skip_defaults or out:
+        return plan
+    constant = defaults.constant_of(declared.default, this, context)
+    # Another parameter can be given while this one is not, so its value must be fetched.
+    can_be_skipped = position + 1 < len(passed) or defaults.may_dangle(call, position, passed)
+    return replace(
+        plan,
+        optional=True,
+        constant=constant,
+        default=_default_getter(call, declared, context)
+        if can_be_skipped and not (constant or call.function.deleted)
+        else None,
+        shown_default=defaults.shown(constant, conversion),
+    )
+
+
+def _overridable_hint(parameter: Parameter, conversion: Conversion, context: Context) -> str:
+    """What an override receives. A checker wants an override to take all that the method does."""
+    if conversion.spec[0] in _TAKE_MORE_THAN_THEY_GIVE and context.preset.virtualize:
+        with suppress(Unbindable):
+            return convert(parameter.type, OUT, context).hint
+    return conversion.hint
+
+
+def _default_getter(call: Call, parameter: Parameter, context: Context) -> OverloadPlan | None:
+    getter = defaults.getter_call(call, parameter, context)
+    try:
+        return replace(plan_overload(getter, context), signature="", doc="") if getter else None
+    except Unbindable:
+        return None
+
+
+def _counted(call: Call, this: Passed, passed: Sequence[Passed], context: Context) -> tuple[int, int] | None:
+    length = this.value.find("Length")
+    if length is None:
+        return None
+    for position, parameter in enumerate(call.function.parameters):
+        if str(length.value) in (parameter.name, str(position)) and isinstance(parameter.type, PointerType):
+            return position, _size_of(parameter.type.target, context)
+    raise call.settings.error(length, "names no pointer parameter")
+
+
+def _size_of(type: Type, context: Context) -> int:
+    record = context.model.records.get(type.spelling)
+    return type.size if isinstance(type, ScalarType) else record.traits.size if record and record.traits else 1
+
+
+def _result_hint(result: Conversion, passed: Sequence[Passed]) -> str:
+    hints = [each.argument.written.hint for each in passed if each.value.find("Out") and each.argument.written]
+    hints = hints if hints and result is passing.VOID else [result.hint, *hints]
+    return hints[0] if len(hints) == 1 else f"tuple[{', '.join(hints)}]"
+
+
+def _marks(call: Call, passed: Sequence[Passed], scratch: str | None, context: Context) -> dict[str, str | bool]:
+    marks: dict[str, str | bool | None] = {
+        **dict(call.marks),
+        "scratch": scratch,
+        "exact": call.function.deduced,
+        "lends": bool(call.settings.find("Lends")),
+        "detached": bool(call.settings.find("Detached")),
+        "unowned": call.function.kind is FunctionKind.CONSTRUCTOR
+        and bool(call.settings.find("NoDeallocator") or call.class_settings.find("NoDeallocator")),
+        # Of two overloads that fit equally, a template or a braced list is the second choice.
+        "template": bool(call.function.template_arguments or call.function.instance)
+        or any(each.argument.conversion.cpp.startswith("cxm::Braced<") for each in passed),
+        "variadic": bool(passed)
+        and call.function.kind is not FunctionKind.CONSTRUCTOR
+        and _gathers(passed[-1], context),
+    }
+    return {name: value for name, value in marks.items() if value}
+
+
+def _gathers(last: Passed, context: Context) -> bool:
+    """Whether trailing numbers may stand for the list that the last parameter takes."""
+    if last.value.find("StdVector"):
+        return True
+    target = referent(last.value.type)
+    if not isinstance(target, RecordType) or context.catalog.shape(target) != "array_ref":
+        return False
+    item = target.arguments[0]
+    is_number = isinstance(item, ScalarType) and item.kind is not ScalarKind.BOOL
+    return is_number or "_t.Sequence[int]" in last.argument.conversion.hint

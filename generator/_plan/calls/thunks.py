@@ -1,0 +1,131 @@
+"""The statements of the thunk for one call."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from generator._model.declarations import FunctionKind
+from generator._model.types import ReferenceType
+from generator._plan.calls.calls import Call, Expression
+from generator._plan.calls.lifetime_effects import Ties
+from generator._plan.calls.passing import Argument
+from generator._plan.context.annotated import Annotated
+from generator._plan.context.context import Context
+from generator._plan.convert.base import Conversion, Trait
+from generator._plan.names import operators
+from generator._plan.names.spelling import simple, string_literal
+from generator._preset.annotations import Annotation
+
+
+@dataclass(frozen=True)
+class Passed:
+    name: str
+    value: Annotated
+    argument: Argument
+    ties: Ties
+
+
+def call_thunk(
+    call: Call,
+    expression: Expression,
+    passed: Sequence[Passed],
+    returned: tuple[Annotated, Conversion],
+    *,
+    outer_scratch: bool,
+    comment: str,
+    context: Context,
+) -> str:
+    """The slots are: the runtime's scratch if there is one, the receiver if there is one, then the arguments."""
+    statements = ["auto& kept_ = cxm::held<cxm::Scratch>(slots_[0]);"] if outer_scratch else []
+    slot = int(outer_scratch)
+    if call.receiver and call.owner:
+        const = "const " if call.receiver == "const" and not call.unchecked_const else ""
+        statements.append(f"auto& self = *cxm::address<{const}{call.owner.spelling}>(slots_[{slot}]);")
+        slot += 1
+    if any(Trait.SCRATCH in each.argument.conversion.traits and not each.ties.scratch for each in passed):
+        statements.append("cxm::Scratch scratch_;")
+    names = [f"arg{position}_" for position in range(len(passed))]
+    statements += (_local(each, name, slot + i) for i, (each, name) in enumerate(zip(passed, names, strict=True)))
+    statements += call.checks
+    statements += filter(None, (_precondition(each, call, passed) for each in call.settings.annotations))
+    uses = [each.value.cast(each.argument.use.replace("@", name)) for each, name in zip(passed, names, strict=True)]
+    after = [each.argument.after.replace("@", n) for each, n in zip(passed, names, strict=True) if each.argument.after]
+    statements += _invocation(call, expression(uses), returned, after, context)
+    function = call.function
+    scope = call.owner.spelling if call.owner else ""
+    name = "new" if function.kind is FunctionKind.CONSTRUCTOR else operators.spoken(function)
+    return context.thunk(
+        f"{scope.partition('<')[0]} {name}",
+        statements,
+        comment=comment,
+        group=scope or function.name,
+        returns=returned[1].returns,
+        includes=(*call.includes, *(name for each in passed for name in each.argument.conversion.includes)),
+    )
+
+
+def _local(passed: Passed, name: str, slot: int) -> str:
+    argument = passed.argument
+    scratch = "&kept_" if passed.ties.scratch else "&scratch_"
+    needs_scratch = Trait.SCRATCH in argument.conversion.traits
+    loaded = f"slots_[{slot}], {scratch}" if needs_scratch else f"slots_[{slot}]"
+    if argument.temporary and passed.ties.scratch:
+        return f"const auto& {name} = kept_.keep({argument.conversion.cpp}::load({loaded}));"
+    before, _, rest = argument.local.rpartition("($)")
+    return f"{before.replace('@', name)}({loaded}){rest}"
+
+
+def _precondition(annotation: Annotation, call: Call, passed: Sequence[Passed]) -> str | None:
+    if annotation.name != "Precondition":
+        return None
+    condition = str(annotation.value)
+    named = set(re.findall(r"(?<![\w.:])\w+", condition.replace("->", ".")))
+    aliases = "".join(
+        f"auto& {each.name or f'arg{position}'} = arg{position}_; "
+        if position < len(passed) or each.default is None
+        else f"{simple(each.type.spelling)} {each.name} = {each.default.expression}; "
+        for position, each in enumerate(call.function.parameters)
+        if (each.name or f"arg{position}") in named
+    )
+    message = annotation.option("message") or f"{call.function.name} requires {condition}"
+    refusal = f'cxm::refuse("{annotation.option("error") or "ValueError"}", {string_literal(message)});'
+    check = f"if (!({condition})) {refusal}"
+    return f"{{ {aliases}{check} }}" if aliases else check
+
+
+def _invocation(
+    call: Call, expression: str, returned: tuple[Annotated, Conversion], after: list[str], context: Context
+) -> list[str]:
+    function = call.function
+    value, result = returned
+
+    def marked(name: str) -> Annotation | None:
+        return call.settings.find(name) or call.class_settings.find(name)
+
+    unlocks = function.may_block and not marked("CriticalRegion")
+    # Any call may reach a callback that cannot throw, if the library has one, and must then raise for it.
+    defers_all = function.noexcept or function.extern_c or marked("NoException")
+    has_own = any(each.type.spelling.endswith("noexcept") for each in function.parameters)
+    defers = function.may_block and (defers_all or has_own or context.has_noexcept_overrides)
+    deferring = f"cxm::Deferring deferring_{'' if defers_all else '(false)'};"
+    before = [*([deferring] if defers else []), *(["cxm::Unlocked unlocked_;"] if unlocks else [])]
+    after = [*(["deferring_.end();"] if defers else []), *after]
+    expression = value.cast(expression)
+    if value.move:
+        expression = f"std::move({expression})"
+    if result.cpp and result.scalar:
+        expression = result.scalar.replace("{}", expression)
+        if not after:
+            return [*before, f"return {expression};"]
+        keep, give = f"auto result_ = {expression};", "return result_;"
+    elif result.cpp:
+        keep = f"auto&& result_ = {expression};"
+        is_lvalue = call.result_way.lent or (isinstance(value.type, ReferenceType) and not value.type.rvalue)
+        boxed = "result_" if is_lvalue and not value.move else "std::move(result_)"
+        give = f"return cxm::Slot({result.cpp}::box({boxed}));"
+    else:
+        keep, give = f"{expression};", "return 0;"
+    relock = ["unlocked_.end();"] if unlocks and (after or result.cpp) else []
+    return [*before, keep, *relock, *after, give]

@@ -1,0 +1,164 @@
+"""What every part of the planner shares during one pass."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from generator._errors import BuildError
+from generator._model.declarations import Declaration, Function, Model, Record
+from generator._model.types import Type
+from generator._plan.context.catalog import Catalog
+from generator._plan.context.request import member_filters
+from generator._plan.context.rulebook import Rulebook, Settings
+from generator._plan.ir.data import Adapter, Thunk, Trampoline, TypeFacts
+from generator._plan.ir.omissions import Entry, Failure, Reason, Unbindable
+from generator._plan.names.identifiers import python_name, unused, words
+from generator._preset.preset import Preset
+from generator._preset.schema import Accepted
+
+_LONGEST_SYMBOL_STEM = 48
+
+
+def symbol_for(name: str, content: str) -> str:
+    """A symbol depends only on what it stands for, so adding a declaration renames no other."""
+    stem = re.sub(r"[^A-Za-z0-9]+", "_", words(name)).strip("_")[:_LONGEST_SYMBOL_STEM].rstrip("_")
+    return f"cxx_{stem}_{hashlib.sha256(content.encode()).hexdigest()[:10]}"
+
+
+class Context:
+    """A pass is a function of the model, the preset and the `failures` that probing has found so far."""
+
+    def __init__(
+        self, model: Model, preset: Preset, rules: Rulebook, catalog: Catalog, failures: Mapping[str, Failure]
+    ) -> None:
+        self.model = model
+        self.preset = preset
+        self.rules = rules
+        self.catalog = catalog
+        self.failures = failures
+        self.javacpp = preset.style == "javacpp"
+        self.thunks: dict[str, Thunk] = {}
+        self.trampolines: list[Trampoline] = []
+        self.adapters: dict[str, Adapter] = {}
+        self.report: list[Entry] = []
+        # The ids of the declarations that were bound, and why each of the others was not.
+        self.bound: set[int] = set()
+        self.left_out: dict[int, Entry] = {}
+        # Classes for containers and functions that stay in C++, by spelling.
+        self.companions: dict[str, tuple[Type, TypeFacts]] = {}
+        self.conversions: dict[object, object] = {}
+        self._identifiers: set[str] = set()
+
+    def thunk(
+        self,
+        name: str,
+        statements: Sequence[str],
+        *,
+        comment: str,
+        group: str,
+        returns: str = "cxm::Slot",
+        includes: tuple[str, ...] = (),
+    ) -> str:
+        """Add a thunk and return its symbol, unless it is known not to compile or link."""
+        symbol = symbol_for(name, "\n".join([returns, *statements]))
+        if failure := self.failures.get(symbol):
+            raise Unbindable(failure.reason, failure.detail)
+        if symbol not in self.thunks:
+            self.thunks[symbol] = Thunk(
+                symbol=symbol,
+                comment=" ".join(comment.split()).rstrip("\\"),
+                returns=returns,
+                statements=tuple(statements),
+                group=group,
+                includes=includes,
+            )
+        return symbol
+
+    def call_identifier(self, key: str) -> str:
+        name = re.sub(r"\W", "_", key).lstrip("_")
+        identifier = unused(python_name(name if name.isidentifier() else f"call_{name}"), self._identifiers)
+        self._identifiers.add(identifier)
+        return identifier
+
+    def facts(self, type: Type) -> TypeFacts:
+        if type.spelling in self.catalog.types:
+            return self.catalog.types[type.spelling]
+        if type.spelling in self.companions:
+            return self.companions[type.spelling][1]
+        raise Unbindable(Reason.UNBOUND_TYPE, f"{type.spelling} is not bound")
+
+    def companion(self, type: Type) -> TypeFacts:
+        if type.spelling not in self.catalog.types and type.spelling not in self.companions:
+            self.companions[type.spelling] = (type, TypeFacts(key=self.catalog.companion_key(type)))
+        return self.facts(type)
+
+    def settings(self, declaration: Declaration, owner: Record | None = None) -> Settings:
+        return self.rules.settings(declaration, owner)
+
+    def listed_members(self, record: Record) -> frozenset[str] | None:
+        """The only members that the preset wants of a class, if it lists them."""
+        names = (rule.signature.qualified_name for rule in self.settings(record).rules if rule.signature)
+        return next((self._member_filters[name] for name in names if name in self._member_filters), None)
+
+    @cached_property
+    def _member_filters(self) -> Mapping[str, frozenset[str]]:
+        return dict(member_filters(self.preset))
+
+    @cached_property
+    def adapter_names(self) -> Mapping[str, str]:
+        """The adapters that need no annotation, by the spelling of the type that they adapt."""
+        adapters = self.preset.adapters.items()
+        return {self.adapter_type(name, text).spelling: name for name, each in adapters for text in each.applies_to}
+
+    def adapter_type(self, adapter: str, text: str) -> Type:
+        type = self.rules.type(text)
+        if type is None:
+            raise BuildError(f"{self.preset.source}: adapter {adapter}: {text} is not a type")
+        return type
+
+    @cached_property
+    def acceptances(self) -> list[tuple[str, Accepted]]:
+        records = self.catalog.records.items()
+        return [(spelling, each) for spelling, record in records for each in self.settings(record).table.accepts]
+
+    def is_virtualized(self, record: Record) -> bool:
+        """Whether the preset lets Python override the class's methods."""
+        settings = self.settings(record)
+        if settings.table.virtualize is not None:
+            return settings.table.virtualize
+        marked = (settings, *(self.settings(each, record) for each in record.functions))
+        return self.preset.virtualize or any(each.find("Virtual") for each in marked)
+
+    @cached_property
+    def has_noexcept_overrides(self) -> bool:
+        return any(
+            each.noexcept
+            or self.settings(each, record).find("NoException")
+            or self.settings(record).find("NoException")
+            for record in self.catalog.records.values()
+            if self.is_virtualized(record) and not self.catalog.is_exception(record)
+            for each in record.functions
+            if each.virtual
+        )
+
+    def note_served(self, declarations: Iterable[Declaration], python: str) -> None:
+        """These were left out for their types, but a protocol calls them after all."""
+        for each in declarations:
+            entry = self.left_out.get(id(each))
+            if entry is not None and entry.reason is Reason.UNBOUND_TYPE:
+                place = next(at for at in reversed(range(len(self.report))) if self.report[at] is entry)
+                self.report[place] = replace(self.left_out.pop(id(each)), reason=None, detail="", python=python)
+                self.bound.add(id(each))
+
+    def note(self, declaration: Declaration, entry: Entry) -> None:
+        """Record a declaration's fate. What the compiler declared by itself is listed only when it is bound."""
+        if entry.reason is None:
+            self.bound.add(id(declaration))
+        else:
+            self.left_out[id(declaration)] = entry
+        if entry.reason is None or not (isinstance(declaration, Function) and declaration.implicit):
+            self.report.append(entry)

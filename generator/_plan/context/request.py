@@ -1,0 +1,110 @@
+"""What a preset asks the parse stage to read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from generator._model.request import Request
+from generator._plan.names import value_kinds
+from generator._preset.preset import Preset, Rule
+from generator._preset.signatures import Signature, split, squeezed
+
+_TYPED_ANNOTATIONS = ("Cast", "StdVector", "StdMove", "SharedPtr", "UniquePtr", "Optional", "Name")
+
+
+def request_for(preset: Preset, inherited: Iterable[str]) -> Request:
+    return Request(
+        namespaces=preset.namespaces,
+        discover=preset.discover,
+        macros=preset.macros,
+        names=_distinct(rule.signature.qualified_name for rule in _wanted(preset) if rule.signature),
+        queries=_distinct(_queries(preset)),
+        instances=_distinct(rule.instance for rule in preset.rules if rule.instance),
+        members=dict(member_filters(preset)),
+        value_templates=frozenset({*value_kinds.STANDARD, *preset.templates}),
+        inherited=frozenset(inherited),
+        skips=_Skips(preset),
+    )
+
+
+def vector_of(element: str) -> str:
+    return f"std::vector<{element}>"
+
+
+def element_query(rule: Rule) -> str:
+    """The type that a rule's `iterate` yields."""
+    if rule.signature is None or rule.table.iterate is None:
+        return ""
+    receiver = f"std::declval<const {rule.signature.qualified_name}&>()"
+    begin = re.sub(r"\bself\b", lambda _: receiver, rule.table.iterate.begin)
+    return f"decltype(*std::declval<std::decay_t<decltype({begin})>&>())"
+
+
+def without_arguments(name: str) -> str:
+    """`a::B<int>::f` as `a::B::f`."""
+    if "<" not in name:
+        return name
+    signature = Signature.parse(name)
+    parts = [*split(signature.scope, "::"), signature.name] if signature.scope else [signature.name]
+    return "::".join(part if part.startswith("operator") else re.sub(r"<.*", "", part) for part in parts)
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(text for text in texts if text))
+
+
+def _queries(preset: Preset) -> Iterator[str]:
+    for adapter in preset.adapters.values():
+        yield from (adapter.type, *adapter.applies_to)
+    for rule in preset.rules:
+        if rule.signature:
+            yield from (rule.signature.scope, rule.signature.qualified_name, *(rule.signature.parameters or ()))
+        yield from (*rule.table.implicit, element_query(rule))
+        for each in (*rule.annotations, *(each for listed in rule.parameters.values() for each in listed)):
+            if each.name in _TYPED_ANNOTATIONS:
+                yield from map(str, each.values)
+            if each.name == "StdVector" and each.value:
+                yield vector_of(str(each.value))
+
+
+def _wanted(preset: Preset) -> list[Rule]:
+    return [rule for rule in preset.rules if rule.signature and not rule.table.skip]
+
+
+def member_filters(preset: Preset) -> Iterator[tuple[str, frozenset[str]]]:
+    """Each class of which only some members are wanted, with their names."""
+    wanted = _wanted(preset)
+    for rule in wanted:
+        assert rule.signature is not None
+        name = rule.signature.qualified_name
+        template = without_arguments(name)
+        if (preset.templates.get(template) or value_kinds.STANDARD.get(template)) in value_kinds.WRITTEN:
+            yield name, frozenset()
+        elif rule.table.members is not None:
+            ruled = (each.signature.name for each in wanted if each.signature and each.signature.scope == name)
+            yield name, frozenset(member_name(member) for member in (*rule.table.members, *ruled))
+
+
+def member_name(text: str) -> str:
+    """A member's name as the model spells it."""
+    return squeezed(Signature.parse(text).name)
+
+
+class _Skips:
+    """The last rule that says anything about skipping a name decides."""
+
+    def __init__(self, preset: Preset) -> None:
+        deciding = [rule for rule in preset.rules if "skip" in rule.table.model_fields_set]
+        self._broad = [(order, rule) for order, rule in enumerate(deciding) if rule.signature is None]
+        self._exact = {
+            squeezed(rule.signature.qualified_name): (order, rule)
+            for order, rule in enumerate(deciding)
+            if rule.signature and rule.signature.parameters is None
+        }
+
+    def __call__(self, name: str, header: str) -> bool:
+        found = [each for each in self._broad if each[1].matches_broadly(name, header)]
+        if self._exact:
+            found += filter(None, map(self._exact.get, {squeezed(name), squeezed(without_arguments(name))}))
+        return bool(found) and max(found, key=lambda each: each[0])[1].table.skip

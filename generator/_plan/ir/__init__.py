@@ -1,0 +1,1 @@
+"""The plan's data: all that the render stage reads."""

@@ -1,0 +1,275 @@
+"""The plan: all that the templates and the tables need.
+
+A *spec* tells the runtime which converter to use: a kind, then its arguments. A *hint* is a Python annotation
+in which a class of the package is its key in backticks. A *key* is a definition's dotted name in the package.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from generator._model.declarations import Constant
+from generator._plan.ir.omissions import Entry
+
+Spec = tuple["str | int | bool | Spec | None", ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thunk:
+    """Thunks of one `group` share a shard, since they instantiate the same templates."""
+
+    symbol: str
+    comment: str
+    returns: str
+    statements: tuple[str, ...]
+    group: str
+    includes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Override:
+    symbol: str
+    declaration: str
+    statements: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trampoline:
+    """The C++ subclass behind Python subclasses."""
+
+    symbol: str
+    base: str
+    overrides: tuple[Override, ...]
+    group: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adapter:
+    """A converter that the preset defines, on top of `loader` and `boxer`. It `keeps` values in the scratch."""
+
+    keeps: bool
+    symbol: str
+    type: str
+    python_type: str
+    loader: str | None
+    to_cpp: str | None
+    boxer: str | None
+    from_cpp: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParameterPlan:
+    """`constant` is empty, or holds the default's value. `default` fetches one that only C++ knows."""
+
+    name: str
+    spec: Spec
+    hint: str
+    ties: tuple[str, ...] = ()
+    optional: bool = False
+    constant: tuple[Constant | None, ...] = ()
+    default: OverloadPlan | None = None
+    out: bool = False
+    counts: tuple[int, int] | None = None
+    # The default as the wrapper's signature shows it.
+    shown_default: str = "..."
+
+
+@dataclass(frozen=True, kw_only=True)
+class OverloadPlan:
+    """`thunks` and `subclass_thunks` go by the number of arguments. `marks` are the runtime's switches."""
+
+    signature: str
+    doc: str
+    this: Spec | None
+    parameters: tuple[ParameterPlan, ...]
+    result: Spec
+    hint: str
+    thunks: Mapping[int, str] | None
+    subclass_thunks: Mapping[int, str] | None = None
+    marks: Mapping[str, str | bool] = field(default_factory=dict)
+
+    @property
+    def deleted(self) -> bool:
+        return not self.thunks and not self.subclass_thunks
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallPlan:
+    """What `_call.<identifier>` runs. `role` is function, method, operator or constructor."""
+
+    identifier: str
+    name: str
+    role: str
+    overloads: tuple[OverloadPlan, ...]
+
+
+@dataclass(frozen=True)
+class PyParameter:
+    name: str
+    hint: str = ""
+    default: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PySignature:
+    parameters: tuple[PyParameter, ...]
+    hint: str
+    doc: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PyFunction:
+    """`stubs` are what a type checker sees, when that is not `signature`."""
+
+    name: str
+    signature: PySignature
+    body: tuple[str, ...]
+    decorator: str = ""
+    stubs: tuple[PySignature, ...] = ()
+
+
+@dataclass(frozen=True)
+class PyAttribute:
+    """`value` is an expression; the stub has `name: hint`, or `name = alias`. Either side may be missing."""
+
+    name: str
+    value: str = ""
+    hint: str = ""
+    alias: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class VirtualPlan:
+    index: int
+    names: tuple[str, ...]
+    pure: bool
+    result: Spec
+    arguments: tuple[Spec, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubclassPlan:
+    delete: str
+    attach: str
+    methods: tuple[VirtualPlan, ...]
+    # Private virtual methods: a subclass could not fall back on their C++ versions.
+    sealed: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LayoutPlan:
+    """A class as the runtime needs it. `bases` holds key, upcast and whether it is virtual."""
+
+    name: str
+    size: int
+    trivially_copyable: bool = False
+    polymorphic: bool = False
+    view: str | None = None
+    delete: str | None = None
+    array: str | None = None
+    share: str | None = None
+    bases: tuple[tuple[str, str, bool], ...] = ()
+    offsets: Mapping[str, int] = field(default_factory=dict)
+    constructors: tuple[OverloadPlan, ...] = ()
+    subclass: SubclassPlan | None = None
+    fields: tuple[str, ...] = ()
+    # What `inspect.signature` shows of the constructor.
+    signature: str | None = None
+    # The properties that `repr` shows.
+    shown: tuple[str, ...] = ()
+    accepts: tuple[tuple[str, str, str, str], ...] = ()
+    # The class that a forwarding holder stands for.
+    holds: str | None = None
+    javacpp: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassPlan:
+    """`bases` are hints. An exception class has no layout."""
+
+    key: str
+    doc: str
+    bases: tuple[str, ...]
+    layout: LayoutPlan | None
+    attributes: tuple[PyAttribute, ...] = ()
+    methods: tuple[PyFunction, ...] = ()
+    calls: tuple[CallPlan, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnumPlan:
+    key: str
+    doc: str
+    scoped: bool
+    members: tuple[tuple[str, int, str], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionPlan:
+    """A free function, or a variable's accessors, whose type is then `variable_hint`."""
+
+    key: str
+    functions: tuple[PyFunction, ...]
+    calls: tuple[CallPlan, ...]
+    variable_hint: str | None = None
+
+
+Definition = ClassPlan | EnumPlan | FunctionPlan
+
+
+@dataclass(frozen=True)
+class Export:
+    """A name in a namespace: a `definition` (or its `member`), a `variable`, a `module` or a `helper`'s name."""
+
+    kind: str
+    target: str
+    member: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class NamespacePlan:
+    key: str
+    exports: Mapping[str, Export]
+    constants: Mapping[str, Constant]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExceptionPlan:
+    match: str
+    message: str | None = None
+    key: str | None = None
+    builtin: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TypeFacts:
+    """What a signature needs to know of a bound class or enum. A package hands these to those that inherit it."""
+
+    key: str
+    scoped: bool = False
+    complete: bool = True
+    polymorphic: bool = False
+    ownable: bool = True
+    copyable: bool = True
+    self_contained: bool = False
+    global_new: bool = False
+    view: str | None = None
+    # Hints for what converts to it implicitly.
+    also_takes: tuple[str, ...] = ()
+    ancestors: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """`definitions` has bases before derived classes. `derived` gives key and downcast, by base."""
+
+    definitions: tuple[Definition, ...]
+    namespaces: tuple[NamespacePlan, ...]
+    thunks: tuple[Thunk, ...]
+    trampolines: tuple[Trampoline, ...]
+    adapters: tuple[Adapter, ...]
+    exceptions: tuple[ExceptionPlan, ...]
+    derived: Mapping[str, tuple[tuple[str, str], ...]]
+    types: Mapping[str, TypeFacts]
+    report: tuple[Entry, ...]

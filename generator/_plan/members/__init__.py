@@ -1,0 +1,1 @@
+"""Plans the members of classes and namespaces."""

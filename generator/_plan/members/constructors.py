@@ -1,0 +1,131 @@
+"""A class's `__init__`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from generator._model.declarations import Access, Function, FunctionKind, Record
+from generator._model.types import Type
+from generator._plan.calls.calls import Call, invocation, written
+from generator._plan.calls.overloads import plan_overload
+from generator._plan.calls.reporting import SKIPPED, note_left_out, plan_declared, plan_quietly
+from generator._plan.context import object_thunks
+from generator._plan.context.catalog import is_converting
+from generator._plan.context.context import Context
+from generator._plan.ir.data import OverloadPlan, PyParameter, PySignature
+from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.members import container_classes, wrappers
+from generator._plan.members.members import Members
+from generator._plan.members.subclasses import Subclass
+from generator._plan.names import hierarchy, spelling, value_kinds
+
+
+def plan_constructors(
+    record: Record, members: Members, subclass: Subclass | None, context: Context
+) -> list[OverloadPlan]:
+    if not context.facts(record.type).complete:
+        return []
+    planned = []
+    for function in (each for each in record.functions if each.kind is FunctionKind.CONSTRUCTOR):
+        call = _call(function, record, subclass, context)
+        if function.access is not Access.PUBLIC:
+            usable = subclass is not None and function.access is Access.PROTECTED and not function.deleted
+            planned.append(plan_quietly(call, context) if usable else None)
+        elif context.settings(record).table.purify:
+            note_left_out(function, "", SKIPPED, context, record.type.spelling)
+        elif not call.direct and subclass is None:
+            why = Unbindable(Reason.NOT_CONSTRUCTIBLE, "the class is abstract, or its destructor is not public")
+            note_left_out(function, "", why, context, record.type.spelling)
+        else:
+            planned.append(plan_declared(call, function, members.key, context))
+    planned += _written(record, context)
+    return [each for each in planned if each is not None]
+
+
+def _call(function: Function, record: Record, subclass: Subclass | None, context: Context) -> Call:
+    facts, name = context.facts(record.type), record.type.spelling
+    assert record.traits is not None
+    settings = context.settings(function, record)
+
+    def for_subclass(arguments: Sequence[str]) -> str:
+        assert subclass is not None
+        return f"static_cast<{name}*>({object_thunks.new(facts)} {subclass.name}({', '.join(arguments)}))"
+
+    return Call(
+        function=function,
+        expression=invocation(f"{object_thunks.new(facts)} {name}"),
+        owner=record.type,
+        settings=settings,
+        class_settings=context.settings(record),
+        siblings=tuple(each for each in record.functions if each.deleted and each.kind is FunctionKind.CONSTRUCTOR),
+        subclass_expression=for_subclass if subclass else None,
+        direct=function.access is Access.PUBLIC and not record.traits.abstract and facts.ownable,
+        marks=(("implicit", is_converting(function, record)),),
+    )
+
+
+def _written(record: Record, context: Context) -> Iterator[OverloadPlan | None]:
+    """Constructors that the header has only as templates, or that give a container its Python form."""
+
+    def constructor(*types: Type, implicit: bool = False) -> Call:
+        function = written(record.name, spelling.VOID, *(("value", each) for each in types), place=record.place)
+        call = _call(replace(function, kind=FunctionKind.CONSTRUCTOR, may_block=not shape), record, None, context)
+        return replace(call, marks=(("implicit", implicit),))
+
+    settings, shape = context.settings(record), context.catalog.shape(record.type)
+    if shape and record.type.template:
+        yield plan_quietly(container_classes.converting_constructor(record.type, shape), context)
+    if shape in value_kinds.WRITTEN:
+        yield plan_quietly(constructor(), context)
+        yield plan_quietly(constructor(spelling.reference_to(spelling.with_const(record.type))), context)
+    for text in settings.table.implicit:
+        rule, type = next(each for each in settings.rules if each.table.implicit), context.rules.type(text)
+        if type is None:
+            raise rule.error(f"{text} is not a type")
+        try:
+            yield plan_overload(constructor(type, implicit=True), context)
+        except Unbindable as why:
+            raise rule.error(f"`implicit`: {text} does not convert to it: {why.detail}") from None
+    yield from (plan_quietly(call, context) for call in _forwarded(record, context))
+
+
+def _forwarded(record: Record, context: Context) -> Iterator[Call]:
+    """A holder whose constructor template passes its arguments on offers the constructors of what it holds."""
+    held = context.catalog.held_by(record)
+    for function in held.functions if held else ():
+        is_usable = function.access is Access.PUBLIC and not function.deleted and bool(function.parameters)
+        if held and function.kind is FunctionKind.CONSTRUCTOR and is_usable and not hierarchy.copy_kind(function, held):
+            yield _call(replace(function, name=record.name, explicit=True), record, None, context)
+
+
+def add_initializer(
+    members: Members, overloads: Sequence[OverloadPlan], fields: Sequence[PyParameter], can_be_array: bool
+) -> None:
+    """`fields` are those of an aggregate, which the runtime assigns after default construction."""
+    extra = []
+    if fields:
+        extra.append(PySignature(parameters=(wrappers.SELF, *fields), hint="None"))
+    if members.context.javacpp:
+        size, pointer = PyParameter("size", "int"), PyParameter("pointer", "cxxmirror.Pointer")
+        for parameter in (size, pointer) if can_be_array else (pointer,):
+            extra.append(PySignature(parameters=(wrappers.SELF, parameter, PyParameter("/")), hint="None"))
+    call = replace(members.call("__init__", "constructor", overloads), name=members.key)
+    members.calls[-1] = replace(call, overloads=())
+    initializer = wrappers.forwarder("__init__", call, body="{}", extra=tuple(extra))
+    if fields:
+        doc = f"{initializer.signature.doc}\nIt also takes its fields: {', '.join(each.name for each in fields)}."
+        initializer = replace(initializer, signature=replace(initializer.signature, doc=doc))
+    members.functions.insert(0, initializer)
+
+
+def usual_signature(key: str, overloads: Sequence[OverloadPlan], fields: Sequence[PyParameter]) -> str | None:
+    """The parameters of the one way to construct a class, if there is only one beside copying."""
+    copying = [[("reference", key, True)], [("moved", key, False)]]
+    usual = [each for each in overloads if not each.deleted and [p.spec for p in each.parameters] not in copying]
+    if not fields and len(usual) != 1:
+        return None
+    parameters = fields or wrappers.signature_of(usual[0], ()).parameters
+    # `inspect` reads this text as ASCII.
+    listed = ", ".join(["self", *(f"{each.name}={each.default}" if each.default else each.name for each in parameters)])
+    return f"({listed})" if listed.isascii() else None

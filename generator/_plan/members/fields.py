@@ -1,0 +1,225 @@
+"""Data members and variables: properties, or JavaCPP's pairs of methods."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from generator._model.declarations import FunctionKind, Record, Variable
+from generator._model.types import ArrayType, EnumType, RecordType, ReferenceType, ScalarType, Type
+from generator._plan.calls import passing
+from generator._plan.calls.calls import Call, formatted, written
+from generator._plan.calls.docstrings import for_declaration
+from generator._plan.calls.overloads import plan_overload
+from generator._plan.calls.reporting import SKIPPED, check_names, entry_for, note_left_out, plan_quietly
+from generator._plan.context.context import Context
+from generator._plan.context.rulebook import Settings
+from generator._plan.convert import is_object
+from generator._plan.convert.base import LIKE_RECEIVER, Conversion, lent
+from generator._plan.convert.scalars import is_character
+from generator._plan.ir.data import OverloadPlan, PyFunction, PyParameter, PySignature, Spec
+from generator._plan.ir.omissions import Unbindable
+from generator._plan.members import wrappers
+from generator._plan.members.members import Members
+from generator._plan.names import hierarchy, spelling
+from generator._preset.annotations import FORMS, Target
+
+
+@dataclass(frozen=True)
+class Accessors:
+    """`shape` has the lengths of an array, whose indices come first among the arguments."""
+
+    read: OverloadPlan
+    write: OverloadPlan | None
+    shape: tuple[int, ...]
+
+
+class Field:
+    def __init__(self, variable: Variable, record: Record | None, context: Context) -> None:
+        self._variable = variable
+        self._record = record
+        self._context = context
+        self._settings = context.settings(variable, record)
+        self._chains = context.javacpp and not variable.static
+        if variable.macro:
+            self._place = f"({variable.name})"
+        elif not variable.static:
+            self._place = f"self.{variable.name}"
+        else:
+            self._place = f"{record.type.spelling}::{variable.name}" if record else f"::{variable.qualified_name}"
+        self._signature = spelling.declared(
+            f"{'static ' if variable.static and record else ''}{variable.written}", variable.name
+        )
+
+    def add_to(self, members: Members, name: str) -> bool:
+        """Plan it and report it. Returns whether it can be written."""
+        variable, context = self._variable, self._context
+        kind = "macro" if variable.macro else "field" if self._record else "variable"
+        try:
+            if self._settings.table.skip:
+                raise Unbindable(SKIPPED.reason, SKIPPED.detail)
+            check_names(variable, self._settings, context)
+            forms = self._forms()
+        except Unbindable as why:
+            note_left_out(variable, kind, why, context, self._record.type.spelling if self._record else "")
+            return False
+        first = forms[0]
+        call = self._reading(self._variable.type, ())
+        entry = entry_for(call, variable, kind, members.python(name), replace(first.read, parameters=()))
+        context.note(variable, replace(entry, marks=(*entry.marks, *(["writable"] if first.write else []))))
+        if context.javacpp and self._record:
+            members.overloads[name] += [each for form in forms for each in (form.read, form.write) if each]
+        else:
+            self._add_property(members, name, first)
+            members.shown += [name] if self._is_safe_to_show() else []
+        return first.write is not None
+
+    def _is_safe_to_show(self) -> bool:
+        """Any bits make a number. They need not make a code point, nor a string that shares a union."""
+        variable, record = self._variable, self._record
+        if record is None or variable.static or self._settings.annotations:
+            return False
+        if variable.type.spelling == spelling.STRING.spelling:
+            return not variable.in_union
+        is_wide = isinstance(variable.type, ScalarType) and is_character(variable.type) and variable.type.size > 2
+        return isinstance(variable.type, ScalarType | EnumType) and not is_wide
+
+    def _forms(self) -> list[Accessors]:
+        """The natural form first. JavaCPP's style also offers an array of characters one by one."""
+        type = self._variable.type
+        shape = []
+        while isinstance(type, ArrayType) and type.length:
+            shape.append(type.length)
+            type = type.element
+        if isinstance(type, ArrayType):
+            return [self._accessors(spelling.with_const(spelling.pointer_to(type.element)), ())]
+        if shape and type.spelling == "char":
+            text = self._accessors(type, tuple(shape[:-1]), shape[-1])
+            return [text, self._accessors(type, tuple(shape))] if self._context.javacpp else [text]
+        forms = [self._accessors(type, tuple(shape))]
+        if len(shape) == 1 and self._context.javacpp and isinstance(type, ScalarType):
+            decayed = plan_quietly(self._reading(spelling.pointer_to(type), ()), self._context)
+            forms += [Accessors(replace(decayed, result=_like_receiver(decayed)), None, ())] if decayed else []
+        return forms
+
+    def _accessors(self, type: Type, shape: tuple[int, ...], text_length: int | None = None) -> Accessors:
+        reading = self._reading(type, shape)
+        if text_length:
+            conversion = Conversion(cpp=f"cxm::CharArray<{text_length}>", spec=("text", 1, 0), hint="str")
+            reading = replace(reading, result=conversion)
+        read = plan_overload(reading, self._context)
+        doc = for_declaration(self._signature, self._variable, self._settings, self._context)
+        write = None
+        if self._is_writable(type):
+            write = plan_quietly(self._writing(type, shape, text_length), self._context)
+        return Accessors(replace(read, doc=doc), write and replace(write, doc=doc), shape)
+
+    def _call(self, shape: tuple[int, ...], result: Type, template: str, *value: tuple[str, Type]) -> Call:
+        indices = [(name, spelling.INDEX) for name in "ijklmnop"[: len(shape)]]
+        function = written(self._variable.name, result, *indices, *value, place=self._variable.place)
+        place = self._place + "".join(f"[${position}]" for position in range(len(shape)))
+        checks = tuple(
+            f'if (cxm::Slot(arg{i}_) >= {length}) cxm::refuse("IndexError", "the array has {length} elements");'
+            for i, length in enumerate(shape)
+        )
+        return Call(
+            function=replace(function, kind=FunctionKind.STATIC) if self._variable.static else function,
+            expression=formatted(template.replace("@", place)),
+            owner=self._record.type if self._record else None,
+            signature=self._signature,
+            checks=checks,
+        )
+
+    def _reading(self, type: Type, shape: tuple[int, ...]) -> Call:
+        variable = self._variable
+        call = self._call(shape, type, "@")
+        follows_receiver = not (variable.static or variable.mutable)
+        # A data member is read in place, so @ByRef only restates how that is done.
+        kept = tuple(
+            each for each in self._settings.annotations if each.name != "ByRef" or not isinstance(type, RecordType)
+        )
+        if variable.macro:
+            return replace(call, settings=self._settings)
+        return replace(
+            call,
+            settings=replace(self._settings, annotations=kept),
+            receiver=None if variable.static else "const",
+            unchecked_const=True,
+            result_way=lent(type.const or (follows_receiver and LIKE_RECEIVER)),
+        )
+
+    def _is_writable(self, type: Type) -> bool:
+        immutable = self._settings.table.immutable or (
+            self._record and self._context.settings(self._record).table.immutable
+        )
+        if type.const or immutable or self._variable.macro or isinstance(type, ReferenceType):
+            return False
+        record = self._context.model.records.get(type.spelling)
+        if record is None or not record.functions or not is_object(type, self._context):
+            return True
+        declares = any(each.name == "operator=" for each in record.functions)
+        return not declares or hierarchy.has_special(record, "copy", constructor=False)
+
+    def _writing(self, type: Type, shape: tuple[int, ...], text_length: int | None) -> Call:
+        value = f"${len(shape)}"
+        if text_length:
+            type, template = spelling.STRING, f"cxm::CharArray<{text_length}>::assign(@, {value})"
+        else:
+            template = f"@ = {value}"
+        passed = spelling.reference_to(spelling.with_const(type)) if is_object(type, self._context) else type
+        call = self._call(shape, spelling.VOID, template, ("value", passed))
+        # Assigning destroys the old value, which may wait for a thread.
+        facts = self._context.model.records.get(type.spelling)
+        is_plain = (
+            not isinstance(type, RecordType)
+            or type == spelling.STRING
+            or (facts and facts.traits and facts.traits.self_contained)
+        )
+        return replace(
+            call,
+            function=replace(call.function, may_block=not is_plain),
+            settings=_for_value(self._settings),
+            receiver=None if self._variable.static else "mutable",
+            result=passing.RECEIVER if self._chains else None,
+            stores=True,
+            bits=self._variable.bits,
+        )
+
+    def _add_property(self, members: Members, name: str, accessors: Accessors) -> None:
+        static = self._variable.static
+        role, leading = ("function", ()) if static else ("method", (wrappers.SELF,))
+        receiver = "" if static else "self, "
+        read = f"_call.{members.call(name, role, [accessors.read]).identifier}"
+        write = accessors.write and f"_call.{members.call(f'{name}.set', role, [accessors.write]).identifier}"
+        hint = accessors.read.hint
+        value = accessors.write.parameters[-1].hint if accessors.write else ""
+        reading, writing = f"{read}({receiver[:-2]})", f"{write}({receiver}value)"
+        if accessors.shape:
+            reading = f"_cm.ArrayView({accessors.shape}, {read}, {write}{'' if static else ', self'})"
+            writing, value = f"{reading}[:] = value", "_t.Sequence[_t.Any]"
+            for _ in accessors.shape:
+                hint = f"_cm.ArrayView[{hint}]"
+        getter = PySignature(parameters=leading, hint=hint, doc=accessors.read.doc)
+        decorator = "_cm.StaticProperty" if static else "property"
+        members.functions.append(
+            PyFunction(name=name, signature=getter, body=(f"return {reading}",), decorator=decorator)
+        )
+        if write:
+            setter = PySignature(parameters=(*leading, PyParameter("value", value)), hint="None")
+            members.functions.append(
+                PyFunction(name=name, signature=setter, body=(writing,), decorator=f"{name}.setter")
+            )
+
+
+def _like_receiver(plan: OverloadPlan) -> Spec:
+    kind, element, code, const, *rest = plan.result
+    return (kind, element, code, const or LIKE_RECEIVER, *rest)
+
+
+def _for_value(settings: Settings) -> Settings:
+    """A field's annotations, as they apply to its setter's argument."""
+    kept = tuple(
+        each
+        for each in settings.annotations
+        if Target.PARAMETER in FORMS[each.name].targets and each.name not in ("ByRef", "Const", "StdVector")
+    )
+    return Settings((replace(settings.rules[-1], annotations=(), parameters={"value": kept}),) if kept else ())

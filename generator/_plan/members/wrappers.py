@@ -1,0 +1,81 @@
+"""The Python function in front of a set of overloads."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from generator._plan.context.context import Context
+from generator._plan.ir.data import CallPlan, OverloadPlan, PyFunction, PyParameter, PySignature
+
+SELF = PyParameter("self")
+_ANY = (PyParameter("*args", "_t.Any"), PyParameter("**kwargs", "_t.Any"))
+
+
+def plan_call(key: str, role: str, overloads: Sequence[OverloadPlan], context: Context) -> CallPlan:
+    identifier = context.call_identifier(key.replace("__", ""))
+    return CallPlan(identifier=identifier, name=key, role=role, overloads=tuple(overloads))
+
+
+def signature_of(overload: OverloadPlan, leading: tuple[PyParameter, ...]) -> PySignature:
+    parameters = [
+        PyParameter(each.name, each.hint, each.shown_default if each.optional else "")
+        for each in overload.parameters
+        if not each.out
+    ]
+    return PySignature(parameters=(*leading, *parameters), hint=overload.hint, doc=overload.doc)
+
+
+def _gathering(signature: PySignature) -> PySignature:
+    *fixed, last = signature.parameters
+    item = "float" if "float" in last.hint else "int"
+    return PySignature(parameters=(*fixed, PyParameter(f"*{last.name}", item)), hint=signature.hint, doc=signature.doc)
+
+
+def stubs_of(overloads: Sequence[OverloadPlan], leading: tuple[PyParameter, ...]) -> tuple[PySignature, ...]:
+    """One for each distinct list of parameters, shortest first."""
+    distinct: dict[object, PySignature] = {}
+    live = [each for each in overloads if not each.deleted]
+    for overload in sorted(live, key=lambda each: each.this is not None and each.this[2] != "mutable"):
+        signature = signature_of(overload, leading)
+        for each in (signature, _gathering(signature)) if overload.marks.get("variadic") else (signature,):
+            distinct.setdefault(tuple((p.name, p.hint, bool(p.default)) for p in each.parameters), each)
+    return tuple(sorted(distinct.values(), key=lambda each: len(each.parameters)))
+
+
+def joined_docs(overloads: Sequence[OverloadPlan]) -> str:
+    docs = list(dict.fromkeys(each.doc for each in overloads if not each.deleted))
+    return ("\n\n" if any("\n" in doc for doc in docs) else "\n").join(docs)
+
+
+def forwarder(
+    name: str, call: CallPlan, *, decorator: str = "", body: str = "return {}", extra: tuple[PySignature, ...] = ()
+) -> PyFunction:
+    """It has real parameters when all the overloads agree on them. `extra` are forms that the runtime adds."""
+    leading = () if call.role == "function" else (SELF,)
+    stubs = (*stubs_of(call.overloads, leading), *extra)
+    doc = joined_docs(call.overloads)
+    shapes = {tuple((each.name, each.default) for each in stub.parameters) for stub in stubs}
+    if len(shapes) == 1 and not extra:
+        parameters = stubs[0].parameters
+        if len(stubs) > 1:
+            parameters = tuple(PyParameter(each.name, "", each.default) for each in parameters)
+    elif call.role == "operator":
+        parameters = (SELF, PyParameter("other"))
+    else:
+        parameters = (*leading, *([PyParameter("/")] if leading else []), *_ANY)
+    hints = dict.fromkeys(stub.hint for stub in stubs)
+    hint = "_t.Any" if len(hints) > 3 else " | ".join(dict.fromkeys(hints)) or "None"
+    arguments = ", ".join(each.name for each in parameters if each.name != "/")
+    return PyFunction(
+        name=name,
+        signature=PySignature(parameters=parameters, hint=hint, doc=doc),
+        body=(body.replace("{}", f"_call.{call.identifier}({arguments})"),),
+        decorator=decorator,
+        stubs=stubs if len(stubs) > 1 or extra else (),
+    )
+
+
+def method(name: str, parameters: Sequence[PyParameter], hint: str, body: str, doc: str = "") -> PyFunction:
+    """A method that the plan writes on top of other calls."""
+    signature = PySignature(parameters=(SELF, *parameters), hint=hint, doc=doc)
+    return PyFunction(name=name, signature=signature, body=(body,))

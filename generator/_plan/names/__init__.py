@@ -1,0 +1,1 @@
+"""Names and spellings, in Python and in C++."""

@@ -1,0 +1,114 @@
+"""Finds a described library on this machine."""
+
+import re
+from pathlib import Path
+
+from generator._errors import BuildError
+from generator._model.library import Environment, Library
+from generator._toolchain.compile_commands import compile_commands_flags
+from generator._toolchain.compiler import describe_compiler, find_compiler
+from generator._toolchain.flags import Flags, absolute, sort_flags, words_of_variable
+from generator._toolchain.headers import name_headers
+from generator._toolchain.libraries import library_word, link_flags
+from generator._toolchain.pkg_config import pkg_config_flags
+from generator._toolchain.python_package import package_folder, package_version
+
+_DEFAULT_STANDARD = "c++20"
+_BEFORE_17 = re.compile(r"(?<=\+\+)(98|03|0x|11|1y|14)$")
+_AFTER_17 = re.compile(r"\+\+2\w$")
+
+
+def runtime_include_path() -> Path:
+    return package_folder("cxxmirror") / "include"
+
+
+def locate(library: Library) -> Environment:
+    """Resolve the library's description against the compiler, the environment variables and the file system."""
+    package = package_folder(library.python_package) if library.python_package else None
+    compiler = find_compiler()
+    sources = tuple(dict.fromkeys(map(absolute, library.sources)))
+    for source in sources:
+        if not source.is_file():
+            raise BuildError(f"the source file {source} does not exist")
+
+    own = sort_flags(compiler.arguments, Path.cwd())
+    command = (compiler.program, *own.other)
+    flags = _gather_flags(library, package, own)
+    standard = f"-std={flags.standard}"
+    version, system_paths = describe_compiler([*command, standard, *flags.other])
+    headers = name_headers(library.headers, flags, system_paths)
+    flags.preprocessor += headers.added_paths
+
+    link_paths = [*library.link_paths, *_inside(package, library.package_link_paths)]
+    link_words = [
+        *(f"-L{folder}" for folder in link_paths),
+        *map(library_word, library.link),
+        *pkg_config_flags(library.pkg_config, "--libs"),
+        *library.link_flags,
+        *words_of_variable("LDFLAGS"),
+    ]
+    return Environment(
+        includes=headers.includes,
+        headers=headers.files,
+        preprocessor_flags=(standard, f"-I{runtime_include_path()}", *flags.preprocessor_words()),
+        include_paths=tuple(dict.fromkeys(flags.search_paths())),
+        system_paths=system_paths,
+        compiler=command,
+        compiler_version=version,
+        launcher=compiler.launcher,
+        compile_flags=tuple(flags.other),
+        link_flags=link_flags(link_words, [*command, *flags.other]),
+        sources=sources,
+        package_version=package_version(library.python_package) if library.python_package else None,
+        clashing_macros=_clashing_macros(flags),
+    )
+
+
+def _clashing_macros(flags: Flags) -> tuple[str, ...]:
+    """Such as the N of -DN=4. Reserved names are left, since they configure the standard library."""
+    text = "".join(each.read_text(encoding="utf-8") for each in runtime_include_path().rglob("*.[ch]pp"))
+    defined = {re.split(r"\W", value)[0] for option, value in flags.preprocessor if option == "-D"}
+    return tuple(sorted(defined & set(re.findall(r"\b[A-Za-z]\w*", text))))
+
+
+def _gather_flags(library: Library, package: Path | None, from_compiler: Flags) -> Flags:
+    """Every source of flags, merged so that what the library states outranks what surrounds it."""
+    here = Path.cwd()
+    include_paths = [*library.include_paths, *_inside(package, library.package_include_paths)]
+    stated = sort_flags(
+        [*(f"-I{folder}" for folder in include_paths), *(f"-D{macro}" for macro in library.defines), *library.flags],
+        here,
+    )
+    variables = sort_flags([*words_of_variable("CPPFLAGS"), *words_of_variable("CXXFLAGS")], here)
+    packaged = sort_flags(pkg_config_flags(library.pkg_config, "--cflags"), here)
+    recorded = Flags()
+    if library.compile_commands:
+        headers = [header for header in library.headers if isinstance(header, Path)]
+        recorded = compile_commands_flags(library.compile_commands, library.sources, headers)
+
+    standards = (
+        library.std,
+        stated.standard,
+        variables.standard,
+        from_compiler.standard,
+        _BEFORE_17.sub("17", recorded.standard or ""),  # the shim itself needs C++17
+        packaged.standard if _AFTER_17.search(packaged.standard or "") else None,  # a .pc file states a minimum
+    )
+    ranked = (stated, variables, from_compiler, recorded, packaged)
+    # The first include path wins, but the last definition does.
+    paths = [pair for flags in ranked for pair in flags.preprocessor if pair[0] not in ("-D", "-U")]
+    macros = [pair for flags in reversed(ranked) for pair in flags.preprocessor if pair[0] in ("-D", "-U")]
+    return Flags(
+        standard=next(filter(None, standards), _DEFAULT_STANDARD),
+        preprocessor=[*macros, *dict.fromkeys(paths)],
+        other=[*packaged.other, *variables.other, *stated.other],
+    )
+
+
+def _inside(package: Path | None, names: tuple[str, ...]) -> list[Path]:
+    if package is None:
+        return []
+    for name in names:
+        if not (package / name).is_dir():
+            raise BuildError(f"the Python package in {package} has no folder {name}")
+    return [package / name for name in names]

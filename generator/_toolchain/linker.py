@@ -1,0 +1,120 @@
+"""Links the shim, leaving out the thunks that need a symbol which nothing defines."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from generator._errors import BuildError
+from generator._model.library import Environment
+from generator._toolchain.flags import absolute
+from generator._toolchain.references import ReferenceGraph
+from generator._toolchain.tools import excerpt, output_of, run
+
+_DISCARD_SCRIPT = "discarded.map"
+# As GNU ld and gold, then lld and mold, word it.
+_UNDEFINED = re.compile(
+    r"(?:undefined reference to|hidden symbol|undefined symbol) [`']([^'\s]+)'|undefined (?:\w+ )?symbol: (\S+)"
+)
+# clang leaves a sanitizer's runtime to the program that loads the library.
+_SANITIZER_SYMBOL = re.compile(r"__(?:(?:a|hwa|l|m|t|ub|df)san|sanitizer|sancov)_")
+_DEFINITION = re.compile(r"^(.*): (?:shared )?definition of (\w+)", re.M)
+_C_LIBRARY = re.compile(r"/lib[cm]\.so")
+_ARCHIVE_MEMBER = re.compile(r"\((.+\.a)\).*|(.+\.a)\(.*\)")
+_COMPILER_ARCHIVES = ("libgcc", "libclang_rt.", "libc_nonshared.")
+_DEBUG_FLAG = re.compile(r"-g([1-3]|gdb[1-3]?|dwarf.*|line-tables-only)?")
+
+
+class Linker:
+    """Links objects in `folder`. `library_objects` are those of the user's sources, which are kept whole."""
+
+    def __init__(
+        self, environment: Environment, folder: Path, shim_objects: Sequence[str], library_objects: Sequence[str]
+    ) -> None:
+        self._environment = environment
+        self._folder = folder
+        self._objects = [*shim_objects, *library_objects]
+        self._library_objects = frozenset(library_objects)
+        self._discarded: set[str] = set()
+        self.libraries: tuple[Path, ...] = ()
+
+    def discard_unlinkable(self, thunks: Collection[str]) -> dict[str, str]:
+        """Find the thunks that `link` has to leave out, each with a missing symbol that it needs."""
+        missing = self._missing_symbols()
+        if not missing:
+            return {}
+        archives = [str(f) for f in self.libraries if f.suffix == ".a" and not f.name.startswith(_COMPILER_ARCHIVES)]
+        graph = ReferenceGraph(self._folder, [*self._objects, *archives])
+        # The linker stops at some errors, such as a missing hidden symbol, so one round may not show them all.
+        while True:
+            causes = graph.symbols_reaching(missing)
+            self._discarded = {symbol for symbol in causes if graph.strong_definer(symbol) not in self._library_objects}
+            remaining = self._missing_symbols()
+            if not remaining:
+                readable = _demangle(missing)
+                return {thunk: readable[causes[thunk]] for thunk in thunks if thunk in causes}
+            if remaining <= missing:
+                raise BuildError(
+                    "a static initialiser or a source file needs symbols that nothing defines:\n"
+                    + excerpt("\n".join(f"- {name}" for name in _demangle(remaining).values()))
+                    + "\nName the library that defines them with -l, or their source file with --source."
+                )
+            missing |= remaining
+
+    def defined_in_c(self, names: Collection[str]) -> set[str]:
+        """Those that a source file or a library defines under the plain name, the C library aside."""
+        traces = [f"-Wl,-u,{name},-y,{name}" for name in names]
+        result = run([*self._command("trial.so"), *traces], folder=self._folder)
+        found = _DEFINITION.findall(result.stdout + result.stderr)
+        return {name for file, name in found if not _C_LIBRARY.search(file)}
+
+    def link(self, extra_object: str, output: str, soname: str) -> None:
+        flags = (*self._environment.compiler, *self._environment.compile_flags, *self._environment.link_flags)
+        strip = [] if any(map(_DEBUG_FLAG.fullmatch, flags)) else ["-s"]
+        command = [*self._command(output), extra_object, *strip, f"-Wl,-soname,{soname}"]
+        output_of(command, "the shim does not link", folder=self._folder)
+
+    def _missing_symbols(self) -> set[str]:
+        """Try a link, and note the libraries that it reads."""
+        checks = ["-Wl,--no-undefined,--no-demangle,--trace", "-s"]
+        result = run([*self._command("trial.so"), *checks], folder=self._folder)
+        self.libraries = _traced_files(result.stdout)
+        if result.returncode == 0:
+            return set()
+        undefined = {quoted or bare for quoted, bare in _UNDEFINED.findall(result.stderr)}
+        if not undefined:
+            readable = output_of(["c++filt"], "cannot demangle symbols", stdin=result.stderr)
+            raise BuildError(f"the shim does not link:\n{excerpt(readable)}")
+        return {symbol for symbol in undefined if not _SANITIZER_SYMBOL.match(symbol)}
+
+    def _command(self, output: str) -> list[str]:
+        environment = self._environment
+        command = [*environment.compiler, *environment.compile_flags, "-shared", "-pthread", "-o", output]
+        # Unlike a RUNPATH, an RPATH also serves the libraries that the linked ones need in turn.
+        command += [*self._objects, "-Wl,--gc-sections,--disable-new-dtags"]
+        if self._discarded:
+            # Once it is local, a symbol no longer keeps its section alive. All the others stay exported, so that
+            # a singleton in a header is one object for the shim and the library.
+            names = "".join(f'  "{symbol}";\n' for symbol in sorted(self._discarded))
+            (self._folder / _DISCARD_SCRIPT).write_bytes(os.fsencode(f"{{ local:\n{names}}};\n"))
+            command.append(f"-Wl,--version-script={_DISCARD_SCRIPT}")
+        # A library that nothing refers to may still register things as it loads; archives may need each other.
+        opening, closing = "-Wl,--push-state,--no-as-needed,--start-group", "-Wl,--end-group,--pop-state"
+        return [*command, opening, *environment.link_flags, closing]
+
+
+def _traced_files(trace: str) -> tuple[Path, ...]:
+    files = []
+    for line in trace.splitlines():
+        member = _ARCHIVE_MEMBER.fullmatch(line)
+        name = (member[1] or member[2]) if member else line
+        if os.path.isabs(name) and os.path.isfile(name):
+            # Only the folder is resolved: libx.so may come to link to another version.
+            files.append(absolute(Path(name).parent.resolve() / Path(name).name))
+    return tuple(dict.fromkeys(files))
+
+
+def _demangle(symbols: Collection[str]) -> dict[str, str]:
+    ordered = sorted(symbols)
+    readable = output_of(["c++filt"], "cannot demangle symbols", stdin="\n".join(ordered) + "\n")
+    return dict(zip(ordered, readable.splitlines(), strict=True))

@@ -13,9 +13,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cxxmirror
+from cxxmirror._abi import ABI, INDEX, MANIFEST_MARK, TYPES
 from cxxmirror._core.libc import trim
-from cxxmirror._package.library import INDEX, TYPES
-from cxxmirror._package.loader import ABI, MANIFEST_MARK
 from generator._data import TEMPLATES
 from generator._errors import BuildError
 from generator._model.declarations import Model

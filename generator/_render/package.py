@@ -7,8 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cxxmirror._package.library import INDEX, TYPES
-from cxxmirror._package.loader import ABI
+from cxxmirror._abi import ABI, INDEX, TYPES
 from generator._model.library import Library
 from generator._plan.ir.data import NamespacePlan, Plan
 from generator._preset.preset import Preset

@@ -7,7 +7,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from generator._plan.context.catalog import NATIVE
-from generator._plan.ir.data import ClassPlan, Definition, EnumPlan, FunctionPlan, PyAttribute, PyFunction, PySignature
+from generator._plan.ir.data import (
+    ClassPlan,
+    Definition,
+    EnumPlan,
+    FunctionPlan,
+    PyAttribute,
+    PyFunction,
+    PySignature,
+    Runs,
+)
 from generator._render.overload_order import narrowest_first
 from generator._render.parts import Layout, Part
 from generator._render.templates import docstring, template
@@ -137,6 +146,8 @@ class PartText:
         if len(signatures) > 1:
             signatures = tuple(narrowest_first(signatures, self._layout.depths))
             decorator = "\n@".join(filter(None, ("_t.overload", decorator)))
+        if function.runs and not self._stub:
+            decorator = "\n@".join(filter(None, (decorator, _runs(function.runs))))
         for signature in signatures:
             body = function.body if not self._stub else () if signature.doc else ("...",)
             hint = self._resolved(signature.hint, hidden)
@@ -149,6 +160,11 @@ class PartText:
             default = "" if not each.default else f" = {each.default}" if hint else f"={each.default}"
             texts.append(f"{each.name}{hint}{default}")
         return ", ".join(texts)
+
+
+def _runs(runs: Runs) -> str:
+    options = [*(["retry=True"] if runs.retry else []), *([f'gives="{runs.gives}"'] if runs.gives else [])]
+    return f"""_part.runs({", ".join([f'"{runs.call}"', *options])})"""
 
 
 def _hybrid_type(method: PyFunction, owner: str) -> str:

@@ -3,7 +3,7 @@
 import importlib.util
 from pathlib import Path
 
-from cxxmirror._package.loader import installed_version
+from cxxmirror._abi import installed_version
 from generator._errors import BuildError
 from generator._toolchain.flags import absolute
 

@@ -118,6 +118,19 @@ class PySignature:
     doc: str = ""
 
 
+@dataclass(frozen=True)
+class Runs:
+    """Says that a function equals a call whenever its arguments fit that call, so the accelerator may skip its body.
+
+    With `retry`, the body also takes over when the call is refused before C++ runs. `gives` is `self` for a
+    function that returns its receiver, and `not` for one that negates the result.
+    """
+
+    call: str
+    retry: bool = False
+    gives: str = ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class PyFunction:
     """`stubs` are what a type checker sees, when that is not `signature`."""
@@ -127,6 +140,7 @@ class PyFunction:
     body: tuple[str, ...]
     decorator: str = ""
     stubs: tuple[PySignature, ...] = ()
+    runs: Runs | None = None
 
 
 @dataclass(frozen=True)

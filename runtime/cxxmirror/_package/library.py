@@ -10,6 +10,7 @@ from importlib import import_module
 from types import FunctionType
 from typing import Any
 
+from cxxmirror._abi import INDEX, TYPES
 from cxxmirror._call.function import Function
 from cxxmirror._call.overload import Overload
 from cxxmirror._call.wire import Converters
@@ -25,9 +26,6 @@ if IS_NATIVE:
     from cxxmirror._package import accelerated
 else:
     from cxxmirror._package import fast
-
-INDEX = "_cxxmirror.json"
-TYPES = "_types.json"
 
 
 class Library:
@@ -147,6 +145,9 @@ class Part:
         self.calls: Any = Calls(self)
         prepare = cache(self.function)
         self.backend = accelerated.Accelerated(prepare) if IS_NATIVE else fast.ShortCuts(prepare)
+
+    def runs(self, name: str, *, retry: bool = False, gives: str = "") -> Callable[[Any], Any]:
+        return lambda function: function
 
     def layout(self, key: str) -> BoundClass:
         return BoundClass(self.table["classes"][key], self.library, key)

@@ -10,24 +10,14 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any
 
+from cxxmirror._abi import ABI, MANIFEST_MARK, installed_version
 from cxxmirror._call.shim import Shim
 
-# Rises whenever generated packages come to need something new of the runtime.
-ABI = 1
 # Rises to ABI whenever tables, slots or the shim's support code change in a way that an older package cannot follow.
 _OLDEST_ABI = 1
-MANIFEST_MARK = "cxxmirror manifest: "
 
 # The fingerprint of each loaded shim, by path. Asked for that path again, the dynamic linker returns the old code.
 _loaded: dict[str, str] = {}
-
-
-def installed_version(folder: str) -> str | None:
-    """A package's version from its dist-info folder's name, which is far quicker than importlib.metadata."""
-    site, name = os.path.split(folder)
-    prefix, suffix = f"{name.lower()}-", ".dist-info"
-    entries = (entry for entry in os.listdir(site) if entry.lower().startswith(prefix) and entry.endswith(suffix))
-    return next((entry[len(prefix) : -len(suffix)] for entry in entries), None)
 
 
 def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:

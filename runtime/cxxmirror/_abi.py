@@ -1,0 +1,172 @@
+"""All that the generator and the runtime share: file names, and the vocabulary in which tables describe a call.
+
+This module imports nothing, and the generator imports nothing else of the runtime.
+"""
+
+from __future__ import annotations
+
+import os
+
+# Rises whenever generated packages come to need something new of the runtime.
+ABI = 1
+
+INDEX = "_cxxmirror.json"
+TYPES = "_types.json"
+MANIFEST_MARK = "cxxmirror manifest: "
+
+# ---- Wires ----
+
+# How a thunk's result is read, and the attribute of a generated module's `_shim` that reads it so.
+RETURNS = {"": "void", "?": "bool", "q": "int64", "Q": "uint64", "d": "double", "O": "object"}
+
+# A wire says how one type crosses. In a table it is a list: its kind, then the arguments that are named here.
+# `code` is a `struct` code, `key` names a class or an enum of the package, and `release` is a thunk's symbol.
+# Each kind has how its result is read, or None where that follows from its arguments.
+WIRES: dict[str, tuple[str | None, str]] = {
+    "void": ("", ""),
+    "receiver": ("", ""),
+    "nothing": ("O", ""),
+    "boxed": ("O", "wire"),
+    "nullptr": ("O", ""),
+    "bool": ("?", ""),
+    "int": (None, "code bits?"),
+    "float": ("d", "code"),
+    "char": ("q", "size"),
+    "enum": (None, "key code bits?"),
+    "text": ("O", "width order"),
+    "cstring": ("O", "width binary?"),
+    "lent text": ("O", ""),
+    "owned text": ("Q", "release"),
+    "untyped": ("Q", "const"),
+    "numbers": ("Q", "wire code const reference extent?"),
+    "pointers": ("Q", "wire wire reference"),
+    "changed": ("O", "wire wire reference"),
+    "owned memory": ("Q", "wire release"),
+    "this": ("Q", "key mode"),
+    "reference": ("Q", "key const"),
+    "pointer": ("Q", "key const"),
+    "moved": ("Q", "key prefers"),
+    "value": ("Q", "key const"),
+    "owned": ("Q", "key const release any_kind"),
+    "freed": ("Q", "key when"),
+    "shared": ("O", "key const"),
+    "native span": ("Q", "key"),
+    "array": ("O", "key"),
+    "number array": ("O", "code"),
+    "holder": ("Q", ""),
+    "sequence": ("O", "wire shape length? lone?"),
+    "packed": ("O", "wire shape length? writable? lone?"),
+    "map": ("O", "wire wire"),
+    "tuple": ("O", "wire*"),
+    "optional": ("O", "wire"),
+    "nullable": ("O", "wire"),
+    "variant": ("O", "wire*"),
+    # A container that is already in C++ crosses by address: record(address, 0). Any other value: record(0, slot).
+    "in place": ("O", "spelling writable wire"),
+    "stream": ("O", "method"),
+    "function": ("O", "spelling wire wire*"),
+    "function pointer": ("O", "spelling wire wire*"),
+    # Any other type: `cxxmirror._codecs.<module>.<name>(*arguments)` turns it into a value of the wire, and back.
+    "codec": (None, "module name wire argument*"),
+}
+
+
+def returns_of(wire: Sequence[Any]) -> str:
+    """The key in `RETURNS` for a thunk whose result crosses by this wire."""
+    kind = wire[0]
+    if kind == "codec":
+        return returns_of(wire[3])
+    if kind in ("int", "enum"):
+        return "q" if wire[1 if kind == "int" else 2].islower() else "Q"
+    return WIRES[kind][0] or ""
+
+
+# ---- Effects ----
+
+# An effect is `[kind, source, target]`, and says what outlives a call.
+BORROW = "borrow"  # a reference or a view in the result may point into the source
+KEEP = "keep"  # the target keeps the source alive
+INHERIT = "inherit"  # the target keeps what the source keeps, as a copy must
+MOVE = "move"  # the same, and also what the source views
+SWAP = "swap"  # a move in both directions
+
+# A source or a target is a parameter's position, or one of these.
+RECEIVER = "receiver"
+SCRATCH = "scratch"  # as a source: the C++ values that the thunk converted its arguments into
+RESULT = "result"  # as a target: the results that own their objects
+HOLDER = "holder"  # as a target: those results, or else the first object argument, or else the process
+
+# ---- Ranks ----
+
+# How well a value fits a wire. Lower is better, and wires add small amounts to order types of one kind.
+EXACT = 0
+PROMOTED = 100  # an int for a float, a bool for an int
+FOREIGN = 200  # an object that a preset accepts for a class
+DUCK = 300  # something that merely has __index__ or __float__
+MOVED = 500
+IMPLICIT = 1000  # through a converting constructor
+OUT_OF_RANGE = 100_000  # the right type, so the error is OverflowError
+
+
+def installed_version(folder: str) -> str | None:
+    """The version that a manifest records for a Python package: its dist-info folder's, which is quick to find."""
+    site, name = os.path.split(folder)
+    prefix, suffix = f"{name.lower()}-", ".dist-info"
+    entries = (entry for entry in os.listdir(site) if entry.lower().startswith(prefix) and entry.endswith(suffix))
+    return next((entry[len(prefix) : -len(suffix)] for entry in entries), None)
+
+
+# ---- The table of a part ----
+
+TYPE_CHECKING = False  # `typing` takes longer to import than a whole package
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any, NotRequired, TypedDict
+
+    class ParameterTable(TypedDict):
+        name: str
+        wire: str  # a key of the part's "wires"
+        optional: NotRequired[bool]
+        constant: NotRequired[list[Any]]  # holds the default, where the compiler folded it
+        default: NotRequired[OverloadTable]  # fetches a default that only C++ knows
+        out: NotRequired[bool]  # not passed, but returned after the result
+        counts: NotRequired[list[int]]  # the parameter whose elements this one counts, and their size
+
+    class OverloadTable(TypedDict):
+        """The slots of a thunk are the scratch, the receiver and the arguments, in that order."""
+
+        signature: NotRequired[str]
+        # The function of the module that runs it. It is absent where the public function is that body.
+        body: NotRequired[str]
+        this: NotRequired[str]
+        parameters: NotRequired[list[ParameterTable]]
+        result: str
+        returns: str
+        # By number of arguments. A shorter one leaves the rest to C++'s defaults, and a deleted overload has none.
+        thunks: dict[str, str]
+        effects: NotRequired[list[list[Any]]]
+        exact: NotRequired[bool]  # takes no argument through a converting constructor
+        implicit: NotRequired[bool]  # is a converting constructor
+        template: NotRequired[bool]
+        variadic: NotRequired[bool]  # its last parameter also gathers trailing arguments
+        scratch: NotRequired[bool]
+        lends: NotRequired[bool]  # what its callbacks are given lasts as long as its receiver and arguments
+        detached: NotRequired[bool]  # its result does not point into its receiver
+        unowned: NotRequired[bool]  # constructs an object that is never destroyed
+        virtual: NotRequired[str]  # the name under which a Python subclass overrides it
+        protected: NotRequired[bool]
+
+    class CallTable(TypedDict):
+        name: str  # for a constructor, the key of its class
+        role: str  # function, method, operator or constructor
+        overloads: list[OverloadTable]
+        subclass_overloads: NotRequired[list[OverloadTable]]  # the constructors of a Python subclass
+
+    class PartTable(TypedDict):
+        """A class names its constructor's call under "constructor", and the wires of its virtual methods."""
+
+        fingerprint: str
+        definitions: dict[str, str]
+        classes: dict[str, dict[str, Any]]
+        wires: dict[str, list[Any]]
+        calls: dict[str, CallTable]

@@ -1,0 +1,15 @@
+// Features that are tested in Python style, in one build.
+#pragma once
+#include "python_style/callbacks.hpp"
+#include "python_style/container_fields.hpp"
+#include "python_style/conversions.hpp"
+#include "python_style/exceptions.hpp"
+#include "python_style/freeing_functions.hpp"
+#include "python_style/item.hpp"
+#include "python_style/iterators.hpp"
+#include "python_style/kept_arguments.hpp"
+#include "python_style/macros.hpp"
+#include "python_style/operator_templates.hpp"
+#include "python_style/smart_pointers.hpp"
+#include "python_style/subclasses.hpp"
+#include "python_style/subscripts.hpp"

@@ -1,12 +1,13 @@
-# The accelerator, whose sources are in _accelerator/. Its State, Owner and ledger are as in _core/state.py.
+# The accelerator, whose sources are in _accelerator/.
+# It also has every name of _core/state.py and _core/ownership.py.
 
 from collections.abc import Callable, Mapping
 from typing import Any
 from weakref import ref
 
-from cxxmirror._core.state import Owner as Owner
-from cxxmirror._core.state import State as State
-from cxxmirror._core.state import ledger as ledger
+from cxxmirror._core.ownership import *  # noqa: F403
+from cxxmirror._core.state import *  # noqa: F403
+from cxxmirror._core.state import Owner, State
 
 LIKE_RECEIVER: int
 MOST_SLOTS: int

@@ -2,76 +2,11 @@
 // It ranks nothing. Whatever has no route goes to the ctypes wrapper, which is the reference.
 #pragma once
 
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <structmember.h>
-
-#ifdef Py_GIL_DISABLED
-#error "The accelerator relies on the GIL."
-#endif
+#include "state.h"
 
 #pragma GCC visibility push(hidden)
 
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define INLINE static inline __attribute__((always_inline))
-#define ITEM(Type, tuple, index) ((Type *)((PyTupleObject *)(tuple))->ob_item[index])
-
-typedef uint64_t Slot;
-typedef Slot (*Thunk)(const Slot *);
-typedef double (*FloatingThunk)(const Slot *);
-
-// ---- The state that _state.py describes ----
-
-enum { DEAD, LIVE, DEPENDENT };
-enum { OBJECT, VIEW, SHARED, RELEASED, BLOCK, HELD };
-enum { READ_ONLY = 1, OUTSIDE = 2, OWNING = 4, SUBCLASSED = 8 };
-
-typedef struct {
-    PyObject_HEAD
-    Slot address;
-    PyObject *destroy, *roots, *kept;
-    Py_ssize_t size, keepers, retained;
-    int kind, state;
-} Owner;
-
-typedef struct {
-    PyObject_HEAD
-    Slot address;
-    Owner *owner;
-    PyObject *extent, *weak_references;
-    int flags;
-} Wrapper;
-
-typedef struct {
-    PyObject_HEAD
-    Py_ssize_t bytes, count, watchers;
-    PyObject *admit, *finalize;
-} Ledger;
-
-extern PyTypeObject OwnerType, WrapperType, LedgerType, DestructorType;
-extern Ledger ledger;
-
-Owner *owner_new(Slot address, PyObject *destroy, Py_ssize_t size, int kind);
-// Keeps an owner or any Python object alive until `keeper` has been destroyed.
-int owner_keep(Owner *keeper, PyObject *item);
-Wrapper *wrapper_new(PyTypeObject *type);
-// Takes the reference to `owner`, even when it fails.
-int wrapper_attach(Wrapper *wrapper, Slot address, Owner *owner, int flags);
 PyObject *speed_up_class(PyObject *module, PyObject *type);
-
-INLINE Py_ssize_t root_count(const Owner *owner) { return Py_SIZE(owner->roots); }
-INLINE bool keeps_something(const Owner *owner) { return owner->kept != Py_None && PyDict_GET_SIZE(owner->kept); }
-
-INLINE bool is_alive(const Owner *owner) {
-    if (LIKELY(owner->state != DEPENDENT)) return owner->state == LIVE;
-    for (Py_ssize_t i = 0; i < root_count(owner); ++i) {
-        if (ITEM(Owner, owner->roots, i)->state == DEAD) return false;
-    }
-    return true;
-}
 
 // ---- What the Python half of the runtime lends ----
 

@@ -72,10 +72,9 @@ static bool intern_names(void) {
 
 PyMODINIT_FUNC PyInit__native(void) {
     PyTypeObject *types[] = {
-        &OwnerType, &WrapperType, &LedgerType, &DestructorType, &GuardType,    &StepType,      &LiftType,
-        &RouteType, &EntryType,   &FieldType,  &SignatureType,  &CallbackType, &OverridesType, &RaiserType,
+        &GuardType, &StepType,      &LiftType,     &RouteType,     &EntryType,
+        &FieldType, &SignatureType, &CallbackType, &OverridesType, &RaiserType,
     };
-    WrapperType.tp_new = PyBaseObject_Type.tp_new;
     for (long i = 0; i < SMALL_INTEGERS; ++i) {
         if (!(small_integers[i] = PyLong_FromLong(i))) return NULL;
     }
@@ -84,7 +83,7 @@ PyMODINIT_FUNC PyInit__native(void) {
     for (size_t i = 0; module && i < Py_ARRAY_LENGTH(types); ++i) {
         if (PyModule_AddType(module, types[i]) < 0) Py_CLEAR(module);
     }
-    if (module && (PyModule_AddObjectRef(module, "ledger", (PyObject *)&ledger) < 0 ||
+    if (module && (add_state(module) < 0 ||
                    PyModule_AddIntMacro(module, MOST_SLOTS) < 0 || PyModule_AddIntMacro(module, NO_KEPT) < 0 ||
                    PyModule_AddIntMacro(module, NO_ROOTS) < 0 || PyModule_AddIntMacro(module, LIKE_RECEIVER) < 0 ||
                    PyModule_AddIntMacro(module, SOURCE) < 0 || PyModule_AddIntMacro(module, TIED) < 0)) {

@@ -19,7 +19,7 @@ INLINE bool take(const Check *check, PyObject *value, Slot *slot, Slot record[2]
         *owner = wrapper->owner;
         *slot = wrapper->address + check->low;
         return (wrapper->flags & ~OWNING) == check->flags && wrapper->address && *owner && (*owner)->state == LIVE &&
-               (!check->bare || (*owner)->kept == Py_None);
+               (!check->bare || (*owner)->kept_items == Py_None);
     }
     if (check->kind == TO_DOUBLE) return memcpy(slot, &((PyFloatObject *)value)->ob_fval, sizeof *slot), true;
     if (UNLIKELY(check->kind != TO_INTEGER)) return check->kind == TO_ZERO || take_text(check, value, slot, record);

@@ -52,12 +52,12 @@ Wrapper *wrapper_new(PyTypeObject *type) {
     return self;
 }
 
-int wrapper_attach(Wrapper *self, Slot address, Owner *owner, int flags) {
+INLINE int attach(Wrapper *self, Slot address, Owner *owner, int flags, PyObject *extent) {
     Owner *former = self->owner;
     self->address = address;
     self->owner = owner;
     self->flags = flags;
-    Py_XSETREF(self->extent, Py_NewRef(Py_None));
+    Py_XSETREF(self->extent, Py_NewRef(extent));
     Py_XDECREF(former);
     if (LIKELY(!ledger.watchers || !(flags & OWNING))) return 0;
     PyObject *done = PyObject_CallOneArg(ledger.admit, (PyObject *)self);
@@ -65,13 +65,38 @@ int wrapper_attach(Wrapper *self, Slot address, Owner *owner, int flags) {
     return done ? 0 : -1;
 }
 
+int wrapper_attach(Wrapper *self, Slot address, Owner *owner, int flags) {
+    return attach(self, address, owner, flags, Py_None);
+}
+
+int wrapper_attach_extent(Wrapper *self, Slot address, Owner *owner, int flags, PyObject *extent) {
+    return attach(self, address, owner, flags, extent);
+}
+
+void raise_unusable(Wrapper *self) {
+    const Owner *owner = self->owner;
+    const char *why = !owner                      ? "has no C++ object: its __init__ must call super().__init__()"
+                      : owner == null_owner       ? "is null"
+                      : owner == closed_owner     ? "is closed"
+                      : owner == given_away_owner ? "was handed over to C++"
+                                                  : "is no longer valid: it was lent to a callback, "
+                                                    "or C++ took or freed its owner";
+    PyObject *name = PyType_GetQualName(Py_TYPE(self));
+    if (name) PyErr_Format(PyExc_ValueError, "this %U %s", name, why);
+    Py_XDECREF(name);
+}
+
+void wrapper_speed_up(PyTypeObject *type) {
+    bool has_dictionary = type->tp_dictoffset || type->tp_flags & Py_TPFLAGS_MANAGED_DICT;
+    if (type->tp_basicsize == sizeof(Wrapper) && !has_dictionary) type->tp_dealloc = (destructor)generated_dealloc;
+}
+
 PyObject *speed_up_class(PyObject *module, PyObject *argument) {
     PyTypeObject *type = (PyTypeObject *)argument;
     if (!PyType_Check(argument) || !PyType_IsSubtype(type, &WrapperType) || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) {
         return PyErr_Format(PyExc_TypeError, "expected a generated class, not %R", argument);
     }
-    bool has_dictionary = type->tp_dictoffset || type->tp_flags & Py_TPFLAGS_MANAGED_DICT;
-    if (type->tp_basicsize == sizeof(Wrapper) && !has_dictionary) type->tp_dealloc = (destructor)generated_dealloc;
+    wrapper_speed_up(type);
     // Before Python 3.12, a metaclass written in Python does not inherit this flag.
     if (Py_TYPE(type)->tp_call == PyType_Type.tp_call) Py_TYPE(type)->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL;
     type->tp_vectorcall = construct;

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from cxxmirror._call.frame import keep_all
-from cxxmirror._core.ownership import GIVEN_AWAY, arm, disarm, kept_by
-from cxxmirror._core.state import DEAD, OWNING, SUBCLASSED, Owner, ledger
+from cxxmirror._core.ownership import GIVEN_AWAY, arm, disarm, finalize, kept_by
+from cxxmirror._core.state import DEAD, OWNING, SUBCLASSED, Owner
 from cxxmirror._pointer.pointer import Pointer
 
 # Instances of Python subclasses that C++ owns, by identity.
@@ -37,7 +37,7 @@ class Handover:
         if not self._freed:
             keep_all(holder, self.kept)
         elif self._owner.state == DEAD and not self._owner.keepers:
-            ledger.finalize(self._owner)
+            finalize(self._owner)
 
     def undo(self) -> None:
         pinned.pop(id(self._wrapper), None)

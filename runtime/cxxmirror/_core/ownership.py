@@ -1,200 +1,60 @@
-"""Who keeps whom alive, and in which order they are destroyed."""
+"""Who keeps whom alive, and in which order they are destroyed: in C, or else in the `pure_` modules."""
 
-from __future__ import annotations
+from cxxmirror._core.backend import IS_NATIVE
 
-import gc
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+TYPE_CHECKING = False
+if TYPE_CHECKING or not IS_NATIVE:
+    from cxxmirror._core.pure_ownership import (
+        CLOSED,
+        GIVEN_AWAY,
+        NULL,
+        UNOWNED,
+        attach,
+        checked_owner,
+        depend,
+        holding,
+        is_alive,
+        joint_owner,
+        keep,
+        kept_by,
+        sources_of,
+    )
+    from cxxmirror._core.pure_state import arm, disarm, finalize
+else:
+    from cxxmirror._native import (
+        CLOSED,
+        GIVEN_AWAY,
+        NULL,
+        UNOWNED,
+        arm,
+        attach,
+        checked_owner,
+        depend,
+        disarm,
+        finalize,
+        holding,
+        is_alive,
+        joint_owner,
+        keep,
+        kept_by,
+        sources_of,
+    )
 
-from cxxmirror._core.state import BLOCK, DEAD, DEPENDENT, LIVE, OWNING, VIEW, Owner, State, ledger
-
-S = TypeVar("S", bound=State)
-
-
-def _marker(state: int) -> Owner:
-    owner = Owner(0, None, 0, BLOCK)
-    owner.state = state
-    return owner
-
-
-UNOWNED = _marker(LIVE)  # memory that C++ manages; what it keeps stays for good
-NULL = _marker(DEAD)
-CLOSED = _marker(DEAD)
-GIVEN_AWAY = _marker(DEAD)
-
-
-def is_alive(owner: Owner) -> bool:
-    if owner.state != DEPENDENT:
-        return owner.state == LIVE
-    return all(root.state != DEAD for root in owner.roots)
-
-
-def checked_owner(wrapper: State) -> Owner:
-    """Return the wrapper's owner, to be held while its memory is in use, or raise if that memory is gone."""
-    owner: Owner | None = getattr(wrapper, "_cxx_owner", None)
-    if owner is not None and (owner.state == LIVE or is_alive(owner)):
-        return owner
-    name = type(wrapper).__qualname__
-    if owner is None:
-        raise ValueError(f"this {name} has no C++ object: its __init__ must call super().__init__()")
-    if owner is NULL:
-        raise ValueError(f"this {name} is null")
-    if owner is CLOSED:
-        raise ValueError(f"this {name} is closed")
-    if owner is GIVEN_AWAY:
-        raise ValueError(f"this {name} was handed over to C++")
-    raise ValueError(f"this {name} is no longer valid: it was lent to a callback, or C++ took or freed its owner")
-
-
-def attach(wrapper: S, address: int, owner: Owner, flags: int = 0, extent: tuple[int, int, int] | None = None) -> S:
-    """Point a wrapper at memory."""
-    wrapper._cxx_address = address
-    wrapper._cxx_owner = owner
-    wrapper._cxx_flags = flags
-    wrapper._cxx_extent = extent
-    if ledger.watchers and flags & OWNING:
-        ledger.admit(wrapper)
-    return wrapper
-
-
-def depend(owner: Owner, sources: Iterable[Owner]) -> Owner:
-    """Make `owner` hold `sources` and their roots, and be valid only while they are."""
-    roots = {id(root): root for source in (*owner.roots, *sources) for root in (source, *source.roots)}
-    roots.pop(id(UNOWNED), None)
-    roots.pop(id(owner), None)
-    # A mere group adds nothing to its members, and dropping it keeps chains of borrows flat.
-    owner.roots = tuple(root for root in roots.values() if not _is_group(root))
-    if owner.roots:
-        owner.state = DEPENDENT
-    return owner
-
-
-def _is_group(owner: Owner) -> bool:
-    return bool(owner.roots) and not owner.address
-
-
-def joint_owner(sources: list[Owner]) -> Owner:
-    """The owner of something that may point into any of `sources`."""
-    if not sources:
-        return UNOWNED
-    if all(source is sources[0] for source in sources):
-        return sources[0]
-    group = depend(Owner(0, None, 0, BLOCK), sources)
-    return group if len(group.roots) > 1 else next(iter(group.roots), UNOWNED)
-
-
-def holding(*objects: object) -> Owner:
-    """An owner for memory that belongs to Python objects, such as a buffer."""
-    owner = Owner(0, None, 0, BLOCK)
-    owner.kept = {id(item): item for item in objects}
-    return owner
-
-
-def keep(owner: Owner, item: object) -> None:
-    """Keep an owner or any Python object alive until the roots of `owner` have been destroyed."""
-    items = (item,) if not isinstance(item, Owner) else item.roots if _is_group(item) else (item, *item.roots)
-    # A pointer given to a view may be stored in what it views.
-    keepers = owner.roots if _is_group(owner) else (owner, *owner.roots)
-    for keeper in keepers:
-        for each in items:
-            if each is UNOWNED or any(each is other for other in keepers):
-                continue
-            if keeper.kept is None:
-                keeper.kept = {}
-            # Each call exports a buffer anew, and one export is enough to pin it.
-            key = id(each.obj if isinstance(each, memoryview) else each)
-            if key not in keeper.kept:
-                keeper.kept[key] = each
-                if isinstance(each, Owner):
-                    each.keepers += 1
-
-
-def kept_by(owner: Owner) -> list[object]:
-    """What a copy of an object under this owner inherits."""
-    holders = owner.roots if _is_group(owner) else (owner,)
-    return [item for holder in holders if holder is not UNOWNED for item in (holder.kept or {}).values()]
-
-
-def sources_of(owner: Owner, addresses: Iterable[int]) -> tuple[Owner, ...]:
-    """The owners to hold for pointers obtained through `owner`. A view is skipped unless it is pointed into."""
-    if owner.kind != VIEW or owner.kept or any(0 <= each - owner.address <= owner.size for each in addresses):
-        return (owner,)
-    return owner.roots
-
-
-def disarm(owner: Owner) -> Callable[[int], object] | None:
-    """Take the duty to destroy away from an owner, and return it."""
-    destroy, owner.destroy = owner.destroy, None
-    if destroy is not None:
-        ledger.bytes -= owner.size
-        ledger.count -= 1
-    return destroy
-
-
-def arm(owner: Owner, destroy: Callable[[int], object]) -> None:
-    """Give the duty to destroy to an owner that has none."""
-    owner.destroy = destroy
-    ledger.bytes += owner.size
-    ledger.count += 1
-
-
-# Unreachable owners that wait for their keepers, by identity.
-_waiting: dict[int, Owner] = {}
-
-
-def _finalize(owner: Owner) -> None:
-    """Destroy keepers before what they keep. The collector finalizes the members of a cycle in any order."""
-    if not owner.keepers:
-        _destroy(owner)
-        return
-    _waiting[id(owner)] = owner
-    if _break_cycles not in gc.callbacks:
-        gc.callbacks.append(_break_cycles)
-
-
-def _destroy(first: Owner) -> None:
-    ready = [first]
-    failure = None
-    while ready:
-        owner = ready.pop()
-        owner.state = DEAD
-        try:
-            if (destroy := disarm(owner)) is not None:
-                destroy(owner.address)
-        except Exception as error:  # a callback's, held back during the destructor; the rest must still go
-            failure = error
-        kept, owner.kept = owner.kept or {}, None
-        for item in kept.values():
-            if isinstance(item, Owner):
-                item.keepers -= 1
-                if not item.keepers and _waiting.pop(id(item), None) is not None:
-                    ready.append(item)
-    if failure is not None:
-        raise failure
-
-
-def _break_cycles(phase: str, info: object) -> None:
-    """After a collection, whatever still waits is in a ring of keepers or behind one. Rings go first."""
-    if phase == "stop" and _waiting:
-        for owner in reversed(_kept_first()):
-            if _waiting.pop(id(owner), None) is not None:
-                _destroy(owner)
-
-
-def _kept_first() -> list[Owner]:
-    """The waiting owners in depth-first post-order."""
-    order: list[Owner] = []
-    unseen = dict(_waiting)
-    while unseen:
-        start = unseen.popitem()[1]
-        path = [(start, iter(start.kept or ()))]
-        while path:
-            rest = path[-1][1]
-            if (following := next((unseen.pop(key) for key in rest if key in unseen), None)) is None:
-                order.append(path.pop()[0])
-            else:
-                path.append((following, iter(following.kept or ())))
-    return order
-
-
-ledger.finalize = _finalize
+__all__ = [
+    "CLOSED",
+    "GIVEN_AWAY",
+    "NULL",
+    "UNOWNED",
+    "arm",
+    "attach",
+    "checked_owner",
+    "depend",
+    "disarm",
+    "finalize",
+    "holding",
+    "is_alive",
+    "joint_owner",
+    "keep",
+    "kept_by",
+    "sources_of",
+]

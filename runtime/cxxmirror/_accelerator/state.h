@@ -1,0 +1,140 @@
+// Wrappers and owners: the twin in C of _core/pure_state.py and _core/pure_ownership.py, which describe them.
+// An owner's address, kind and state may change between two uses, so nothing caches them.
+#pragma once
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <structmember.h>
+
+#ifdef Py_GIL_DISABLED
+#error "The accelerator relies on the GIL."
+#endif
+
+#pragma GCC visibility push(hidden)
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define INLINE static inline __attribute__((always_inline))
+#define ITEM(Type, tuple, index) ((Type *)((PyTupleObject *)(tuple))->ob_item[index])
+
+typedef uint64_t Slot;
+typedef Slot (*Thunk)(const Slot *);
+typedef double (*FloatingThunk)(const Slot *);
+
+enum { DEAD, LIVE, DEPENDENT };
+enum { OBJECT, VIEW, SHARED, RELEASED, BLOCK, HELD };
+enum { READ_ONLY = 1, OUTSIDE = 2, OWNING = 4, SUBCLASSED = 8 };
+
+typedef struct {
+    PyObject_HEAD
+    Slot address;
+    PyObject *destroy;  // None while unarmed
+    PyObject *roots;    // a tuple of owners
+    // None, one Owner, or a dict by identity. Read it through `keeps_something`, `owner_keeps` and `owner_kept_by`.
+    PyObject *kept_items;
+    Py_ssize_t size, keepers, retained;
+    int kind, state;
+    bool listed;  // a mark for walks over owners, during which no other code runs
+} Owner;
+
+typedef struct {
+    PyObject_HEAD
+    Slot address;
+    Owner *owner;  // NULL until it is attached
+    PyObject *extent, *weak_references;
+    int flags;
+} Wrapper;
+
+typedef struct {
+    PyObject_HEAD
+    Py_ssize_t bytes, count, watchers;
+    PyObject *admit;
+} Ledger;
+
+extern PyTypeObject OwnerType, WrapperType, LedgerType, DestructorType;
+extern Ledger ledger;
+extern Owner *unowned_owner, *null_owner, *closed_owner, *given_away_owner;
+
+// Readies these types, and adds them to the module with the markers, the constants and the functions.
+int add_state(PyObject *module);
+
+INLINE bool is_owner(const PyObject *object) { return object->ob_type == &OwnerType; }
+INLINE Py_ssize_t root_count(const Owner *owner) { return Py_SIZE(owner->roots); }
+INLINE Owner *const *roots_of(const Owner *owner) { return (Owner *const *)((PyTupleObject *)owner->roots)->ob_item; }
+// A group has no memory of its own, and stands for its roots.
+INLINE bool is_group(const Owner *owner) { return !owner->address && root_count(owner); }
+
+INLINE bool keeps_something(const Owner *owner) {
+    return owner->kept_items != Py_None && (is_owner(owner->kept_items) || PyDict_GET_SIZE(owner->kept_items));
+}
+
+INLINE bool is_alive(const Owner *owner) {
+    if (LIKELY(owner->state != DEPENDENT)) return owner->state == LIVE;
+    for (Py_ssize_t i = 0; i < root_count(owner); ++i) {
+        if (roots_of(owner)[i]->state == DEAD) return false;
+    }
+    return true;
+}
+
+// The collector need not see an owner until it refers to something that may lead back to it.
+INLINE void owner_track(Owner *owner) {
+    if (!PyObject_GC_IsTracked((PyObject *)owner)) PyObject_GC_Track(owner);
+}
+
+// Below, an object that is returned is a new reference, NULL and -1 mean an error, and arguments are borrowed.
+
+// ---- owner.c: making and destroying ----
+
+Owner *owner_new(Slot address, PyObject *destroy, Py_ssize_t size, int kind);
+// A `destroy` that calls a thunk of one address.
+PyObject *destructor_of(Thunk thunk);
+// Takes the duty to destroy away, and returns it. None if the owner had none.
+PyObject *owner_disarm(Owner *owner);
+void owner_arm(Owner *owner, PyObject *destroy);
+// Destroys the object and lets go of what it keeps: at once, or after its last keeper. No error may be set.
+int owner_finalize_now(Owner *owner);
+int ready_owners(void);
+
+// ---- keeping.c: who keeps whom alive ----
+
+// Keeps an owner or any Python object alive until the roots of `keeper` have been destroyed.
+int owner_keep(Owner *keeper, PyObject *item);
+// Whether `keeper` itself keeps `item`.
+int owner_keeps(const Owner *keeper, const Owner *item);
+// Makes `owner` hold `sources` and their roots, and be valid only while they are.
+int owner_depend(Owner *owner, Owner *const *sources, Py_ssize_t count);
+// The owner of something that may point into any of `sources`.
+Owner *owner_joint(Owner *const *sources, Py_ssize_t count);
+// An owner for memory that belongs to Python objects.
+Owner *owner_holding(PyObject *const *objects, Py_ssize_t count);
+// A list of what a copy of an object under this owner inherits.
+PyObject *owner_kept_by(Owner *owner);
+// What the owner itself keeps, as its own dict by identity, or None.
+PyObject *owner_kept_dict(Owner *owner);
+// Whether pointers obtained through `owner` belong to its roots alone, as `sources_of` decides.
+bool owner_is_skipped(const Owner *owner, const Slot *addresses, Py_ssize_t count);
+
+// ---- wrapper.c ----
+
+Wrapper *wrapper_new(PyTypeObject *type);
+// Takes the reference to `owner`, even when it fails.
+int wrapper_attach(Wrapper *wrapper, Slot address, Owner *owner, int flags);
+int wrapper_attach_extent(Wrapper *wrapper, Slot address, Owner *owner, int flags, PyObject *extent);
+// Makes the instances of a class that adds nothing to State quick to make and to free.
+void wrapper_speed_up(PyTypeObject *type);
+// Sets the ValueError for a wrapper whose owner is missing or not alive.
+void raise_unusable(Wrapper *wrapper);
+
+// ---- interrupts.c: Ctrl-C inside a finalizer ----
+
+// Clears the error of code that has no caller to raise to. One from a signal handler is raised again as soon as
+// Python code runs, and any other is printed with `context`, which may be NULL.
+void report_from_finalizer(PyObject *context);
+// Bracket Python code that a finalizer runs, so that an interrupt that is already due comes after it.
+PyObject *hold_interrupt(void);
+void release_interrupt(PyObject *held);
+extern PyObject *postponed_interrupt;  // NULL unless one waits to be raised again
+
+#pragma GCC visibility pop

@@ -1,0 +1,173 @@
+"""The hot state of a wrapper and of the memory behind it. The accelerator has its twin in C.
+
+Python's own reference counts carry the ownership model. A wrapper, a borrower, an exported buffer, a keeper and
+a running call each hold the `Owner`, and the C++ object is destroyed when the last of them lets go.
+"""
+
+from __future__ import annotations
+
+import gc
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, ClassVar
+
+    from cxxmirror._core.layout import Layout
+
+# Owner.state
+DEAD = 0
+LIVE = 1
+DEPENDENT = 2  # valid for as long as all its roots are
+
+# Owner.kind
+OBJECT = 0  # one object from `new`, which C++ may take over
+VIEW = 1  # the same, but what it points at belongs to its roots
+SHARED = 2  # `address` is a heap shared_ptr
+RELEASED = 3  # one object that the preset's expression releases
+BLOCK = 4  # `size` bytes of memory at `address`
+HELD = 5  # `address` is a heap value of the shim's, and the memory is somewhere inside that
+
+# State._cxx_flags
+READ_ONLY = 1
+OUTSIDE = 2  # positioned where there is no element, as an end pointer is
+OWNING = 4  # the wrapper that the owner was made for, not a borrower
+SUBCLASSED = 8  # an instance of a Python subclass that C++ can call back
+
+
+class State:
+    """`_cxx_address` includes the position. `_cxx_extent` is (position, limit, capacity) in elements.
+
+    With no extent, an owning wrapper has one element and a borrower's size is unknown.
+    """
+
+    __slots__ = ("__weakref__", "_cxx_address", "_cxx_extent", "_cxx_flags", "_cxx_owner")
+
+    _cxx: ClassVar[Layout]
+    _cxx_address: int
+    _cxx_extent: tuple[int, int, int] | None
+    _cxx_flags: int
+    _cxx_owner: Owner
+
+
+class Ledger:
+    """The size and number of live owners.
+
+    While `watchers` is above zero, each new owning wrapper is shown to `admit`, for scopes and limits.
+    Whoever raises `watchers` sets `admit` first.
+    """
+
+    __slots__ = ("admit", "bytes", "count", "watchers")
+
+    admit: Callable[[Any], None]
+
+    def __init__(self) -> None:
+        self.bytes = self.count = self.watchers = 0
+
+
+ledger = Ledger()
+
+
+class Owner:
+    """Calls `destroy(address)` once, when nothing refers to it. The ledger counts it while it has `destroy`."""
+
+    __slots__ = ("address", "destroy", "keepers", "kept", "kind", "retained", "roots", "size", "state")
+
+    def __init__(self, address: int, destroy: Callable[[int], object] | None, size: int, kind: int) -> None:
+        self.address = address
+        self.destroy = destroy
+        self.size = size
+        self.kind = kind
+        self.state = LIVE
+        self.roots: tuple[Owner, ...] = ()
+        self.kept: dict[int, object] | None = None
+        self.keepers = 0
+        self.retained = 0
+        if destroy is not None:
+            ledger.bytes += size
+            ledger.count += 1
+
+    def __del__(self, ledger: Ledger = ledger) -> None:
+        if self.keepers or self.kept:
+            finalize(self)
+        elif (destroy := self.destroy) is not None:
+            self.state = 0
+            self.destroy = None
+            ledger.bytes -= self.size
+            ledger.count -= 1
+            destroy(self.address)
+
+
+def disarm(owner: Owner) -> Callable[[int], object] | None:
+    """Take the duty to destroy away from an owner, and return it."""
+    destroy, owner.destroy = owner.destroy, None
+    if destroy is not None:
+        ledger.bytes -= owner.size
+        ledger.count -= 1
+    return destroy
+
+
+def arm(owner: Owner, destroy: Callable[[int], object]) -> None:
+    """Give the duty to destroy to an owner that has none."""
+    owner.destroy = destroy
+    ledger.bytes += owner.size
+    ledger.count += 1
+
+
+# Unreachable owners that wait for their keepers, by identity.
+_waiting: dict[int, Owner] = {}
+
+
+def finalize(owner: Owner) -> None:
+    """Destroy keepers before what they keep. The collector finalizes the members of a cycle in any order."""
+    if not owner.keepers:
+        _destroy(owner)
+        return
+    _waiting[id(owner)] = owner
+    if _break_cycles not in gc.callbacks:
+        gc.callbacks.append(_break_cycles)
+
+
+def _destroy(first: Owner) -> None:
+    ready = [first]
+    failure = None
+    while ready:
+        owner = ready.pop()
+        owner.state = DEAD
+        try:
+            if (destroy := disarm(owner)) is not None:
+                destroy(owner.address)
+        except Exception as error:  # a callback's, held back during the destructor; the rest must still go
+            failure = error
+        kept, owner.kept = owner.kept or {}, None
+        for item in kept.values():
+            if isinstance(item, Owner):
+                item.keepers -= 1
+                if not item.keepers and _waiting.pop(id(item), None) is not None:
+                    ready.append(item)
+    if failure is not None:
+        raise failure
+
+
+def _break_cycles(phase: str, info: object) -> None:
+    """After a collection, whatever still waits is in a ring of keepers or behind one. Rings go first."""
+    if phase == "stop" and _waiting:
+        for owner in reversed(_kept_first()):
+            if _waiting.pop(id(owner), None) is not None:
+                _destroy(owner)
+
+
+def _kept_first() -> list[Owner]:
+    """The waiting owners in depth-first post-order."""
+    order: list[Owner] = []
+    unseen = dict(_waiting)
+    while unseen:
+        start = unseen.popitem()[1]
+        path = [(start, iter(start.kept or ()))]
+        while path:
+            rest = path[-1][1]
+            if (following := next((unseen.pop(key) for key in rest if key in unseen), None)) is None:
+                order.append(path.pop()[0])
+            else:
+                path.append((following, iter(following.kept or ())))
+    return order

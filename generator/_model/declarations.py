@@ -201,6 +201,18 @@ class Traits:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Iteration:
+    """What walking a record runs: `begin()` and `end()` to start, and its iterator's `++`, `!=` and `*` to step.
+
+    A `standard` iterator is a pointer or that of a standard container.
+    """
+
+    start_may_block: bool = True
+    step_may_block: bool = True
+    standard: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Record(Declaration):
     """A class, struct or union; `traits` is None when it is incomplete. An instance's `name` has no arguments.
 
@@ -221,6 +233,7 @@ class Record(Declaration):
     member_names: frozenset[str] = frozenset()
     element: Type | None = None
     const_element: Type | None = None
+    iteration: Iteration = Iteration()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -328,6 +328,7 @@ class Closure:
             member_names=frozenset(draft.member_names),
             element=draft.element,
             const_element=draft.const_element,
+            iteration=draft.iteration,
         )
 
     def enumerations(self) -> tuple[Enumeration, ...]:

@@ -27,6 +27,11 @@ def may_block(function: Cursor) -> bool:
     return _call(function, 0) is Effect.BLOCKS
 
 
+def body_may_block(definition: Cursor) -> bool:
+    """For a function that a probe wrote."""
+    return _body(definition, 0) is Effect.BLOCKS
+
+
 def destructor_may_block(record: ClangType) -> bool:
     return _delete(record, 0) is Effect.BLOCKS
 
@@ -228,13 +233,16 @@ def _standard_call(function: Cursor, record: ClangType | None, depth: int) -> Ef
             return Effect.NONE
         if not (name in standard.ALGORITHMS or name.startswith("operator") or standard.is_harmless_c_function(name)):
             return Effect.BLOCKS
-        return Effect.NONE if all(map(_is_plain, function.type.canonical.parameters())) else Effect.BLOCKS
+        parameters = function.type.canonical.parameters()
+        if name.startswith("operator") and all(standard.is_plain_iterator(p.without_reference) for p in parameters):
+            return Effect.NONE  # comparing two positions touches no element
+        return Effect.NONE if all(map(_is_plain, parameters)) else Effect.BLOCKS
     owner = record.declaration
     if standard.is_atomic(owner):
         return Effect.BLOCKS if name == "wait" else Effect.ATOMIC
     if standard.is_shared_pointer(owner):
         return Effect.NONE if name in standard.ACCESSORS else Effect.BLOCKS
-    if not standard.is_container(owner):
+    if not standard.is_container(owner) or (standard.is_iterator(owner) and not standard.is_plain_iterator(record)):
         return Effect.BLOCKS
     if standard.is_keyed(owner) and name not in standard.ACCESSORS - {"at", "operator[]"}:
         key, *others = record.template_arguments()

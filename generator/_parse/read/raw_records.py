@@ -10,6 +10,7 @@ from generator._model.declarations import (
     Base,
     Function,
     FunctionKind,
+    Iteration,
     Traits,
     Unread,
     Variable,
@@ -63,6 +64,7 @@ class RawRecord:
     member_names: set[str] = field(default_factory=set)
     element: Type | None = None
     const_element: Type | None = None
+    iteration: Iteration = field(default_factory=Iteration)
 
     @property
     def scope(self) -> Scope:

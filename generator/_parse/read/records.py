@@ -16,6 +16,7 @@ from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import ALIASES, METHODS, TAGS, ExceptionSpecification, Kind, TypeKind
 from generator._parse.read.declarations import TEMPLATE_KINDS, DeclarationReader, as_unread, member_name
 from generator._parse.read.function_templates import automatic_instances, instance_friend
+from generator._parse.read.iteration import read_iteration
 from generator._parse.read.operator_templates import OperatorTemplates
 from generator._parse.read.raw_records import Abilities, Import, RawRecord
 from generator._parse.read.special_members import implicit_members
@@ -253,6 +254,9 @@ class _MemberReader:
         self._draft.element, self._draft.const_element = (
             self._reader.types.read(answer.type) if answer.type else None for answer in answers
         )
+        walkable = [const for const, answer in zip((False, True), answers, strict=True) if answer.type]
+        if walkable:
+            self._draft.iteration = yield from read_iteration(self._draft.type.spelling, walkable)
 
     def _qualified(self, name: str) -> str:
         return member_of(self._draft.type.spelling, name)

@@ -51,6 +51,7 @@ _CONTAINER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_ADAPTOR = re.compile(r"(reverse|move|counted|common|basic_const)_iterator")
 _BORROWING = re.compile(r"allocator|iter|span|view|reference|initializer_list|less|greater|equal_to|hash|limits")
 
 
@@ -65,6 +66,21 @@ def _standard_name(record: Cursor) -> str:
 def is_container(record: Cursor) -> bool:
     name = _standard_name(record)
     return _CONTAINER.fullmatch(name) is not None and re.search("stream|directory|insert", name) is None
+
+
+def is_iterator(record: Cursor) -> bool:
+    return "iter" in _standard_name(record).lower()
+
+
+def is_plain_iterator(type_: ClangType) -> bool:
+    """Whether it walks memory or a standard container. An adaptor's or a view's may run the library's code."""
+    if type_.kind != TypeKind.RECORD:
+        return type_.kind == TypeKind.POINTER
+    record = type_.declaration
+    is_nested = record.parent is not None and record.parent.kind in RECORDS
+    if not (is_iterator(record) and is_container(record)) or is_nested or "regex" in record.name:
+        return False
+    return _ADAPTOR.fullmatch(record.name) is None or is_plain_iterator(type_.template_arguments()[0].canonical)
 
 
 def is_keyed(record: Cursor) -> bool:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from generator._plan.ir.data import ClassPlan, EnumPlan, LayoutPlan, OverloadPlan, ParameterPlan, Plan, TypeFacts
+from generator._plan.ir.effects import Effect, EffectKind, Party
+from generator._plan.ir.wires import Kind, Wire
 from generator._render.parts import Layout, Part
 
 
@@ -26,12 +28,32 @@ def present(table: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in table.items() if value}
 
 
-def _parameter(plan: ParameterPlan) -> dict[str, Any]:
+def _wire(wire: Wire) -> list[Any]:
+    if wire.kind is not Kind.CODEC:
+        return [wire.kind.value, *(_wire(each) if isinstance(each, Wire) else each for each in wire.arguments)]
+    _, _, name, *rest = wire.listed()
+    names = {"path": ["path"], "complex_number": ["complex", rest[-1]], "duration": ["duration", *rest]}
+    return names.get(name, ["datetime", ["duration", *rest]])
+
+
+def _tie(effect: Effect) -> str:
+    if isinstance(effect.target, int):
+        return "filled" if effect.source is Party.RECEIVER else f"into {effect.target}"
+    if effect.kind is EffectKind.KEEP and effect.target is Party.RESULT:
+        return "result"
+    return "copy" if effect.kind is EffectKind.INHERIT else effect.kind
+
+
+def _parameter(plan: ParameterPlan, position: int, effects: Sequence[Effect]) -> dict[str, Any]:
     return present(
         {
             "name": plan.name,
-            "type": plan.spec,
-            "ties": plan.ties,
+            "type": _wire(plan.wire),
+            "ties": [
+                _tie(each)
+                for each in effects
+                if position == (each.target if each.source is Party.RECEIVER else each.source)
+            ],
             "optional": plan.optional,
             "constant": plan.constant,
             "default": plan.default and _overload(plan.default),
@@ -43,12 +65,14 @@ def _parameter(plan: ParameterPlan) -> dict[str, Any]:
 
 def _overload(plan: OverloadPlan) -> dict[str, Any]:
     thunks = {"thunks": plan.thunks, "subclass thunks": plan.subclass_thunks}
-    described = {"signature": plan.signature, "this": plan.this, "parameters": [*map(_parameter, plan.parameters)]}
+    parameters = [_parameter(each, position, plan.effects) for position, each in enumerate(plan.parameters)]
+    described = {"signature": plan.signature, "this": plan.this and _wire(plan.this), "parameters": parameters}
+    scratch = "keep" if any(each.source is Party.SCRATCH for each in plan.effects) else "borrow"
     return {
         **present(described),
-        "result": plan.result,
+        "result": _wire(plan.result),
         **{name: symbols for name, symbols in thunks.items() if symbols is not None},
-        **plan.marks,
+        **present(vars(plan.flags) | {"scratch": plan.flags.scratch and scratch}),
     }
 
 
@@ -58,7 +82,8 @@ def _layout(plan: LayoutPlan) -> dict[str, Any]:
         "attach": plan.subclass.attach,
         "sealed": plan.subclass.sealed,
         "methods": [
-            [each.index, each.names, each.pure, each.result, *each.arguments] for each in plan.subclass.methods
+            [each.index, each.names, each.pure, *map(_wire, (each.result, *each.arguments))]
+            for each in plan.subclass.methods
         ],
     }
     optional = {

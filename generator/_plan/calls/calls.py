@@ -9,6 +9,7 @@ from generator._model.declarations import Function, FunctionKind, Parameter, Pla
 from generator._model.types import Type
 from generator._plan.context.rulebook import NO_SETTINGS, Settings
 from generator._plan.convert.base import OUT, Conversion, Direction
+from generator._plan.ir.data import NO_FLAGS, Flags
 from generator._plan.names.spelling import as_value, qualified
 
 Expression = Callable[[Sequence[str]], str]
@@ -43,7 +44,7 @@ class Call:
     subclass_expression: Expression | None = None
     # False for a constructor that only a Python subclass may use.
     direct: bool = True
-    marks: tuple[tuple[str, str | bool], ...] = ()
+    flags: Flags = NO_FLAGS
     includes: tuple[str, ...] = ()
 
 

@@ -13,16 +13,21 @@ from generator._plan.calls.thunks import Passed
 from generator._plan.context.context import Context
 from generator._plan.convert import is_object
 from generator._plan.convert.base import Conversion
+from generator._plan.ir.wires import Kind
 from generator._plan.names import spelling, value_kinds
 
-# Specs whose Python value for a constant default is that constant.
-_SHOWN_AS_IS = ("int", "float", "bool", "text", "cstring")
+# Wires whose Python value for a constant default is that constant.
+_SHOWN_AS_IS = (Kind.INT, Kind.FLOAT, Kind.BOOL, Kind.TEXT, Kind.CSTRING)
+_NULLABLE = (
+    *(Kind.POINTER, Kind.UNTYPED, Kind.CSTRING, Kind.OPTIONAL, Kind.NULLABLE, Kind.SHARED, Kind.OWNED),
+    *(Kind.NUMBERS, Kind.POINTERS, Kind.FUNCTION, Kind.FUNCTION_POINTER, Kind.CHANGED),
+)
 
 
 def may_dangle(call: Call, position: int, passed: Sequence[Passed]) -> bool:
     """Whether the result may refer to the temporary that a default creates, which would end with the thunk."""
     function, declared = call.function, call.function.parameters[position]
-    if "borrow" not in passed[position].ties.names or not isinstance(declared.type, ReferenceType):
+    if not passed[position].lifetime.is_borrowed or not isinstance(declared.type, ReferenceType):
         return False
     # A result of the class of the receiver or of the first argument is taken to be that object.
     subject = call.owner if call.receiver else referent(function.parameters[0].type) if position else None
@@ -32,27 +37,25 @@ def may_dangle(call: Call, position: int, passed: Sequence[Passed]) -> bool:
 
 def constant_of(default: Default, passed: Passed, context: Context) -> tuple[Constant | None, ...]:
     """The default's value, when passing it from Python is sure to give C++ the same."""
-    spec, value = passed.argument.conversion.spec, default.constant
+    wire, value = passed.argument.conversion.wire, default.constant
     if passed.value.casts:
         return ()
     if default.null:
-        nullable = ("pointer", "untyped", "cstring", "optional", "nullable", "shared", "owned", "numbers", "pointers")
-        return (None,) if spec[0] in (*nullable, "function", "function pointer", "changed") else ()
+        return (None,) if wire.kind in _NULLABLE else ()
     if value is None or (isinstance(value, float) and not math.isfinite(value)):
         return ()
-    inner = spec[1] if spec[0] == "optional" else spec
-    kind = inner[0] if isinstance(inner, tuple) else None
+    kind = (wire.parts[0] if wire.kind is Kind.OPTIONAL else wire).kind
     if isinstance(value, str):
-        return (value,) if kind in ("text", "cstring") else ()
-    if kind in ("int", "enum", "float", "bool"):
-        return (float(value) if kind == "float" else bool(value) if kind == "bool" else int(value),)
+        return (value,) if kind in (Kind.TEXT, Kind.CSTRING) else ()
+    if kind in (Kind.INT, Kind.ENUM, Kind.FLOAT, Kind.BOOL):
+        return (float(value) if kind is Kind.FLOAT else bool(value) if kind is Kind.BOOL else int(value),)
     target = referent(passed.value.type)
     takes_lone = isinstance(target, RecordType) and context.catalog.shape(target) == "array_ref"
     return (value,) if takes_lone else ()
 
 
 def shown(constant: tuple[Constant | None, ...], conversion: Conversion) -> str:
-    return repr(constant[0]) if constant and (constant[0] is None or conversion.spec[0] in _SHOWN_AS_IS) else "..."
+    return repr(constant[0]) if constant and (constant[0] is None or conversion.wire.kind in _SHOWN_AS_IS) else "..."
 
 
 def getter_call(call: Call, parameter: Parameter, context: Context) -> Call | None:

@@ -14,6 +14,8 @@ from generator._plan.context.context import Context
 from generator._plan.convert import is_object
 from generator._plan.convert.base import Trait
 from generator._plan.ir.data import TypeFacts
+from generator._plan.ir.effects import Effect, EffectKind, Party
+from generator._plan.ir.wires import Kind
 
 _REGISTERS = re.compile(r"(?i:add|attach|connect|register|set|subscribe)(?![a-z])")
 _POINTS = Trait.POINTS | Trait.POINTS_AT_TEXT
@@ -28,36 +30,50 @@ class CallSite:
     """
 
     function: Function
+    has_receiver: bool
     holder: TypeFacts | None
     holder_type: str | None
     stores: bool
     result: Trait
     siblings: tuple[Function, ...]
 
+    @property
+    def keeper(self) -> Party:
+        return Party.RECEIVER if self.has_receiver else Party.HOLDER
+
 
 @dataclass(frozen=True)
-class Ties:
-    """`scratch` says what becomes of the values that the thunk builds: `borrow`, `keep`, or nothing."""
+class Lifetime:
+    """What becomes of one argument. `scratch` says that what the thunk builds of it outlives the call."""
 
-    names: tuple[str, ...] = ()
-    scratch: str | None = None
+    effects: tuple[Effect, ...] = ()
+    scratch: bool = False
+
+    @property
+    def is_borrowed(self) -> bool:
+        return any(each.kind is EffectKind.BORROW for each in self.effects)
 
 
-def ties_for(position: int, value: Annotated, argument: Argument, call: CallSite, context: Context) -> Ties:
+def lifetime_of(position: int, value: Annotated, argument: Argument, call: CallSite, context: Context) -> Lifetime:
     traits = argument.conversion.traits
     builds = argument.temporary or Trait.SCRATCH in traits
-    keep = _keeps(position, value, argument, call, context)
-    names = [keep] if keep else _inherits(value, argument, call, context)
+    effects = []
+    if keeps := _keeps(position, value, argument, call, context):
+        asked = value.find("KeepAlive")
+        effects.append(Effect(EffectKind.KEEP, position, Party.RESULT if asked and asked.value else call.keeper))
+    elif inheritance := _inheritance(value, argument, call, context):
+        effects.append(Effect(inheritance, position, call.keeper))
     copies_tracked_view = call.holder is not None and call.holder.view == "tracked" and _is_copy(value, call)
     borrows = _borrows(argument, call) and not copies_tracked_view
     if borrows or (Trait.SHARES in traits and Trait.BORROWS in call.result):
-        names.append("borrow")
+        effects.append(Effect(EffectKind.BORROW, position, Party.RESULT))
     if _is_filled_from_receiver(position, value, call, context):
-        names.append("filled")
-    names += (f"into {target}" for target in _filled_from(position, value, call, context))
+        effects.append(Effect(EffectKind.KEEP, Party.RECEIVER if call.has_receiver else 0, position))
+    effects += (Effect(EffectKind.KEEP, position, target) for target in _filled_from(position, value, call, context))
     # What is kept is what C++ can still reach. A copy in the scratch needs only what its source keeps.
-    scratch = "keep" if keep and builds else "borrow" if borrows and builds else None
-    return Ties(tuple(names), scratch)
+    if keeps and builds:
+        effects.append(Effect(EffectKind.KEEP, Party.SCRATCH, call.keeper))
+    return Lifetime(tuple(effects), builds and (keeps or borrows))
 
 
 def _is_filled_from_receiver(position: int, value: Annotated, call: CallSite, context: Context) -> bool:
@@ -105,27 +121,25 @@ def _borrows(argument: Argument, call: CallSite) -> bool:
     return Trait.BORROWS_MEMORY in call.result and (argument.temporary or Trait.POINTS_AT_TEXT in traits)
 
 
-def _keeps(position: int, value: Annotated, argument: Argument, call: CallSite, context: Context) -> str | None:
+def _keeps(position: int, value: Annotated, argument: Argument, call: CallSite, context: Context) -> bool:
     traits = argument.conversion.traits
     if value.find("NoKeep"):
-        return None
-    if asked := value.find("KeepAlive"):
-        return "result" if asked.value else "keep"
-    if Trait.CLOSURE in traits or _has_deleted_rvalue_twin(position, call):
-        return "keep"
+        return False
+    if value.find("KeepAlive") or Trait.CLOSURE in traits or _has_deleted_rvalue_twin(position, call):
+        return True
     if call.stores and call.function.kind is FunctionKind.STATIC:
-        return "keep" if traits & _POINTS and not is_object(referent(value.type), context) else None
-    if call.holder is None or _is_copy(value, call) or argument.conversion.spec[0] == "moved":
-        return None
+        return bool(traits & _POINTS) and not is_object(referent(value.type), context)
+    if call.holder is None or _is_copy(value, call) or argument.conversion.wire.kind is Kind.MOVED:
+        return False
     if call.function.kind is FunctionKind.CONSTRUCTOR:
         may_store = not call.holder.self_contained and not call.holder.view
-        return "keep" if may_store and (traits & _POINTS or argument.temporary) else None
+        return may_store and bool(traits & _POINTS or argument.temporary)
     if call.stores:
-        return "keep" if traits & _POINTS and not is_object(referent(value.type), context) else None
+        return bool(traits & _POINTS) and not is_object(referent(value.type), context)
     # An object with no destructor cannot own a copy of text, so if it holds on to any, it is this.
     stores_text = call.holder.view == "trivial" and Trait.POINTS_AT_TEXT in traits and not argument.temporary
     registers = _is_registration(call) and (stores_text or _is_observer(value, call, context))
-    return "keep" if Trait.WRITES in traits or registers else None
+    return Trait.WRITES in traits or registers
 
 
 def _is_registration(call: CallSite) -> bool:
@@ -149,25 +163,25 @@ def _is_copy(value: Annotated, call: CallSite) -> bool:
     return copies and not value.shape and referent(value.type).spelling == call.holder_type
 
 
-def _inherits(value: Annotated, argument: Argument, call: CallSite, context: Context) -> list[str]:
+def _inheritance(value: Annotated, argument: Argument, call: CallSite, context: Context) -> EffectKind | None:
     """A copy or a move inherits what its source keeps. For a view, that includes what it looks at."""
     if value.find("Inherits"):
-        return ["copy"]
+        return EffectKind.INHERIT
     if value.find("NoKeep") or call.holder is None or call.holder.self_contained:
-        return []
+        return None
     target = referent(value.type)
     if not isinstance(target, RecordType):
-        return []
+        return None
     if not is_object(target, context) or value.shape or value.adapter:
-        return ["copy"] if Trait.OBJECTS in argument.conversion.traits else []
+        return EffectKind.INHERIT if Trait.OBJECTS in argument.conversion.traits else None
     facts = context.facts(target)
     if facts.self_contained:
-        return []
+        return None
     is_mutable = isinstance(value.type, ReferenceType) and not value.type.rvalue and not target.const
     if is_mutable and target.spelling == call.holder_type and call.function.name == "swap":
-        return ["swap"]
-    takes_whole = call.stores or _is_copy(value, call) or argument.conversion.spec[0] == "moved"
-    return ["move" if takes_whole and facts.view else "copy"]
+        return EffectKind.SWAP
+    takes_whole = call.stores or _is_copy(value, call) or argument.conversion.wire.kind is Kind.MOVED
+    return EffectKind.MOVE if takes_whole and facts.view else EffectKind.INHERIT
 
 
 def _has_deleted_rvalue_twin(position: int, call: CallSite) -> bool:

@@ -11,20 +11,30 @@ from generator._model.declarations import FunctionKind, Parameter
 from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type, referent
 from generator._plan.calls import defaults, docstrings, freeing_functions, passing
 from generator._plan.calls.calls import Call, Expression
-from generator._plan.calls.lifetime_effects import CallSite, ties_for
+from generator._plan.calls.lifetime_effects import CallSite, lifetime_of
 from generator._plan.calls.thunks import Passed, call_thunk
 from generator._plan.context import object_thunks
 from generator._plan.context.annotated import Annotated, annotate
 from generator._plan.context.context import Context
 from generator._plan.convert import convert, named_shape
 from generator._plan.convert.base import OUT, Conversion, Trait, traits_of
-from generator._plan.ir.data import OverloadPlan, ParameterPlan
+from generator._plan.ir.data import Flags, OverloadPlan, ParameterPlan
 from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names import spelling
 from generator._plan.names.identifiers import python_name, unused
 from generator._preset.annotations import FORMS, Target
 
-_TAKE_MORE_THAN_THEY_GIVE = ("text", "cstring", "char", "enum", "sequence", "packed", "map", "path", "duration")
+_TAKE_MORE_THAN_THEY_GIVE = (
+    Kind.TEXT,
+    Kind.CSTRING,
+    Kind.CHAR,
+    Kind.ENUM,
+    Kind.SEQUENCE,
+    Kind.PACKED,
+    Kind.MAP,
+    Kind.CODEC,
+)
 
 
 def plan_overload(call: Call, context: Context) -> OverloadPlan:
@@ -35,7 +45,7 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
     passed = _passed(call, returned[1], context)
     signature = call.signature or spelling.signature(function)
     parameters = [_parameter(call, position, passed, context) for position in range(len(passed))]
-    scratch = next((kind for kind in ("keep", "borrow") if any(each.ties.scratch == kind for each in passed)), None)
+    flags = _flags(call, passed, context)
 
     def thunks(expression: Expression) -> dict[int, str]:
         found = {}
@@ -53,7 +63,7 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
                     expression,
                     passed[:count],
                     returned,
-                    outer_scratch=scratch is not None,
+                    outer_scratch=flags.scratch,
                     comment=f"{call.owner.spelling}: {signature}" if call.owner else signature,
                     context=context,
                 )
@@ -71,13 +81,14 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
     return OverloadPlan(
         signature=signature,
         doc=docstrings.for_call(call, signature, context),
-        this=("this", context.facts(call.owner).key, call.receiver) if call.receiver and call.owner else None,
+        this=Wire(Kind.THIS, context.facts(call.owner).key, call.receiver) if call.receiver and call.owner else None,
         parameters=tuple(parameters),
-        result=returned[1].spec,
+        result=returned[1].wire,
         hint=_result_hint(returned[1], passed),
         thunks=direct,
         subclass_thunks=for_subclass,
-        marks=_marks(call, passed, scratch, context),
+        effects=tuple(dict.fromkeys(effect for each in passed for effect in each.lifetime.effects)),
+        flags=flags,
     )
 
 
@@ -102,7 +113,7 @@ def _returned(call: Call, context: Context) -> tuple[Annotated, Conversion]:
             object_thunks.delete(call.owner, context)
         traits = Trait.BORROWS | Trait.BORROWS_MEMORY if facts.view else Trait.NONE
         made = Conversion(
-            cpp="new", spec=("value", facts.key, False), hint="None", traits=traits, scalar="cxm::Slot({})"
+            cpp="new", wire=Wire(Kind.VALUE, facts.key, False), hint="None", traits=traits, scalar="cxm::Slot({})"
         )
         return Annotated(type=call.owner), made
     if call.result is not None or function.deleted:
@@ -126,6 +137,7 @@ def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
     holder = context.facts(call.owner) if call.owner and changes else None
     situation = CallSite(
         function=function,
+        has_receiver=bool(call.receiver and call.owner),
         holder=holder,
         holder_type=call.owner.spelling if call.owner else None,
         stores=call.stores,
@@ -138,14 +150,14 @@ def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
         name = python_name(parameter.name or f"arg{position}")
         name = unused(name, taken if name == parameter.name else taken | {each.name for each in function.parameters})
         taken.add(name)
-        passed.append(Passed(name, value, argument, ties_for(position, value, argument, situation, context)))
-        _check_ties(value, argument, result, call)
+        passed.append(Passed(name, value, argument, lifetime_of(position, value, argument, situation, context)))
+        _check_keeping(value, argument, result, call)
     return passed
 
 
-def _check_ties(value: Annotated, argument: passing.Argument, result: Conversion, call: Call) -> None:
+def _check_keeping(value: Annotated, argument: passing.Argument, result: Conversion, call: Call) -> None:
     asked = value.find("KeepAlive", "Inherits")
-    if asked and argument.conversion.spec[0] in ("int", "float", "bool", "char", "enum"):
+    if asked and argument.conversion.wire.kind in (Kind.INT, Kind.FLOAT, Kind.BOOL, Kind.CHAR, Kind.ENUM):
         raise call.settings.error(asked, f"does not fit {value.type.spelling}: a number is copied")
     has_out = any(isinstance(getattr(each.type, "target", None), PointerType) for each in call.function.parameters)
     if asked and asked.value and result is passing.VOID and not has_out:
@@ -165,21 +177,20 @@ def _read_shape(value: Annotated, call: Call, context: Context) -> str | None:
 def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Context) -> ParameterPlan:
     declared, this = call.function.parameters[position], passed[position]
     conversion = this.argument.conversion
-    spec = conversion.spec
-    if call.bits is not None and spec[0] in ("int", "enum"):
-        spec = (*spec, call.bits)
+    wire = conversion.wire
+    if call.bits is not None and wire.kind in (Kind.INT, Kind.ENUM):
+        wire = wire.having("bits", call.bits)
     later = (referent(each.type) for each in call.function.parameters[position + 1 :])
     may_be_counted = any(isinstance(each, ScalarType) and each.kind is ScalarKind.INTEGER for each in later)
-    if spec[0] == "cstring" and may_be_counted and not call.stores:
-        spec = (*spec, True)  # a length may follow, so a NUL need not end it
+    if wire.kind is Kind.CSTRING and may_be_counted and not call.stores:
+        wire = wire.having("binary", True)  # a length may follow, so a NUL need not end it
     out = this.value.find("Out")
     if out and this.argument.written is None:
         raise call.settings.error(out, f"does not fit {declared.type.spelling}: pass the object for C++ to fill")
     plan = ParameterPlan(
         name=this.name,
-        spec=spec,
+        wire=wire,
         hint=_overridable_hint(declared, conversion, context) if call.function.virtual else conversion.hint,
-        ties=this.ties.names,
         out=bool(out),
         counts=_counted(call, this, passed, context),
     )
@@ -201,7 +212,7 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
 
 def _overridable_hint(parameter: Parameter, conversion: Conversion, context: Context) -> str:
     """What an override receives. A checker wants an override to take all that the method does."""
-    if conversion.spec[0] in _TAKE_MORE_THAN_THEY_GIVE and context.preset.virtualize:
+    if conversion.wire.kind in _TAKE_MORE_THAN_THEY_GIVE and context.preset.virtualize:
         with suppress(Unbindable):
             return convert(parameter.type, OUT, context).hint
     return conversion.hint
@@ -236,23 +247,21 @@ def _result_hint(result: Conversion, passed: Sequence[Passed]) -> str:
     return hints[0] if len(hints) == 1 else f"tuple[{', '.join(hints)}]"
 
 
-def _marks(call: Call, passed: Sequence[Passed], scratch: str | None, context: Context) -> dict[str, str | bool]:
-    marks: dict[str, str | bool | None] = {
-        **dict(call.marks),
-        "scratch": scratch,
-        "exact": call.function.deduced,
-        "lends": bool(call.settings.find("Lends")),
-        "detached": bool(call.settings.find("Detached")),
-        "unowned": call.function.kind is FunctionKind.CONSTRUCTOR
-        and bool(call.settings.find("NoDeallocator") or call.class_settings.find("NoDeallocator")),
+def _flags(call: Call, passed: Sequence[Passed], context: Context) -> Flags:
+    function = call.function
+    constructs = function.kind is FunctionKind.CONSTRUCTOR
+    return replace(
+        call.flags,
+        scratch=any(each.lifetime.scratch for each in passed),
+        exact=function.deduced,
+        lends=bool(call.settings.find("Lends")),
+        detached=bool(call.settings.find("Detached")),
+        unowned=constructs and bool(call.settings.find("NoDeallocator") or call.class_settings.find("NoDeallocator")),
         # Of two overloads that fit equally, a template or a braced list is the second choice.
-        "template": bool(call.function.template_arguments or call.function.instance)
+        template=bool(function.template_arguments or function.instance)
         or any(each.argument.conversion.cpp.startswith("cxm::Braced<") for each in passed),
-        "variadic": bool(passed)
-        and call.function.kind is not FunctionKind.CONSTRUCTOR
-        and _gathers(passed[-1], context),
-    }
-    return {name: value for name, value in marks.items() if value}
+        variadic=bool(passed) and not constructs and _gathers(passed[-1], context),
+    )
 
 
 def _gathers(last: Passed, context: Context) -> bool:

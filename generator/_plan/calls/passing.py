@@ -36,10 +36,11 @@ from generator._plan.convert import (
 )
 from generator._plan.convert.base import IN, OUT, Conversion, Direction, Trait, lent, unsupported
 from generator._plan.convert.base import argument as template_argument
+from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import pointer_to, with_const
 
-VOID = Conversion(cpp="", spec=("void",), hint="None")
-RECEIVER = Conversion(cpp="", spec=("receiver",), hint="_t.Self")
+VOID = Conversion(cpp="", wire=Wire(Kind.VOID), hint="None")
+RECEIVER = Conversion(cpp="", wire=Wire(Kind.RECEIVER), hint="_t.Self")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +95,7 @@ def argument(value: Annotated, declared: Parameter, context: Context) -> Argumen
         return _plain(convert(pointer_to(target), IN, context), use="*cxm::nonnull(@)")
     if is_object(target, context) and not value.shape and not value.adapter:
         conversion = objects.moved(target, True, context) if value.move else convert(type, IN, context)
-        moves = conversion.spec[0] == "moved" and (target is type or getattr(type, "rvalue", False))
+        moves = conversion.wire.kind is Kind.MOVED and (target is type or getattr(type, "rvalue", False))
         return Argument(
             conversion=conversion, local=f"auto&& @ = {conversion.cpp}::load($);", use="std::move(@)" if moves else "@"
         )
@@ -149,7 +150,7 @@ def _pointer(value: Annotated, type: PointerType, extent: int | None, context: C
         return _plain(conversion, written=convert(with_const(target, False), OUT, context))
     if (shape := value_shape(target, context)) in ("istream", "ostream"):
         stream = scalars.stream(type, target, shape)
-        conversion = replace(stream, spec=("nullable", stream.spec), hint=f"{stream.hint} | None")
+        conversion = replace(stream, wire=Wire(Kind.NULLABLE, stream.wire), hint=f"{stream.hint} | None")
         return Argument(conversion=conversion, local=f"std::{shape}* @ = cxm::Stream::load_pointer($);")
     if isinstance(target, RecordType) and not target.const and (value.shape or not is_object(target, context)):
         return _changed(replace(value, type=target), "@.pointer()", context)
@@ -180,15 +181,15 @@ def _changed(value: Annotated, use: str, context: Context) -> Argument:
     if value_shape(target, context) == "atomic":
         raise unsupported(target, "cannot be shared with Python")
     first, last = _value(value, IN, context), _value(value, OUT, context)
-    in_place = {"sequence": "list", "packed": "list", "map": "dict"}.get(str(first.spec[0]))
+    in_place = first.wire.kind in (Kind.SEQUENCE, Kind.PACKED, Kind.MAP)
     hints = [
-        f"_t.Out[{first.hint if first.spec[0] == 'text' else last.hint}]",
+        f"_t.Out[{first.hint if first.wire.kind is Kind.TEXT else last.hint}]",
         *([last.hint] if in_place else []),
         *([] if use == "@.value" else ["None"]),
     ]
     conversion = Conversion(
         cpp=f"cxm::Changed<{target.spelling}, {first.cpp}, {last.cpp}>",
-        spec=("changed", first.spec, last.spec, use == "@.value"),
+        wire=Wire(Kind.CHANGED, first.wire, last.wire, use == "@.value"),
         hint=" | ".join(hints),
         traits=(first.traits & ~Trait.WRITES) | (last.traits & (Trait.BORROWS | Trait.BORROWS_MEMORY)),
     )
@@ -203,10 +204,10 @@ def _owned(value: Annotated, pointer: PointerType, context: Context) -> Conversi
         return objects.owned(target, OUT, release, context)
     symbol = object_thunks.release(target, release or "delete[] self", context)
     if scalars.is_character(target):
-        hint, spec = "str | None", ("owned text", symbol)
-        return Conversion(cpp=f"cxm::Pointer<{target.spelling}>", spec=spec, hint=hint, scalar="cxm::Slot({})")
+        hint, wire = "str | None", Wire(Kind.OWNED_TEXT, symbol)
+        return Conversion(cpp=f"cxm::Pointer<{target.spelling}>", wire=wire, hint=hint, scalar="cxm::Slot({})")
     plain = convert(pointer, OUT, context)
-    return replace(plain, spec=("owned memory", plain.spec, symbol), traits=Trait.NONE)
+    return replace(plain, wire=Wire(Kind.OWNED_MEMORY, plain.wire, symbol), traits=Trait.NONE)
 
 
 def result(value: Annotated, way: Direction, context: Context) -> Conversion:

@@ -61,7 +61,7 @@ def entry_for(call: Call, declaration: Declaration, kind: str, python: str, plan
         "pure": function.pure,
         "implicit": function.implicit,
         "template": bool(function.template_arguments or function.instance),
-        "varargs": bool(plan.marks.get("variadic")),
+        "varargs": plan.flags.variadic,
     }
     parameters = tuple(
         Typed(each.name, declared.type.spelling, each.hint, texts(settings.parameter(declared.name, i)), each.optional)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from generator._model.declarations import FunctionKind
 from generator._model.types import ReferenceType
 from generator._plan.calls.calls import Call, Expression
-from generator._plan.calls.lifetime_effects import Ties
+from generator._plan.calls.lifetime_effects import Lifetime
 from generator._plan.calls.passing import Argument
 from generator._plan.context.annotated import Annotated
 from generator._plan.context.context import Context
@@ -24,7 +24,7 @@ class Passed:
     name: str
     value: Annotated
     argument: Argument
-    ties: Ties
+    lifetime: Lifetime
 
 
 def call_thunk(
@@ -44,7 +44,7 @@ def call_thunk(
         const = "const " if call.receiver == "const" and not call.unchecked_const else ""
         statements.append(f"auto& self = *cxm::address<{const}{call.owner.spelling}>(slots_[{slot}]);")
         slot += 1
-    if any(Trait.SCRATCH in each.argument.conversion.traits and not each.ties.scratch for each in passed):
+    if any(Trait.SCRATCH in each.argument.conversion.traits and not each.lifetime.scratch for each in passed):
         statements.append("cxm::Scratch scratch_;")
     names = [f"arg{position}_" for position in range(len(passed))]
     statements += (_local(each, name, slot + i) for i, (each, name) in enumerate(zip(passed, names, strict=True)))
@@ -68,10 +68,10 @@ def call_thunk(
 
 def _local(passed: Passed, name: str, slot: int) -> str:
     argument = passed.argument
-    scratch = "&kept_" if passed.ties.scratch else "&scratch_"
+    scratch = "&kept_" if passed.lifetime.scratch else "&scratch_"
     needs_scratch = Trait.SCRATCH in argument.conversion.traits
     loaded = f"slots_[{slot}], {scratch}" if needs_scratch else f"slots_[{slot}]"
-    if argument.temporary and passed.ties.scratch:
+    if argument.temporary and passed.lifetime.scratch:
         return f"const auto& {name} = kept_.keep({argument.conversion.cpp}::load({loaded}));"
     before, _, rest = argument.local.rpartition("($)")
     return f"{before.replace('@', name)}({loaded}){rest}"

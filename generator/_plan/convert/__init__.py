@@ -21,6 +21,7 @@ from generator._plan.context.context import Context
 from generator._plan.convert import adapters, callables, containers, memory, objects, scalars
 from generator._plan.convert.base import IN, OUT, Conversion, Direction, argument, lent, unsupported
 from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import pointer_to, reference_to, with_const
 
 _STAYS_IN_CPP = ("sequence", "array", "set", "map")
@@ -76,7 +77,7 @@ def _choose(type: Type, way: Direction, context: Context) -> Conversion:
         case EnumType():
             return scalars.enumeration(type, way, context)
         case NullType():
-            return scalars.nothing(type, "nullptr")
+            return scalars.nothing(type, Kind.NULLPTR)
         case PointerType():
             return _pointer(type, way, context)
         case ReferenceType():
@@ -115,7 +116,7 @@ def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Co
         case "optional":
             return containers.optional(type, way, context, convert)
         case "nothing":
-            return scalars.nothing(type, "nothing")
+            return scalars.nothing(type, Kind.NOTHING)
         case "path":
             return scalars.path(type, way)
         case "complex":
@@ -134,7 +135,7 @@ def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Co
             return objects.unique(type, way, context)
         case "reference" if is_object(argument(type, 0), context):
             plain = convert(reference_to(argument(type, 0)), way, context)
-            return plain if way.inbound else replace(plain, scalar=None, spec=("boxed", plain.spec))
+            return plain if way.inbound else replace(plain, scalar=None, wire=Wire(Kind.BOXED, plain.wire))
         case "atomic" if isinstance(argument(type, 0), ScalarType | EnumType):
             return convert(argument(type, 0), way, context)
     raise unsupported(type)
@@ -179,7 +180,7 @@ def pointer_to_pointer(
     """A target that has no converter of its own is still an address."""
     try:
         first, last = convert(target, IN, context), last or convert(target, OUT, context)
-        is_address = first.spec[0] not in ("nullable", "function pointer")
+        is_address = first.wire.kind not in (Kind.NULLABLE, Kind.FUNCTION_POINTER)
     except Unbindable:
         is_address = False
     if not is_address or last is None:

@@ -11,6 +11,7 @@ from generator._model.types import Type
 from generator._plan.context.context import Context, symbol_for
 from generator._plan.convert.base import Conversion, Convert, Direction, Trait, unsupported
 from generator._plan.ir.data import Adapter
+from generator._plan.ir.wires import Kind, Wire
 
 
 def adapted(
@@ -45,7 +46,7 @@ def adapted(
     return replace(
         inner,
         cpp=symbol,
-        spec=inner.spec if way.inbound else ("boxed", inner.spec),
+        wire=inner.wire if way.inbound else Wire(Kind.BOXED, inner.wire),
         traits=inner.traits | Trait.BUILT | (Trait.SCRATCH if keeps else Trait.NONE),
         scalar=None,
         returns="cxm::Slot",

@@ -10,8 +10,8 @@ from operator import or_
 
 from generator._model.types import RecordType, Type
 from generator._plan.context.context import Context
-from generator._plan.ir.data import Spec
 from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.ir.wires import Wire
 
 Constness = bool | str
 LIKE_RECEIVER = "receiver"
@@ -52,14 +52,14 @@ class Trait(Flag):
 
 @dataclass(frozen=True, kw_only=True)
 class Conversion:
-    """`cpp` names the converter in the shim, `spec` the one in the runtime.
+    """`cpp` names the converter in the shim, and `wire` says how its values cross.
 
     `scalar` turns a result (`{}`) into what the thunk returns, where no boxing is needed. `storage` is the
     `struct` code of a type that can be packed into an array.
     """
 
     cpp: str
-    spec: Spec
+    wire: Wire
     hint: str
     traits: Trait = Trait.NONE
     scalar: str | None = None

@@ -19,7 +19,7 @@ from generator._model.types import (
 from generator._plan.context.context import Context
 from generator._plan.convert import objects
 from generator._plan.convert.base import IN, OUT, Conversion, Convert, Direction, Trait, argument, unsupported
-from generator._plan.ir.data import Spec
+from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import SIZE, STRING, qualified, with_const
 
 _RAW_TEXT = re.compile(r"data|buf|buffer|bytes|chunk|ptr")
@@ -32,8 +32,8 @@ _COUNT = ("n", "count")
 @dataclass(frozen=True)
 class Upcall:
     cpp: str
-    result: Spec
-    arguments: tuple[Spec, ...]
+    result: Wire
+    arguments: tuple[Wire, ...]
     hint: str
 
 
@@ -45,7 +45,7 @@ def upcall(
     for position, length in enumerate(parameters[1:]):
         own, following = names[position : position + 2] if len(names) == len(parameters) else ("", "")
         arguments[position] = _counted(arguments[position], own.lower(), length, following.lower())
-    reply = Conversion(cpp="cxm::Void", spec=("void",), hint="object")
+    reply = Conversion(cpp="cxm::Void", wire=Wire(Kind.VOID), hint="object")
     if (
         isinstance(result, ReferenceType)
         and result.target.spelling not in context.catalog.types
@@ -59,8 +59,8 @@ def upcall(
         raise unsupported(result, "would need storage that outlives the callback")
     return Upcall(
         f"cxm::Signature<{', '.join([qualified(result), reply.cpp, *(each.cpp for each in arguments)])}>",
-        reply.spec,
-        tuple(each.spec for each in arguments),
+        reply.wire,
+        tuple(each.wire for each in arguments),
         f"_t.Callable[[{', '.join(each.hint for each in arguments)}], {reply.hint}]",
     )
 
@@ -71,7 +71,7 @@ def _lent_text(type: Type) -> Conversion | None:
     if type.target.const or type.target.spelling != STRING.spelling:
         return None
     hint = "_t.LentText | None" if isinstance(type, PointerType) else "_t.LentText"
-    return Conversion(cpp="cxm::LentText", spec=("lent text",), hint=hint)
+    return Conversion(cpp="cxm::LentText", wire=Wire(Kind.LENT_TEXT), hint=hint)
 
 
 def _counted(text: Conversion, name: str, following: Type, its_name: str) -> Conversion:
@@ -79,7 +79,11 @@ def _counted(text: Conversion, name: str, following: Type, its_name: str) -> Con
 
     The `size` after a `path` is a file's, and the `count` after a `word` is how often it occurs.
     """
-    if text.spec[0] != "cstring" or not isinstance(following, ScalarType) or following.kind is not ScalarKind.INTEGER:
+    if (
+        text.wire.kind is not Kind.CSTRING
+        or not isinstance(following, ScalarType)
+        or following.kind is not ScalarKind.INTEGER
+    ):
         return text
     is_length = re.fullmatch(rf"({re.escape(name)}_?)?(len|length)|{re.escape(name or '-')}_?size", its_name)
     is_amount = _AMOUNT.fullmatch(its_name)
@@ -94,7 +98,7 @@ def _counted(text: Conversion, name: str, following: Type, its_name: str) -> Con
 
 
 def _inbound(
-    converter: str, kind: str, type: Type, signature: Type, names: Sequence[str], context: Context, convert: Convert
+    converter: str, kind: Kind, type: Type, signature: Type, names: Sequence[str], context: Context, convert: Convert
 ) -> Conversion:
     if not isinstance(signature, FunctionType) or signature.variadic:
         raise unsupported(type)
@@ -102,7 +106,7 @@ def _inbound(
     types = [qualified(signature.result), *(each.spelling for each in signature.parameters)]
     return Conversion(
         cpp=f"cxm::{converter}<{', '.join([type.spelling, call.cpp, *types])}>",
-        spec=(kind, type.spelling, call.result, *call.arguments),
+        wire=Wire(kind, type.spelling, call.result, *call.arguments),
         hint=f"{call.hint} | None",
     )
 
@@ -111,19 +115,19 @@ def function_object(
     type: RecordType, way: Direction, context: Context, convert: Convert, names: Sequence[str] = ()
 ) -> Conversion:
     if way.inbound:
-        inbound = _inbound("Function", "function", type, argument(type, 0), names, context, convert)
+        inbound = _inbound("Function", Kind.FUNCTION, type, argument(type, 0), names, context, convert)
         return replace(inbound, traits=Trait.BUILT)
     key = context.companion(type).key
     owned = objects.owned(with_const(type, False), OUT, None, context)
     cpp = f"cxm::Callable<{type.spelling}>"
-    return Conversion(cpp=cpp, spec=owned.spec, hint=f"`{key}` | None", scalar=f"cxm::Slot({cpp}::on_heap({{}}))")
+    return Conversion(cpp=cpp, wire=owned.wire, hint=f"`{key}` | None", scalar=f"cxm::Slot({cpp}::on_heap({{}}))")
 
 
 def function_pointer(
     target: FunctionType, way: Direction, context: Context, convert: Convert, names: Sequence[str] = ()
 ) -> Conversion:
     if way.inbound:
-        inbound = _inbound("FunctionPointer", "function pointer", target, target, names, context, convert)
+        inbound = _inbound("FunctionPointer", Kind.FUNCTION_POINTER, target, target, names, context, convert)
         return replace(inbound, hint=f"{inbound.hint} | cxxmirror.Pointer", traits=Trait.CLOSURE)
     context.companion(target)
     return objects.by_pointer(target, way, context)

@@ -20,6 +20,7 @@ from generator._plan.convert.base import (
     union,
     unsupported,
 )
+from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import qualified, with_const
 
 
@@ -40,14 +41,17 @@ def sequence(type: RecordType, shape: str, way: Direction, context: Context, con
     if way.inbound:
         hint = f"_t.{'Collection' if shape == 'set' else 'Sequence'}[{element.hint}]"
     if shape == "array":
-        cpp, spec = f"cxm::Fixed<{type.spelling}, {element.cpp}>", ("sequence", element.spec, python, _count(type, 1))
-        return Conversion(cpp=cpp, spec=spec, hint=hint, traits=_built(element))
+        cpp, wire = (
+            f"cxm::Fixed<{type.spelling}, {element.cpp}>",
+            Wire(Kind.SEQUENCE, element.wire, python, _count(type, 1)),
+        )
+        return Conversion(cpp=cpp, wire=wire, hint=hint, traits=_built(element))
     if element.storage:
         cpp = f"cxm::Packed<{type.spelling}, {item.spelling}, {element.cpp}>"
         hint = f"{hint} | _t.Buffer" if way.inbound and python == "list" else hint
-        return Conversion(cpp=cpp, spec=("packed", element.spec, python), hint=hint, traits=Trait.BUILT)
+        return Conversion(cpp=cpp, wire=Wire(Kind.PACKED, element.wire, python), hint=hint, traits=Trait.BUILT)
     cpp = f"cxm::Sequence<{type.spelling}, {element.cpp}>"
-    return Conversion(cpp=cpp, spec=("sequence", element.spec, python), hint=hint, traits=_built(element))
+    return Conversion(cpp=cpp, wire=Wire(Kind.SEQUENCE, element.wire, python), hint=hint, traits=_built(element))
 
 
 def _count(type: RecordType, position: int) -> int:
@@ -71,13 +75,13 @@ def span(type: RecordType, shape: str, way: Direction, context: Context, convert
         elif way.inbound:
             hint += " | _t.Buffer"
         cpp = f"cxm::PackedSpan<{type.spelling}, {qualified(item)}, {element.cpp}>"
-        spec = ("packed", element.spec, "span", length, writable, lone)
-        return Conversion(cpp=cpp, spec=spec, hint=hint, traits=traits)
+        wire = Wire(Kind.PACKED, element.wire, "span", length, writable, lone)
+        return Conversion(cpp=cpp, wire=wire, hint=hint, traits=traits)
     if way.inbound and not item.const:
         return _native_span(type, item, context)
     return Conversion(
         cpp=f"cxm::Span<{type.spelling}, {item.spelling}, {element.cpp}>",
-        spec=("sequence", element.spec, "list", length, lone),
+        wire=Wire(Kind.SEQUENCE, element.wire, "list", length, lone),
         hint=hint,
         traits=_built(element) | Trait.SCRATCH | Trait.POINTS if way.inbound else element.traits,
     )
@@ -97,7 +101,7 @@ def _native_span(type: RecordType, item: Type, context: Context) -> Conversion:
         raise unsupported(type, "could change elements that Python would have to convert")
     key = context.facts(item).key
     cpp = f"cxm::PackedSpan<{type.spelling}, {item.spelling}, void>"
-    return Conversion(cpp=cpp, spec=("native span", key), hint=f"`{key}`", traits=Trait.BUILT | Trait.POINTS)
+    return Conversion(cpp=cpp, wire=Wire(Kind.NATIVE_SPAN, key), hint=f"`{key}`", traits=Trait.BUILT | Trait.POINTS)
 
 
 def native_array(type: RecordType, context: Context, convert: Convert) -> Conversion:
@@ -106,9 +110,9 @@ def native_array(type: RecordType, context: Context, convert: Convert) -> Conver
     element, cpp = convert(item, OUT, context), f"cxm::HeldArray<{type.spelling}>"
     if element.storage:
         hint = f"cxxmirror.{memory.POINTER_CLASSES[element.storage]} | None"
-        return Conversion(cpp=cpp, spec=("number array", element.storage), hint=hint)
+        return Conversion(cpp=cpp, wire=Wire(Kind.NUMBER_ARRAY, element.storage), hint=hint)
     key = context.facts(item).key
-    return Conversion(cpp=cpp, spec=("array", key), hint=f"`{key}` | None")
+    return Conversion(cpp=cpp, wire=Wire(Kind.ARRAY, key), hint=f"`{key}` | None")
 
 
 def mapping(type: RecordType, way: Direction, context: Context, convert: Convert) -> Conversion:
@@ -116,7 +120,7 @@ def mapping(type: RecordType, way: Direction, context: Context, convert: Convert
     value = convert(argument(type, 1), way, context)
     return Conversion(
         cpp=f"cxm::Map<{type.spelling}, {key.cpp}, {value.cpp}>",
-        spec=("map", key.spec, value.spec),
+        wire=Wire(Kind.MAP, key.wire, value.wire),
         hint=f"_t.Mapping[{key.hint}, {value.hint}]" if way.inbound else f"dict[{key.hint}, {value.hint}]",
         traits=_built(key, value),
     )
@@ -128,7 +132,7 @@ def members(type: RecordType, shape: str, way: Direction, context: Context, conv
     hints = [part.hint for part in parts]
     return Conversion(
         cpp=f"cxm::{shape.title()}<{', '.join([type.spelling, *(part.cpp for part in parts)])}>",
-        spec=(shape, *(part.spec for part in parts)),
+        wire=Wire(Kind(shape), *(part.wire for part in parts)),
         hint=f"tuple[{', '.join(hints) or '()'}]" if shape == "tuple" else union(*hints),
         traits=_built(*parts),
     )
@@ -139,7 +143,7 @@ def optional(type: RecordType, way: Direction, context: Context, convert: Conver
     result = f"cxxmirror.Optional[{element.hint}]"
     return Conversion(
         cpp=f"cxm::Optional<{type.spelling}, {element.cpp}>",
-        spec=("optional", element.spec),
+        wire=Wire(Kind.OPTIONAL, element.wire),
         hint=f"{element.hint} | {result} | None" if way.inbound else result,
         traits=_built(element),
     )
@@ -150,7 +154,7 @@ def nullable(target: Type, value: Conversion, way: Direction) -> Conversion:
     return replace(
         value,
         cpp=f"cxm::Nullable<{target.spelling}, {value.cpp}>",
-        spec=("nullable", value.spec),
+        wire=Wire(Kind.NULLABLE, value.wire),
         hint=f"{value.hint} | None",
         traits=value.traits | Trait.SCRATCH | Trait.POINTS_AT_TEXT if way.inbound else value.traits,
         scalar=None,

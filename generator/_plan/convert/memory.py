@@ -7,6 +7,7 @@ from generator._plan.context.context import Context
 from generator._plan.convert import scalars
 from generator._plan.convert.base import IN, OUT, Constness, Conversion, Direction, Trait
 from generator._plan.convert.objects import ADDRESS_OF
+from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import qualified
 
 POINTER_CLASSES = {
@@ -34,7 +35,7 @@ def _traits(way: Direction, writes: bool) -> Trait:
 def untyped(target: Type, way: Direction) -> Conversion:
     return Conversion(
         cpp=f"cxm::Pointer<{qualified(target)}>",
-        spec=("untyped", target.const),
+        wire=Wire(Kind.UNTYPED, target.const),
         hint="cxxmirror.Pointer | _t.Buffer | None" if way.inbound else "cxxmirror.Pointer | None",
         traits=_traits(way, not target.const),
         scalar="cxm::Slot({})",
@@ -61,7 +62,7 @@ def numbers(
         hints = [f"_t.references.{POINTER_CLASSES[code].replace('Pointer', 'Reference')}"]
     return Conversion(
         cpp=f"cxm::{'Borrowed' if reference else 'Pointer'}<{qualified(target)}>",
-        spec=("numbers", element.spec, code, const, reference, extent),
+        wire=Wire(Kind.NUMBERS, element.wire, code, const, reference, extent),
         hint=" | ".join(hints if reference else [*hints, "None"]),
         traits=_traits(way, not const and not reference),
         scalar=ADDRESS_OF if reference else "cxm::Slot({})",
@@ -77,7 +78,7 @@ def pointers(
         hints += [f"_t.Out[{last.hint}]", *([] if reference else [f"_t.Sequence[{first.hint}]"])]
     return Conversion(
         cpp=f"cxm::{'Borrowed' if reference else 'Pointer'}<{qualified(target)}>",
-        spec=("pointers", first.spec, last.spec, reference),
+        wire=Wire(Kind.POINTERS, first.wire, last.wire, reference),
         hint=" | ".join(hints if reference else [*hints, "None"]),
         # What it receives is a result, and borrows as one does.
         traits=_traits(way, False) | (last.traits & Trait.BORROWS if way.inbound else Trait.NONE),

@@ -10,6 +10,7 @@ from generator._plan.context.context import Context
 from generator._plan.convert.base import Constness, Conversion, Direction, Trait, argument, union, unsupported
 from generator._plan.ir.data import TypeFacts
 from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import qualified
 
 ADDRESS_OF = "cxm::Slot(__builtin_addressof({}))"
@@ -35,7 +36,7 @@ def by_value(type: Type, way: Direction, context: Context) -> Conversion:
         object_thunks.delete(type, context)
     return Conversion(
         cpp=f"cxm::Object<{type.spelling}>",
-        spec=("value", facts.key, type.const and not way.inbound),
+        wire=Wire(Kind.VALUE, facts.key, type.const and not way.inbound),
         hint=_hint(facts, True) if way.inbound else f"`{facts.key}`",
         traits=_copied(facts) if way.inbound else Trait.BORROWS | Trait.BORROWS_MEMORY if facts.view else Trait.NONE,
         scalar=f"cxm::Slot({object_thunks.new(facts)} {type.spelling}({{}}))",
@@ -44,15 +45,15 @@ def by_value(type: Type, way: Direction, context: Context) -> Conversion:
 
 def moved(type: Type, prefers: bool, context: Context) -> Conversion:
     facts = context.facts(type)
-    spec = ("moved", facts.key, prefers)
-    return Conversion(cpp=f"cxm::Moved<{type.spelling}>", spec=spec, hint=_hint(facts, True), traits=_copied(facts))
+    wire = Wire(Kind.MOVED, facts.key, prefers)
+    return Conversion(cpp=f"cxm::Moved<{type.spelling}>", wire=wire, hint=_hint(facts, True), traits=_copied(facts))
 
 
 def by_reference(type: Type, way: Direction, const: Constness, context: Context) -> Conversion:
     facts = context.facts(type)
     return Conversion(
         cpp=f"cxm::Borrowed<{'const ' if way.inbound and const else ''}{type.spelling}>",
-        spec=("reference", facts.key, const),
+        wire=Wire(Kind.REFERENCE, facts.key, const),
         hint=_hint(facts, const is True) if way.inbound else f"`{facts.key}`",
         traits=Trait.POINTS if way.inbound else Trait.BORROWS,
         scalar=ADDRESS_OF,
@@ -63,7 +64,7 @@ def by_pointer(target: Type, way: Direction, context: Context) -> Conversion:
     facts = context.facts(target)
     return Conversion(
         cpp=f"cxm::Pointer<{qualified(target)}>",
-        spec=("pointer", facts.key, target.const),
+        wire=Wire(Kind.POINTER, facts.key, target.const),
         hint=f"{_hint(facts, False) if way.inbound else f'`{facts.key}`'} | None",
         traits=Trait.BORROWS if not way.inbound else Trait.POINTS if target.const else Trait.POINTS | Trait.WRITES,
         scalar="cxm::Slot({})",
@@ -76,15 +77,17 @@ def owned(target: Type, way: Direction, release: str | None, context: Context) -
     symbol = None if way.inbound or release is None else object_thunks.release(target, release, context)
     if not way.inbound and release is None:
         object_thunks.delete(target, context)
-    spec = ("owned", facts.key, target.const, symbol, True)
+    wire = Wire(Kind.OWNED, facts.key, target.const, symbol, True)
     return Conversion(
-        cpp=f"cxm::Pointer<{qualified(target)}>", spec=spec, hint=f"`{facts.key}` | None", scalar="cxm::Slot({})"
+        cpp=f"cxm::Pointer<{qualified(target)}>", wire=wire, hint=f"`{facts.key}` | None", scalar="cxm::Slot({})"
     )
 
 
 def freed(target: Type, when: str, context: Context) -> Conversion:
     key = context.facts(target).key
-    return Conversion(cpp=f"cxm::Pointer<{qualified(target)}>", spec=("freed", key, when), hint=f"`{key}` | None")
+    return Conversion(
+        cpp=f"cxm::Pointer<{qualified(target)}>", wire=Wire(Kind.FREED, key, when), hint=f"`{key}` | None"
+    )
 
 
 def _pointee(type: RecordType, context: Context) -> tuple[Type, TypeFacts]:
@@ -98,7 +101,7 @@ def shared(type: RecordType, converter: str, way: Direction, context: Context) -
     target, facts = _pointee(type, context)
     return Conversion(
         cpp=f"cxm::{converter}<{qualified(target)}>",
-        spec=("shared", facts.key, target.const),
+        wire=Wire(Kind.SHARED, facts.key, target.const),
         hint=f"{_hint(facts, False) if way.inbound else f'`{facts.key}`'} | None",
         traits=Trait.BUILT | Trait.SHARES,
     )
@@ -118,7 +121,7 @@ def unique(type: RecordType, way: Direction, context: Context) -> Conversion:
         object_thunks.delete(target, context)
     return Conversion(
         cpp=f"cxm::Unique<{type.spelling}>",
-        spec=("owned", facts.key, target.const, symbol, False),
+        wire=Wire(Kind.OWNED, facts.key, target.const, symbol, False),
         hint=f"`{facts.key}` | None",
         traits=Trait.BUILT,
         scalar="cxm::Slot(({}).release())",

@@ -7,6 +7,7 @@ from dataclasses import replace
 from generator._model.types import EnumType, RecordType, ScalarKind, ScalarType, Type
 from generator._plan.context.context import Context
 from generator._plan.convert.base import Conversion, Direction, Trait, argument, unsupported
+from generator._plan.ir.wires import Kind, Wire
 
 _INTEGER_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 _FLOATING_CODES = {"float": "f", "double": "d", "long double": "g"}
@@ -25,16 +26,16 @@ def storage_code(type: ScalarType) -> str:
 def number(type: ScalarType, way: Direction) -> Conversion:
     code = storage_code(type)
     plain = Conversion(
-        cpp=f"cxm::Number<{type.spelling}>", spec=("int", code), hint="int", scalar="cxm::Slot({})", storage=code
+        cpp=f"cxm::Number<{type.spelling}>", wire=Wire(Kind.INT, code), hint="int", scalar="cxm::Slot({})", storage=code
     )
     if type.kind is ScalarKind.BOOL:
-        return replace(plain, spec=("bool",), hint="bool")
+        return replace(plain, wire=Wire(Kind.BOOL), hint="bool")
     if type.kind is ScalarKind.CHARACTER:
-        return replace(plain, spec=("char", type.size), hint="str | int" if way.inbound else "str", storage=None)
+        return replace(plain, wire=Wire(Kind.CHAR, type.size), hint="str | int" if way.inbound else "str", storage=None)
     if type.kind is ScalarKind.FLOATING:
         storage = None if code == "g" else code
         return replace(
-            plain, spec=("float", code), hint="float", scalar="double({})", returns="double", storage=storage
+            plain, wire=Wire(Kind.FLOAT, code), hint="float", scalar="double({})", returns="double", storage=storage
         )
     return plain
 
@@ -43,13 +44,13 @@ def enumeration(type: EnumType, way: Direction, context: Context) -> Conversion:
     """One that has no name, or is not bound, is a plain integer."""
     code = storage_code(type.underlying).replace("?", "B")
     plain = Conversion(
-        cpp=f"cxm::Enum<{type.spelling}>", spec=("int", code), hint="int", scalar="cxm::Slot({})", storage=code
+        cpp=f"cxm::Enum<{type.spelling}>", wire=Wire(Kind.INT, code), hint="int", scalar="cxm::Slot({})", storage=code
     )
     facts = context.catalog.types.get(type.spelling)
     if facts is None:
         return plain
     hint = f"`{facts.key}` | int" if way.inbound and not facts.scoped else f"`{facts.key}`"
-    return replace(plain, spec=("enum", facts.key, code), hint=hint, storage=None)
+    return replace(plain, wire=Wire(Kind.ENUM, facts.key, code), hint=hint, storage=None)
 
 
 def is_character(type: Type) -> bool:
@@ -65,7 +66,7 @@ def text(type: RecordType, way: Direction, is_view: bool) -> Conversion:
     character, width = (first.spelling, first.size) if isinstance(first, ScalarType) else ("char", 1)
     return Conversion(
         cpp=f"cxm::Text<{type.spelling}{'' if character == 'char' else f', {character}'}>",
-        spec=("text", width, int(is_view)),
+        wire=Wire(Kind.TEXT, width, int(is_view)),
         hint=_text_hint(width, way),
         traits=Trait.BUILT | (Trait.POINTS_AT_TEXT if is_view else Trait.NONE),
     )
@@ -74,7 +75,7 @@ def text(type: RecordType, way: Direction, is_view: bool) -> Conversion:
 def c_string(character: ScalarType, way: Direction) -> Conversion:
     return Conversion(
         cpp=f"cxm::CString<{character.spelling}>",
-        spec=("cstring", character.size),
+        wire=Wire(Kind.CSTRING, character.size),
         hint=f"{_text_hint(character.size, way)} | None",
         traits=Trait.POINTS_AT_TEXT,
     )
@@ -82,14 +83,30 @@ def c_string(character: ScalarType, way: Direction) -> Conversion:
 
 def path(type: RecordType, way: Direction) -> Conversion:
     hint = "str | bytes | _t.PathLike[str]" if way.inbound else "_t.Path"
-    return Conversion(cpp=f"cxm::Path<{type.spelling}>", spec=("path",), hint=hint, traits=Trait.BUILT)
+    return Conversion(
+        cpp=f"cxm::Path<{type.spelling}>",
+        wire=Wire(Kind.CODEC, "paths", "path", Wire(Kind.TEXT, 1, 0)),
+        hint=hint,
+        traits=Trait.BUILT,
+    )
 
 
 def complex_number(type: RecordType) -> Conversion:
     code = _FLOATING_CODES.get(argument(type, 0).spelling)
     if code is None:
         raise unsupported(type)
-    return Conversion(cpp=f"cxm::Complex<{type.spelling}>", spec=("complex", code), hint="complex", traits=Trait.BUILT)
+    return Conversion(
+        cpp=f"cxm::Complex<{type.spelling}>",
+        wire=Wire(
+            Kind.CODEC,
+            "numbers",
+            "complex_number",
+            Wire(Kind.TUPLE, Wire(Kind.FLOAT, "d"), Wire(Kind.FLOAT, "d")),
+            code,
+        ),
+        hint="complex",
+        traits=Trait.BUILT,
+    )
 
 
 def duration(type: RecordType, way: Direction) -> Conversion:
@@ -99,7 +116,7 @@ def duration(type: RecordType, way: Direction) -> Conversion:
     ratio = tuple(int(str(each).rstrip("LU")) for each in period.arguments)
     return Conversion(
         cpp=f"cxm::Duration<{type.spelling}>",
-        spec=("duration", number(count, way).spec, *ratio),
+        wire=Wire(Kind.CODEC, "times", "duration", number(count, way).wire, *ratio),
         hint="_t.timedelta | float" if way.inbound else "_t.timedelta",
         traits=Trait.BUILT,
     )
@@ -113,12 +130,12 @@ def time_point(type: RecordType, way: Direction) -> Conversion:
     plain = replace(duration(since, way), cpp=f"cxm::TimePoint<{type.spelling}>")
     if argument(type, 0).spelling != "std::chrono::system_clock":
         return plain
-    return replace(plain, spec=("datetime", plain.spec), hint="_t.datetime")
+    return replace(plain, wire=plain.wire.having("name", "time_point"), hint="_t.datetime")
 
 
-def nothing(type: Type, kind: str) -> Conversion:
-    hint = "cxxmirror.PointerPointer | None" if kind == "nullptr" else "None"
-    return Conversion(cpp=f"cxm::Nothing<{type.spelling}>", spec=(kind,), hint=hint)
+def nothing(type: Type, kind: Kind) -> Conversion:
+    hint = "cxxmirror.PointerPointer | None" if kind is Kind.NULLPTR else "None"
+    return Conversion(cpp=f"cxm::Nothing<{type.spelling}>", wire=Wire(kind), hint=hint)
 
 
 def stream(type: Type, target: Type, shape: str) -> Conversion:
@@ -127,7 +144,7 @@ def stream(type: Type, target: Type, shape: str) -> Conversion:
         raise unsupported(type)
     return Conversion(
         cpp="cxm::Stream",
-        spec=("stream", "read" if shape == "istream" else "write"),
+        wire=Wire(Kind.STREAM, "read" if shape == "istream" else "write"),
         hint="_t.IO[_t.Any]",
         traits=Trait.SCRATCH | Trait.POINTS_AT_TEXT,
         includes=('"cxxmirror/streams.hpp"',),

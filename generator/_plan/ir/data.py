@@ -1,7 +1,7 @@
 """The plan: all that the templates and the tables need.
 
-A *spec* tells the runtime which converter to use: a kind, then its arguments. A *hint* is a Python annotation
-in which a class of the package is its key in backticks. A *key* is a definition's dotted name in the package.
+A *hint* is a Python annotation in which a class of the package is its key in backticks. A *key* is a definition's
+dotted name in the package.
 """
 
 from __future__ import annotations
@@ -10,9 +10,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from generator._model.declarations import Constant
+from generator._plan.ir.effects import Effect
 from generator._plan.ir.omissions import Entry
-
-Spec = tuple["str | int | bool | Spec | None", ...]
+from generator._plan.ir.wires import Wire
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,9 +63,8 @@ class ParameterPlan:
     """`constant` is empty, or holds the default's value. `default` fetches one that only C++ knows."""
 
     name: str
-    spec: Spec
+    wire: Wire
     hint: str
-    ties: tuple[str, ...] = ()
     optional: bool = False
     constant: tuple[Constant | None, ...] = ()
     default: OverloadPlan | None = None
@@ -76,18 +75,38 @@ class ParameterPlan:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Flags:
+    """The switches of an overload, which `_abi.OverloadTable` explains."""
+
+    protected: bool = False
+    virtual: str | None = None
+    implicit: bool = False
+    scratch: bool = False
+    exact: bool = False
+    lends: bool = False
+    detached: bool = False
+    unowned: bool = False
+    template: bool = False
+    variadic: bool = False
+
+
+NO_FLAGS = Flags()
+
+
+@dataclass(frozen=True, kw_only=True)
 class OverloadPlan:
-    """`thunks` and `subclass_thunks` go by the number of arguments. `marks` are the runtime's switches."""
+    """`thunks` and `subclass_thunks` go by the number of arguments."""
 
     signature: str
     doc: str
-    this: Spec | None
+    this: Wire | None
     parameters: tuple[ParameterPlan, ...]
-    result: Spec
+    result: Wire
     hint: str
     thunks: Mapping[int, str] | None
     subclass_thunks: Mapping[int, str] | None = None
-    marks: Mapping[str, str | bool] = field(default_factory=dict)
+    effects: tuple[Effect, ...] = ()
+    flags: Flags = NO_FLAGS
 
     @property
     def deleted(self) -> bool:
@@ -158,8 +177,8 @@ class VirtualPlan:
     index: int
     names: tuple[str, ...]
     pure: bool
-    result: Spec
-    arguments: tuple[Spec, ...]
+    result: Wire
+    arguments: tuple[Wire, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,8 +13,9 @@ from generator._plan.calls.reporting import SKIPPED, note_left_out, plan_declare
 from generator._plan.context import object_thunks
 from generator._plan.context.catalog import is_converting
 from generator._plan.context.context import Context
-from generator._plan.ir.data import OverloadPlan, PyParameter, PySignature
+from generator._plan.ir.data import Flags, OverloadPlan, PyParameter, PySignature
 from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import container_classes, wrappers
 from generator._plan.members.members import Members
 from generator._plan.members.subclasses import Subclass
@@ -61,7 +62,7 @@ def _call(function: Function, record: Record, subclass: Subclass | None, context
         siblings=tuple(each for each in record.functions if each.deleted and each.kind is FunctionKind.CONSTRUCTOR),
         subclass_expression=for_subclass if subclass else None,
         direct=function.access is Access.PUBLIC and not record.traits.abstract and facts.ownable,
-        marks=(("implicit", is_converting(function, record)),),
+        flags=Flags(implicit=is_converting(function, record)),
     )
 
 
@@ -71,7 +72,7 @@ def _written(record: Record, context: Context) -> Iterator[OverloadPlan | None]:
     def constructor(*types: Type, implicit: bool = False) -> Call:
         function = written(record.name, spelling.VOID, *(("value", each) for each in types), place=record.place)
         call = _call(replace(function, kind=FunctionKind.CONSTRUCTOR, may_block=not shape), record, None, context)
-        return replace(call, marks=(("implicit", implicit),))
+        return replace(call, flags=Flags(implicit=implicit))
 
     settings, shape = context.settings(record), context.catalog.shape(record.type)
     if shape and record.type.template:
@@ -121,8 +122,8 @@ def add_initializer(
 
 def usual_signature(key: str, overloads: Sequence[OverloadPlan], fields: Sequence[PyParameter]) -> str | None:
     """The parameters of the one way to construct a class, if there is only one beside copying."""
-    copying = [[("reference", key, True)], [("moved", key, False)]]
-    usual = [each for each in overloads if not each.deleted and [p.spec for p in each.parameters] not in copying]
+    copying = [[Wire(Kind.REFERENCE, key, True)], [Wire(Kind.MOVED, key, False)]]
+    usual = [each for each in overloads if not each.deleted and [p.wire for p in each.parameters] not in copying]
     if not fields and len(usual) != 1:
         return None
     parameters = fields or wrappers.signature_of(usual[0], ()).parameters

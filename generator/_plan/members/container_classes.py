@@ -13,6 +13,7 @@ from generator._plan.calls.reporting import plan_quietly
 from generator._plan.context.context import Context
 from generator._plan.convert import convert
 from generator._plan.convert.base import LIKE_RECEIVER, OUT, Direction, argument, lent
+from generator._plan.ir.data import Flags
 from generator._plan.ir.omissions import Unbindable
 from generator._plan.members.members import Members
 from generator._plan.names import spelling
@@ -152,5 +153,5 @@ def converting_constructor(type: RecordType, shape: str) -> Call:
         expression=formatted(f"new {type.spelling}($0)"),
         owner=type,
         shape=shape,
-        marks=(("implicit", True),),
+        flags=Flags(implicit=True),
     )

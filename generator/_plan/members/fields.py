@@ -16,8 +16,9 @@ from generator._plan.context.rulebook import Settings
 from generator._plan.convert import is_object
 from generator._plan.convert.base import LIKE_RECEIVER, Conversion, lent
 from generator._plan.convert.scalars import is_character
-from generator._plan.ir.data import OverloadPlan, PyFunction, PyParameter, PySignature, Spec
+from generator._plan.ir.data import OverloadPlan, PyFunction, PyParameter, PySignature
 from generator._plan.ir.omissions import Unbindable
+from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import wrappers
 from generator._plan.members.members import Members
 from generator._plan.names import hierarchy, spelling
@@ -104,7 +105,7 @@ class Field:
     def _accessors(self, type: Type, shape: tuple[int, ...], text_length: int | None = None) -> Accessors:
         reading = self._reading(type, shape)
         if text_length:
-            conversion = Conversion(cpp=f"cxm::CharArray<{text_length}>", spec=("text", 1, 0), hint="str")
+            conversion = Conversion(cpp=f"cxm::CharArray<{text_length}>", wire=Wire(Kind.TEXT, 1, 0), hint="str")
             reading = replace(reading, result=conversion)
         read = plan_overload(reading, self._context)
         doc = for_declaration(self._signature, self._variable, self._settings, self._context)
@@ -210,9 +211,8 @@ class Field:
             )
 
 
-def _like_receiver(plan: OverloadPlan) -> Spec:
-    kind, element, code, const, *rest = plan.result
-    return (kind, element, code, const or LIKE_RECEIVER, *rest)
+def _like_receiver(plan: OverloadPlan) -> Wire:
+    return plan.result.having("const", plan.result.get("const") or LIKE_RECEIVER)
 
 
 def _for_value(settings: Settings) -> Settings:

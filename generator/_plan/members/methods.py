@@ -13,7 +13,7 @@ from generator._plan.calls.calls import Call, Expression
 from generator._plan.calls.reporting import note_left_out, plan_declared, plan_quietly
 from generator._plan.context.catalog import is_converting
 from generator._plan.context.context import Context
-from generator._plan.ir.data import OverloadPlan
+from generator._plan.ir.data import Flags, OverloadPlan
 from generator._plan.ir.omissions import Reason, Unbindable
 from generator._plan.members.members import Members
 from generator._plan.names import operators, spelling
@@ -46,17 +46,14 @@ def member_call(function: Function, record: Record, siblings: Sequence[Function]
     name = f"{function.name}{calls.template_arguments(function)}"
     owner = record.type.spelling
     checks: tuple[str, ...] = ()
-    marks: list[tuple[str, str | bool]] = []
     if function.kind is FunctionKind.STATIC:
         callee = f"({owner.removeprefix('struct ')}::{name})"
     elif function.access is Access.PROTECTED:
         checks = (f"struct Access : cxm::Is<{owner}> {{ using cxm::Is<{owner}>::{function.name}; }};",)
         callee = f"(static_cast<{'const ' if function.const else ''}Access&>(self).{name})"
-        marks.append(("protected", True))
     else:
         callee = f"({'std::move(self)' if function.ref_qualifier == '&&' else 'self'}.{name})"
-    if function.virtual and (names := python_names(function, settings.table.name)):
-        marks.append(("virtual", names[0]))
+    names = python_names(function, settings.table.name) if function.virtual else ()
     return Call(
         function=function,
         expression=calls.invocation(callee),
@@ -67,7 +64,7 @@ def member_call(function: Function, record: Record, siblings: Sequence[Function]
         siblings=tuple(each for each in siblings if each.deleted and each.name == function.name),
         stores=function.name == "operator=" and context.facts(record.type).view is not None,
         checks=checks,
-        marks=tuple(marks),
+        flags=Flags(protected=bool(checks), virtual=names[0] if names else None),
     )
 
 

@@ -15,11 +15,12 @@ from generator._plan.context.request import element_query
 from generator._plan.convert import is_object
 from generator._plan.convert.base import Conversion, Trait
 from generator._plan.ir.data import OverloadPlan, PyAttribute, PyFunction, PyParameter
+from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import wrappers
 from generator._plan.members.members import Members
 from generator._plan.names import hierarchy, spelling
 
-_CURSOR = Conversion(cpp="cursor", spec=("holder",), hint="object", traits=Trait.BORROWS, scalar="cxm::Slot({})")
+_CURSOR = Conversion(cpp="cursor", wire=Wire(Kind.HOLDER), hint="object", traits=Trait.BORROWS, scalar="cxm::Slot({})")
 _ADDRESS = spelling.pointer_to(spelling.with_const(spelling.VOID))
 
 
@@ -142,7 +143,7 @@ class Protocols:
         if not iterable:
             # Otherwise Python would iterate by index until an error that C++ never raises.
             members.attributes.append(PyAttribute("__iter__", "None"))
-        has_text_keys = any(each.parameters[0].spec[0] in ("text", "cstring") for each in reads)
+        has_text_keys = any(each.parameters[0].wire.kind in (Kind.TEXT, Kind.CSTRING) for each in reads)
         if not positional or has_text_keys:
             self._add_membership(iterable and has_text_keys)
         writes = [plan for call in subscripts for each in self._writings(call) if (plan := plan_quietly(each, context))]
@@ -204,7 +205,9 @@ class Protocols:
             self._members.forward("__hash__", [plan_quietly(call, self._context)])
 
     def _add_forwarding(self, arrow: Sequence[OverloadPlan]) -> None:
-        leading = [each for each in arrow if each.result[0] in ("pointer", "value", "shared", "reference")]
+        leading = [
+            each for each in arrow if each.result.kind in (Kind.POINTER, Kind.VALUE, Kind.SHARED, Kind.REFERENCE)
+        ]
         if leading:
             access = self._members.call("__getattr__", "method", leading).identifier
             body = f"return _cm.forwarded(self, name, _call.{access})"

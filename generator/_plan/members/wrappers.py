@@ -35,9 +35,9 @@ def stubs_of(overloads: Sequence[OverloadPlan], leading: tuple[PyParameter, ...]
     """One for each distinct list of parameters, shortest first."""
     distinct: dict[object, PySignature] = {}
     live = [each for each in overloads if not each.deleted]
-    for overload in sorted(live, key=lambda each: each.this is not None and each.this[2] != "mutable"):
+    for overload in sorted(live, key=lambda each: each.this is not None and each.this.get("mode") != "mutable"):
         signature = signature_of(overload, leading)
-        for each in (signature, _gathering(signature)) if overload.marks.get("variadic") else (signature,):
+        for each in (signature, _gathering(signature)) if overload.flags.variadic else (signature,):
             distinct.setdefault(tuple((p.name, p.hint, bool(p.default)) for p in each.parameters), each)
     return tuple(sorted(distinct.values(), key=lambda each: len(each.parameters)))
 

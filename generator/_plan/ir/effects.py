@@ -1,0 +1,34 @@
+"""What outlives a call. `cxxmirror._abi` says what each word means."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cxxmirror import _abi
+
+
+class EffectKind(StrEnum):
+    BORROW = _abi.BORROW
+    KEEP = _abi.KEEP
+    INHERIT = _abi.INHERIT
+    MOVE = _abi.MOVE
+    SWAP = _abi.SWAP
+
+
+class Party(StrEnum):
+    """A source or a target that is no parameter."""
+
+    RECEIVER = _abi.RECEIVER
+    SCRATCH = _abi.SCRATCH
+    RESULT = _abi.RESULT
+    HOLDER = _abi.HOLDER
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A number is the position of a parameter."""
+
+    kind: EffectKind
+    source: int | Party
+    target: int | Party

@@ -1,4 +1,4 @@
-"""Building each tool's binding of the subject. The results stay under build/ until their inputs change."""
+"""Building each tool's binding of a subject. The results stay under build/ until their inputs change."""
 
 from __future__ import annotations
 
@@ -8,36 +8,68 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib import import_module, metadata
 from pathlib import Path
+
+from benchmarks.calls.rows import BACKENDS, NANOBIND
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = Path(__file__).resolve().parent / "sources"
 OUT = ROOT / "build" / "benchmarks" / "calls"
 BY_HAND = OUT / "by_hand.so"
 
+# The subject that all the tools bind. Only cxxmirror and nanobind bind the others.
+_COMMON = "subject"
+
 # What nanobind's own CMake rules use for a release, but optimised for speed.
-_FLAGS = ("-std=c++17", "-O3", "-DNDEBUG", "-fPIC", "-fno-strict-aliasing", "-fno-stack-protector", "-shared")
+_FLAGS = ("-O3", "-DNDEBUG", "-fPIC", "-fno-strict-aliasing", "-fno-stack-protector")
 _HIDDEN = "-fvisibility=hidden"
 
 Command = list[object]
 
 
-def _compile(output: Path, *arguments: object) -> Command:
+def module_name(tool: str, subject: str) -> str:
+    name = "with_cxxmirror" if tool in BACKENDS else f"with_{tool.lower().replace(' -', '_')}"
+    return name if subject == _COMMON else f"{subject}_{name}"
+
+
+def _compiler(standard: str = "c++17") -> Command:
     includes = (f"-I{SOURCES}", f"-I{sysconfig.get_paths()['include']}")
-    return [os.environ.get("CXX", "c++"), *_FLAGS, *includes, *arguments, SOURCES / "subject.cpp", "-o", output]
+    return [os.environ.get("CXX", "c++"), f"-std={standard}", *_FLAGS, *includes]
+
+
+def _compile(output: Path, *arguments: object) -> Command:
+    return [*_compiler(), "-shared", *arguments, SOURCES / "subject.cpp", "-o", output]
 
 
 def _module(name: str) -> Path:
     return OUT / f"{name}{sysconfig.get_config_var('EXT_SUFFIX')}"
 
 
-def _nanobind() -> list[Command]:
+def _build_nanobind(subject: str) -> None:
+    """nanobind's own library is compiled once and linked into each module, as its CMake rules do."""
     home = Path(import_module("nanobind").include_dir()).parent
     includes = (f"-I{home / 'include'}", f"-I{home / 'ext' / 'robin_map' / 'include'}")
-    sources = (home / "src" / "nb_combined.cpp", SOURCES / "with_nanobind.cpp")
-    return [_compile(_module("with_nanobind"), _HIDDEN, "-DNB_COMPACT_ASSERTIONS", *includes, *sources)]
+    flags = (_HIDDEN, "-DNB_COMPACT_ASSERTIONS", *includes)
+    library, name = OUT / "nanobind.o", module_name(NANOBIND, subject)
+    sections = ("-ffunction-sections", "-fdata-sections")
+    compile_library = [*_compiler(), *flags, *sections, "-c", home / "src" / "nb_combined.cpp", "-o", library]
+    _refresh("nanobind's library", [compile_library], version_of(NANOBIND))
+    arguments = (*flags, "-Wl,--gc-sections", SOURCES / f"{name}.cpp", library)
+    if subject == _COMMON:
+        link = _compile(_module(name), *arguments)
+    else:
+        link = [*_compiler("c++20"), "-shared", *arguments, "-o", _module(name)]
+    _refresh(name, [link], version_of(NANOBIND), SOURCES / f"{subject}.hpp")
+
+
+def _build_cxxmirror(subject: str) -> None:
+    """The generator knows its inputs, its own files among them, and does nothing when none has changed."""
+    source = SOURCES / f"{subject}.cpp"
+    options = ["--header", SOURCES / f"{subject}.hpp", *(["--source", source] if source.exists() else [])]
+    names = ["--namespace", subject, "--name", module_name(BACKENDS[0], subject)]
+    _run([sys.executable, "-m", "generator", "build", *options, *names, "--out", OUT])
 
 
 def _pybind11() -> list[Command]:
@@ -67,9 +99,8 @@ def _by_hand() -> list[Command]:
     return [_compile(BY_HAND, SOURCES / "by_hand.cpp")]
 
 
-# Each tool's distribution and commands. cppyy compiles as it runs, and finds the out-of-line function in BY_HAND.
+# The other tools' distributions and commands. cppyy compiles as it runs, and finds the out-of-line function in BY_HAND.
 _RECIPES: dict[str, tuple[str | None, Callable[[], list[Command]]]] = {
-    "nanobind": ("nanobind", _nanobind),
     "pybind11": ("pybind11", _pybind11),
     "SWIG": ("swig", lambda: _swig("with_swig")),
     "SWIG -builtin": ("swig", lambda: _swig("with_swig_builtin", "-builtin")),
@@ -79,27 +110,36 @@ _RECIPES: dict[str, tuple[str | None, Callable[[], list[Command]]]] = {
 
 
 def version_of(tool: str) -> str:
-    distribution = _RECIPES[tool][0] if tool in _RECIPES else "cxxmirror"
+    distribution = _RECIPES[tool][0] if tool in _RECIPES else "cxxmirror" if tool in BACKENDS else tool
     return metadata.version(distribution) if distribution else ""
 
 
-def build(tool: str) -> None:
+def build(tools: Collection[str], subject: str) -> None:
     OUT.mkdir(parents=True, exist_ok=True)
-    if tool not in _RECIPES:
-        header, source = SOURCES / "subject.hpp", SOURCES / "subject.cpp"
-        options = ["--header", header, "--source", source, "--namespace", "subject", "--name", "with_cxxmirror"]
-        _run([sys.executable, "-m", "generator", "build", *options, "--out", OUT])
+    if any(tool in BACKENDS for tool in tools):
+        _build_cxxmirror(subject)
+    if NANOBIND in tools:
+        _build_nanobind(subject)
+    for tool in (each for each in tools if each in _RECIPES):
+        _refresh(tool, _RECIPES[tool][1](), version_of(tool), SOURCES / f"{subject}.hpp")
+
+
+def _refresh(name: str, commands: list[Command], version: str, *headers: Path) -> None:
+    """Runs the commands, unless they ran before on the same inputs. The last word of the last is the product."""
+    words = [word for command in commands for word in command]
+    files = [*headers, *(word for word in words if isinstance(word, Path))]
+    texts = [path.read_text(encoding="utf-8") for path in files if path.parent == SOURCES]
+    # Without folders, so that a build can be copied to another checkout.
+    inputs = (version, sysconfig.get_config_var("SOABI"), [Path(str(word)).name for word in words], texts)
+    fingerprint = hashlib.sha256(repr(inputs).encode()).hexdigest()
+    stamp = OUT / f"{name}.stamp"
+    if stamp.exists() and stamp.read_text() == fingerprint and files[-1].exists():
         return
-    commands = _RECIPES[tool][1]()
-    inputs = [SOURCES / "subject.hpp", *(word for each in commands for word in each if isinstance(word, Path))]
-    texts = [path.read_text(encoding="utf-8") for path in inputs if path.parent == SOURCES]
-    fingerprint = hashlib.sha256(repr((version_of(tool), commands, texts)).encode()).hexdigest()
-    stamp = OUT / f"{tool}.stamp"
-    if not stamp.exists() or stamp.read_text() != fingerprint:
-        print(f"Building the binding for {tool}", file=sys.stderr)
-        for command in commands:
-            _run(command)
-        stamp.write_text(fingerprint)
+    print(f"Building {name}", file=sys.stderr)
+    stamp.unlink(missing_ok=True)
+    for command in commands:
+        _run(command)
+    stamp.write_text(fingerprint)
 
 
 def _run(command: Command) -> None:

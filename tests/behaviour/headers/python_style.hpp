@@ -5,6 +5,7 @@
 #include "python_style/conversions.hpp"
 #include "python_style/exceptions.hpp"
 #include "python_style/freeing_functions.hpp"
+#include "python_style/function_pointers.hpp"
 #include "python_style/item.hpp"
 #include "python_style/iterators.hpp"
 #include "python_style/kept_arguments.hpp"

@@ -127,12 +127,12 @@ template <class F> F* nonnull(F* function) {
 struct Closure {
     Boxed target;
     void* entry;
-    std::ptrdiff_t thread_offset;
+    void (*detour)();
     Closure* next_free;
 };
 
-CXXMIRROR_LOCAL void* stub_of(Closure* closure);
-CXXMIRROR_LOCAL Boxed entered_closure_target();
+CXXMIRROR_LOCAL void* stub_of(Closure* closure, void* entry);
+CXXMIRROR_LOCAL Closure* entered_closure();
 
 // Record: a closure, or else the address of a native function.
 template <class F, class S, class R, class... A> struct FunctionPointer : Pointer<F> {
@@ -140,12 +140,11 @@ template <class F, class S, class R, class... A> struct FunctionPointer : Pointe
         if (!slot) return nullptr;
         auto* closure = address<Closure>(record(slot)[0]);
         if (!closure) return address<F>(record(slot)[1]);
-        closure->entry = (void*)&entry;
-        return (F*)stub_of(closure);
+        return (F*)stub_of(closure, (void*)&entry);
     }
     static R entry(A... arguments) {
         constexpr bool may_throw = !std::is_nothrow_invocable_v<F*, A...>;
-        return S::call(entered_closure_target(), 0, may_throw, zero<R>, static_cast<A&&>(arguments)...);
+        return S::call(entered_closure()->target, 0, may_throw, zero<R>, static_cast<A&&>(arguments)...);
     }
 };
 

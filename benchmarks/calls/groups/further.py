@@ -12,7 +12,8 @@ _POINTS = "a, b = Vec(1, 2), Vec(3, 4)"
 _CAR = "car = Car()"
 _SERIES = "series = Series()"
 _WRONG_CALL = """
-try: successor('one')
+values = [1, 2, 3]
+try: first([object()])
 except TypeError: pass
 else: raise AssertionError('the wrong call was taken')
 """
@@ -28,7 +29,7 @@ _SIGNATURES = (
     Row("keyword that skips a default", "padded(4, right=5)", 10),
     Row("ten arguments", "many(1, 2, 3, 4, 5, 0.5, 1.5, 2.5, 6, True)", 26.5),
     Row("four overloads in turn", "kind(1), kind(1.5), kind('text'), kind(a)", (1, 2, 3, 4), setup=_POINTS),
-    Row("call after a wrong call", "successor(1)", 2, setup=_WRONG_CALL),
+    Row("call after a wrong call", "first(values)", 1, setup=_WRONG_CALL),
 )
 
 _VALUES = (

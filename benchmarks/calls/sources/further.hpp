@@ -39,7 +39,7 @@ inline int kind(int) { return 1; }
 inline int kind(double) { return 2; }
 inline int kind(const std::string&) { return 3; }
 inline int kind(const Vec&) { return 4; }
-inline int successor(int value) { return value + 1; }
+inline long first(const std::vector<long>& values) { return values.front(); }
 
 enum class Colour { red, green, blue };
 inline Colour after(Colour colour) { return colour == Colour::red ? Colour::green : Colour::blue; }

@@ -95,7 +95,7 @@ NB_MODULE(further_with_nanobind, m) {
     m.def("kind", nb::overload_cast<double>(&kind));
     m.def("kind", nb::overload_cast<const std::string&>(&kind));
     m.def("kind", nb::overload_cast<const Vec&>(&kind));
-    m.def("successor", &successor);
+    m.def("first", &first);
 
     m.def("after", &after);
     m.def("opposite", &opposite);

@@ -1,18 +1,47 @@
-"""What generated packages use. Nothing here is for other code: the loader's ABI number guards all of it."""
+"""What generated packages use. Nothing here is for other code: the ABI number guards all of it."""
 
-import cxxmirror._call.wire  # noqa: F401  (it must load before upcalls, which it imports)
-from cxxmirror._call.enums import Enum, ScopedEnum
-from cxxmirror._classes.container_bases import MappingView, OptionalView, SequenceView, SetView
-from cxxmirror._classes.dunders import checked_index, forwarded, in_place, item_at, iterate, negated
-from cxxmirror._classes.errors import BoundError
-from cxxmirror._classes.members import ArrayView, Hybrid, Object, StaticProperty
-from cxxmirror._package.library import Library, Part
+from __future__ import annotations
+
+from cxxmirror._classes.members import Hybrid, Object, StaticProperty
+from cxxmirror._package.library import Library
 from cxxmirror._package.namespace import populate
+from cxxmirror._package.part import Part
+
+Field = property
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cxxmirror._call.call import Call
+    from cxxmirror._call.enums import Enum, ScopedEnum
+    from cxxmirror._classes.array_view import ArrayView
+    from cxxmirror._classes.container_bases import MappingView, OptionalView, SequenceView, SetView
+    from cxxmirror._classes.dunders import checked_index, forwarded, in_place, item_at, iterate, negated
+    from cxxmirror._classes.errors import BoundError
+else:
+    # Most packages need few of these, and a first call on the accelerator needs none.
+    _MODULES = {
+        "_call.call": "Call",
+        "_call.enums": "Enum ScopedEnum",
+        "_classes.array_view": "ArrayView",
+        "_classes.container_bases": "MappingView OptionalView SequenceView SetView",
+        "_classes.dunders": "checked_index forwarded in_place item_at iterate negated",
+        "_classes.errors": "BoundError",
+    }
+
+    def __getattr__(name):
+        for module, names in _MODULES.items():
+            if name in names.split():
+                globals()[name] = getattr(__import__(f"cxxmirror.{module}", fromlist=[name]), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 __all__ = [
     "ArrayView",
     "BoundError",
+    "Call",
     "Enum",
+    "Field",
     "Hybrid",
     "Library",
     "MappingView",

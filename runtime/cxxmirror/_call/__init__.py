@@ -1,1 +1,1 @@
-"""Calling a thunk from Python, and being called back."""
+"""One call into C++, run from Python. This is the reference that the accelerator must agree with."""

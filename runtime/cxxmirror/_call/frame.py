@@ -13,18 +13,6 @@ from cxxmirror._pointer.pointer import Pointer
 class Frame:
     """Lowering fills `held`, `gifts` and `afterwards`; lifting reads `sources`, `wrappers` and `read_only`."""
 
-    __slots__ = (
-        "afterwards",
-        "freed",
-        "frees_on_success",
-        "gifts",
-        "held",
-        "read_only",
-        "records",
-        "sources",
-        "wrappers",
-    )
-
     def __init__(self) -> None:
         # Owners, and Python objects whose memory C++ sees.
         self.held: list[object] = []
@@ -33,7 +21,8 @@ class Frame:
         self.gifts: list[Pointer] = []
         self.freed: list[Pointer] = []
         self.frees_on_success = False
-        self.afterwards: list[Callable[[], None]] = []
+        # Each is given the frame: one that held it would make a cycle, which puts off destructors.
+        self.afterwards: list[Callable[[Frame], None]] = []
         # What a reference or a view in the result may point into.
         self.sources: list[object] = []
         # A result at the address of one of these is that same wrapper.

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from types import NoneType
 from typing import Any, NamedTuple
 
+from cxxmirror._abi import OUT_OF_RANGE
 from cxxmirror._call.overload import OMITTED, Overload
-from cxxmirror._call.shapes import Shapes, is_usable
-from cxxmirror._call.wire.base import OUT_OF_RANGE
 from cxxmirror._core.state import READ_ONLY
 from cxxmirror._pointer.pointer import Pointer
 
@@ -29,28 +28,36 @@ class Function:
         self.name = name
         self.role = role
         self.overloads = overloads
-        # Earlier choices, with the values of the parameters that were omitted.
-        self._chosen: dict[object, tuple[Overload, list[Any]]] = {}
-
-    @cached_property
-    def shapes(self) -> Shapes:
-        return Shapes(self)
+        self._chosen: dict[object, Match] = {}
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        key = None if kwargs else self.shapes.key_of(args)
         receiver = None
         if self.role != "function":
             receiver, args = args[0], args[1:]
-        if (chosen := self._chosen.get(key)) is not None:
-            return chosen[0].invoke(receiver, [*args, *chosen[1]])
-        match = self.choose(receiver, args, kwargs)
+        match = self.match(receiver, args, kwargs)
         if match is not None:
-            if key is not None and self._is_sure(match, args):
-                self._chosen[key] = (match.overload, match.values[len(args) :])
             return match.overload.invoke(receiver, match.values)
         if self.role == "operator" and not _is_read_only(receiver, self.overloads):
             return NotImplemented
         raise self.mismatch(receiver, args, kwargs)
+
+    def check(self, /, *args: Any) -> None:
+        """Raise the error for arguments that do not fit, if these do not."""
+        receiver, args = (None, args) if self.role == "function" else (args[0], args[1:])
+        if self.choose(receiver, args, {}) is None:
+            raise self.mismatch(receiver, args, {}) from None
+
+    def match(self, receiver: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Match | None:
+        """As `choose`, but it remembers the choice for arguments whose kinds say all that ranks depend on."""
+        kinds = (_kind_of(receiver), *map(_kind_of, args))
+        if kwargs or None in kinds:
+            return self.choose(receiver, args, kwargs)
+        if (chosen := self._chosen.get(kinds)) is not None:
+            return Match(chosen.overload, [*args, *chosen.values], chosen.ranks, chosen.preference)
+        match = self.choose(receiver, args, kwargs)
+        if match is not None and not match.overload.variadic:
+            self._chosen[kinds] = match._replace(values=match.values[len(args) :])
+        return match
 
     def choose(self, receiver: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Match | None:
         """The overload that is no worse than any other in every argument, as in C++."""
@@ -61,14 +68,6 @@ class Function:
         if len(matches) > 1:
             matches = self._best(matches, args, kwargs)
         return matches[0] if matches and not matches[0].overload.deleted else None
-
-    def _is_sure(self, match: Match, args: Sequence[Any]) -> bool:
-        """Whether all arguments of these shapes are passed just so."""
-        if len(match.values) < len(args) or any(a is not b for a, b in zip(args, match.values, strict=False)):
-            return False
-        if any(value is not OMITTED for value in match.values[len(args) :]) or not is_usable(args):
-            return False
-        return all(self.shapes.of(value).is_sure_of(rank) for value, rank in zip(args, match.ranks, strict=False))
 
     def _best(self, matches: list[Match], args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Match]:
         in_range = [match for match in matches if max(match.ranks, default=0) < OUT_OF_RANGE]
@@ -91,6 +90,19 @@ class Function:
         if any(overload.this and overload.this.rank(receiver) is None for overload in overloads):
             args = (receiver, *args)
         return TypeError(f"{self.name}({_described(args, kwargs)}) matches none of:{_listed(overloads)}")
+
+
+def _kind_of(value: Any) -> object:
+    """What is the same for all values that every wire ranks alike, or None where the contents matter."""
+    kind = type(value)
+    if kind is int:
+        return value.bit_length() if value >= 0 else ~(~value).bit_length()
+    if kind in (float, bool, NoneType) or (kind is str and len(value) != 1):
+        return kind
+    is_bound = isinstance(value, Pointer) and getattr(value._cxx, "python", None) is kind
+    if is_bound and not hasattr(kind, "__len__") and not hasattr(kind, "_cxx_optional"):
+        return kind, getattr(value, "_cxx_flags", 0) & READ_ONLY
+    return None
 
 
 def _match(overload: Overload, receiver: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Match | None:

@@ -1,119 +1,54 @@
-"""Loading a shim, and lending it the few functions of the interpreter that it needs."""
+"""A loaded shim, and its thunks."""
 
 from __future__ import annotations
 
-import atexit
-import ctypes
-import os
-import struct
-import time
-from collections.abc import Callable
-from functools import cache
-from typing import Any
-
-from cxxmirror._call.slots import pack
+from cxxmirror._abi import RETURNS
 from cxxmirror._core.backend import IS_NATIVE
+from cxxmirror._core.lazy import Lazy
 
-Thunk = Callable[[bytes], Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
-# The order of `struct Host` in core.hpp. All are in Python's stable ABI.
-_FUNCTIONS = (
-    "PyLong_FromLongLong",
-    "PyLong_FromUnsignedLongLong",
-    "PyFloat_FromDouble",
-    "PyBool_FromLong",
-    "PyUnicode_DecodeUTF8",
-    "PyBytes_FromStringAndSize",
-    "PyList_New",
-    "PyList_SetItem",
-    "PyList_Append",
-    "PyTuple_New",
-    "PyTuple_SetItem",
-    "PyTuple_GetItem",
-    "PyLong_AsUnsignedLongLongMask",
-    "PyObject_CallObject",
-    "Py_IncRef",
-    "Py_DecRef",
-    "PyEval_SaveThread",
-    "PyEval_RestoreThread",
-    "PyGILState_Ensure",
-    "PyGILState_Release",
-    "PyGILState_GetThisThreadState",
-    "Py_IsInitialized",
-    "PyErr_Fetch",
-    "PyErr_Restore",
-    "PyErr_WriteUnraisable",
-)
-_EXIT_GRACE_SECONDS = 2.0
-_pack_address = struct.Struct("L").pack  # the native long is the quickest to pack
-
-# How a thunk's scalar is read, by the code that a converter gives as `returns`.
-_RESULT_TYPES: dict[str, Any] = {
-    "": None,
-    "?": ctypes.c_bool,
-    "q": ctypes.c_int64,
-    "Q": ctypes.c_uint64,
-    "d": ctypes.c_double,
-    "O": ctypes.py_object,
-}
-
-
-class _Gate(ctypes.Structure):
-    _fields_ = (("closed", ctypes.c_int), ("entered", ctypes.c_int))
-
-
-def _immortal(value: object) -> int:
-    """The address of something that C++ may use for as long as the process lasts."""
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(value))
-    return id(value)
-
-
-@cache
-def _host() -> ctypes.Array[ctypes.c_void_p]:
-    gate = _Gate()
-    _immortal(gate)
-    atexit.register(_close, gate)
-    os.register_at_fork(after_in_child=lambda: setattr(gate, "entered", 0))
-    functions = [ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p) for name in _FUNCTIONS]
-    fields = (*functions, None, ctypes.addressof(gate), id(None), None)
-    return (ctypes.c_void_p * len(fields))(*fields)
-
-
-def _close(gate: _Gate) -> None:
-    """Keep C++'s own threads out of Python from now on, and let those that are inside finish."""
-    gate.closed = 1
-    deadline = time.monotonic() + _EXIT_GRACE_SECONDS
-    while gate.entered > 0 and time.monotonic() < deadline:
-        time.sleep(0.001)
+    Thunk = Callable[[bytes], Any]
 
 
 class Shim:
-    """A loaded shim. Thunks are entered with the GIL: each releases it, and sets a Python error, by itself."""
+    """Thunks are entered with the GIL: each releases it, and sets a Python error, by itself.
+
+    `shim.int64.name` is the ctypes function of that name, with that result. `_abi.RETURNS` lists the results.
+    """
+
+    void: Any
+    uint64: Any
 
     def __init__(self, path: str) -> None:
-        self._binary = ctypes.PyDLL(path)
+        from cxxmirror._call import host
+
+        self._binary = host.load(path)
+        for returns, name in RETURNS.items():
+            setattr(self, name, Lazy(lambda symbol, returns=returns: self.thunk(symbol, returns)))  # type: ignore[misc]
 
     def attach(self, raise_error: Callable[..., object]) -> None:
-        self.thunk("cxxmirror_attach", "")(pack([ctypes.addressof(_host()), _immortal(raise_error)]))
+        """Lend the shim the interpreter's functions, and the one that raises its exceptions."""
+        from cxxmirror._call import host
+
+        host.attach(self._binary, raise_error)
         self.release = self.destructor("cxxmirror_release")
 
     def thunk(self, symbol: str, returns: str = "Q") -> Thunk:
-        function = self._binary[symbol]
-        function.restype = _RESULT_TYPES[returns]
-        return function
+        from cxxmirror._call import host
+
+        return host.thunk(self._binary, symbol, returns)
 
     def destructor(self, symbol: str) -> Callable[[int], object]:
+        from cxxmirror._call import host
+
         if IS_NATIVE:
+            import ctypes
+
             from cxxmirror import _native
 
-            return _native.Destructor(thunk_address(self.thunk(symbol, "")))
-        return _destructor(self.thunk(symbol, ""))
-
-
-def thunk_address(thunk: Any) -> int:
-    return ctypes.c_size_t.from_address(ctypes.addressof(thunk)).value
-
-
-def _destructor(thunk: Thunk, pack: Callable[[int], bytes] = _pack_address) -> Callable[[int], object]:
-    """It uses no globals, since it may run while modules are torn down."""
-    return lambda address: thunk(pack(address))
+            return _native.Destructor(ctypes.cast(self.thunk(symbol, ""), ctypes.c_void_p).value)  # type: ignore[arg-type]
+        return host.destructor(self.thunk(symbol, ""))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import threading
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from cxxmirror._call.threads import thread
 from cxxmirror._call.transfer import pinned
 from cxxmirror._call.upcalls import Signature
 from cxxmirror._core.ownership import arm, disarm, holding, is_alive
@@ -16,14 +16,6 @@ from cxxmirror._pointer.pointer import Pointer
 _DESTROYED = -1  # the index with which the C++ half reports its end
 
 instances: dict[int, Director] = {}
-
-
-class _Thread(threading.local):
-    # The override that asked for its base's version, through `super()` or the class.
-    bypassed: tuple[object, str] | None = None
-
-
-thread = _Thread()
 
 
 def is_overridden(python: type, name: str) -> bool:

@@ -2,25 +2,16 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from cxxmirror._call.converter import Converter, Void
 from cxxmirror._call.frame import Frame, keep_all
+from cxxmirror._call.threads import thread
 from cxxmirror._call.transfer import Handover
-from cxxmirror._call.wire.base import Converter, Void
-from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.ownership import UNOWNED, holding, keep
 from cxxmirror._core.state import DEAD, Owner
-
-
-class _Thread(threading.local):
-    # Set during a call whose callbacks get objects that last as long as its receiver and arguments.
-    lenders: Sequence[object] = ()
-
-
-thread = _Thread()
 
 
 class _Reply(int):
@@ -95,12 +86,3 @@ class Callback:
 
     def __call__(self, index: int, *raw: Any) -> int:
         return self.signature.call(self.function, raw, self.keeper)
-
-
-def target_for(director: Any) -> object:
-    """What the C++ half of an instance of a Python subclass should call: its director, or a quicker stand-in."""
-    if not IS_NATIVE:
-        return director
-    from cxxmirror._package.route_lifts import overrides_of
-
-    return overrides_of(director)

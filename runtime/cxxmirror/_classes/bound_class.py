@@ -3,42 +3,35 @@
 from __future__ import annotations
 
 import sys
-import threading
-from collections.abc import Callable
-from functools import cached_property, partial
-from operator import methodcaller
-from typing import TYPE_CHECKING, Any
 
-from cxxmirror._call.frame import Frame
-from cxxmirror._call.function import Function
-from cxxmirror._call.overload import Table
-from cxxmirror._call.sharing import holder_of
-from cxxmirror._call.shim import Thunk
-from cxxmirror._call.slots import pack, pack_one, read_slot
-from cxxmirror._classes.constructor import Constructor
 from cxxmirror._core.layout import Layout
+from cxxmirror._core.lazy import cached
 from cxxmirror._core.ownership import attach
 from cxxmirror._core.state import OBJECT, OWNING, VIEW, Owner
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cxxmirror._package.library import Library
+    from collections.abc import Callable, Mapping
+    from typing import Any
+
+    from cxxmirror._call.frame import Frame
+    from cxxmirror._call.protocols import Destroy, PartInfo
+    from cxxmirror._call.shim import Thunk
+    from cxxmirror._classes.constructor import Constructor
 
 
-class _Thread(threading.local):
-    # The value whose converting constructor is being chosen.
-    converting: object = object()
-
-
-_thread = _Thread()
+def _slot(value: int) -> bytes:
+    return value.to_bytes(8, sys.byteorder)
 
 
 class BoundClass(Layout):
     python: Any
 
-    def __init__(self, table: Table, library: Library, key: str) -> None:
+    def __init__(self, table: Mapping[str, Any], part: PartInfo, key: str) -> None:
         super().__init__(table["name"], table["size"], trivially_copyable=table.get("trivially copyable", False))
         self.table = table
-        self.library = library
+        self.part = part
+        self.library = part.library
         self.key = key
         self.offsets = table.get("offsets", {})
         self.polymorphic: bool = table.get("polymorphic", False)
@@ -58,37 +51,40 @@ class BoundClass(Layout):
     def blank(self) -> Any:
         return self.python.__new__(self.python)
 
-    @cached_property
-    def destroy(self) -> Callable[[int], object] | None:
+    @cached
+    def destroy(self) -> Destroy | None:
         return self.library.shim.destructor(self.table["delete"]) if "delete" in self.table else None
 
-    @cached_property
-    def sharing(self) -> tuple[Thunk, Callable[[int], object]]:
+    @cached
+    def sharing(self) -> tuple[Thunk, Destroy]:
         return self.library.shim.thunk(self.table.get("share", "cxxmirror_share")), self.library.shim.release
 
-    def adopt(
-        self, wrapper: Any, address: int, frame: Frame, flags: int, destroy: Callable[[int], object] | None = None
-    ) -> Any:
+    def adopt(self, wrapper: Any, address: int, frame: Frame, flags: int, destroy: Destroy | None = None) -> Any:
         """Make a wrapper the owner of a new object."""
         owner = Owner(address, destroy or self.destroy, self.size, VIEW if self.view == "trivial" else OBJECT)
         if self.view:
             frame.lend_to(owner)
         attach(wrapper, address, owner, OWNING | flags)
         if "share" in self.table:
-            holder_of(wrapper)
+            self.share(wrapper)
         return wrapper
 
-    def new_array(self, count: int) -> tuple[int, Callable[[int], object]]:
+    def share(self, wrapper: Any) -> int:
+        from cxxmirror._call.sharing import holder_of
+
+        return holder_of(wrapper)
+
+    def new_array(self, count: int) -> tuple[int, Destroy]:
         if "array" not in self.table:
             raise TypeError(f"{self.name} has no default constructor, so there can be no array of it")
         thunk = self.library.shim.thunk(self.table["array"])
-        address = thunk(pack([0, count]))
-        slots = pack([address, 0])
+        address = thunk(_slot(0) + _slot(count))
+        slots = _slot(address) + _slot(0)
         return address, lambda _: thunk(slots)
 
     # ---- Bases and derived classes ----
 
-    @cached_property
+    @cached
     def _ancestors(self) -> dict[BoundClass, tuple[tuple[Thunk, ...], bool]]:
         """The upcasts that lead to each ancestor, and whether one of them crosses a virtual base."""
         found: dict[BoundClass, tuple[tuple[Thunk, ...], bool]] = {self: ((), False)}
@@ -114,7 +110,7 @@ class BoundClass(Layout):
         path, virtual = derived._ancestors[self]
         base = address
         for upcast in path:
-            base = upcast(pack_one(base))
+            base = upcast(_slot(base))
         if not virtual:
             self.displacements[derived.python] = base - address
         return base
@@ -122,6 +118,8 @@ class BoundClass(Layout):
     def most_derived(self, address: int) -> tuple[BoundClass, int]:
         if not self.polymorphic:
             return self, address
+        from cxxmirror._call.slots import read_slot
+
         table = read_slot(address)
         if table not in self.dynamic_types:
             bound, start = self._search_down(address)
@@ -132,7 +130,7 @@ class BoundClass(Layout):
     def _search_down(self, address: int) -> tuple[BoundClass, int]:
         found = [(self, address)]
         for library, key, symbol in self.library.derived(self.key):
-            start = library.shim.thunk(symbol)(pack_one(address))
+            start = library.shim.thunk(symbol)(_slot(address))
             # dynamic_cast also goes sideways, to a class that does not contain this very object.
             if start and self.address_in(library.bound(key), start) == address:
                 found.append(library.bound(key)._search_down(start))
@@ -155,47 +153,41 @@ class BoundClass(Layout):
 
     # ---- Construction and conversion ----
 
-    @cached_property
+    @cached
     def constructor(self) -> Constructor:
-        return Constructor(self, self.table.get("constructors", ()))
+        from cxxmirror._classes.constructor import Constructor
 
-    @cached_property
-    def implicit(self) -> Function:
-        plain = self.constructor.plain
-        return Function(plain.name, "function", [each for each in plain.overloads if each.table.get("implicit")])
+        return Constructor(self, self.part)
 
-    def implicit_match(self, value: Any) -> Any:
-        # As in C++, one converting constructor does not lead to another. The elements of a container are exempt.
-        outer = _thread.converting
-        if outer is value or not self.implicit.overloads:
-            return None
-        _thread.converting = value
-        try:
-            return self.implicit.choose(None, [value], {})
-        except TypeError:
-            return None
-        finally:
-            _thread.converting = outer
+    @cached
+    def destroy_subclass(self) -> Destroy:
+        return self.library.shim.destructor(self.table["subclass"]["delete"])
+
+    def direct(self, wrapper: Any) -> None:
+        """Make the C++ half of a new instance of a Python subclass call its overrides."""
+        self.constructor.direct(wrapper)
 
     def implicit_rank(self, value: Any) -> int | None:
-        match = self.implicit_match(value)
-        return None if match is None else int(match.ranks[0])
+        return self.constructor.implicit_rank(value)
 
     def convert_implicitly(self, value: Any) -> Any:
-        return self.constructor.construct(self.implicit_match(value), self.blank())
+        return self.constructor.convert_implicitly(value)
 
     def foreign_conversion(self, python: type) -> Callable[[Any], Any] | None:
         """How the preset turns an object of another class into this one. No module is imported to find out."""
         holder = getattr(python, "_cxx", None)
         if isinstance(holder, BoundClass) and "holds" in holder.table:
             held = holder.library.find(holder.table["holds"])
-            return methodcaller("access") if self.steps_from(held) is not None else None
+            return _access if self.steps_from(held) is not None else None
         for module, name, key, method in self.table.get("accepts", ()):
             foreign = getattr(sys.modules.get(module), name, None) if module else self.library.find(name)
             if foreign is not None and issubclass(python, foreign):
-                return partial(_convert, self.library, key, method)
+                return self._conversion(key, method)
         return None
 
+    def _conversion(self, key: str, method: str) -> Callable[[Any], Any]:
+        return lambda value: getattr(self.library.find(key), method)(value)
 
-def _convert(library: Library, key: str, method: str, value: Any) -> Any:
-    return getattr(library.find(key), method)(value)
+
+def _access(holder: Any) -> Any:
+    return holder.access()

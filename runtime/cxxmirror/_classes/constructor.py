@@ -2,57 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import threading
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from cxxmirror._call.frame import Frame
 from cxxmirror._call.function import Function, Match
-from cxxmirror._call.overload import Overload, Table
 from cxxmirror._call.slots import address_of, pack
 from cxxmirror._call.subclassing import Director, Virtual, is_overridden
-from cxxmirror._call.upcalls import target_for
-from cxxmirror._call.wire.base import Converter
-from cxxmirror._core.ownership import UNOWNED, disarm, keep
-from cxxmirror._pointer.pointer import Pointer, allocate_array, cast_into
+from cxxmirror._call.upcalls import Signature
+from cxxmirror._pointer.casts import cast_into
+from cxxmirror._pointer.memory import allocate_array
+from cxxmirror._pointer.pointer import Pointer
 
 if TYPE_CHECKING:
-    from cxxmirror._classes.bound_class import BoundClass
+    from cxxmirror._call.protocols import ClassInfo, PartInfo
 
 
-class _Into(Converter):
-    """Lifts a new object into the wrapper that `__init__` was given."""
+class _Thread(threading.local):
+    # The value whose converting constructor is being chosen.
+    converting: object = object()
 
-    def __init__(self, bound: BoundClass, wrapper: Pointer, destroy: Callable[[int], object] | None) -> None:
-        self._bound = bound
-        self._wrapper = wrapper
-        self._destroy = destroy
 
-    def lift(self, raw: int, frame: Frame) -> Any:
-        return self._bound.adopt(self._wrapper, raw, frame, 0, self._destroy)
+_thread = _Thread()
 
 
 class Constructor:
-    def __init__(self, bound: BoundClass, tables: Sequence[Table]) -> None:
-        self.bound = bound
-        self._tables = tables
-        self._subclass: Table | None = bound.table.get("subclass")
-        self.plain = self._function("thunks")
+    """The body of each overload takes the wrapper to fill in, and then the arguments."""
 
-    def _function(self, thunks: str) -> Function:
-        overloads = [Overload(table, self.bound.library, thunks) for table in self._tables if thunks in table]
-        return Function(self.bound.python.__qualname__, "function", overloads)
+    def __init__(self, bound: ClassInfo, part: PartInfo) -> None:
+        self.bound = bound
+        self._part = part
+        self._subclass: Mapping[str, Any] | None = bound.table.get("subclass")
+        self.plain = self._function("overloads")
+
+    def _function(self, overloads: str) -> Function:
+        call = self.bound.table.get("constructor")
+        return Function(
+            self.bound.python.__qualname__, "function", self._part.overloads(call, overloads) if call else ()
+        )
 
     @cached_property
     def _for_subclasses(self) -> Function:
-        return self._function("subclass thunks")
+        return self._function("subclass_overloads")
 
     @cached_property
     def _virtuals(self) -> dict[int, Virtual]:
         assert self._subclass is not None
-        signature = self.bound.library.converters.signature
-        methods = self._subclass["methods"]
-        return {index: Virtual(names, pure, signature(*types)) for index, names, pure, *types in methods}
+        virtuals = {}
+        for index, names, pure, *wires in self._subclass["methods"]:
+            result, *arguments = (getattr(self._part.wires, name) for name in wires)
+            virtuals[index] = Virtual(names, pure, Signature(result, tuple(arguments)))
+        return virtuals
 
     def __call__(self, wrapper: Pointer, /, *args: Any, **kwargs: Any) -> None:
         bound = self.bound
@@ -60,31 +61,25 @@ class Constructor:
             raise TypeError(f"a {type(wrapper).__qualname__} cannot also be initialised as a {self.plain.name}")
         subclassed = self._subclass is not None and type(wrapper) is not bound.python
         function = self._for_subclasses if subclassed else self.plain
-        match = function.choose(None, args, kwargs)
+        match = function.match(None, args, kwargs)
         if match is None:
             self._without_constructor(function, wrapper, args, kwargs)
-        elif subclassed:
-            self._construct_subclass(match, wrapper)
-        else:
-            self.construct(match, wrapper)
+            return
+        if subclassed:
+            self._refuse_sealed_overrides(type(wrapper))
+        match.overload.body(wrapper, *match.values)
 
-    def construct(self, match: Match, wrapper: Pointer) -> Any:
-        match.overload.invoke(None, match.values, _Into(self.bound, wrapper, None))
-        if match.overload.table.get("unowned"):
-            disarm(wrapper._cxx_owner)
-            keep(UNOWNED, wrapper._cxx_owner)
-        return wrapper
-
-    def _construct_subclass(self, match: Match, wrapper: Pointer) -> None:
+    def _refuse_sealed_overrides(self, python: type) -> None:
         assert self._subclass is not None
         for name in self._subclass["sealed"]:
-            if is_overridden(type(wrapper), name) and not hasattr(self.bound.python, name):
+            if is_overridden(python, name) and not hasattr(self.bound.python, name):
                 raise TypeError(f"{name} is private to {self.bound.name}, so C++ would never call this override")
-        shim = self.bound.library.shim
-        match.overload.invoke(None, match.values, _Into(self.bound, wrapper, shim.destructor(self._subclass["delete"])))
+
+    def direct(self, wrapper: Pointer) -> None:
+        assert self._subclass is not None
         director = Director(wrapper, self._virtuals)
-        target, mask = target_for(director), director.mask()
-        shim.thunk(self._subclass["attach"], "")(pack([wrapper._cxx_address, id(target), address_of(mask)]))
+        attach, mask = getattr(self._part.library.shim.void, self._subclass["attach"]), director.mask()
+        attach(pack([wrapper._cxx_address, id(director), address_of(mask)]))
 
     def _without_constructor(
         self, function: Function, wrapper: Pointer, args: Sequence[Any], kwargs: Mapping[str, Any]
@@ -105,3 +100,34 @@ class Constructor:
             raise function.mismatch(None, args, kwargs)
         cure = ": subclass it in Python" if self._subclass is not None else ""
         raise TypeError(f"{self.bound.name} is abstract or has no constructor that Python can call{cure}")
+
+    # ---- Converting constructors ----
+
+    @cached_property
+    def _implicit(self) -> Function:
+        return Function(
+            self.plain.name, "function", [each for each in self.plain.overloads if "implicit" in each.table]
+        )
+
+    def _implicit_match(self, value: Any) -> Match | None:
+        # As in C++, one converting constructor does not lead to another. The elements of a container are exempt.
+        outer = _thread.converting
+        if outer is value or not self._implicit.overloads:
+            return None
+        _thread.converting = value
+        try:
+            return self._implicit.choose(None, [value], {})
+        except TypeError:
+            return None
+        finally:
+            _thread.converting = outer
+
+    def implicit_rank(self, value: Any) -> int | None:
+        match = self._implicit_match(value)
+        return None if match is None else match.ranks[0]
+
+    def convert_implicitly(self, value: Any) -> Any:
+        match, wrapper = self._implicit_match(value), self.bound.blank()
+        assert match is not None
+        match.overload.body(wrapper, *match.values)
+        return wrapper

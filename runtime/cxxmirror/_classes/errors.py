@@ -13,10 +13,9 @@ from cxxmirror._core.ownership import attach
 from cxxmirror._core.state import HELD, READ_ONLY, Owner
 
 if TYPE_CHECKING:
-    from cxxmirror._classes.bound_class import BoundClass
-    from cxxmirror._package.library import Library
+    from cxxmirror._call.protocols import ClassInfo, Resolver
 
-    Rule = tuple[Library, dict[str, Any]]
+    Rule = tuple[Resolver, dict[str, Any]]
 
 
 _NO_MESSAGE = "unknown exception"  # as the shim words it
@@ -48,9 +47,10 @@ class BoundError(Exception):
 class Translator:
     """Called by the shim, inside its handler, to raise what stands for the C++ exception."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Resolver, types: dict[str, tuple[str, Rule | ClassInfo | None]]) -> None:
         self._library = library
-        self._types: dict[str, tuple[str, Rule | BoundClass | None]] = {}
+        # What has been found out about each thrown type, by mangled name.
+        self._types = types
 
     def __call__(self, python_class: str, message: str, mangled: str | None, exception: int) -> NoReturn:
         # No local names the error: through its traceback that would be a cycle, which puts off destructors.
@@ -101,7 +101,7 @@ class Translator:
         return None
 
 
-def _hold(exception: int, library: Library) -> Owner:
+def _hold(exception: int, library: Resolver) -> Owner:
     holder = library.shim.thunk("cxxmirror_hold_exception")(pack_one(exception))
     return Owner(holder, library.shim.release, 0, HELD)
 

@@ -1,52 +1,44 @@
-"""Builds converters from the specifications in a package's tables: a kind, then its arguments."""
+"""Builds converters for the wires in a package's tables, whose kinds `_abi.WIRES` lists."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from cxxmirror._arrays.scalars import POINTER_TYPES
+from cxxmirror._call.converter import Boxed, Converter, Nothing, Receiver, Void
 from cxxmirror._call.upcalls import Signature
-from cxxmirror._call.wire import base, callables, containers, memory, numbers, objects, streams, text
-from cxxmirror._call.wire.base import Converter
+from cxxmirror._call.wire import callables, codec, containers, memory, numbers, objects, streams, text
+from cxxmirror._codecs import load_codec
 
 if TYPE_CHECKING:
-    from cxxmirror._package.library import Library
+    from cxxmirror._call.protocols import Resolver
 
 Spec = list[Any]
-
-
-def _times() -> Any:
-    return import_module(f"{__name__}.times")
 
 
 class Converters:
     """The converters of one library. Classes are looked up on first use, so that they can load lazily."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Resolver) -> None:
         self._library = library
         self._made: dict[str, Converter] = {}
         make, bound, shim = self.make, self._bound, library.shim
         self._kinds: dict[str, Callable[..., Converter]] = {
-            "void": base.Void,
-            "receiver": base.Receiver,
-            "nothing": base.Nothing,
-            "boxed": lambda inner: base.Boxed(make(inner)),
+            "void": Void,
+            "receiver": Receiver,
+            "nothing": Nothing,
+            "boxed": lambda inner: Boxed(make(inner)),
             "nullptr": memory.NullPointer,
             "bool": numbers.Boolean,
             "int": numbers.Integer,
             "float": numbers.Floating,
             "char": numbers.Character,
             "enum": lambda key, *rest: numbers.Enumeration(partial(library.find, key), *rest),
-            "complex": numbers.Complex,
-            "duration": lambda count, *ratio: _times().Duration(make(count), *ratio),
-            "datetime": lambda since_epoch: _times().DateTime(make(since_epoch)),
             "text": text.Text,
             "cstring": text.CString,
             "lent text": lambda: text.Lent(shim.thunk("cxxmirror_assign_text", "")),
-            "path": text.Path,
             "untyped": memory.Untyped,
             "numbers": lambda element, *rest: memory.Numbers(make(element), *rest),
             "pointers": lambda first, last, reference: memory.Pointers(make(first), make(last), reference),
@@ -71,12 +63,14 @@ class Converters:
             "optional": lambda element: containers.Maybe(make(element), False),
             "nullable": lambda element: containers.Maybe(make(element), True),
             "variant": lambda *alternatives: containers.Variant(*map(make, alternatives)),
+            "in place": lambda spelling, writable, inner: containers.InPlace(spelling, writable, make(inner)),
+            "codec": lambda *spec: codec.Coded(load_codec(*spec), make(spec[2])),
             "native span": lambda key: objects.NativeSpan(bound(key)),
             "owned text": lambda release: text.OwnedText(shim.destructor(release)),
             "owned memory": lambda inner, release: memory.OwnedMemory(make(inner), shim.destructor(release)),
             "stream": streams.Stream,
-            "function": lambda name, *types: callables.FunctionObject(self.signature(*types), name),
-            "function pointer": lambda name, *types: callables.FunctionPointer(self.signature(*types), name, shim),
+            "function": lambda name, *types: callables.FunctionObject(self._signature(*types), name),
+            "function pointer": lambda name, *types: callables.FunctionPointer(self._signature(*types), name, shim),
         }
 
     def _bound(self, key: str) -> Callable[[], Any]:
@@ -88,5 +82,5 @@ class Converters:
             self._made[name] = self._kinds[spec[0]](*spec[1:])
         return self._made[name]
 
-    def signature(self, result: Spec, *arguments: Spec) -> Signature:
+    def _signature(self, result: Spec, *arguments: Spec) -> Signature:
         return Signature(self.make(result), tuple(map(self.make, arguments)))

@@ -6,11 +6,12 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
+from cxxmirror._abi import EXACT
+from cxxmirror._call.converter import Converter
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.shim import Shim
 from cxxmirror._call.slots import pack_one
 from cxxmirror._call.upcalls import Callback, Signature
-from cxxmirror._call.wire.base import EXACT, Converter
 from cxxmirror._call.wire.memory import hold_pointer
 from cxxmirror._pointer.pointer import Pointer
 

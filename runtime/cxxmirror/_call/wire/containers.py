@@ -6,12 +6,14 @@ import struct
 from collections import abc
 from typing import Any
 
+from cxxmirror._abi import DUCK, EXACT, IMPLICIT, PROMOTED
 from cxxmirror._arrays.scalars import POINTER_TYPES
+from cxxmirror._call.converter import Converter, worst
 from cxxmirror._call.frame import Frame
-from cxxmirror._call.wire.base import DUCK, EXACT, IMPLICIT, PROMOTED, Converter, worst
-from cxxmirror._call.wire.memory import hold_view, packed_address, view_of
+from cxxmirror._call.wire.memory import hold_object, hold_view, packed_address, view_of
 from cxxmirror._call.wire.numbers import Floating, Integer
 from cxxmirror._core.ownership import attach
+from cxxmirror._core.state import READ_ONLY
 from cxxmirror._core.values import Optional
 from cxxmirror._pointer.buffers import element_code
 from cxxmirror._pointer.pointer import Pointer
@@ -240,3 +242,31 @@ class Variant(Converter):
 
     def lift(self, raw: tuple[int, Any], frame: Frame) -> Any:
         return self.alternatives[raw[0]].lift(raw[1], frame)
+
+
+class InPlace(Converter):
+    """A container that is already in C++ is passed by address. Any other value is for `converted`."""
+
+    def __init__(self, spelling: str, writable: bool, converted: Converter) -> None:
+        self._spelling = spelling
+        self._writable = writable
+        self._converted = converted
+        self.lends = converted.lends
+
+    def _is_native(self, value: Any) -> bool:
+        return isinstance(value, Pointer) and value._cxx.name == self._spelling
+
+    def rank(self, value: Any) -> int | None:
+        if not self._is_native(value):
+            return self._converted.rank(value)
+        if not self._writable:
+            return EXACT + 1
+        return None if getattr(value, "_cxx_flags", 0) & READ_ONLY else EXACT
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        if not self._is_native(value):
+            return frame.record(0, self._converted.lower(value, frame))
+        return frame.record(hold_object(value, frame, writable=self._writable), 0)
+
+    def constant(self, value: Any) -> Any:
+        return self._converted.constant(value)

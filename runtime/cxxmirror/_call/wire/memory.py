@@ -7,10 +7,11 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
+from cxxmirror._abi import DUCK, EXACT, PROMOTED
 from cxxmirror._arrays.scalars import POINTER_TYPES, REFERENCE_TYPES, PointerPointer
+from cxxmirror._call.converter import Converter, worst
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.slots import address_of
-from cxxmirror._call.wire.base import DUCK, EXACT, PROMOTED, Converter, worst
 from cxxmirror._core.ownership import NULL, attach, checked_owner
 from cxxmirror._core.state import BLOCK, OUTSIDE, OWNING, READ_ONLY, SUBCLASSED, Owner
 from cxxmirror._core.values import Out
@@ -39,6 +40,14 @@ def hold_pointer(wrapper: Pointer, frame: Frame, *, writable: bool) -> int:
     if wrapper._cxx_flags & SUBCLASSED:
         frame.held.append(wrapper)
     return wrapper._cxx_address
+
+
+def hold_object(wrapper: Pointer, frame: Frame, *, writable: bool) -> int:
+    """The same for a wrapper that must point at an object."""
+    checked_owner(wrapper)
+    if wrapper._cxx_flags & OUTSIDE:
+        raise IndexError(f"this {type(wrapper).__qualname__} is positioned outside its array")
+    return hold_pointer(wrapper, frame, writable=writable)
 
 
 def view_of(value: Any) -> memoryview | None:
@@ -73,7 +82,6 @@ def available_bytes(value: Any) -> int | None:
 class _Memory(Converter):
     """A result is borrowed as a `python`, with `result_extent`."""
 
-    returns = "Q"
     lends = True
     const: Constness
     python: Any = Pointer
@@ -112,8 +120,6 @@ class Untyped(_Memory):
 
 class OwnedMemory(Converter):
     """Numbers or bytes that the caller must release."""
-
-    returns = "Q"
 
     def __init__(self, borrowed: Converter, release: Callable[[int], object]) -> None:
         self._borrowed = borrowed
@@ -203,7 +209,7 @@ class Numbers(_Memory):
             raise ValueError(f"C++ needs {self.extent} elements, but an Out has one")
         cell = self._array([self.element.constant(0) if out.value is None else out.value], frame)
 
-        def read_back() -> None:
+        def read_back(frame: Frame) -> None:
             raw = ctypes.c_longdouble.from_buffer(cell).value if self.storage == "g" else None
             out.value = self.element.lift(struct.unpack("=" + self.storage, cell)[0] if raw is None else raw, frame)
 
@@ -214,8 +220,6 @@ class Numbers(_Memory):
 
 class Pointers(Converter):
     """`T**` and `T*&`: an `Out`, a list of what `T*` takes, or a `PointerPointer`. `result` lifts what C++ wrote."""
-
-    returns = "Q"
 
     def __init__(self, element: Converter, result: Converter, reference: bool) -> None:
         self.element = element
@@ -245,7 +249,7 @@ class Pointers(Converter):
         cells = (ctypes.c_uint64 * (len(items) + 1))(*(self.element.lower(item, frame) for item in items))
         if isinstance(value, Out):
             frame.records.append(cells)
-            frame.afterwards.append(lambda: setattr(value, "value", self.result.lift_address(cells[0], frame)))
+            frame.afterwards.append(lambda frame: setattr(value, "value", self.result.lift_address(cells[0], frame)))
         else:
             frame.held.append(cells)
         return ctypes.addressof(cells)
@@ -282,7 +286,7 @@ class Changed(Converter):
             hold_pointer(value, frame, writable=True)
         first = value.value if isinstance(value, Out) else value
         written: list[Any] = []
-        frame.afterwards.append(lambda: self._write_back(value, self.last.lift(written[0], frame)))
+        frame.afterwards.append(lambda frame: self._write_back(value, self.last.lift(written[0], frame)))
         return frame.record(first is not None, 0 if first is None else self.first.lower(first, frame), id(written))
 
     @staticmethod

@@ -1,4 +1,4 @@
-"""Integers, floats, booleans, characters, enums and complex numbers."""
+"""Integers, floats, booleans, characters and enums."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
+from cxxmirror._abi import DUCK, EXACT, OUT_OF_RANGE, PROMOTED
+from cxxmirror._call.converter import Converter
 from cxxmirror._call.enums import ScopedEnum
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.slots import MASK, padded
-from cxxmirror._call.wire.base import DUCK, EXACT, OUT_OF_RANGE, PROMOTED, Converter
 
 # A Python int suits these in the order in which a C++ literal would.
 _INTEGER_ORDER = "iqIQhHbB"
@@ -46,10 +47,8 @@ class Integer(Converter):
 
     def __init__(self, code: str, bits: int | None = None) -> None:
         self.storage = code
-        self.returns = "q" if code.islower() else "Q"
         self.order = _INTEGER_ORDER.index(code)
         if bits is None:
-            self.code = code
             self.low, self.high = integer_range(code)
         else:
             self.low = -(1 << bits - 1) if code.islower() else 0
@@ -65,6 +64,9 @@ class Integer(Converter):
             return None
         return base + self.order if self.low <= operator.index(value) <= self.high else OUT_OF_RANGE
 
+    def take(self, value: Any, frame: Frame) -> int | None:
+        return value & MASK if type(value) is int and self.low <= value <= self.high else super().take(value, frame)
+
     def lower(self, value: Any, frame: Frame) -> int:
         number = operator.index(value)
         if not self.low <= number <= self.high:
@@ -74,14 +76,12 @@ class Integer(Converter):
 
 
 class Floating(Converter):
-    returns = "d"
     direct = True
 
     def __init__(self, code: str) -> None:
         self.storage = code
-        self.code = "f" if code == "f" else "d"
         self.order = "dgf".index(code)
-        self._pack = struct.Struct("=" + padded(self.code)).pack
+        self._pack = struct.Struct("=" + padded("f" if code == "f" else "d")).pack
 
     def rank(self, value: Any) -> int | None:
         if isinstance(value, float):
@@ -97,7 +97,7 @@ class Floating(Converter):
 
 
 class Boolean(Converter):
-    returns = storage = "?"
+    storage = "?"
     direct = True
 
     def rank(self, value: Any) -> int | None:
@@ -115,8 +115,6 @@ class Boolean(Converter):
 
 class Character(Converter):
     """A one-character `str`, or its number. Bytes past ASCII follow `surrogateescape`, as in longer text."""
-
-    returns = "q"
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -159,7 +157,6 @@ class Enumeration(Converter):
         # An enum's bit-field holds its enumerators, whatever the sign of the underlying type.
         self.number = Integer(code if bits is None else code.upper(), bits)
         self.storage = code
-        self.returns = self.number.returns
 
     @cached_property
     def enum(self) -> Any:
@@ -180,23 +177,3 @@ class Enumeration(Converter):
 
     def constant(self, value: Any) -> Any:
         return self.enum(int(value))
-
-
-class Complex(Converter):
-    def __init__(self, code: str) -> None:
-        self.order = "dgf".index(code)
-        self._part = Floating("d")
-
-    def rank(self, value: Any) -> int | None:
-        if isinstance(value, complex):
-            return EXACT + self.order
-        if isinstance(value, int | float) or _is_like(value, "__complex__"):
-            return DUCK + 60 + self.order
-        return None
-
-    def lower(self, value: Any, frame: Frame) -> int:
-        number = complex(value)
-        return frame.record(self._part.lower(number.real, frame), self._part.lower(number.imag, frame))
-
-    def lift(self, raw: tuple[float, float], frame: Frame) -> complex:
-        return complex(*raw)

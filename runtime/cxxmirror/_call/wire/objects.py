@@ -7,24 +7,24 @@ from ctypes import string_at
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from cxxmirror._abi import EXACT, FOREIGN, IMPLICIT, MOVED, PROMOTED
+from cxxmirror._call.converter import Converter
 from cxxmirror._call.frame import Frame, keep_all, owners_among
 from cxxmirror._call.sharing import holder_of, unshare
 from cxxmirror._call.subclassing import instance_at, reclaim
-from cxxmirror._call.wire.base import EXACT, FOREIGN, IMPLICIT, MOVED, PROMOTED, Converter
-from cxxmirror._call.wire.memory import Constness, flags_for, hold_pointer, packed_address
+from cxxmirror._call.wire.memory import Constness, flags_for, hold_object, hold_pointer, packed_address
 from cxxmirror._core.ownership import attach, checked_owner, is_alive, kept_by
 from cxxmirror._core.state import HELD, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
 from cxxmirror._pointer.pointer import Pointer, known_bytes
 
 if TYPE_CHECKING:
-    from cxxmirror._classes.bound_class import BoundClass
+    from cxxmirror._call.protocols import ClassInfo
 
-Find = Callable[[], "BoundClass"]
+Find = Callable[[], "ClassInfo"]
 _STEP = 4  # the rank of one step from a class to its base; the ways of passing one class rank in between
 
 
 class _ClassConverter(Converter):
-    returns = "Q"
     nullable = True
     writable = False
     order = 0
@@ -33,7 +33,7 @@ class _ClassConverter(Converter):
         self._find = find
 
     @cached_property
-    def target(self) -> BoundClass:
+    def target(self) -> ClassInfo:
         return self._find()
 
     def rank(self, value: Any) -> int | None:
@@ -47,11 +47,7 @@ class _ClassConverter(Converter):
     def lower(self, value: Any, frame: Frame) -> int:
         if value is None:
             return 0
-        if not self.nullable:
-            checked_owner(value)
-            if value._cxx_flags & OUTSIDE:
-                raise IndexError(f"this {type(value).__qualname__} is positioned outside its array")
-        address = hold_pointer(value, frame, writable=self.writable)
+        address = (hold_pointer if self.nullable else hold_object)(value, frame, writable=self.writable)
         return address and self.target.address_in(value._cxx, address)
 
 
@@ -106,7 +102,7 @@ class Reference(_ClassConverter):
         return attach(bound.blank(), address, frame.lender(address), flags)
 
     @staticmethod
-    def _is_same(wrapper: Pointer, bound: BoundClass, address: int, flags: int) -> bool:
+    def _is_same(wrapper: Pointer, bound: ClassInfo, address: int, flags: int) -> bool:
         return (
             wrapper._cxx_address == address
             and isinstance(wrapper, bound.python)
@@ -124,6 +120,13 @@ class This(_ClassConverter):
         super().__init__(find)
         self.writable = mode != "const"
         self.order = {"mutable": 0, "const": 1, "rvalue": 2}[mode]
+
+    def take(self, value: Any, frame: Frame) -> int | None:
+        if type(value) is not self.target.python or getattr(value, "_cxx_flags", OUTSIDE) & ~OWNING:
+            return super().take(value, frame)
+        frame.held.append(checked_owner(value))
+        address: int = value._cxx_address
+        return address
 
 
 class Moved(Reference):
@@ -232,7 +235,6 @@ def _is_inside_its_owner(wrapper: Pointer) -> bool:
 
 
 class Shared(_ClassConverter):
-    returns = "O"
     order = 3
 
     def __init__(self, find: Find, const: bool, release: Callable[[int], object]) -> None:
@@ -302,8 +304,6 @@ class HeldArray(Converter):
 
 class Holder(Converter):
     """A heap value of the shim's own, such as an iterator's place. It borrows from the call's sources."""
-
-    returns = "Q"
 
     def __init__(self, release: Callable[[int], object]) -> None:
         self.release = release

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from cxxmirror._abi import DUCK
+from cxxmirror._call.converter import Converter, Void
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.upcalls import Callback, Signature
-from cxxmirror._call.wire.base import DUCK, Converter, Void
 from cxxmirror._call.wire.text import Text
 
 _BLOCK = 8192

@@ -1,17 +1,17 @@
-"""Strings, C strings and paths."""
+"""Strings and C strings."""
 
 from __future__ import annotations
 
 import ctypes
-import os
 from collections.abc import Callable
 from itertools import count
 from typing import Any
 
+from cxxmirror._abi import EXACT
+from cxxmirror._call.converter import Converter
 from cxxmirror._call.frame import Frame
-from cxxmirror._call.shim import Thunk
+from cxxmirror._call.host import Thunk
 from cxxmirror._call.slots import address_of, pack
-from cxxmirror._call.wire.base import EXACT, PROMOTED, Converter
 from cxxmirror._call.wire.memory import hold_pointer, is_pointer_to
 from cxxmirror._core.ownership import attach
 from cxxmirror._pointer.pointer import Pointer
@@ -87,8 +87,6 @@ class CString(Text):
 class OwnedText(Converter):
     """A C string that the caller must release."""
 
-    returns = "Q"
-
     def __init__(self, release: Callable[[int], object]) -> None:
         self._release = release
 
@@ -135,21 +133,3 @@ class Lent(Converter):
         text = LentText(raw[0])
         text._place, text._assign = attach(Pointer.__new__(Pointer), raw[1], frame.lender(raw[1])), self._assign
         return text
-
-
-class Path(Text):
-    def __init__(self) -> None:
-        from pathlib import Path
-
-        super().__init__(1, 0)
-        self.direct = False
-        self._path = Path
-
-    def rank(self, value: Any) -> int | None:
-        return EXACT if isinstance(value, os.PathLike) else PROMOTED if isinstance(value, str | bytes) else None
-
-    def encode(self, value: Any) -> bytes:
-        return os.fsencode(value)
-
-    def lift(self, raw: str, frame: Frame) -> Any:
-        return self._path(raw)

@@ -1,32 +1,22 @@
-"""What every converter offers, and the scale on which arguments are ranked."""
+"""What every converter offers. A converter runs one wire in Python."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from cxxmirror._call.frame import Frame
-
-# Lower is better. Converters add small amounts to order types of one kind.
-EXACT = 0
-PROMOTED = 100  # an int for a float, a bool for an int
-FOREIGN = 200  # an object that a preset accepts for a class
-DUCK = 300  # something that merely has __index__ or __float__
-MOVED = 500
-IMPLICIT = 1000  # through a converting constructor
-OUT_OF_RANGE = 100_000  # the right type, so the error is OverflowError
+from cxxmirror._abi import EXACT
+from cxxmirror._call.frame import Frame
 
 
 class Converter:
     """Carries one kind of type between Python and a thunk.
 
     `rank` says how well a value fits, or None. Only a value with a rank is given to `lower`, which returns its slot.
-    `lift` takes what the thunk returned, read as `returns` says, or the same thing boxed inside another value.
+    `lift` takes what the thunk returned, or the same thing boxed inside another value.
     """
 
-    returns = "O"
-    # The `struct` code, where `struct` checks all that `rank` would.
-    code = ""
+    # Whether a thunk with this result returns nothing.
+    is_void = False
     # Whether `lift` gives back what it takes.
     direct = False
     # Whether C++ still points into the value after loading it. That matters for a callback's result.
@@ -37,6 +27,10 @@ class Converter:
 
     def lower(self, value: Any, frame: Frame) -> int:
         raise NotImplementedError
+
+    def take(self, value: Any, frame: Frame) -> int | None:
+        """The slot of a value that has not been ranked, or None if it does not fit."""
+        return None if self.rank(value) is None else self.lower(value, frame)
 
     def lift(self, raw: Any, frame: Frame) -> Any:
         return raw
@@ -51,14 +45,14 @@ class Converter:
 
 
 class Void(Converter):
-    returns = ""
+    is_void = True
     direct = True
 
 
 class Receiver(Converter):
     """The result of a setter that returns its object."""
 
-    returns = ""
+    is_void = True
 
     def lift(self, raw: Any, frame: Frame) -> Any:
         return frame.wrappers[0]
@@ -77,11 +71,17 @@ class Nothing(Converter):
 
 
 class Boxed(Converter):
-    """A result that an adapter boxes, although its type could have come back as a scalar."""
+    """A result that the thunk boxes, although its type could have come back as a scalar."""
 
     def __init__(self, inner: Converter) -> None:
         self.inner = inner
         self.direct = inner.direct
+
+    def rank(self, value: Any) -> int | None:
+        return self.inner.rank(value)
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        return self.inner.lower(value, frame)
 
     def lift(self, raw: Any, frame: Frame) -> Any:
         return self.inner.lift(raw, frame)

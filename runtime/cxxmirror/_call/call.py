@@ -1,0 +1,245 @@
+"""One run of a generated wrapper. The wrapper says, line by line, what to convert, to keep and to call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self
+
+from cxxmirror import _abi
+from cxxmirror._call.converter import Converter
+from cxxmirror._call.effects import Effect, apply_effects
+from cxxmirror._call.frame import Frame, keep_all, owners_among
+from cxxmirror._call.shim import Shim
+from cxxmirror._call.slots import pack
+from cxxmirror._call.threads import thread
+from cxxmirror._call.transfer import Handover
+from cxxmirror._call.wire.memory import available_bytes
+from cxxmirror._core.ownership import UNOWNED, checked_owner, disarm, keep
+from cxxmirror._core.state import HELD, READ_ONLY, SUBCLASSED, Owner
+from cxxmirror._core.values import Out
+from cxxmirror._pointer.pointer import Pointer
+
+if TYPE_CHECKING:
+    from cxxmirror._call.protocols import PartInfo
+
+_NO_CONSTANT: Any = object()
+_PREPARING, _IN_CXX, _RETURNED = range(3)
+
+
+class Call(Frame):
+    """Given a part, the name of a call and its arguments, it checks them. Without, they have been ranked already."""
+
+    RESULT = _abi.RESULT
+    HOLDER = _abi.HOLDER
+
+    # Few calls change these.
+    _has_receiver = False
+    _lends = False
+    _bypassed: tuple[object, str] | None = None
+    _scratch: Owner | None = None
+    _outs: tuple[Out[Any], ...] = ()
+    _effects: tuple[Effect, ...] = ()
+    _handovers: tuple[Handover, ...] = ()
+
+    def __init__(self, part: PartInfo | None = None, name: str = "", *given: Any) -> None:
+        Frame.__init__(self)
+        self._unchecked = part and (part, name, given)
+        self._stage = _PREPARING
+        self._slots: list[int] = []
+        # Each value that was lowered, and the range of `held` that it filled.
+        self._lowered: list[tuple[Any, int, int]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None:
+            return
+        if self._stage == _IN_CXX:
+            self._leave_cxx()
+            if vars(error).pop("_cxx_refused", False):
+                self._undo_handovers()
+            else:
+                self._apply_effects(None)
+        elif self._stage == _PREPARING and self._unchecked and isinstance(error, Exception):
+            part, name, given = self._unchecked
+            getattr(part.functions, name).check(*given)
+
+    # ---- Arguments ----
+
+    def scratch(self, shim: Shim) -> Owner:
+        """Storage in C++ for converted arguments, which outlasts the call if a result or an object needs it."""
+        self._scratch = Owner(shim.uint64.cxxmirror_new_scratch(b""), shim.release, 0, HELD)
+        self._slots.append(self._scratch.address)
+        return self._scratch
+
+    def receiver(self, wire: Converter, value: Any, *, detached: bool = False) -> None:
+        """A result may point into the receiver, unless it is `detached`."""
+        slot = wire.take(value, self)
+        if slot is None:
+            raise TypeError("the receiver does not fit")
+        self._slots.append(slot)
+        self._lowered.append((value, 0, 1))
+        self._has_receiver = True
+        self.read_only = bool(value._cxx_flags & READ_ONLY)
+        self.wrappers.append(value)
+        if not detached:
+            self.sources.append(self.held[0])
+
+    def argument(
+        self,
+        wire: Converter,
+        value: Any,
+        *,
+        constant: Any = _NO_CONSTANT,
+        default: Callable[[], Any] | None = None,
+        private: str = "",
+    ) -> None:
+        """Where the value is `...`, C++'s default is a `constant`, or `default` fetches it, or it is `private`."""
+        start = len(self.held)
+        if value is not ...:
+            slot = wire.take(value, self) if self._unchecked else wire.lower(value, self)
+        elif constant is not _NO_CONSTANT:
+            slot = wire.lower(None if constant is None else wire.constant(constant), self)
+        elif default is not None:
+            slot = wire.lower(default(), self)
+        else:
+            raise TypeError(f"the default of '{private}' is private to C++: pass it, or omit all that follow it")
+        if slot is None:
+            raise TypeError("an argument does not fit")
+        self._slots.append(slot)
+        self._lowered.append((value, start, len(self.held)))
+
+    def out(self) -> Out[Any]:
+        """An argument that the caller does not pass, and gets back after the result."""
+        self._outs += (Out(),)
+        return self._outs[-1]
+
+    def check_length(self, name: str, count: Any, data_name: str, data: Any, size: int, signed: bool = False) -> None:
+        """A `signed` count may be negative, which C reads as "up to the NUL"."""
+        if count is ...:
+            return
+        count = int(count)
+        available = len(data) * size if isinstance(data, list | tuple) else available_bytes(data)
+        if count < 0 and not signed:
+            raise IndexError(f"'{name}' is a count, and cannot be {count}")
+        if available is not None and count * size > available:
+            raise IndexError(f"'{name}' is {count}, but '{data_name}' has {available // size} element(s)")
+
+    def require_subclass(self, receiver: Any, signature: str) -> None:
+        if not receiver._cxx_flags & SUBCLASSED:
+            raise TypeError(f"{signature} is protected: only a Python subclass may call it")
+
+    def bypass_override(self, receiver: Any, name: str) -> None:
+        """Reach C++'s version of a virtual method, although the receiver's class may override it."""
+        if receiver._cxx_flags & SUBCLASSED:
+            self._bypassed = (receiver, name)
+
+    def lend_to_callbacks(self) -> None:
+        """What callbacks are given lasts as long as the receiver and the arguments."""
+        self._lends = True
+
+    # ---- Effects ----
+
+    def _held_for(self, source: Any) -> list[object]:
+        if source is self._scratch and source is not None:
+            return [source]
+        return [item for value, start, end in self._lowered if value is source for item in self.held[start:end]]
+
+    def _add_effect(self, kind: str, source: Any, by: Any) -> None:
+        if items := self._held_for(source):
+            self._effects += (Effect(kind, items, by is self.RESULT),)
+
+    def borrow(self, source: Any) -> None:
+        """The result may point into this argument."""
+        self.sources += self._held_for(source)
+        if isinstance(source, Pointer):
+            self.wrappers.append(source)
+
+    def keep(self, source: Any, *, by: Any = None, into: Any = None) -> None:
+        """C++ may store this argument: in the receiver, in a result, or in another argument, which it fills in."""
+        if by is not None:
+            self._add_effect(_abi.KEEP, source, by)
+        elif isinstance(into, Pointer):
+            keep_all(checked_owner(into), self._held_for(source))
+
+    def inherit(self, source: Any, *, by: Any) -> None:
+        """C++ may copy this argument, and with it the pointers that it has stored."""
+        self._add_effect(_abi.INHERIT, source, by)
+
+    def move(self, source: Any, *, by: Any) -> None:
+        self._add_effect(_abi.MOVE, source, by)
+
+    def swap(self, source: Any, *, by: Any) -> None:
+        self._add_effect(_abi.SWAP, source, by)
+
+    def _apply_effects(self, results: list[Any] | None) -> None:
+        first = owners_among(self.held)[:1]
+        apply_effects(self._effects, self._handovers, first if self._has_receiver else [], results, first)
+
+    # ---- Entering C++, and coming back ----
+
+    def slots(self) -> bytes:
+        """The argument of the thunk, which must be called next."""
+        slots = pack(self._slots)
+        if self._scratch is not None:
+            self.sources.append(self._scratch)
+        if self.gifts or self.freed:
+            self._hand_over()
+        if self._lends:
+            self._outer_lenders = thread.lenders
+            thread.lenders = self.sources[:1] or owners_among(self.held)
+        if self._bypassed:
+            thread.bypassed = self._bypassed
+        self._stage = _IN_CXX
+        return slots
+
+    def _hand_over(self) -> None:
+        try:
+            for gift in self.gifts:
+                self._handovers += (Handover(gift),)
+        except ValueError:
+            self._undo_handovers()
+            raise
+        self._handovers += tuple(Handover(wrapper, freed=True) for wrapper in self.freed)
+
+    def _undo_handovers(self) -> None:
+        for handover in self._handovers:
+            handover.undo()
+
+    def _leave_cxx(self) -> None:
+        self._stage = _RETURNED
+        if self._lends:
+            thread.lenders = self._outer_lenders
+        if self._bypassed:
+            thread.bypassed = None
+
+    def result(self, wire: Converter, raw: Any) -> Any:
+        self._leave_cxx()
+        if self.frees_on_success and raw:
+            self._handovers[-1].undo()
+            self._handovers = self._handovers[:-1]
+        return self._finish(wire.lift, raw, wire.is_void)
+
+    def construct(self, wrapper: Any, address: int, *, subclassed: bool = False, unowned: bool = False) -> None:
+        """Make the wrapper that `__init__` was given the owner of a new object."""
+        self._leave_cxx()
+        bound = wrapper._cxx
+        destroy = bound.destroy_subclass if subclassed else None
+        self._finish(lambda raw, frame: bound.adopt(wrapper, raw, frame, 0, destroy), address, False)
+        if subclassed:
+            bound.direct(wrapper)
+        elif unowned:
+            disarm(wrapper._cxx_owner)
+            keep(UNOWNED, wrapper._cxx_owner)
+
+    def _finish(self, lift: Callable[[Any, Frame], Any], raw: Any, is_void: bool) -> Any:
+        value = lift(raw, self)
+        for step in self.afterwards:
+            step(self)
+        if self._outs:
+            results = [*([] if is_void else [value]), *(out.value for out in self._outs)]
+            value = results[0] if len(results) == 1 else tuple(results)
+        if self._effects or self._handovers:
+            self._apply_effects([value, *(each.value for each, _, _ in self._lowered if isinstance(each, Out))])
+        return value

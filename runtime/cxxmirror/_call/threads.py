@@ -1,0 +1,16 @@
+"""What a running call tells the callbacks and overrides that C++ makes on its thread."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+
+
+class _Thread(threading.local):
+    # Set during a call whose callbacks get objects that last as long as its receiver and arguments.
+    lenders: Sequence[object] = ()
+    # The instance, and the name of its override, that asked for the base's version through `super()` or the class.
+    bypassed: tuple[object, str] | None = None
+
+
+thread = _Thread()

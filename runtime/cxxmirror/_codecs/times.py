@@ -1,0 +1,63 @@
+"""Durations and points in time, as a count of ticks."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime, timedelta
+
+from cxxmirror._abi import DUCK, EXACT
+from cxxmirror._codecs import Codec, Form
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+class _Ticks:
+    """Exact arithmetic on ticks of `numerator / denominator` seconds. A whole count is cut towards zero, as in C++."""
+
+    def __init__(self, count: list[Any], numerator: int, denominator: int) -> None:
+        self.floating = count[0] == "float"
+        self.numerator = numerator * 10**6  # in microseconds
+        self.denominator = denominator
+
+    def _count(self, numerator: int, denominator: int) -> int | float:
+        numerator, denominator = numerator * self.denominator, denominator * self.numerator
+        if self.floating:
+            return numerator / denominator
+        return numerator // denominator if numerator >= 0 else -(-numerator // denominator)
+
+    def of_delta(self, delta: timedelta) -> int | float:
+        return self._count(delta // _MICROSECOND, 1)
+
+    def of_seconds(self, seconds: float) -> int | float:
+        """The float counts as the decimal that it was written as, so that 0.3 s is 300 ms and not 299."""
+        digits, _, exponent = repr(float(seconds)).partition("e")
+        whole, _, fraction = digits.partition(".")
+        if not fraction.isdigit() and not exponent:
+            raise ValueError(f"a duration cannot be {seconds} seconds")
+        shift = int(exponent or 0) - len(fraction) + 6
+        return self._count(int(whole + fraction) * 10 ** max(shift, 0), 10 ** max(-shift, 0))
+
+    def delta(self, count: int | float) -> timedelta:
+        numerator, denominator = count.as_integer_ratio()
+        denominator *= self.denominator
+        microseconds, rest = divmod(numerator * self.numerator, denominator)
+        # Half goes to even, as everywhere in `datetime`.
+        return timedelta(0, 0, microseconds + (2 * rest + microseconds % 2 > denominator))
+
+
+def duration(count: list[Any], numerator: int, denominator: int) -> Codec:
+    ticks = _Ticks(count, numerator, denominator)
+    return Codec(Form(timedelta, EXACT, ticks.of_delta), Form(float, DUCK, ticks.of_seconds), from_wire=ticks.delta)
+
+
+def time_point(count: list[Any], numerator: int, denominator: int) -> Codec:
+    """A point on the system's clock. A naive `datetime` is local time, as it is for `timestamp`."""
+    ticks = _Ticks(count, numerator, denominator)
+    return Codec(
+        Form(datetime, EXACT, lambda moment: ticks.of_delta(moment.astimezone(UTC) - _EPOCH)),
+        from_wire=lambda count: _EPOCH + ticks.delta(count),
+    )

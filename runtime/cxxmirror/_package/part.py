@@ -1,0 +1,105 @@
+"""One generated module of wrappers, with its table."""
+
+from __future__ import annotations
+
+import sys
+
+from cxxmirror._classes.bound_class import BoundClass
+from cxxmirror._classes.members import StaticProperty
+from cxxmirror._core.lazy import Lazy
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from cxxmirror._abi import PartTable
+    from cxxmirror._call.overload import Overload
+    from cxxmirror._package.library import Library
+
+
+class Nested:
+    """A class or an enum inside a class, or one of that enum's values. It loads when it is first asked for."""
+
+    def __init__(self, library: Library, key: str, member: str | None) -> None:
+        self._library = library
+        self._key = key
+        self._member = member
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        found = self._library.find(self._key)
+        return found if self._member is None else found[self._member]
+
+
+class Part:
+    """`calls`, `wires` and `shim` are what generated code knows as `_call`, `_wire` and `_shim`.
+
+    `functions` are the calls as Python runs them. On the ctypes back end, `calls` is the same.
+    """
+
+    def __init__(self, module: str) -> None:
+        package, _, name = module.rpartition(".")
+        self.library: Library = sys.modules[package]._library
+        self.table: PartTable = self.library.read(f"{name}.json")
+        if self.table["fingerprint"] != self.library.index["fingerprint"]:
+            raise ImportError(f"{package} was rebuilt after this process imported it")
+        names = vars(sys.modules[module])
+        self._find_body: Callable[[Any], Any] = lambda overload: names.get(overload.get("body", ""))
+        if self.library.index["abi"] == 1:
+            from cxxmirror._package.abi1 import Upgrade
+
+            upgrade = Upgrade(self)
+            self.table, self._find_body = upgrade.table(self.table), upgrade.body
+        self.shim = self.library.shim
+        self.wires = Lazy(lambda name: self.library.converters.make(self.table["wires"][name]))
+        self.functions = Lazy(self._function)
+        self.calls = self.functions
+
+    def runs(self, call: str, *, retry: bool = False, gives: str = "") -> Callable[[Any], Any]:
+        """Declares that a function equals the call whenever its arguments fit, so the accelerator may run that.
+
+        With `retry`, the function also takes over when the call fails before C++ runs.
+        It `gives` its receiver for `self`, and the opposite of the call's result for `not`.
+        """
+        return lambda function: function
+
+    def layout(self, key: str) -> BoundClass:
+        return BoundClass(self.table["classes"][key], self, key)
+
+    def nested(self, key: str, member: str | None = None) -> Any:
+        return Nested(self.library, key, member)
+
+    def find(self, key: str) -> Any:
+        return self.library.find(key)
+
+    def overloads(self, call: str, key: Any = "overloads") -> list[Overload]:
+        from cxxmirror._call.overload import Overload
+
+        tables: Any = self.table["calls"][call].get(key, ())
+        return [Overload(each, self.wires, self._find_body(each)) for each in tables]
+
+    def _function(self, name: str) -> Callable[..., Any]:
+        from cxxmirror._call.function import Function
+
+        call = self.table["calls"][name]
+        if call["role"] == "constructor":
+            return self.library.bound(call["name"]).constructor
+        return Function(call["name"], call["role"], self.overloads(name))
+
+    def finish(self, names: dict[str, Any]) -> None:
+        """Give each definition the name and the module under which users see it."""
+        names["__builtins__"] = self.library.hint_scope
+        for key, identifier in self.table["definitions"].items():
+            definition = names[identifier]
+            if not isinstance(definition, StaticProperty):
+                definition.__module__, definition.__qualname__ = self.library.module_of(key)
+                definition.__name__ = key.rpartition(".")[2]
+            if isinstance(definition, type) and definition.__qualname__ != identifier:
+                _rename_methods(definition, identifier)
+
+
+def _rename_methods(cls: type, identifier: str) -> None:
+    for member in vars(cls).values():
+        function = member.__func__ if isinstance(member, staticmethod) else member
+        if hasattr(function, "__code__") and function.__qualname__.startswith(f"{identifier}."):
+            function.__qualname__ = f"{cls.__qualname__}.{function.__name__}"

@@ -14,6 +14,7 @@ from generator._plan.context.context import Context
 from generator._plan.context.rulebook import Rulebook
 from generator._plan.ir.data import ClassPlan, Definition, Plan, TypeFacts
 from generator._plan.ir.omissions import Entry, Failure, Reason, Unbindable
+from generator._plan.members.bodies import with_bodies
 from generator._plan.members.classes import Classes
 from generator._plan.members.exceptions import error_class, plan_exceptions
 from generator._plan.members.methods import Operand, operands_by_class, unattached
@@ -60,7 +61,7 @@ class Planner:
         _note_unread(context)
         self._check(context)
         return Plan(
-            definitions=tuple(definitions),
+            definitions=with_bodies(definitions),
             namespaces=tuple(namespaces.plans()),
             thunks=tuple(context.thunks.values()),
             trampolines=tuple(context.trampolines),

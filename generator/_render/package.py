@@ -16,6 +16,7 @@ from generator._render.parts import Layout, lay_out
 from generator._render.report import report_table
 from generator._render.shim import Shard
 from generator._render.templates import literal, template
+from generator._render.wire_names import WireNames
 from generator._render.wrappers import PartText
 
 REPORT = "_report.json"
@@ -35,11 +36,14 @@ def render(
     """`parents` has the fingerprint of each package that this one inherits."""
     layout = lay_out(plan)
     files = {"shim/prelude.hpp": prelude, **{f"shim/{each.name}": each.text for each in shards}, "py.typed": ""}
-    part_tables = {part.name: tables.dumped(tables.part_table(part, layout)) for part in layout.parts}
+    wire_names = {part.name: WireNames() for part in layout.parts}
+    part_tables = {
+        part.name: tables.dumped(tables.part_table(part, layout, wire_names[part.name])) for part in layout.parts
+    }
     fingerprint = hashlib.sha256("".join([*files.values(), *part_tables.values()]).encode()).hexdigest()[:16]
     for part in layout.parts:
-        files[f"{part.name}.py"] = PartText(part, layout, stub=False).render()
-        files[f"{part.name}.pyi"] = PartText(part, layout, stub=True).render()
+        files[f"{part.name}.py"] = PartText(part, layout, wire_names[part.name], stub=False).render()
+        files[f"{part.name}.pyi"] = PartText(part, layout, wire_names[part.name], stub=True).render()
         files[f"{part.name}.json"] = (
             part_tables[part.name].replace("{", f'{{\n "fingerprint": "{fingerprint}",', 1) + "\n"
         )

@@ -7,13 +7,14 @@ import keyword
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from generator._plan.ir.bodies import SHIM, WIRES
 from generator._plan.ir.data import ClassPlan, Definition, EnumPlan, Plan
 from generator._plan.names.identifiers import unused
 
 # Up to this many calls a package loads whole. Past it, parts load on first use.
 _CALLS_LOADED_AT_ONCE = 3000
 _CALLS_PER_LAZY_PART = 120
-_MODULE_NAMES = ("annotations", "TYPE_CHECKING", "property", "staticmethod", *keyword.kwlist)
+_MODULE_NAMES = ("annotations", "TYPE_CHECKING", "property", "staticmethod", SHIM, WIRES, *keyword.kwlist)
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ def lay_out(plan: Plan) -> Layout:
     else:
         parts = (Part("_api", plan.definitions),)
     taken = {*dir(builtins), *_MODULE_NAMES}
+    taken |= {body.name for each in plan.definitions if not isinstance(each, EnumPlan) for body in each.private}
     part_of = {definition.key: part.name for part in parts for definition in part.definitions}
     places = {}
     # Classes choose first, since their identifiers show in signatures.

@@ -44,7 +44,8 @@ class Shard:
         return list(self._laid_out(template("shim.cpp.j2").module))
 
     def _laid_out(self, macros: Any) -> Iterator[tuple[str | None, str]]:
-        yield None, macros.head(sorted({each for thunk in self.thunks for each in thunk.includes}))
+        users: list[Thunk | Adapter] = [*self.thunks, *self.adapters]
+        yield None, macros.head(sorted({each for user in users for each in user.includes}))
         yield from ((each.symbol, macros.adapter(each)) for each in self.adapters)
         for trampoline in self.trampolines:
             yield trampoline.symbol, macros.trampoline_head(trampoline)
@@ -90,5 +91,5 @@ def _adapters(plan: Plan, thunks: Sequence[Thunk], trampolines: Sequence[Trampol
     for adapter in reversed(plan.adapters):
         if adapter.symbol in text:
             used.append(adapter)
-            text += f"{adapter.loader} {adapter.boxer}"
+            text += f" {adapter.inner}"
     return tuple(reversed(used))

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from generator._plan.ir.data import ClassPlan, EnumPlan, LayoutPlan, OverloadPlan, ParameterPlan, Plan, TypeFacts
-from generator._plan.ir.effects import Effect, EffectKind, Party
-from generator._plan.ir.wires import Kind, Wire
+from generator._plan.ir.data import (
+    CallPlan,
+    ClassPlan,
+    EnumPlan,
+    LayoutPlan,
+    OverloadPlan,
+    ParameterPlan,
+    Plan,
+    TypeFacts,
+)
 from generator._render.parts import Layout, Part
+from generator._render.wire_names import WireNames
 
 
 def dumped(value: Any, depth: int = 2, indent: str = "") -> str:
@@ -28,61 +36,52 @@ def present(table: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in table.items() if value}
 
 
-def _wire(wire: Wire) -> list[Any]:
-    if wire.kind is not Kind.CODEC:
-        return [wire.kind.value, *(_wire(each) if isinstance(each, Wire) else each for each in wire.arguments)]
-    _, _, name, *rest = wire.listed()
-    names = {"path": ["path"], "complex_number": ["complex", rest[-1]], "duration": ["duration", *rest]}
-    return names.get(name, ["datetime", ["duration", *rest]])
-
-
-def _tie(effect: Effect) -> str:
-    if isinstance(effect.target, int):
-        return "filled" if effect.source is Party.RECEIVER else f"into {effect.target}"
-    if effect.kind is EffectKind.KEEP and effect.target is Party.RESULT:
-        return "result"
-    return "copy" if effect.kind is EffectKind.INHERIT else effect.kind
-
-
-def _parameter(plan: ParameterPlan, position: int, effects: Sequence[Effect]) -> dict[str, Any]:
+def _parameter(plan: ParameterPlan, wire_name: WireNames) -> dict[str, Any]:
     return present(
         {
             "name": plan.name,
-            "type": _wire(plan.wire),
-            "ties": [
-                _tie(each)
-                for each in effects
-                if position == (each.target if each.source is Party.RECEIVER else each.source)
-            ],
+            "wire": wire_name(plan.wire),
             "optional": plan.optional,
             "constant": plan.constant,
-            "default": plan.default and _overload(plan.default),
+            "default": plan.default and _overload(plan.default, wire_name),
             "out": plan.out,
             "counts": plan.counts,
         }
     )
 
 
-def _overload(plan: OverloadPlan) -> dict[str, Any]:
-    thunks = {"thunks": plan.thunks, "subclass thunks": plan.subclass_thunks}
-    parameters = [_parameter(each, position, plan.effects) for position, each in enumerate(plan.parameters)]
-    described = {"signature": plan.signature, "this": plan.this and _wire(plan.this), "parameters": parameters}
-    scratch = "keep" if any(each.source is Party.SCRATCH for each in plan.effects) else "borrow"
+def _overload(plan: OverloadPlan, wire_name: WireNames) -> dict[str, Any]:
+    described = {
+        "signature": plan.signature,
+        "body": plan.body,
+        "this": plan.this and wire_name(plan.this),
+        "parameters": [_parameter(each, wire_name) for each in plan.parameters],
+    }
     return {
         **present(described),
-        "result": _wire(plan.result),
-        **{name: symbols for name, symbols in thunks.items() if symbols is not None},
-        **present(vars(plan.flags) | {"scratch": plan.flags.scratch and scratch}),
+        "result": wire_name(plan.result),
+        "returns": plan.result.returns,
+        "thunks": plan.thunks,
+        **present({"effects": [[each.kind, each.source, each.target] for each in plan.effects], **vars(plan.flags)}),
     }
 
 
-def _layout(plan: LayoutPlan) -> dict[str, Any]:
+def _call(plan: CallPlan, wire_name: WireNames) -> dict[str, Any]:
+    return {
+        "name": plan.name,
+        "role": plan.role,
+        "overloads": [_overload(each, wire_name) for each in plan.overloads],
+        **present({"subclass_overloads": [_overload(each, wire_name) for each in plan.subclass_overloads]}),
+    }
+
+
+def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
     subclass = plan.subclass and {
         "delete": plan.subclass.delete,
         "attach": plan.subclass.attach,
         "sealed": plan.subclass.sealed,
         "methods": [
-            [each.index, each.names, each.pure, *map(_wire, (each.result, *each.arguments))]
+            [each.index, each.names, each.pure, *map(wire_name, (each.result, *each.arguments))]
             for each in plan.subclass.methods
         ],
     }
@@ -102,22 +101,22 @@ def _layout(plan: LayoutPlan) -> dict[str, Any]:
         "holds": plan.holds,
         "javacpp": plan.javacpp,
         "subclass": subclass,
-        "constructors": [*map(_overload, plan.constructors)],
     }
-    return {"name": plan.name, "size": plan.size, **present(optional)}
+    return {"name": plan.name, "size": plan.size, "constructor": plan.constructor, **present(optional)}
 
 
-def part_table(part: Part, layout: Layout) -> dict[str, Any]:
-    calls = [call for each in part.definitions if not isinstance(each, EnumPlan) for call in each.calls]
+def part_table(part: Part, layout: Layout, wire_name: WireNames) -> dict[str, Any]:
+    """An `_abi.PartTable`, but for its fingerprint."""
+    callers = [each for each in part.definitions if not isinstance(each, EnumPlan)]
+    calls = {call.identifier: _call(call, wire_name) for each in callers for call in each.calls}
+    classes = {
+        each.key: _layout(each.layout, wire_name) for each in callers if isinstance(each, ClassPlan) and each.layout
+    }
     return {
         "definitions": {each.key: layout.places[each.key][1] for each in part.definitions},
-        "classes": {
-            each.key: _layout(each.layout) for each in part.definitions if isinstance(each, ClassPlan) and each.layout
-        },
-        "calls": {
-            call.identifier: {"name": call.name, "role": call.role, "overloads": [*map(_overload, call.overloads)]}
-            for call in calls
-        },
+        "classes": classes,
+        "wires": dict(sorted((name, wire.listed()) for wire, name in wire_name.names.items())),
+        "calls": calls,
     }
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from generator._plan.context.catalog import NATIVE
+from generator._plan.ir.bodies import Body
 from generator._plan.ir.data import (
     ClassPlan,
     Definition,
@@ -17,9 +18,11 @@ from generator._plan.ir.data import (
     PySignature,
     Runs,
 )
+from generator._render.bodies import body_lines
 from generator._render.overload_order import narrowest_first
 from generator._render.parts import Layout, Part
 from generator._render.templates import docstring, template
+from generator._render.wire_names import WireNames
 
 _NAMES = re.compile(
     r"`([^`]+)`|(?<![\w.])(bool|bytes|complex|dict|float|int|list|memoryview|object|property|set|staticmethod|str|tuple)\b"
@@ -47,9 +50,10 @@ class _Block:
 
 
 class PartText:
-    def __init__(self, part: Part, layout: Layout, *, stub: bool) -> None:
+    def __init__(self, part: Part, layout: Layout, wire_name: WireNames, *, stub: bool) -> None:
         self._part = part
         self._layout = layout
+        self._wire_name = wire_name
         self._stub = stub
         self._needed: set[str] = set()
         self._hinted: set[str] = set()
@@ -96,6 +100,9 @@ class PartText:
             yield self._class(definition, identifier)
             hybrids = (each for each in definition.methods if self._stub and each.decorator == "_cm.Hybrid")
             yield from (self._hybrid(each, identifier) for each in hybrids)
+        if not self._stub and not isinstance(definition, EnumPlan) and definition.private:
+            functions = (each for body in definition.private for each in self._function(body, (), body.name))
+            yield _Block("", "", (), tuple(functions))
 
     def _hybrid(self, method: PyFunction, owner: str) -> _Block:
         """A checker's overloads are all static or none is, so a name that has both is typed as a callable object."""
@@ -139,9 +146,8 @@ class PartText:
         return f"{attribute.name} = {attribute.value}"
 
     def _function(self, function: PyFunction, hidden: Collection[str], name: str) -> Iterator[_Function]:
-        decorator = (
-            f"{name}.setter" if function.decorator.endswith(".setter") else self._resolved(function.decorator, hidden)
-        )
+        decorator = "property" if self._stub and function.decorator == "_cm.Field" else function.decorator
+        decorator = f"{name}.setter" if decorator.endswith(".setter") else self._resolved(decorator, hidden)
         signatures = function.stubs if self._stub and function.stubs else (function.signature,)
         if len(signatures) > 1:
             signatures = tuple(narrowest_first(signatures, self._layout.depths))
@@ -149,9 +155,12 @@ class PartText:
         if function.runs and not self._stub:
             decorator = "\n@".join(filter(None, (decorator, _runs(function.runs))))
         for signature in signatures:
-            body = function.body if not self._stub else () if signature.doc else ("...",)
+            body = self._lines(function.body) if not self._stub else () if signature.doc else ("...",)
             hint = self._resolved(signature.hint, hidden)
             yield _Function(name, decorator, self._parameters(signature, hidden), hint, signature.doc, body)
+
+    def _lines(self, body: tuple[str, ...] | Body) -> tuple[str, ...]:
+        return tuple(body_lines(body, self._wire_name)) if isinstance(body, Body) else body
 
     def _parameters(self, signature: PySignature, hidden: Collection[str]) -> str:
         texts = []

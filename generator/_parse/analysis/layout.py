@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from generator._model.value_types import INERT
 from generator._parse.clang.cursors import ClangType
 from generator._parse.clang.kinds import INDIRECTIONS, TypeKind
 from generator._parse.scan import standard_library as standard
 
-_VALUE_HOLDERS = frozenset(
+_VALUE_HOLDERS = INERT | frozenset(
     """
-    array basic_string bitset complex deque duration forward_list list map monostate multimap multiset optional
-    pair queue set stack time_point tuple unordered_map unordered_multimap unordered_multiset unordered_set variant
-    vector
+    array basic_string bitset deque forward_list list map monostate multimap multiset optional pair queue set stack
+    tuple unordered_map unordered_multimap unordered_multiset unordered_set variant vector
     """.split()
 )
 _POLICIES = frozenset({"allocator", "char_traits", "equal_to", "greater", "hash", "less", "ratio"})

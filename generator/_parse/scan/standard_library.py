@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from generator._model.value_types import INERT
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import RECORDS, TypeKind
 from generator._parse.scan.index import is_reserved, namespace_of
@@ -45,7 +46,7 @@ _CONTAINER = re.compile(
     r"""
     _*( basic_string(_view)? | char_traits | vector | array | deque | (forward_)?list | (unordered_)?(multi)?(map|set)
     | stack | queue | pair | tuple | optional | nullopt_t | variant | monostate | span | initializer_list | bitset
-    | complex | duration | time_point | ratio | numeric_limits | integral_constant | reference_wrapper | unique_ptr
+    | ratio | numeric_limits | integral_constant | reference_wrapper | unique_ptr
     | default_delete | (new_)?allocator | less | greater | equal_to | hash | (strong|weak|partial)_ordering | unspec
     | (vector|deque|list|optional|variant)_base | bit_reference | \w*iter(ator)?(_base)? )
     """,
@@ -65,6 +66,8 @@ def _standard_name(record: Cursor) -> str:
 
 def is_container(record: Cursor) -> bool:
     name = _standard_name(record)
+    if name in INERT:
+        return True
     return _CONTAINER.fullmatch(name) is not None and re.search("stream|directory|insert", name) is None
 
 

@@ -44,7 +44,7 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
     returned = _returned(call, context)
     passed = _passed(call, returned[1], context)
     signature = call.signature or spelling.signature(function)
-    parameters = [_parameter(call, position, passed, context) for position in range(len(passed))]
+    parameters = _omitted_together([_parameter(call, position, passed, context) for position in range(len(passed))])
     flags = _flags(call, passed, context)
 
     def thunks(expression: Expression) -> dict[int, str]:
@@ -90,6 +90,13 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
         effects=tuple(dict.fromkeys(effect for each in passed for effect in each.lifetime.effects)),
         flags=flags,
     )
+
+
+def _omitted_together(parameters: list[ParameterPlan]) -> list[ParameterPlan]:
+    """Only a shorter thunk has a private default, so the wrapper must not fill in the constants that follow one."""
+    private = (at for at, each in enumerate(parameters) if each.optional and not (each.constant or each.default))
+    first = next(private, len(parameters))
+    return [*parameters[:first], *(replace(each, shown_default="...") for each in parameters[first:])]
 
 
 def _check_preconditions(call: Call, why: Unbindable) -> None:

@@ -1,4 +1,4 @@
-"""Chooses the one converter for a type. A new kind goes here, in the shim's headers and in the runtime."""
+"""Chooses the one converter for a type. A new value type needs no change here: see `value_types`."""
 
 from __future__ import annotations
 
@@ -17,8 +17,9 @@ from generator._model.types import (
     Type,
     VoidType,
 )
+from generator._model.value_types import VALUE_TYPES
 from generator._plan.context.context import Context
-from generator._plan.convert import adapters, callables, containers, memory, objects, scalars
+from generator._plan.convert import adapters, callables, codecs, containers, memory, objects, scalars
 from generator._plan.convert.base import IN, OUT, Conversion, Direction, argument, lent, unsupported
 from generator._plan.ir.omissions import Reason, Unbindable
 from generator._plan.ir.wires import Kind, Wire
@@ -100,6 +101,8 @@ def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Co
     if way.lent and way.const is not True and shape in _STAYS_IN_CPP:
         context.companion(with_const(type, False))
         return objects.by_reference(type, way, way.const, context)
+    if shape in VALUE_TYPES:
+        return codecs.coded(type, VALUE_TYPES[shape], way, context)
     match shape:
         case "string" | "string_view":
             return scalars.text(type, way, shape == "string_view")
@@ -117,14 +120,6 @@ def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Co
             return containers.optional(type, way, context, convert)
         case "nothing":
             return scalars.nothing(type, Kind.NOTHING)
-        case "path":
-            return scalars.path(type, way)
-        case "complex":
-            return scalars.complex_number(type)
-        case "duration":
-            return scalars.duration(type, way)
-        case "time_point":
-            return scalars.time_point(type, way)
         case "function":
             return callables.function_object(type, way, context, convert)
         case "shared" | "unique" if _holds_a_value(type, shape, context):

@@ -34,14 +34,13 @@ def adapted(
         raise BuildError(f"{context.preset.source}: adapter {name} does not compile: {failure.detail}")
     keeps = way.inbound and re.search(r"\bkeep\(", expression) is not None
     context.adapters[symbol] = Adapter(
-        keeps=keeps,
         symbol=symbol,
         type=type.spelling,
-        python_type=seen.spelling,
-        loader=inner.cpp if way.inbound else None,
-        to_cpp=expression if way.inbound else None,
-        boxer=None if way.inbound else inner.cpp,
-        from_cpp=None if way.inbound else expression,
+        inner_type=seen.spelling,
+        inner=inner.cpp,
+        inbound=way.inbound,
+        expression=expression,
+        keeps=keeps,
     )
     return replace(
         inner,

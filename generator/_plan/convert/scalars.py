@@ -81,58 +81,6 @@ def c_string(character: ScalarType, way: Direction) -> Conversion:
     )
 
 
-def path(type: RecordType, way: Direction) -> Conversion:
-    hint = "str | bytes | _t.PathLike[str]" if way.inbound else "_t.Path"
-    return Conversion(
-        cpp=f"cxm::Path<{type.spelling}>",
-        wire=Wire(Kind.CODEC, "paths", "path", Wire(Kind.TEXT, 1, 0)),
-        hint=hint,
-        traits=Trait.BUILT,
-    )
-
-
-def complex_number(type: RecordType) -> Conversion:
-    code = _FLOATING_CODES.get(argument(type, 0).spelling)
-    if code is None:
-        raise unsupported(type)
-    return Conversion(
-        cpp=f"cxm::Complex<{type.spelling}>",
-        wire=Wire(
-            Kind.CODEC,
-            "numbers",
-            "complex_number",
-            Wire(Kind.TUPLE, Wire(Kind.FLOAT, "d"), Wire(Kind.FLOAT, "d")),
-            code,
-        ),
-        hint="complex",
-        traits=Trait.BUILT,
-    )
-
-
-def duration(type: RecordType, way: Direction) -> Conversion:
-    count, period = argument(type, 0), argument(type, 1)
-    if not isinstance(count, ScalarType) or not isinstance(period, RecordType):
-        raise unsupported(type)
-    ratio = tuple(int(str(each).rstrip("LU")) for each in period.arguments)
-    return Conversion(
-        cpp=f"cxm::Duration<{type.spelling}>",
-        wire=Wire(Kind.CODEC, "times", "duration", number(count, way).wire, *ratio),
-        hint="_t.timedelta | float" if way.inbound else "_t.timedelta",
-        traits=Trait.BUILT,
-    )
-
-
-def time_point(type: RecordType, way: Direction) -> Conversion:
-    """Only the system's clock has a known epoch. A point on any other is the time since its own."""
-    since = argument(type, 1)
-    if not isinstance(since, RecordType):
-        raise unsupported(type)
-    plain = replace(duration(since, way), cpp=f"cxm::TimePoint<{type.spelling}>")
-    if argument(type, 0).spelling != "std::chrono::system_clock":
-        return plain
-    return replace(plain, wire=plain.wire.having("name", "time_point"), hint="_t.datetime")
-
-
 def nothing(type: Type, kind: Kind) -> Conversion:
     hint = "cxxmirror.PointerPointer | None" if kind is Kind.NULLPTR else "None"
     return Conversion(cpp=f"cxm::Nothing<{type.spelling}>", wire=Wire(kind), hint=hint)

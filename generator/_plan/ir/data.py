@@ -1,7 +1,7 @@
 """The plan: all that the templates and the tables need.
 
-A *hint* is a Python annotation in which a class of the package is its key in backticks. A *key* is a definition's
-dotted name in the package.
+A *hint* is a Python annotation in which a class of the package is its key in backticks, and one from elsewhere is
+`module:key`. A *key* is a definition's dotted name in the package.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from generator._model.declarations import Constant
+from generator._plan.ir.bodies import Body
 from generator._plan.ir.effects import Effect
 from generator._plan.ir.omissions import Entry
 from generator._plan.ir.wires import Wire
@@ -46,16 +47,20 @@ class Trampoline:
 
 @dataclass(frozen=True, kw_only=True)
 class Adapter:
-    """A converter that the preset defines, on top of `loader` and `boxer`. It `keeps` values in the scratch."""
+    """One direction of a converter that goes by way of `inner_type`, whose own converter is `inner`.
 
-    keeps: bool
+    It `keeps` values in the scratch. An `unboxed` one also gives its inner value, for a thunk to return as a scalar.
+    """
+
     symbol: str
     type: str
-    python_type: str
-    loader: str | None
-    to_cpp: str | None
-    boxer: str | None
-    from_cpp: str | None
+    inner_type: str
+    inner: str
+    inbound: bool
+    expression: str
+    keeps: bool = False
+    unboxed: bool = False
+    includes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,7 +100,7 @@ NO_FLAGS = Flags()
 
 @dataclass(frozen=True, kw_only=True)
 class OverloadPlan:
-    """`thunks` and `subclass_thunks` go by the number of arguments."""
+    """`thunks` and `subclass_thunks` go by the number of arguments. `body` is the private function that runs it."""
 
     signature: str
     doc: str
@@ -107,6 +112,7 @@ class OverloadPlan:
     subclass_thunks: Mapping[int, str] | None = None
     effects: tuple[Effect, ...] = ()
     flags: Flags = NO_FLAGS
+    body: str | None = None
 
     @property
     def deleted(self) -> bool:
@@ -121,6 +127,7 @@ class CallPlan:
     name: str
     role: str
     overloads: tuple[OverloadPlan, ...]
+    subclass_overloads: tuple[OverloadPlan, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -156,7 +163,7 @@ class PyFunction:
 
     name: str
     signature: PySignature
-    body: tuple[str, ...]
+    body: tuple[str, ...] | Body
     decorator: str = ""
     stubs: tuple[PySignature, ...] = ()
     runs: Runs | None = None
@@ -196,6 +203,8 @@ class LayoutPlan:
 
     name: str
     size: int
+    # The identifier of a call.
+    constructor: str
     trivially_copyable: bool = False
     polymorphic: bool = False
     view: str | None = None
@@ -204,7 +213,6 @@ class LayoutPlan:
     share: str | None = None
     bases: tuple[tuple[str, str, bool], ...] = ()
     offsets: Mapping[str, int] = field(default_factory=dict)
-    constructors: tuple[OverloadPlan, ...] = ()
     subclass: SubclassPlan | None = None
     fields: tuple[str, ...] = ()
     # What `inspect.signature` shows of the constructor.
@@ -219,7 +227,7 @@ class LayoutPlan:
 
 @dataclass(frozen=True, kw_only=True)
 class ClassPlan:
-    """`bases` are hints. An exception class has no layout."""
+    """`bases` are hints. An exception class has no layout. `private` functions run the overloads of its calls."""
 
     key: str
     doc: str
@@ -228,6 +236,7 @@ class ClassPlan:
     attributes: tuple[PyAttribute, ...] = ()
     methods: tuple[PyFunction, ...] = ()
     calls: tuple[CallPlan, ...] = ()
+    private: tuple[PyFunction, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -246,6 +255,7 @@ class FunctionPlan:
     functions: tuple[PyFunction, ...]
     calls: tuple[CallPlan, ...]
     variable_hint: str | None = None
+    private: tuple[PyFunction, ...] = ()
 
 
 Definition = ClassPlan | EnumPlan | FunctionPlan

@@ -72,7 +72,7 @@ class Classes:
         array = _attempt(object_thunks.array, type, context) if has_default else None
         is_aggregate = bool(record.traits and record.traits.aggregate and has_default and not context.javacpp)
         fields = fields if is_aggregate else []
-        add_initializer(members, constructors, fields, array is not None)
+        constructor = add_initializer(members, constructors, fields, array is not None)
         initializer = members.functions.pop(0)
         replaced = self._helper_methods(record)
         if "__hash__" in replaced:  # a class that defines __eq__ does not inherit it
@@ -91,7 +91,7 @@ class Classes:
             share=_attempt(object_thunks.share, type, context) if self._is_born_shared(record) else None,
             bases=tuple(self._casts(record)),
             offsets=self._offsets(record),
-            constructors=tuple(constructors),
+            constructor=constructor,
             subclass=subclass.plan if subclass else None,
             fields=tuple(each.name for each in fields),
             signature=None if "__init__" in replaced else usual_signature(facts.key, constructors, fields),
@@ -117,14 +117,14 @@ class Classes:
         members = Members(key, self._context)
         companion = ContainerClass(type, members, self._context)
         companion.add_members()
-        add_initializer(members, (), (), False)
+        constructor = add_initializer(members, (), (), False)
         is_owned = isinstance(type, RecordType) and self._catalog.shape(type) == "function"
         delete = _attempt(object_thunks.delete, type, self._context) if is_owned else None
         return ClassPlan(
             key=key,
             doc=type.spelling,
             bases=(*filter(None, [companion.base()]), "_cm.Object"),
-            layout=LayoutPlan(name=type.spelling, size=0, delete=delete),
+            layout=LayoutPlan(name=type.spelling, size=0, constructor=constructor, delete=delete),
             methods=tuple(members.methods()),
             calls=tuple(members.calls),
         )

@@ -102,8 +102,8 @@ def _forwarded(record: Record, context: Context) -> Iterator[Call]:
 
 def add_initializer(
     members: Members, overloads: Sequence[OverloadPlan], fields: Sequence[PyParameter], can_be_array: bool
-) -> None:
-    """`fields` are those of an aggregate, which the runtime assigns after default construction."""
+) -> str:
+    """Returns its call. `fields` are those of an aggregate, which the runtime assigns after default construction."""
     extra = []
     if fields:
         extra.append(PySignature(parameters=(wrappers.SELF, *fields), hint="None"))
@@ -112,12 +112,23 @@ def add_initializer(
         for parameter in (size, pointer) if can_be_array else (pointer,):
             extra.append(PySignature(parameters=(wrappers.SELF, parameter, PyParameter("/")), hint="None"))
     call = replace(members.call("__init__", "constructor", overloads), name=members.key)
-    members.calls[-1] = replace(call, overloads=())
-    initializer = wrappers.forwarder("__init__", call, body="{}", extra=tuple(extra))
+    members.calls[-1] = replace(
+        call,
+        overloads=tuple(replace(each, subclass_thunks=None) for each in overloads if each.thunks is not None),
+        subclass_overloads=tuple(_for_subclass(each) for each in overloads if each.subclass_thunks),
+    )
+    initializer = wrappers.forwarder("__init__", call, extra=tuple(extra))
     if fields:
         doc = f"{initializer.signature.doc}\nIt also takes its fields: {', '.join(each.name for each in fields)}."
         initializer = replace(initializer, signature=replace(initializer.signature, doc=doc))
     members.functions.insert(0, initializer)
+    return call.identifier
+
+
+def _for_subclass(overload: OverloadPlan) -> OverloadPlan:
+    """Python always owns the C++ half of its own subclass."""
+    flags = replace(overload.flags, unowned=False)
+    return replace(overload, thunks=overload.subclass_thunks, subclass_thunks=None, flags=flags)
 
 
 def usual_signature(key: str, overloads: Sequence[OverloadPlan], fields: Sequence[PyParameter]) -> str | None:

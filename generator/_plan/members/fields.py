@@ -16,7 +16,7 @@ from generator._plan.context.rulebook import Settings
 from generator._plan.convert import is_object
 from generator._plan.convert.base import LIKE_RECEIVER, Conversion, lent
 from generator._plan.convert.scalars import is_character
-from generator._plan.ir.data import OverloadPlan, PyFunction, PyParameter, PySignature
+from generator._plan.ir.data import OverloadPlan, PyFunction, PyParameter, PySignature, Runs
 from generator._plan.ir.omissions import Unbindable
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import wrappers
@@ -189,8 +189,9 @@ class Field:
         static = self._variable.static
         role, leading = ("function", ()) if static else ("method", (wrappers.SELF,))
         receiver = "" if static else "self, "
-        read = f"_call.{members.call(name, role, [accessors.read]).identifier}"
-        write = accessors.write and f"_call.{members.call(f'{name}.set', role, [accessors.write]).identifier}"
+        reads = Runs(members.call(name, role, [accessors.read]).identifier)
+        writes = Runs(members.call(f"{name}.set", role, [accessors.write]).identifier) if accessors.write else None
+        read, write = f"_call.{reads.call}", writes and f"_call.{writes.call}"
         hint = accessors.read.hint
         value = accessors.write.parameters[-1].hint if accessors.write else ""
         reading, writing = f"{read}({receiver[:-2]})", f"{write}({receiver}value)"
@@ -200,15 +201,17 @@ class Field:
             for _ in accessors.shape:
                 hint = f"_cm.ArrayView[{hint}]"
         getter = PySignature(parameters=leading, hint=hint, doc=accessors.read.doc)
-        decorator = "_cm.StaticProperty" if static else "property"
-        members.functions.append(
-            PyFunction(name=name, signature=getter, body=(f"return {reading}",), decorator=decorator)
-        )
+        decorator = "_cm.StaticProperty" if static else "_cm.Field"
+        functions = [
+            PyFunction(name=name, signature=getter, body=(f"return {reading}",), decorator=decorator, runs=reads)
+        ]
         if write:
             setter = PySignature(parameters=(*leading, PyParameter("value", value)), hint="None")
-            members.functions.append(
-                PyFunction(name=name, signature=setter, body=(writing,), decorator=f"{name}.setter")
+            functions.append(
+                PyFunction(name=name, signature=setter, body=(writing,), decorator=f"{name}.setter", runs=writes)
             )
+        # The property of an array gives a view, which makes the calls.
+        members.functions += (replace(each, runs=None) if accessors.shape else each for each in functions)
 
 
 def _like_receiver(plan: OverloadPlan) -> Wire:

@@ -31,13 +31,13 @@ class Members:
         return self.calls[-1]
 
     def forward(
-        self, name: str, overloads: Sequence[OverloadPlan | None], *, role: str = "method", body: str = "return {}"
+        self, name: str, overloads: Sequence[OverloadPlan | None], *, role: str = "method", gives: str = ""
     ) -> bool:
         """Add a method over these overloads, unless none of them can be called."""
         planned = [each for each in overloads if each is not None]
         if all(each.deleted for each in planned):
             return False
-        self.functions.append(wrappers.forwarder(name, self.call(name, role, planned), body=body))
+        self.functions.append(wrappers.forwarder(name, self.call(name, role, planned), gives=gives))
         return True
 
     def has(self, name: str) -> bool:

@@ -233,11 +233,11 @@ class Methods:
         members = self._members
         for name, overloads in self._dunders.items():
             binary = name != "__call__" and any(each.parameters for each in overloads)
-            body = "return _cm.in_place(self, {})" if name in operators.IN_PLACE else "return {}"
-            members.forward(name, overloads, role="operator" if binary else "method", body=body)
+            gives = "self" if name in operators.IN_PLACE else ""
+            members.forward(name, overloads, role="operator" if binary else "method", gives=gives)
         for name, opposite in (("__eq__", "__ne__"), ("__ne__", "__eq__")):
             if not members.has(name) and members.has(opposite):
-                members.forward(name, self._dunders[opposite], role="operator", body="return _cm.negated({})")
+                members.forward(name, self._dunders[opposite], role="operator", gives="not")
 
 
 def _width(type: Type) -> tuple[int, bool]:

@@ -14,7 +14,7 @@ from generator._plan.context.context import Context
 from generator._plan.context.request import element_query
 from generator._plan.convert import is_object
 from generator._plan.convert.base import Conversion, Trait
-from generator._plan.ir.data import OverloadPlan, PyAttribute, PyFunction, PyParameter
+from generator._plan.ir.data import OverloadPlan, PyAttribute, PyFunction, PyParameter, Runs
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import wrappers
 from generator._plan.members.members import Members
@@ -194,8 +194,9 @@ class Protocols:
             )
             plan = plan_quietly(call, context)
         if plan is not None:
-            body = f"return _call.{self._members.call('__copy__', 'function', [plan]).identifier}(self)"
-            self._members.functions.append(wrappers.method("__copy__", (), f"`{facts.key}`", body))
+            copies = self._members.call("__copy__", "function", [plan]).identifier
+            method = wrappers.method("__copy__", (), f"`{facts.key}`", f"return _call.{copies}(self)")
+            self._members.functions.append(replace(method, runs=Runs(copies)))
         elif facts.ancestors:
             self._members.attributes.append(PyAttribute("__copy__", "None"))
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from generator._plan.context.context import Context
-from generator._plan.ir.data import CallPlan, OverloadPlan, PyFunction, PyParameter, PySignature
+from generator._plan.ir.data import CallPlan, OverloadPlan, PyFunction, PyParameter, PySignature, Runs
 
 SELF = PyParameter("self")
 _ANY = (PyParameter("*args", "_t.Any"), PyParameter("**kwargs", "_t.Any"))
+_GIVING = {"": "return {}", "self": "return _cm.in_place(self, {})", "not": "return _cm.negated({})"}
 
 
 def plan_call(key: str, role: str, overloads: Sequence[OverloadPlan], context: Context) -> CallPlan:
@@ -48,9 +49,12 @@ def joined_docs(overloads: Sequence[OverloadPlan]) -> str:
 
 
 def forwarder(
-    name: str, call: CallPlan, *, decorator: str = "", body: str = "return {}", extra: tuple[PySignature, ...] = ()
+    name: str, call: CallPlan, *, decorator: str = "", gives: str = "", extra: tuple[PySignature, ...] = ()
 ) -> PyFunction:
-    """It has real parameters when all the overloads agree on them. `extra` are forms that the runtime adds."""
+    """It has real parameters when all the overloads agree on them. `extra` are forms that the runtime adds.
+
+    `gives` is as for `Runs`.
+    """
     leading = () if call.role == "function" else (SELF,)
     stubs = (*stubs_of(call.overloads, leading), *extra)
     doc = joined_docs(call.overloads)
@@ -66,12 +70,14 @@ def forwarder(
     hints = dict.fromkeys(stub.hint for stub in stubs)
     hint = "_t.Any" if len(hints) > 3 else " | ".join(dict.fromkeys(hints)) or "None"
     arguments = ", ".join(each.name for each in parameters if each.name != "/")
+    body = "{}" if call.role == "constructor" else _GIVING[gives]
     return PyFunction(
         name=name,
         signature=PySignature(parameters=parameters, hint=hint, doc=doc),
         body=(body.replace("{}", f"_call.{call.identifier}({arguments})"),),
         decorator=decorator,
         stubs=stubs if len(stubs) > 1 or extra else (),
+        runs=Runs(call.identifier, gives=gives),
     )
 
 

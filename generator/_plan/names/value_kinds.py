@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from generator._model.types import RecordType
+from generator._model.value_types import VALUE_TYPES
 
 STANDARD = {
     "std::vector": "sequence",
@@ -29,10 +30,6 @@ STANDARD = {
     "std::nullopt_t": "nothing",
     "std::basic_string": "string",
     "std::basic_string_view": "string_view",
-    "std::filesystem::path": "path",
-    "std::complex": "complex",
-    "std::chrono::duration": "duration",
-    "std::chrono::time_point": "time_point",
     "std::function": "function",
     "std::shared_ptr": "shared",
     "std::weak_ptr": "weak",
@@ -41,6 +38,7 @@ STANDARD = {
     "std::atomic": "atomic",
     "std::basic_istream": "istream",
     "std::basic_ostream": "ostream",
+    **{each.name: shape for shape, each in VALUE_TYPES.items()},
 }
 # A class for one of these has members that the plan writes, since the real ones are unchecked or use iterators.
 WRITTEN = frozenset({"sequence", "array", "set", "map", "optional", "function"})

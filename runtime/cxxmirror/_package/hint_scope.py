@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -26,4 +27,6 @@ class HintScope(dict[str, Any]):
                 return library.find(key)
             if name == part:
                 return import_module(f"{library.package}.{part}")
+        if name.startswith("_") and name[1:] in sys.stdlib_module_names:
+            return import_module(name[1:])
         return import_module({f"_{each.index['name']}": each.package for each in library.lineage()}[name])

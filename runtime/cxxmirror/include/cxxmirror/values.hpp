@@ -94,34 +94,6 @@ template <std::size_t N> struct CharArray {
     }
 };
 
-template <class P> struct Path {
-    static P load(Slot slot, Scratch* = nullptr) { return P(Text<std::string>::load(slot)); }
-    static Boxed box(const P& value) { return Text<std::string>::box(value.native()); }
-};
-
-// Record: real, imaginary, as doubles.
-template <class C> struct Complex {
-    static C load(Slot slot, Scratch* = nullptr) {
-        return C(Number<double>::load(record(slot)[0]), Number<double>::load(record(slot)[1]));
-    }
-    static Boxed box(const C& value) {
-        return TupleBuilder(2).add(host.from_double(value.real())).add(host.from_double(value.imag())).take();
-    }
-};
-
-// A duration crosses as its count.
-template <class D> struct Duration {
-    using Count = Number<typename D::rep>;
-    static D load(Slot slot, Scratch* = nullptr) { return D(Count::load(slot)); }
-    static Boxed box(const D& value) { return Count::box(value.count()); }
-};
-
-template <class P> struct TimePoint {
-    using Since = Duration<typename P::duration>;
-    static P load(Slot slot, Scratch* = nullptr) { return P(Since::load(slot)); }
-    static Boxed box(const P& value) { return Since::box(value.time_since_epoch()); }
-};
-
 // The deleter of a shared_ptr to an object that Python keeps alive.
 struct Keeper {
     Handle handle;

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import builtins as _b
-from typing import TYPE_CHECKING
 
 import cxxmirror
 from cxxmirror import _binding as _cm
 
 from . import _scales
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cxxmirror._binding import hints as _t
 
 _part = _cm.Part(__name__)
 _call = _part.calls
+_wire = _part.wires
+_shim = _part.shim
 
 
 class Animal(_cm.Object):
@@ -23,37 +25,91 @@ class Animal(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Animal")
 
+    @_part.runs("Animal_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Animal()
         Animal(const Animal& other)
         """
         _call.Animal_init(self, *args, **kwargs)
 
+    @_part.runs("Animal_legs")
     def legs(self) -> int:
         """virtual int legs() const
             @Virtual
         """
-        return _call.Animal_legs(self)
+        with _cm.Call(_part, "Animal_legs", self) as call:
+            call.receiver(_wire.const_this_Animal, self)
+            call.bypass_override(self, "legs")
+            return call.result(_wire.int32, _shim.int64.cxx_Animal_legs_139083448c(call.slots()))
 
+    @_part.runs("Animal_put")
     def put(self, other: Animal) -> Animal:
         """Animal& operator=(const Animal& other)"""
-        return _call.Animal_put(self, other)
+        with _cm.Call(_part, "Animal_put", self, other) as call:
+            call.receiver(_wire.this_Animal, self)
+            call.argument(_wire.const_Animal_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Animal_ref, _shim.uint64.cxx_Animal_put_927f1d0334(call.slots()))
 
+    @_part.runs("Animal_tag")
     def tag(self) -> int:
         """int tag() const"""
-        return _call.Animal_tag(self)
+        with _cm.Call(_part, "Animal_tag", self) as call:
+            call.receiver(_wire.const_this_Animal, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Animal_tag_968fa4f2f9(call.slots()))
 
-    @property
+    @_cm.Field
+    @_part.runs("Animal_age")
     def age(self) -> int:
         """int age"""
-        return _call.Animal_age(self)
+        with _cm.Call(_part, "Animal_age", self) as call:
+            call.receiver(_wire.const_this_Animal, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Animal_age_cfe346d9e9(call.slots()))
 
     @age.setter
+    @_part.runs("Animal_age_set")
     def age(self, value: int) -> None:
-        _call.Animal_age_set(self, value)
+        with _cm.Call(_part, "Animal_age_set", self, value) as call:
+            call.receiver(_wire.this_Animal, self)
+            call.argument(_wire.int32, value)
+            call.result(_wire.void, _shim.void.cxx_Animal_age_8added2fe5(call.slots()))
 
+    @_part.runs("Animal_copy")
     def __copy__(self) -> Animal:
         return _call.Animal_copy(self)
+
+
+def _run_Animal_copy(source):
+    """Animal(const zoo::Animal& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Animal_ref, source)
+        return call.result(_wire.Animal, _shim.uint64.cxx_Animal_new_527e7c28fb(call.slots()))
+
+
+def _run_Animal_init_1(self):
+    """Animal()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Animal_new_89dbbd2fd0(call.slots()))
+
+
+def _run_Animal_init_2(self, other):
+    """Animal(const Animal& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Animal_ref, other)
+        call.construct(self, _shim.uint64.cxx_Animal_new_527e7c28fb(call.slots()))
+
+
+def _run_Animal_init_subclass_1(self):
+    """Animal()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Animal_new_dbae0af9b2(call.slots()), subclassed=True)
+
+
+def _run_Animal_init_subclass_2(self, other):
+    """Animal(const Animal& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Animal_ref, other)
+        call.construct(self, _shim.uint64.cxx_Animal_new_aa29214ae0(call.slots()), subclassed=True)
 
 
 class Plant(_cm.Object):
@@ -62,22 +118,53 @@ class Plant(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Plant")
 
+    @_part.runs("Plant_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Plant()
         Plant(const Plant& other)
         """
         _call.Plant_init(self, *args, **kwargs)
 
+    @_part.runs("Plant_leaves")
     def leaves(self) -> int:
         """virtual int leaves() const"""
-        return _call.Plant_leaves(self)
+        with _cm.Call(_part, "Plant_leaves", self) as call:
+            call.receiver(_wire.const_this_Plant, self)
+            call.bypass_override(self, "leaves")
+            return call.result(_wire.int32, _shim.int64.cxx_Plant_leaves_f8c7ddc371(call.slots()))
 
+    @_part.runs("Plant_put")
     def put(self, other: Plant) -> Plant:
         """Plant& operator=(const Plant& other)"""
-        return _call.Plant_put(self, other)
+        with _cm.Call(_part, "Plant_put", self, other) as call:
+            call.receiver(_wire.this_Plant, self)
+            call.argument(_wire.const_Plant_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Plant_ref, _shim.uint64.cxx_Plant_put_7e0b6e94bc(call.slots()))
 
+    @_part.runs("Plant_copy")
     def __copy__(self) -> Plant:
         return _call.Plant_copy(self)
+
+
+def _run_Plant_copy(source):
+    """Plant(const zoo::Plant& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Plant_ref, source)
+        return call.result(_wire.Plant, _shim.uint64.cxx_Plant_new_156b0ea9c5(call.slots()))
+
+
+def _run_Plant_init_1(self):
+    """Plant()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Plant_new_a99751e567(call.slots()))
+
+
+def _run_Plant_init_2(self, other):
+    """Plant(const Plant& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Plant_ref, other)
+        call.construct(self, _shim.uint64.cxx_Plant_new_156b0ea9c5(call.slots()))
 
 
 class Licence(_cm.Object):
@@ -86,22 +173,33 @@ class Licence(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Licence")
 
+    @_part.runs("Licence_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Licence_init(self, *args, **kwargs)
 
     @staticmethod
+    @_part.runs("Licence_issue")
     def issue() -> Licence:
         """static Licence issue()"""
-        return _call.Licence_issue()
+        with _cm.Call(_part, "Licence_issue") as call:
+            return call.result(_wire.Licence, _shim.uint64.cxx_Licence_issue_aa363e3a98(call.slots()))
 
+    @_part.runs("Licence_put")
     def put(self, other: Licence) -> Licence:
         """Licence& operator=(const Licence& other)"""
-        return _call.Licence_put(self, other)
+        with _cm.Call(_part, "Licence_put", self, other) as call:
+            call.receiver(_wire.this_Licence, self)
+            call.argument(_wire.const_Licence_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Licence_ref, _shim.uint64.cxx_Licence_put_104acddb0e(call.slots()))
 
-    @property
+    @_cm.Field
+    @_part.runs("Licence_number")
     def number(self) -> int:
         """int number"""
-        return _call.Licence_number(self)
+        with _cm.Call(_part, "Licence_number", self) as call:
+            call.receiver(_wire.const_this_Licence, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Licence_number_b896e18691(call.slots()))
 
 
 class Weight(_scales.Scales, _cm.Object):
@@ -110,22 +208,53 @@ class Weight(_scales.Scales, _cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Weight")
 
+    @_part.runs("Weight_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Weight(const Weight& other)
         Weight(double value)
         """
         _call.Weight_init(self, *args, **kwargs)
 
+    @_part.runs("Weight_grams")
     def grams(self) -> int:
         """int grams() const"""
-        return _call.Weight_grams(self)
+        with _cm.Call(_part, "Weight_grams", self) as call:
+            call.receiver(_wire.const_this_Weight, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Weight_grams_841b4d06f6(call.slots()))
 
+    @_part.runs("Weight_put")
     def put(self, other: Weight | float | _t.Any) -> Weight:
         """Weight& operator=(const Weight& other)"""
-        return _call.Weight_put(self, other)
+        with _cm.Call(_part, "Weight_put", self, other) as call:
+            call.receiver(_wire.this_Weight, self)
+            call.argument(_wire.const_Weight_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Weight_ref, _shim.uint64.cxx_Weight_put_fc6de89213(call.slots()))
 
+    @_part.runs("Weight_copy")
     def __copy__(self) -> Weight:
         return _call.Weight_copy(self)
+
+
+def _run_Weight_copy(source):
+    """Weight(const zoo::Weight& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Weight_ref, source)
+        return call.result(_wire.Weight, _shim.uint64.cxx_Weight_new_b5aacec886(call.slots()))
+
+
+def _run_Weight_init_1(self, other):
+    """Weight(const Weight& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Weight_ref, other)
+        call.construct(self, _shim.uint64.cxx_Weight_new_b5aacec886(call.slots()))
+
+
+def _run_Weight_init_2(self, value):
+    """Weight(double value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.double, value)
+        call.construct(self, _shim.uint64.cxx_Weight_new_ec95e84a6d(call.slots()))
 
 
 class CageHolder(_cm.Object):
@@ -134,20 +263,31 @@ class CageHolder(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("CageHolder")
 
+    @_part.runs("CageHolder_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """CageHolder(const CageHolder& other)
         CageHolder(int width, int depth)
         """
         _call.CageHolder_init(self, *args, **kwargs)
 
+    @_part.runs("CageHolder_access")
     def access(self) -> Cage | None:
         """Cage* operator->() const"""
-        return _call.CageHolder_access(self)
+        with _cm.Call(_part, "CageHolder_access", self) as call:
+            call.receiver(_wire.const_this_CageHolder, self)
+            return call.result(_wire.Cage_pointer, _shim.uint64.cxx_CageHolder_access_4c1527af42(call.slots()))
 
+    @_part.runs("CageHolder_put")
     def put(self, other: CageHolder) -> CageHolder:
         """CageHolder& operator=(const CageHolder& other)"""
-        return _call.CageHolder_put(self, other)
+        with _cm.Call(_part, "CageHolder_put", self, other) as call:
+            call.receiver(_wire.this_CageHolder, self)
+            call.argument(_wire.const_CageHolder_ref, other)
+            call.inherit(other, by=self)
+            call.borrow(other)
+            return call.result(_wire.CageHolder_ref, _shim.uint64.cxx_CageHolder_put_74cf057e0b(call.slots()))
 
+    @_part.runs("CageHolder_copy")
     def __copy__(self) -> CageHolder:
         return _call.CageHolder_copy(self)
 
@@ -158,46 +298,99 @@ class CageHolder(_cm.Object):
         return _call.CageHolder_getattr(self)(*args, **kwargs)
 
 
+def _run_CageHolder_copy(source):
+    """CageHolder(const zoo::CageHolder& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_CageHolder_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.CageHolder, _shim.uint64.cxx_CageHolder_new_8c56efc67a(call.slots()))
+
+
+def _run_CageHolder_getattr(self):
+    """Cage* operator->() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_CageHolder, self)
+        return call.result(_wire.Cage_pointer, _shim.uint64.cxx_CageHolder_access_4c1527af42(call.slots()))
+
+
+def _run_CageHolder_init_1(self, other):
+    """CageHolder(const CageHolder& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_CageHolder_ref, other)
+        call.inherit(other, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_CageHolder_new_8c56efc67a(call.slots()))
+
+
+def _run_CageHolder_init_2(self, width, depth):
+    """CageHolder(int width, int depth)"""
+    with _cm.Call() as call:
+        call.argument(_wire.int32, width)
+        call.argument(_wire.int32, depth)
+        call.construct(self, _shim.uint64.cxx_CageHolder_new_b688c7bb5b(call.slots()))
+
+
 class Pens(_cm.Object):
     """zoo::Pens"""
 
     __slots__ = ()
     _cxx = _part.layout("Pens")
 
+    @_part.runs("Pens_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Pens()
         Pens(const Pens& other)
         """
         _call.Pens_init(self, *args, **kwargs)
 
+    @_part.runs("Pens_first")
     def first(self) -> cxxmirror.IntPointer | None:
         """const int* first() const"""
-        return _call.Pens_first(self)
+        with _cm.Call(_part, "Pens_first", self) as call:
+            call.receiver(_wire.const_this_Pens, self)
+            return call.result(_wire.const_int32_pointer, _shim.uint64.cxx_Pens_first_bdd89f3550(call.slots()))
 
+    @_part.runs("Pens_last")
     def last(self) -> cxxmirror.IntPointer | None:
         """const int* last() const"""
-        return _call.Pens_last(self)
+        with _cm.Call(_part, "Pens_last", self) as call:
+            call.receiver(_wire.const_this_Pens, self)
+            return call.result(_wire.const_int32_pointer, _shim.uint64.cxx_Pens_last_ce779615b6(call.slots()))
 
+    @_part.runs("Pens_size")
     def size(self) -> int:
         """int size() const"""
-        return _call.Pens_size(self)
+        with _cm.Call(_part, "Pens_size", self) as call:
+            call.receiver(_wire.const_this_Pens, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Pens_size_fcfe541f0e(call.slots()))
 
+    @_part.runs("Pens_at")
     def at(self, number: int) -> _t.references.IntReference:
         """int& at(int number)
             @Index
         """
-        return _call.Pens_at(self, number)
+        with _cm.Call(_part, "Pens_at", self, number) as call:
+            call.receiver(_wire.this_Pens, self)
+            call.argument(_wire.int32, number)
+            return call.result(_wire.int32_ref, _shim.uint64.cxx_Pens_at_7edc830e28(call.slots()))
 
+    @_part.runs("Pens_put")
     def put(self, other: Pens) -> Pens:
         """Pens& operator=(const Pens& other)"""
-        return _call.Pens_put(self, other)
+        with _cm.Call(_part, "Pens_put", self, other) as call:
+            call.receiver(_wire.this_Pens, self)
+            call.argument(_wire.const_Pens_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Pens_ref, _shim.uint64.cxx_Pens_put_1469005e26(call.slots()))
 
     def __iter__(self) -> _t.Iterator[int]:
         return _cm.iterate(self, _call.Pens_iter_begin, _call.Pens_iter_advance, _call.Pens_iter_current, _call.Pens_iter_copy)
 
+    @_part.runs("Pens_len")
     def __len__(self) -> int:
         """int size()"""
-        return _call.Pens_len(self)
+        with _cm.Call(_part, "Pens_len", self) as call:
+            call.receiver(_wire.const_this_Pens, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Pens_size_fcfe541f0e(call.slots()))
 
     def __getitem__(self, index: _t.Any) -> int:
         """int& at(int number)"""
@@ -206,8 +399,78 @@ class Pens(_cm.Object):
     def __setitem__(self, index: _t.Any, value: _t.Any) -> None:
         _call.Pens_setitem(self, index, value)
 
+    @_part.runs("Pens_copy")
     def __copy__(self) -> Pens:
         return _call.Pens_copy(self)
+
+
+def _run_Pens_iter_begin(self):
+    """const void* begin()"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_Pens, self)
+        return call.result(_wire.holder, _shim.uint64.cxx_Pens_begin_02b10cb99b(call.slots()))
+
+
+def _run_Pens_iter_advance(self, cursor):
+    """long advance(const void* cursor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_Pens, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        return call.result(_wire.int64, _shim.int64.cxx_Pens_advance_d3095c1f00(call.slots()))
+
+
+def _run_Pens_iter_current(self, cursor):
+    """int current(const void* cursor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_Pens, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        return call.result(_wire.int32, _shim.int64.cxx_Pens_current_59d720d7ef(call.slots()))
+
+
+def _run_Pens_iter_copy(self, cursor):
+    """const void* copy(const void* cursor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_Pens, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        call.borrow(cursor)
+        return call.result(_wire.holder, _shim.uint64.cxx_Pens_copy_9cb8cca75f(call.slots()))
+
+
+def _run_Pens_getitem(self, number):
+    """int& at(int number)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_Pens, self)
+        call.argument(_wire.int32, number)
+        return call.result(_wire.int32, _shim.int64.cxx_Pens_at_0259788a56(call.slots()))
+
+
+def _run_Pens_setitem(self, number, value):
+    """int& at(int number, int value)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_Pens, self)
+        call.argument(_wire.int32, number)
+        call.argument(_wire.int32, value)
+        return call.result(_wire.void, _shim.void.cxx_Pens_at_5591ed9ccb(call.slots()))
+
+
+def _run_Pens_copy(source):
+    """Pens(const zoo::Pens& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Pens_ref, source)
+        return call.result(_wire.Pens, _shim.uint64.cxx_Pens_new_6350b883d9(call.slots()))
+
+
+def _run_Pens_init_1(self):
+    """Pens()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Pens_new_040d6b49d1(call.slots()))
+
+
+def _run_Pens_init_2(self, other):
+    """Pens(const Pens& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Pens_ref, other)
+        call.construct(self, _shim.uint64.cxx_Pens_new_6350b883d9(call.slots()))
 
 
 class Escaped(_cm.BoundError, LookupError):
@@ -222,11 +485,21 @@ class Escaped_Native(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Escaped.Native")
 
+    @_part.runs("Escaped_Native_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Escaped_Native_init(self, *args, **kwargs)
 
+    @_part.runs("Escaped_Native_copy")
     def __copy__(self) -> Escaped_Native:
         return _call.Escaped_Native_copy(self)
+
+
+def _run_Escaped_Native_copy(source):
+    """Escaped(const zoo::Escaped& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Escaped_Native_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.Escaped_Native, _shim.uint64.cxx_Escaped_new_e162fca10f(call.slots()))
 
 
 class Closed(_cm.Object):
@@ -235,6 +508,7 @@ class Closed(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Closed")
 
+    @_part.runs("Closed_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Closed()
         Closed(const Closed& other)
@@ -242,21 +516,54 @@ class Closed(_cm.Object):
         """
         _call.Closed_init(self, *args, **kwargs)
 
+    @_part.runs("Closed_put")
     def put(self, other: Closed) -> Closed:
         """Closed& operator=(const Closed& other)"""
-        return _call.Closed_put(self, other)
+        with _cm.Call(_part, "Closed_put", self, other) as call:
+            call.receiver(_wire.this_Closed, self)
+            call.argument(_wire.const_Closed_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Closed_ref, _shim.uint64.cxx_Closed_put_4730eb6b46(call.slots()))
 
-    @property
+    @_cm.Field
+    @_part.runs("Closed_until")
     def until(self) -> int:
         """int until"""
-        return _call.Closed_until(self)
+        with _cm.Call(_part, "Closed_until", self) as call:
+            call.receiver(_wire.const_this_Closed, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Closed_until_67f112cd44(call.slots()))
 
     @until.setter
+    @_part.runs("Closed_until_set")
     def until(self, value: int) -> None:
-        _call.Closed_until_set(self, value)
+        with _cm.Call(_part, "Closed_until_set", self, value) as call:
+            call.receiver(_wire.this_Closed, self)
+            call.argument(_wire.int32, value)
+            call.result(_wire.void, _shim.void.cxx_Closed_until_956c428b0d(call.slots()))
 
+    @_part.runs("Closed_copy")
     def __copy__(self) -> Closed:
         return _call.Closed_copy(self)
+
+
+def _run_Closed_copy(source):
+    """Closed(const zoo::Closed& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Closed_ref, source)
+        return call.result(_wire.Closed, _shim.uint64.cxx_Closed_new_a2abb29bf2(call.slots()))
+
+
+def _run_Closed_init_1(self):
+    """Closed()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Closed_new_8ebb6a61ac(call.slots()))
+
+
+def _run_Closed_init_2(self, other):
+    """Closed(const Closed& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Closed_ref, other)
+        call.construct(self, _shim.uint64.cxx_Closed_new_a2abb29bf2(call.slots()))
 
 
 class Cage(_cm.Object):
@@ -265,82 +572,146 @@ class Cage(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Cage")
 
+    @_part.runs("Cage_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Cage(int width, int depth)
         Cage(const Cage& other)
         """
         _call.Cage_init(self, *args, **kwargs)
 
+    @_part.runs("Cage_put")
     def put(self, other: Cage | _t.Any) -> Cage:
         """Cage& operator=(const Cage& other)"""
-        return _call.Cage_put(self, other)
+        with _cm.Call(_part, "Cage_put", self, other) as call:
+            call.receiver(_wire.this_Cage, self)
+            call.argument(_wire.const_Cage_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Cage_ref, _shim.uint64.cxx_Cage_put_2d3f58002a(call.slots()))
 
-    @property
+    @_cm.Field
+    @_part.runs("Cage_area")
     def area(self) -> int:
         """int area"""
-        return _call.Cage_area(self)
+        with _cm.Call(_part, "Cage_area", self) as call:
+            call.receiver(_wire.const_this_Cage, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Cage_area_f2f8249465(call.slots()))
 
     @area.setter
+    @_part.runs("Cage_area_set")
     def area(self, value: int) -> None:
-        _call.Cage_area_set(self, value)
+        with _cm.Call(_part, "Cage_area_set", self, value) as call:
+            call.receiver(_wire.this_Cage, self)
+            call.argument(_wire.int32, value)
+            call.result(_wire.void, _shim.void.cxx_Cage_area_1a39a19a77(call.slots()))
 
+    @_part.runs("Cage_copy")
     def __copy__(self) -> Cage:
         return _call.Cage_copy(self)
 
 
+def _run_Cage_copy(source):
+    """Cage(const zoo::Cage& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Cage_ref, source)
+        return call.result(_wire.Cage, _shim.uint64.cxx_Cage_new_c34033c782(call.slots()))
+
+
+def _run_Cage_init_1(self, width, depth):
+    """Cage(int width, int depth)"""
+    with _cm.Call() as call:
+        call.argument(_wire.int32, width)
+        call.argument(_wire.int32, depth)
+        call.construct(self, _shim.uint64.cxx_Cage_new_7a9620991f(call.slots()))
+
+
+def _run_Cage_init_2(self, other):
+    """Cage(const Cage& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Cage_ref, other)
+        call.construct(self, _shim.uint64.cxx_Cage_new_c34033c782(call.slots()))
+
+
+@_part.runs("ask")
 def ask(address: int) -> int:
     """int ask(unsigned long address)"""
-    return _call.ask(address)
+    with _cm.Call(_part, "ask", address) as call:
+        call.argument(_wire.uint64, address)
+        return call.result(_wire.int32, _shim.int64.cxx_ask_3035df18d9(call.slots()))
 
 
+@_part.runs("ask_fully")
 def ask_fully(question: _t.Callable[[], int] | None | cxxmirror.Pointer) -> None:
     """void ask_fully(int (*question)())
         @NoException
     """
-    return _call.ask_fully(question)
+    with _cm.Call(_part, "ask_fully", question) as call:
+        call.argument(_wire.function_pointer_to_int32, question)
+        call.keep(question, by=call.HOLDER)
+        return call.result(_wire.void, _shim.void.cxx_ask_fully_9b38d38a47(call.slots()))
 
 
+@_part.runs("ask_locked")
 def ask_locked(address: int) -> int:
     """int ask_locked(unsigned long address)
         @CriticalRegion
     """
-    return _call.ask_locked(address)
+    with _cm.Call(_part, "ask_locked", address) as call:
+        call.argument(_wire.uint64, address)
+        return call.result(_wire.int32, _shim.int64.cxx_ask_locked_b274281d3a(call.slots()))
 
 
+@_part.runs("enter")
 def enter() -> None:
     """void enter()"""
-    return _call.enter()
+    with _cm.Call(_part, "enter") as call:
+        return call.result(_wire.void, _shim.void.cxx_enter_6c1e9a0924(call.slots()))
 
 
+@_part.runs("escape")
 def escape() -> None:
     """void escape()"""
-    return _call.escape()
+    with _cm.Call(_part, "escape") as call:
+        return call.result(_wire.void, _shim.void.cxx_escape_767c9d466c(call.slots()))
 
 
+@_part.runs("leaves_of")
 def leaves_of(plant: Plant) -> int:
     """int leaves_of(const Plant& plant)"""
-    return _call.leaves_of(plant)
+    with _cm.Call(_part, "leaves_of", plant) as call:
+        call.argument(_wire.const_Plant_ref, plant)
+        return call.result(_wire.int32, _shim.int64.cxx_leaves_of_c6e6f11ac8(call.slots()))
 
 
+@_part.runs("legs_of")
 def legs_of(animal: Animal) -> int:
     """int legs_of(const Animal& animal)"""
-    return _call.legs_of(animal)
+    with _cm.Call(_part, "legs_of", animal) as call:
+        call.argument(_wire.const_Animal_ref, animal)
+        return call.result(_wire.int32, _shim.int64.cxx_legs_of_a47412542e(call.slots()))
 
 
+@_part.runs("weigh")
 def weigh(weight: Weight | float | _t.Any) -> int:
     """int weigh(const Weight& weight)"""
-    return _call.weigh(weight)
+    with _cm.Call(_part, "weigh", weight) as call:
+        call.argument(_wire.const_Weight_ref, weight)
+        return call.result(_wire.int32, _shim.int64.cxx_weigh_4e9e0b1223(call.slots()))
 
 
 @_cm.StaticProperty
+@_part.runs("unwound")
 def unwound() -> int:
     """int unwound"""
-    return _call.unwound()
+    with _cm.Call(_part, "unwound") as call:
+        return call.result(_wire.int32, _shim.int64.cxx_unwound_fb3eddc764(call.slots()))
 
 
 @unwound.setter
+@_part.runs("unwound_set")
 def unwound(value: int) -> None:
-    _call.unwound_set(value)
+    with _cm.Call(_part, "unwound_set", value) as call:
+        call.argument(_wire.int32, value)
+        call.result(_wire.void, _shim.void.cxx_unwound_07dc1dd10b(call.slots()))
 
 
 _part.finish(_b.globals())

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import builtins as _b
-from typing import TYPE_CHECKING
 
 import cxxmirror
 from cxxmirror import _binding as _cm
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cxxmirror._binding import hints as _t
     import golden_classes as _golden_classes
 
 _part = _cm.Part(__name__)
 _call = _part.calls
+_wire = _part.wires
+_shim = _part.shim
 
 
 class Bird(_part.find("golden_classes:Animal")):
@@ -22,41 +24,95 @@ class Bird(_part.find("golden_classes:Animal")):
     __slots__ = ()
     _cxx = _part.layout("Bird")
 
+    @_part.runs("Bird_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Bird()
         Bird(const Bird& other)
         """
         _call.Bird_init(self, *args, **kwargs)
 
+    @_part.runs("Bird_legs")
     def legs(self) -> int:
         """virtual int legs() const"""
-        return _call.Bird_legs(self)
+        with _cm.Call(_part, "Bird_legs", self) as call:
+            call.receiver(_wire.const_this_Bird, self)
+            call.bypass_override(self, "legs")
+            return call.result(_wire.int32, _shim.int64.cxx_Bird_legs_b0498c9f4d(call.slots()))
 
+    @_part.runs("Bird_wings")
     def wings(self) -> int:
         """int wings() const"""
-        return _call.Bird_wings(self)
+        with _cm.Call(_part, "Bird_wings", self) as call:
+            call.receiver(_wire.const_this_Bird, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Bird_wings_6d6dcb55e9(call.slots()))
 
+    @_part.runs("Bird_put")
     def put(self, other: Bird) -> Bird:
         """Bird& operator=(const Bird& other)"""
-        return _call.Bird_put(self, other)
+        with _cm.Call(_part, "Bird_put", self, other) as call:
+            call.receiver(_wire.this_Bird, self)
+            call.argument(_wire.const_Bird_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Bird_ref, _shim.uint64.cxx_Bird_put_dceef0cea0(call.slots()))
 
+    @_part.runs("Bird_copy")
     def __copy__(self) -> Bird:
         return _call.Bird_copy(self)
 
 
+def _run_Bird_copy(source):
+    """Bird(const aviary::Bird& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Bird_ref, source)
+        return call.result(_wire.Bird, _shim.uint64.cxx_Bird_new_db1975cefa(call.slots()))
+
+
+def _run_Bird_init_1(self):
+    """Bird()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Bird_new_1ba5574235(call.slots()))
+
+
+def _run_Bird_init_2(self, other):
+    """Bird(const Bird& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Bird_ref, other)
+        call.construct(self, _shim.uint64.cxx_Bird_new_db1975cefa(call.slots()))
+
+
+def _run_Bird_init_subclass_1(self):
+    """Bird()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Bird_new_6fe73a2c6f(call.slots()), subclassed=True)
+
+
+def _run_Bird_init_subclass_2(self, other):
+    """Bird(const Bird& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Bird_ref, other)
+        call.construct(self, _shim.uint64.cxx_Bird_new_19589831d9(call.slots()), subclassed=True)
+
+
+@_part.runs("fly_away")
 def fly_away() -> None:
     """void fly_away()"""
-    return _call.fly_away()
+    with _cm.Call(_part, "fly_away") as call:
+        return call.result(_wire.void, _shim.void.cxx_fly_away_37be663fd9(call.slots()))
 
 
+@_part.runs("heavier")
 def heavier(weight: _golden_classes.Weight | float | _t.Any) -> _golden_classes.Weight:
     """zoo::Weight heavier(const zoo::Weight& weight)"""
-    return _call.heavier(weight)
+    with _cm.Call(_part, "heavier", weight) as call:
+        call.argument(_wire.const_golden_classes_Weight_ref, weight)
+        return call.result(_wire.golden_classes_Weight, _shim.uint64.cxx_heavier_2977075fd7(call.slots()))
 
 
+@_part.runs("resident")
 def resident() -> _golden_classes.Animal | None:
     """zoo::Animal* resident()"""
-    return _call.resident()
+    with _cm.Call(_part, "resident") as call:
+        return call.result(_wire.golden_classes_Animal_pointer, _shim.uint64.cxx_resident_6de26c2532(call.slots()))
 
 
 _part.finish(_b.globals())

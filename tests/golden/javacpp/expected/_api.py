@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import builtins as _b
-from typing import TYPE_CHECKING
 
 import cxxmirror
 from cxxmirror import _binding as _cm
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cxxmirror._binding import hints as _t
 
 _part = _cm.Part(__name__)
 _call = _part.calls
+_wire = _part.wires
+_shim = _part.shim
 
 
 class Point(_cm.Object):
@@ -21,26 +23,85 @@ class Point(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Point")
 
+    @_part.runs("Point_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Point()
         Point(const Point& other)
         """
         _call.Point_init(self, *args, **kwargs)
 
+    @_part.runs("Point_x")
     def x(self, /, *args: _t.Any, **kwargs: _t.Any) -> int | _t.Self:
         """int x"""
         return _call.Point_x(self, *args, **kwargs)
 
+    @_part.runs("Point_y")
     def y(self, /, *args: _t.Any, **kwargs: _t.Any) -> int | _t.Self:
         """@NoOffset int y"""
         return _call.Point_y(self, *args, **kwargs)
 
+    @_part.runs("Point_put")
     def put(self, other: Point) -> Point:
         """Point& operator=(const Point& other)"""
-        return _call.Point_put(self, other)
+        with _cm.Call(_part, "Point_put", self, other) as call:
+            call.receiver(_wire.this_Point, self)
+            call.argument(_wire.const_Point_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Point_ref, _shim.uint64.cxx_Point_put_32fb466c83(call.slots()))
 
+    @_part.runs("Point_copy")
     def __copy__(self) -> Point:
         return _call.Point_copy(self)
+
+
+def _run_Point_copy(source):
+    """Point(const geometry::Point& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Point_ref, source)
+        return call.result(_wire.Point, _shim.uint64.cxx_Point_new_bdb2a80cb9(call.slots()))
+
+
+def _run_Point_init_1(self):
+    """Point()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Point_new_2d9b62402d(call.slots()))
+
+
+def _run_Point_init_2(self, other):
+    """Point(const Point& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Point_ref, other)
+        call.construct(self, _shim.uint64.cxx_Point_new_bdb2a80cb9(call.slots()))
+
+
+def _run_Point_x_1(self):
+    """int x"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_Point, self)
+        return call.result(_wire.int32, _shim.int64.cxx_Point_x_38d9030514(call.slots()))
+
+
+def _run_Point_x_2(self, value):
+    """int x"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_Point, self)
+        call.argument(_wire.int32, value)
+        return call.result(_wire.receiver, _shim.void.cxx_Point_x_a1f89eac1f(call.slots()))
+
+
+def _run_Point_y_1(self):
+    """int y"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_Point, self)
+        return call.result(_wire.int32, _shim.int64.cxx_Point_y_c9d9530610(call.slots()))
+
+
+def _run_Point_y_2(self, value):
+    """int y"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_Point, self)
+        call.argument(_wire.int32, value)
+        return call.result(_wire.receiver, _shim.void.cxx_Point_y_7239f40bc8(call.slots()))
 
 
 class Route(_cm.Object):
@@ -49,6 +110,7 @@ class Route(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Route")
 
+    @_part.runs("Route_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Path() noexcept
 
@@ -59,78 +121,167 @@ class Route(_cm.Object):
         """
         _call.Route_init(self, *args, **kwargs)
 
+    @_part.runs("Route_id")
     def id(self, /, *args: _t.Any, **kwargs: _t.Any) -> int | _t.Self:
         """int id"""
         return _call.Route_id(self, *args, **kwargs)
 
+    @_part.runs("Route_assign")
     def assign(self, arg0: Route) -> Route:
         """Path& operator=(const Path&)
             @ByRef @Name("operator =")
         """
-        return _call.Route_assign(self, arg0)
+        with _cm.Call(_part, "Route_assign", self, arg0) as call:
+            call.receiver(_wire.this_Route, self)
+            call.argument(_wire.const_Route_ref, arg0)
+            call.borrow(arg0)
+            return call.result(_wire.Route_ref, _shim.uint64.cxx_Path_put_eadd519d26(call.slots()))
 
+    @_part.runs("Route_length")
     def length(self) -> int:
         """std::size_t length() const noexcept
             @Cast("size_t") @NoException(true)
         """
-        return _call.Route_length(self)
+        with _cm.Call(_part, "Route_length", self) as call:
+            call.receiver(_wire.const_this_Route, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_Path_length_8e6e4e485f(call.slots()))
 
+    @_part.runs("Route_extend")
     def extend(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """void extend(const std::vector<int>& steps)
             steps: @StdVector("int")
         """
         return _call.Route_extend(self, *args, **kwargs)
 
+    @_part.runs("Route_steps")
     def steps(self) -> cxxmirror.IntPointer | None:
         """std::vector<int> steps() const
             @StdVector
         """
-        return _call.Route_steps(self)
+        with _cm.Call(_part, "Route_steps", self) as call:
+            call.receiver(_wire.const_this_Route, self)
+            return call.result(_wire.number_array, _shim.object.cxx_Path_steps_aeced1174d(call.slots()))
 
+    @_part.runs("Route_first")
     def first(self) -> int:
         """const int* first() const
             @Cast("intptr_t")
         """
-        return _call.Route_first(self)
+        with _cm.Call(_part, "Route_first", self) as call:
+            call.receiver(_wire.const_this_Route, self)
+            return call.result(_wire.int64, _shim.int64.cxx_Path_first_75dda32dca(call.slots()))
 
+    @_part.runs("Route_origin")
     def origin(self) -> Point:
         """Point& origin()
             @ByRef
         """
-        return _call.Route_origin(self)
+        with _cm.Call(_part, "Route_origin", self) as call:
+            call.receiver(_wire.this_Route, self)
+            return call.result(_wire.Point_ref, _shim.uint64.cxx_Path_origin_204ee74215(call.slots()))
 
+    @_part.runs("Route_origin_copy")
     def origin_copy(self) -> Point:
         """Point& origin_copy()
             @ByVal
         """
-        return _call.Route_origin_copy(self)
+        with _cm.Call(_part, "Route_origin_copy", self) as call:
+            call.receiver(_wire.this_Route, self)
+            return call.result(_wire.Point, _shim.uint64.cxx_Path_origin_copy_50c2270056(call.slots()))
 
+    @_part.runs("Route_origin_view")
     def origin_view(self) -> Point:
         """Point& origin_view()
             @Const @ByRef
         """
-        return _call.Route_origin_view(self)
+        with _cm.Call(_part, "Route_origin_view", self) as call:
+            call.receiver(_wire.this_Route, self)
+            return call.result(_wire.const_Point_ref, _shim.uint64.cxx_Path_origin_view_2fb10361ee(call.slots()))
 
+    @_part.runs("Route_origin_pointer")
     def origin_pointer(self) -> Point | None:
         """Point* origin_pointer()
             @ByPtr
         """
-        return _call.Route_origin_pointer(self)
+        with _cm.Call(_part, "Route_origin_pointer", self) as call:
+            call.receiver(_wire.this_Route, self)
+            return call.result(_wire.Point_pointer, _shim.uint64.cxx_Path_origin_pointer_4dd52b2bf1(call.slots()))
 
+    @_part.runs("Route_find_origin")
     def find_origin(self, found: cxxmirror.PointerPointer | _t.Out[Point | None] | _t.Sequence[Point | None] | None) -> None:
         """void find_origin(Point** found)
             found: @ByPtrPtr
         """
-        return _call.Route_find_origin(self, found)
+        with _cm.Call(_part, "Route_find_origin", self, found) as call:
+            call.receiver(_wire.this_Route, self)
+            call.argument(_wire.Point_pointer_pointer, found)
+            call.borrow(found)
+            return call.result(_wire.void, _shim.void.cxx_Path_find_origin_9be85bfbb5(call.slots()))
 
+    @_part.runs("Route_aim_at_origin")
     def aim_at_origin(self, found: cxxmirror.PointerPointer | _t.Out[Point | None]) -> None:
         """void aim_at_origin(Point*& found)
             found: @ByPtrRef
         """
-        return _call.Route_aim_at_origin(self, found)
+        with _cm.Call(_part, "Route_aim_at_origin", self, found) as call:
+            call.receiver(_wire.this_Route, self)
+            call.argument(_wire.Point_pointer_ref, found)
+            call.borrow(found)
+            return call.result(_wire.void, _shim.void.cxx_Path_aim_at_origin_8d2acf347b(call.slots()))
 
+    @_part.runs("Route_copy")
     def __copy__(self) -> Route:
         return _call.Route_copy(self)
+
+
+def _run_Route_copy(source):
+    """Path(const geometry::Path& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Route_ref, source)
+        return call.result(_wire.Route, _shim.uint64.cxx_Path_new_d6b3a5da26(call.slots()))
+
+
+def _run_Route_init_1(self):
+    """Path() noexcept"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Path_new_d4b1ed1b26(call.slots()))
+
+
+def _run_Route_init_2(self, arg0):
+    """Path(const Path&)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Route_ref, arg0)
+        call.construct(self, _shim.uint64.cxx_Path_new_d6b3a5da26(call.slots()))
+
+
+def _run_Route_init_3(self, arg0):
+    """Path(Path&&) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_Route, arg0)
+        call.construct(self, _shim.uint64.cxx_Path_new_2595e29afb(call.slots()))
+
+
+def _run_Route_id_1(self):
+    """int id"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_Route, self)
+        return call.result(_wire.int32, _shim.int64.cxx_Path_id_b8a390b01e(call.slots()))
+
+
+def _run_Route_id_2(self, value):
+    """int id"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_Route, self)
+        call.argument(_wire.int32, value)
+        return call.result(_wire.receiver, _shim.void.cxx_Path_id_1271d964fb(call.slots()))
+
+
+def _run_Route_extend(self, steps):
+    """void extend(const std::vector<int>& steps)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_Route, self)
+        call.argument(_wire.list_of_int32, steps)
+        return call.result(_wire.void, _shim.void.cxx_Path_extend_fe75de94c6(call.slots()))
 
 
 class Handle(_cm.Object):
@@ -139,53 +290,73 @@ class Handle(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Handle")
 
+    @_part.runs("Handle_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Handle_init(self, *args, **kwargs)
 
 
+@_part.runs("consume")
 def consume(path: Route) -> int:
     """std::size_t consume(Path path)
         path: @StdMove
     """
-    return _call.consume(path)
+    with _cm.Call(_part, "consume", path) as call:
+        call.argument(_wire.moved_Route, path)
+        return call.result(_wire.uint64, _shim.uint64.cxx_consume_1bb864632f(call.slots()))
 
 
+@_part.runs("flag")
 def flag() -> bool:
     """int flag()
         @Cast("bool")
     """
-    return _call.flag()
+    with _cm.Call(_part, "flag") as call:
+        return call.result(_wire.bool, _shim.bool.cxx_flag_a637d65aa4(call.slots()))
 
 
+@_part.runs("handle")
 def handle() -> Handle | None:
     """Handle* handle()"""
-    return _call.handle()
+    with _cm.Call(_part, "handle") as call:
+        return call.result(_wire.Handle_pointer, _shim.uint64.cxx_handle_63bcc3ab35(call.slots()))
 
 
+@_part.runs("low_byte")
 def low_byte(value: int) -> int:
     """int low_byte(int value)
         value: @Cast("uint8_t")
     """
-    return _call.low_byte(value)
+    with _cm.Call(_part, "low_byte", value) as call:
+        call.argument(_wire.uint8, value)
+        return call.result(_wire.int32, _shim.int64.cxx_low_byte_48f292ac73(call.slots()))
 
 
+@_part.runs("secret_of")
 def secret_of(handle: Handle | None) -> int:
     """int secret_of(const Handle* handle)"""
-    return _call.secret_of(handle)
+    with _cm.Call(_part, "secret_of", handle) as call:
+        call.argument(_wire.const_Handle_pointer, handle)
+        return call.result(_wire.int32, _shim.int64.cxx_secret_of_c55275dd06(call.slots()))
 
 
+@_part.runs("truncated")
 def truncated(value: float) -> float:
     """double truncated(double value)
         value: @Cast({"", "int"})
     """
-    return _call.truncated(value)
+    with _cm.Call(_part, "truncated", value) as call:
+        call.argument(_wire.double, value)
+        return call.result(_wire.double, _shim.double.cxx_truncated_5fc86db68d(call.slots()))
 
 
+@_part.runs("wrapped")
 def wrapped(value: float) -> float:
     """double wrapped(double value)
         value: @Cast({"double", "uint8_t", "int"})
     """
-    return _call.wrapped(value)
+    with _cm.Call(_part, "wrapped", value) as call:
+        call.argument(_wire.double, value)
+        return call.result(_wire.double, _shim.double.cxx_wrapped_f1d5ed22c9(call.slots()))
 
 
 _part.finish(_b.globals())

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import builtins as _b
-from typing import TYPE_CHECKING
 
 import cxxmirror
 from cxxmirror import _binding as _cm
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cxxmirror._binding import hints as _t
 
 _part = _cm.Part(__name__)
 _call = _part.calls
+_wire = _part.wires
+_shim = _part.shim
 
 
 class Immortal(_cm.Object):
@@ -21,18 +23,45 @@ class Immortal(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Immortal")
 
+    @_part.runs("Immortal_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Immortal()
         Immortal(const Immortal& other)
         """
         _call.Immortal_init(self, *args, **kwargs)
 
+    @_part.runs("Immortal_put")
     def put(self, other: Immortal) -> Immortal:
         """Immortal& operator=(const Immortal& other)"""
-        return _call.Immortal_put(self, other)
+        with _cm.Call(_part, "Immortal_put", self, other) as call:
+            call.receiver(_wire.this_Immortal, self)
+            call.argument(_wire.const_Immortal_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Immortal_ref, _shim.uint64.cxx_Immortal_put_38b5ad6008(call.slots()))
 
+    @_part.runs("Immortal_copy")
     def __copy__(self) -> Immortal:
         return _call.Immortal_copy(self)
+
+
+def _run_Immortal_copy(source):
+    """Immortal(const pool::Immortal& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Immortal_ref, source)
+        return call.result(_wire.Immortal, _shim.uint64.cxx_Immortal_new_9282ac0371(call.slots()))
+
+
+def _run_Immortal_init_1(self):
+    """Immortal()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Immortal_new_2eedb8c6b3(call.slots()), unowned=True)
+
+
+def _run_Immortal_init_2(self, other):
+    """Immortal(const Immortal& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Immortal_ref, other)
+        call.construct(self, _shim.uint64.cxx_Immortal_new_9282ac0371(call.slots()), unowned=True)
 
 
 class Shared(_cm.Object):
@@ -41,18 +70,45 @@ class Shared(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Shared")
 
+    @_part.runs("Shared_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Shared()
         Shared(const Shared& other)
         """
         _call.Shared_init(self, *args, **kwargs)
 
+    @_part.runs("Shared_put")
     def put(self, other: Shared) -> Shared:
         """Shared& operator=(const Shared& other)"""
-        return _call.Shared_put(self, other)
+        with _cm.Call(_part, "Shared_put", self, other) as call:
+            call.receiver(_wire.this_Shared, self)
+            call.argument(_wire.const_Shared_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Shared_ref, _shim.uint64.cxx_Shared_put_eb1fc7e1a2(call.slots()))
 
+    @_part.runs("Shared_copy")
     def __copy__(self) -> Shared:
         return _call.Shared_copy(self)
+
+
+def _run_Shared_copy(source):
+    """Shared(const pool::Shared& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Shared_ref, source)
+        return call.result(_wire.Shared, _shim.uint64.cxx_Shared_new_b3f3843d78(call.slots()))
+
+
+def _run_Shared_init_1(self):
+    """Shared()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Shared_new_b021d4a7b4(call.slots()))
+
+
+def _run_Shared_init_2(self, other):
+    """Shared(const Shared& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Shared_ref, other)
+        call.construct(self, _shim.uint64.cxx_Shared_new_b3f3843d78(call.slots()))
 
 
 class Lease(_cm.Object):
@@ -64,20 +120,46 @@ class Lease(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Lease")
 
+    @_part.runs("Lease_init")
     def __init__(self, other: Lease) -> None:
         """Lease(const Lease& other)"""
         _call.Lease_init(self, other)
 
+    @_part.runs("Lease_value")
     def value(self) -> int:
         """int value() const"""
-        return _call.Lease_value(self)
+        with _cm.Call(_part, "Lease_value", self) as call:
+            call.receiver(_wire.const_this_Lease, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Lease_value_8d57cb5217(call.slots()))
 
+    @_part.runs("Lease_put")
     def put(self, other: Lease) -> Lease:
         """Lease& operator=(const Lease& other)"""
-        return _call.Lease_put(self, other)
+        with _cm.Call(_part, "Lease_put", self, other) as call:
+            call.receiver(_wire.this_Lease, self)
+            call.argument(_wire.const_Lease_ref, other)
+            call.move(other, by=self)
+            return call.result(_wire.Lease_ref, _shim.uint64.cxx_Lease_put_6744d07639(call.slots()))
 
+    @_part.runs("Lease_copy")
     def __copy__(self) -> Lease:
         return _call.Lease_copy(self)
+
+
+def _run_Lease_copy(source):
+    """Lease(const pool::Lease& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Lease_ref, source)
+        call.move(source, by=call.HOLDER)
+        return call.result(_wire.Lease, _shim.uint64.cxx_Lease_new_4676f635b0(call.slots()))
+
+
+def _run_Lease_init(self, other):
+    """Lease(const Lease& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Lease_ref, other)
+        call.move(other, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_Lease_new_4676f635b0(call.slots()))
 
 
 class Bag(_cm.Object):
@@ -86,72 +168,135 @@ class Bag(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Bag")
 
+    @_part.runs("Bag_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Bag()
         Bag(Bag&& other)
         """
         _call.Bag_init(self, *args, **kwargs)
 
+    @_part.runs("Bag_adopt")
     def adopt(self, item: Item | None) -> None:
         """void adopt(Item* item)
             item: @Disown
         """
-        return _call.Bag_adopt(self, item)
+        with _cm.Call(_part, "Bag_adopt", self, item) as call:
+            call.receiver(_wire.this_Bag, self)
+            call.argument(_wire.owned_Item, item)
+            return call.result(_wire.void, _shim.void.cxx_Bag_adopt_5df0f33274(call.slots()))
 
+    @_part.runs("Bag_watch")
     def watch(self, item: Item) -> None:
         """void watch(const Item& item)
             item: @KeepAlive
         """
-        return _call.Bag_watch(self, item)
+        with _cm.Call(_part, "Bag_watch", self, item) as call:
+            call.receiver(_wire.this_Bag, self)
+            call.argument(_wire.const_Item_ref, item)
+            call.keep(item, by=self)
+            return call.result(_wire.void, _shim.void.cxx_Bag_watch_47cf3d2e0f(call.slots()))
 
+    @_part.runs("Bag_peek")
     def peek(self, item: Item | None) -> int:
         """int peek(Item* item)
             item: @NoKeep
         """
-        return _call.Bag_peek(self, item)
+        with _cm.Call(_part, "Bag_peek", self, item) as call:
+            call.receiver(_wire.this_Bag, self)
+            call.argument(_wire.Item_pointer, item)
+            return call.result(_wire.int32, _shim.int64.cxx_Bag_peek_20ba8207ec(call.slots()))
 
+    @_part.runs("Bag_watch_like")
     def watch_like(self, other: Bag | None) -> None:
         """void watch_like(const Bag* other)
             other: @Inherits
         """
-        return _call.Bag_watch_like(self, other)
+        with _cm.Call(_part, "Bag_watch_like", self, other) as call:
+            call.receiver(_wire.this_Bag, self)
+            call.argument(_wire.const_Bag_pointer, other)
+            call.inherit(other, by=self)
+            return call.result(_wire.void, _shim.void.cxx_Bag_watch_like_57058eb1e7(call.slots()))
 
+    @_part.runs("Bag_watched")
     def watched(self) -> int:
         """int watched() const"""
-        return _call.Bag_watched(self)
+        with _cm.Call(_part, "Bag_watched", self) as call:
+            call.receiver(_wire.const_this_Bag, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Bag_watched_be962bc42b(call.slots()))
 
+    @_part.runs("Bag_kind")
     def kind(self) -> str | None:
         """const char* kind() const"""
-        return _call.Bag_kind(self)
+        with _cm.Call(_part, "Bag_kind", self) as call:
+            call.receiver(_wire.const_this_Bag, self)
+            return call.result(_wire.cstring, _shim.object.cxx_Bag_kind_313c2c5d0c(call.slots()))
 
+    @_part.runs("Bag_global_")
     def global_(self) -> Item | None:
         """Item* global() const
             @Detached
         """
-        return _call.Bag_global_(self)
+        with _cm.Call(_part, "Bag_global_", self) as call:
+            call.receiver(_wire.const_this_Bag, self, detached=True)
+            return call.result(_wire.Item_pointer, _shim.uint64.cxx_Bag_global_d2918be092(call.slots()))
 
+    @_part.runs("Bag_visit")
     def visit(self, visitor: _t.Callable[[Item], object] | None) -> None:
         """void visit(const std::function<void (Item &)>& visitor)"""
-        return _call.Bag_visit(self, visitor)
+        with _cm.Call(_part, "Bag_visit", self, visitor) as call:
+            call.receiver(_wire.this_Bag, self)
+            call.argument(_wire.function_Item_ref_to_void, visitor)
+            return call.result(_wire.void, _shim.void.cxx_Bag_visit_9b64feb26d(call.slots()))
 
+    @_part.runs("Bag_lend")
     def lend(self, visitor: _t.Callable[[Item], object] | None) -> None:
         """void lend(const std::function<void (Item &)>& visitor)
             @Lends
         """
-        return _call.Bag_lend(self, visitor)
+        with _cm.Call(_part, "Bag_lend", self, visitor) as call:
+            call.receiver(_wire.this_Bag, self)
+            call.lend_to_callbacks()
+            call.argument(_wire.function_Item_ref_to_void, visitor)
+            return call.result(_wire.void, _shim.void.cxx_Bag_lend_6fefdc9a9e(call.slots()))
 
+    @_part.runs("Bag_put")
     def put(self, other: Bag) -> Bag:
         """Bag& operator=(Bag&& other)"""
-        return _call.Bag_put(self, other)
+        with _cm.Call(_part, "Bag_put", self, other) as call:
+            call.receiver(_wire.this_Bag, self)
+            call.argument(_wire.moved_Bag, other)
+            call.inherit(other, by=self)
+            return call.result(_wire.Bag_ref, _shim.uint64.cxx_Bag_put_917d4d275c(call.slots()))
 
-    @property
+    @_cm.Field
+    @_part.runs("Bag_note")
     def note(self) -> Item | None:
         """@NoKeep Item* note"""
-        return _call.Bag_note(self)
+        with _cm.Call(_part, "Bag_note", self) as call:
+            call.receiver(_wire.const_this_Bag, self)
+            return call.result(_wire.Item_pointer, _shim.uint64.cxx_Bag_note_3ce56dc14c(call.slots()))
 
     @note.setter
+    @_part.runs("Bag_note_set")
     def note(self, value: Item | None) -> None:
-        _call.Bag_note_set(self, value)
+        with _cm.Call(_part, "Bag_note_set", self, value) as call:
+            call.receiver(_wire.this_Bag, self)
+            call.argument(_wire.Item_pointer, value)
+            call.result(_wire.void, _shim.void.cxx_Bag_note_665a872282(call.slots()))
+
+
+def _run_Bag_init_1(self):
+    """Bag()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Bag_new_146d766937(call.slots()))
+
+
+def _run_Bag_init_2(self, other):
+    """Bag(Bag&& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_Bag, other)
+        call.inherit(other, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_Bag_new_a7407feab1(call.slots()))
 
 
 class Item(_cm.Object):
@@ -160,110 +305,173 @@ class Item(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Item")
 
+    @_part.runs("Item_init")
     def __init__(self, value: int) -> None:
         """Item(int value)"""
         _call.Item_init(self, value)
 
+    @_part.runs("Item_put")
     def put(self, other: Item) -> Item:
         """Item& operator=(const Item& other)"""
-        return _call.Item_put(self, other)
+        with _cm.Call(_part, "Item_put", self, other) as call:
+            call.receiver(_wire.this_Item, self)
+            call.argument(_wire.const_Item_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Item_ref, _shim.uint64.cxx_Item_put_c0d527dba5(call.slots()))
 
-    @property
+    @_cm.Field
+    @_part.runs("Item_value")
     def value(self) -> int:
         """int value"""
-        return _call.Item_value(self)
+        with _cm.Call(_part, "Item_value", self) as call:
+            call.receiver(_wire.const_this_Item, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Item_value_cb4e7ddb88(call.slots()))
 
     @value.setter
+    @_part.runs("Item_value_set")
     def value(self, value: int) -> None:
-        _call.Item_value_set(self, value)
+        with _cm.Call(_part, "Item_value_set", self, value) as call:
+            call.receiver(_wire.this_Item, self)
+            call.argument(_wire.int32, value)
+            call.result(_wire.void, _shim.void.cxx_Item_value_f5beb32fcf(call.slots()))
 
 
+def _run_Item_init_1(self, value):
+    """Item(int value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.int32, value)
+        call.construct(self, _shim.uint64.cxx_Item_new_f64ba26fb9(call.slots()))
+
+
+@_part.runs("acquire")
 def acquire(value: int) -> Item | None:
     """Item* acquire(int value)
         @Owned("pool::recycle(self)")
     """
-    return _call.acquire(value)
+    with _cm.Call(_part, "acquire", value) as call:
+        call.argument(_wire.int32, value)
+        return call.result(_wire.owned_Item_2, _shim.uint64.cxx_acquire_023df86814(call.slots()))
 
 
+@_part.runs("create")
 def create(value: int) -> Item | None:
     """Item* create(int value)
         @Owned
     """
-    return _call.create(value)
+    with _cm.Call(_part, "create", value) as call:
+        call.argument(_wire.int32, value)
+        return call.result(_wire.owned_Item, _shim.uint64.cxx_create_c771336747(call.slots()))
 
 
+@_part.runs("hold")
 def hold(shared: Shared | None) -> None:
     """void hold(std::shared_ptr<Shared> shared)
         shared: @SharedPtr("pool::Shared")
     """
-    return _call.hold(shared)
+    with _cm.Call(_part, "hold", shared) as call:
+        call.argument(_wire.shared_Shared, shared)
+        return call.result(_wire.void, _shim.void.cxx_hold_a363b5f350(call.slots()))
 
 
+@_part.runs("lease")
 def lease(item: Item) -> Lease:
     """Lease lease(const Item& item)"""
-    return _call.lease(item)
+    with _cm.Call(_part, "lease", item) as call:
+        call.argument(_wire.const_Item_ref, item)
+        call.borrow(item)
+        return call.result(_wire.Lease, _shim.uint64.cxx_lease_80184c1815(call.slots()))
 
 
+@_part.runs("open")
 def open_(value: int) -> tuple[bool, Item | None]:
     """bool open(int value, Item** item)
         item: @Out @Owned
     """
-    return _call.open(value)
+    with _cm.Call(_part, "open", value) as call:
+        item = call.out()
+        call.argument(_wire.int32, value)
+        call.argument(_wire.Item_pointer_pointer, item)
+        return call.result(_wire.bool, _shim.bool.cxx_open_7453c29510(call.slots()))
 
 
+@_part.runs("recycle")
 def recycle(item: Item | None) -> None:
     """void recycle(Item* item)
         item: @Frees
     """
-    return _call.recycle(item)
+    with _cm.Call(_part, "recycle", item) as call:
+        call.argument(_wire.freed_Item, item)
+        return call.result(_wire.void, _shim.void.cxx_recycle_782454d513(call.slots()))
 
 
+@_part.runs("sink")
 def sink(item: Item | None) -> int:
     """int sink(std::unique_ptr<Item> item)
         item: @UniquePtr("pool::Item")
     """
-    return _call.sink(item)
+    with _cm.Call(_part, "sink", item) as call:
+        call.argument(_wire.owned_Item_3, item)
+        return call.result(_wire.int32, _shim.int64.cxx_sink_08f64cd4bc(call.slots()))
 
 
+@_part.runs("watching")
 def watching(item: Item) -> Bag | None:
     """std::unique_ptr<Bag> watching(const Item& item)
         @UniquePtr
         item: @KeepAlive("result")
     """
-    return _call.watching(item)
+    with _cm.Call(_part, "watching", item) as call:
+        call.argument(_wire.const_Item_ref, item)
+        call.keep(item, by=call.RESULT)
+        return call.result(_wire.owned_Bag, _shim.uint64.cxx_watching_8d074bd6f0(call.slots()))
 
 
 @_cm.StaticProperty
+@_part.runs("made")
 def made() -> int:
     """int made"""
-    return _call.made()
+    with _cm.Call(_part, "made") as call:
+        return call.result(_wire.int32, _shim.int64.cxx_made_f92bbe748e(call.slots()))
 
 
 @made.setter
+@_part.runs("made_set")
 def made(value: int) -> None:
-    _call.made_set(value)
+    with _cm.Call(_part, "made_set", value) as call:
+        call.argument(_wire.int32, value)
+        call.result(_wire.void, _shim.void.cxx_made_fc6974db57(call.slots()))
 
 
 @_cm.StaticProperty
+@_part.runs("destroyed")
 def destroyed() -> int:
     """int destroyed"""
-    return _call.destroyed()
+    with _cm.Call(_part, "destroyed") as call:
+        return call.result(_wire.int32, _shim.int64.cxx_destroyed_704c0bd535(call.slots()))
 
 
 @destroyed.setter
+@_part.runs("destroyed_set")
 def destroyed(value: int) -> None:
-    _call.destroyed_set(value)
+    with _cm.Call(_part, "destroyed_set", value) as call:
+        call.argument(_wire.int32, value)
+        call.result(_wire.void, _shim.void.cxx_destroyed_eafb09efb6(call.slots()))
 
 
 @_cm.StaticProperty
+@_part.runs("recycled")
 def recycled() -> int:
     """int recycled"""
-    return _call.recycled()
+    with _cm.Call(_part, "recycled") as call:
+        return call.result(_wire.int32, _shim.int64.cxx_recycled_4b0ed5512c(call.slots()))
 
 
 @recycled.setter
+@_part.runs("recycled_set")
 def recycled(value: int) -> None:
-    _call.recycled_set(value)
+    with _cm.Call(_part, "recycled_set", value) as call:
+        call.argument(_wire.int32, value)
+        call.result(_wire.void, _shim.void.cxx_recycled_621e100f58(call.slots()))
 
 
 _part.finish(_b.globals())

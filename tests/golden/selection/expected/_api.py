@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import builtins as _b
-from typing import TYPE_CHECKING
 
 import cxxmirror
 from cxxmirror import _binding as _cm
 
 from . import _extras
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cxxmirror._binding import hints as _t
 
 _part = _cm.Part(__name__)
 _call = _part.calls
+_wire = _part.wires
+_shim = _part.shim
 
 
 class Colour(_cm.ScopedEnum):
@@ -30,6 +32,7 @@ class DoubleBox(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("DoubleBox")
 
+    @_part.runs("DoubleBox_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Box()
         Box(const Box& other)
@@ -37,25 +40,61 @@ class DoubleBox(_cm.Object):
         """
         _call.DoubleBox_init(self, *args, **kwargs)
 
+    @_part.runs("DoubleBox_put")
     def put(self, other: DoubleBox) -> DoubleBox:
         """Box& operator=(const Box& other)"""
-        return _call.DoubleBox_put(self, other)
+        with _cm.Call(_part, "DoubleBox_put", self, other) as call:
+            call.receiver(_wire.this_DoubleBox, self)
+            call.argument(_wire.const_DoubleBox_ref, other)
+            call.borrow(other)
+            return call.result(_wire.DoubleBox_ref, _shim.uint64.cxx_Box_put_08e31cb81f(call.slots()))
 
+    @_part.runs("DoubleBox_as_int")
     def as_int(self) -> int:
         """int as<int>() const"""
-        return _call.DoubleBox_as_int(self)
+        with _cm.Call(_part, "DoubleBox_as_int", self) as call:
+            call.receiver(_wire.const_this_DoubleBox, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Box_as_297c4b1f1a(call.slots()))
 
-    @property
+    @_cm.Field
+    @_part.runs("DoubleBox_value")
     def value(self) -> float:
         """double value"""
-        return _call.DoubleBox_value(self)
+        with _cm.Call(_part, "DoubleBox_value", self) as call:
+            call.receiver(_wire.const_this_DoubleBox, self)
+            return call.result(_wire.double, _shim.double.cxx_Box_value_8b9cde660f(call.slots()))
 
     @value.setter
+    @_part.runs("DoubleBox_value_set")
     def value(self, value: float) -> None:
-        _call.DoubleBox_value_set(self, value)
+        with _cm.Call(_part, "DoubleBox_value_set", self, value) as call:
+            call.receiver(_wire.this_DoubleBox, self)
+            call.argument(_wire.double, value)
+            call.result(_wire.void, _shim.void.cxx_Box_value_e9e4d0e360(call.slots()))
 
+    @_part.runs("DoubleBox_copy")
     def __copy__(self) -> DoubleBox:
         return _call.DoubleBox_copy(self)
+
+
+def _run_DoubleBox_copy(source):
+    """Box(const shop::Box<double>& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_DoubleBox_ref, source)
+        return call.result(_wire.DoubleBox, _shim.uint64.cxx_Box_new_8d44b28a71(call.slots()))
+
+
+def _run_DoubleBox_init_1(self):
+    """Box()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Box_new_67b689b93c(call.slots()))
+
+
+def _run_DoubleBox_init_2(self, other):
+    """Box(const Box& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_DoubleBox_ref, other)
+        call.construct(self, _shim.uint64.cxx_Box_new_8d44b28a71(call.slots()))
 
 
 class Till(_extras.Fillable, _cm.Object):
@@ -64,72 +103,136 @@ class Till(_extras.Fillable, _cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Till")
 
+    @_part.runs("Till_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Till()
         Till(const Till& other)
         """
         _call.Till_init(self, *args, **kwargs)
 
+    @_part.runs("Till_total")
     def total(self) -> int:
         """int total() const"""
-        return _call.Till_total(self)
+        with _cm.Call(_part, "Till_total", self) as call:
+            call.receiver(_wire.const_this_Till, self)
+            return call.result(_wire.int32, _shim.int64.cxx_Till_total_0e4efae010(call.slots()))
 
+    @_part.runs("Till_add")
     def add(self, cents: int) -> None:
         """void add(int cents)"""
-        return _call.Till_add(self, cents)
+        with _cm.Call(_part, "Till_add", self, cents) as call:
+            call.receiver(_wire.this_Till, self)
+            call.argument(_wire.int32, cents)
+            return call.result(_wire.void, _shim.void.cxx_Till_add_6189bd0390(call.slots()))
 
+    @_part.runs("Till_copy")
     def __copy__(self) -> Till:
         return _call.Till_copy(self)
 
 
+def _run_Till_copy(source):
+    """Till(const shop::Till& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Till_ref, source)
+        return call.result(_wire.Till, _shim.uint64.cxx_Till_new_8f1125c420(call.slots()))
+
+
+def _run_Till_init_1(self):
+    """Till()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Till_new_9f3223cd0e(call.slots()))
+
+
+def _run_Till_init_2(self, other):
+    """Till(const Till& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Till_ref, other)
+        call.construct(self, _shim.uint64.cxx_Till_new_8f1125c420(call.slots()))
+
+
+@_part.runs("debug_level")
 def debug_level() -> int:
     """int debug_level()"""
-    return _call.debug_level()
+    with _cm.Call(_part, "debug_level") as call:
+        return call.result(_wire.int32, _shim.int64.cxx_debug_level_d2ba83c739(call.slots()))
 
 
+@_part.runs("discount")
 def discount(price: int, percent: int) -> int:
     """int discount(int price, int percent = 10)"""
-    return _call.discount(price, percent)
+    with _cm.Call(_part, "discount", price, percent) as call:
+        call.argument(_wire.int32, price)
+        call.argument(_wire.int32, percent)
+        return call.result(_wire.int32, _shim.int64.cxx_discount_9f32aec606(call.slots()))
 
 
+@_part.runs("dozen")
 def dozen() -> int:
     """int dozen()"""
-    return _call.dozen()
+    with _cm.Call(_part, "dozen") as call:
+        return call.result(_wire.int32, _shim.int64.cxx_dozen_d18b568df6(call.slots()))
 
 
+@_part.runs("from_flag")
 def from_flag() -> int:
     """int from_flag()"""
-    return _call.from_flag()
+    with _cm.Call(_part, "from_flag") as call:
+        return call.result(_wire.int32, _shim.int64.cxx_from_flag_61bb495cfb(call.slots()))
 
 
+@_part.runs("gross")
 def gross(net: int) -> int:
     """int gross(int net)
 
     Adds the tax to a net price.
     """
-    return _call.gross(net)
+    with _cm.Call(_part, "gross", net) as call:
+        call.argument(_wire.int32, net)
+        return call.result(_wire.int32, _shim.int64.cxx_gross_20889ee265(call.slots()))
 
 
+@_part.runs("new_name")
 def new_name() -> int:
     """int old_name()"""
-    return _call.new_name()
+    with _cm.Call(_part, "new_name") as call:
+        return call.result(_wire.int32, _shim.int64.cxx_old_name_0c659af80e(call.slots()))
 
 
+@_part.runs("platform")
 def platform() -> int:
     """int on_linux()"""
-    return _call.platform()
+    with _cm.Call(_part, "platform") as call:
+        return call.result(_wire.int32, _shim.int64.cxx_on_linux_426cf1daa1(call.slots()))
 
 
+@_part.runs("price")
 def price(cents: int) -> int:
     """int price(int cents)"""
-    return _call.price(cents)
+    with _cm.Call(_part, "price", cents) as call:
+        call.argument(_wire.int32, cents)
+        return call.result(_wire.int32, _shim.int64.cxx_price_da017e967d(call.slots()))
 
 
+@_part.runs("twice")
 def twice(value) -> int | float:
     """int twice<int>(int value)
     double twice<double>(double value)
     """
     return _call.twice(value)
+
+
+def _run_twice_1(value):
+    """int twice<int>(int value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.int32, value)
+        return call.result(_wire.int32, _shim.int64.cxx_twice_811980fd6f(call.slots()))
+
+
+def _run_twice_2(value):
+    """double twice<double>(double value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.double, value)
+        return call.result(_wire.double, _shim.double.cxx_twice_e41841323b(call.slots()))
 
 
 _part.finish(_b.globals())

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import builtins as _b
-from typing import TYPE_CHECKING
 
 import cxxmirror
 from cxxmirror import _binding as _cm
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cxxmirror._binding import hints as _t
 
 _part = _cm.Part(__name__)
 _call = _part.calls
+_wire = _part.wires
+_shim = _part.shim
 
 
 class Label(_cm.Object):
@@ -21,11 +23,20 @@ class Label(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Label")
 
+    @_part.runs("Label_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Label_init(self, *args, **kwargs)
 
+    @_part.runs("Label_copy")
     def __copy__(self) -> Label:
         return _call.Label_copy(self)
+
+
+def _run_Label_copy(source):
+    """Label(const units::Label& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Label_ref, source)
+        return call.result(_wire.Label, _shim.uint64.cxx_Label_new_fa589cccd2(call.slots()))
 
 
 class Percent(_cm.Object):
@@ -34,11 +45,20 @@ class Percent(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Percent")
 
+    @_part.runs("Percent_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Percent_init(self, *args, **kwargs)
 
+    @_part.runs("Percent_copy")
     def __copy__(self) -> Percent:
         return _call.Percent_copy(self)
+
+
+def _run_Percent_copy(source):
+    """Percent(const units::Percent& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Percent_ref, source)
+        return call.result(_wire.Percent, _shim.uint64.cxx_Percent_new_404920731f(call.slots()))
 
 
 class Metres(_cm.Object):
@@ -47,11 +67,20 @@ class Metres(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Metres")
 
+    @_part.runs("Metres_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Metres_init(self, *args, **kwargs)
 
+    @_part.runs("Metres_copy")
     def __copy__(self) -> Metres:
         return _call.Metres_copy(self)
+
+
+def _run_Metres_copy(source):
+    """Metres(const units::Metres& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.double, source)
+        return call.result(_wire.Metres, _shim.uint64.cxx_Metres_new_dbea1006bb(call.slots()))
 
 
 class Maybe_int(_cm.Object):
@@ -60,42 +89,70 @@ class Maybe_int(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Maybe_int")
 
+    @_part.runs("Maybe_int_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Maybe_int_init(self, *args, **kwargs)
 
+    @_part.runs("Maybe_int_copy")
     def __copy__(self) -> Maybe_int:
         return _call.Maybe_int_copy(self)
 
 
+def _run_Maybe_int_copy(source):
+    """Maybe(const units::Maybe<int>& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Maybe_int_ref, source)
+        return call.result(_wire.Maybe_int, _shim.uint64.cxx_Maybe_new_cb2b8dc70e(call.slots()))
+
+
+@_part.runs("digit")
 def digit(index: int, base: int = 10) -> int:
     """int digit(int index, int base = 10)
         @Precondition("index >= 0") @Precondition("base > 1")
     """
-    return _call.digit(index, base)
+    with _cm.Call(_part, "digit", index, base) as call:
+        call.argument(_wire.int32, index)
+        call.argument(_wire.int32, base, constant=10)
+        return call.result(_wire.int32, _shim.int64.cxx_digit_2811d88475(call.slots()))
 
 
+@_part.runs("divide")
 def divide(a: int, b: int) -> tuple[int, int]:
     """void divide(int a, int b, int* quotient, int& remainder)
         @Precondition("b != 0", error="ZeroDivisionError", message="b is zero")
         quotient: @Out
         remainder: @Out
     """
-    return _call.divide(a, b)
+    with _cm.Call(_part, "divide", a, b) as call:
+        quotient = call.out()
+        remainder = call.out()
+        call.argument(_wire.int32, a)
+        call.argument(_wire.int32, b)
+        call.argument(_wire.int32_pointer, quotient)
+        call.argument(_wire.int32_ref, remainder)
+        return call.result(_wire.void, _shim.void.cxx_divide_d2ecb1a9c8(call.slots()))
 
 
+@_part.runs("doubled")
 def doubled(length: float) -> float:
     """Metres doubled(Metres length)"""
-    return _call.doubled(length)
+    with _cm.Call(_part, "doubled", length) as call:
+        call.argument(_wire.double, length)
+        return call.result(_wire.boxed_double, _shim.object.cxx_doubled_0352460b47(call.slots()))
 
 
+@_part.runs("half")
 def half(n: Maybe_int | int | cxxmirror.Optional[int] | None) -> cxxmirror.Optional[int]:
     """Maybe<int> half(Maybe<int> n)
         @Optional
         n: @Optional("int")
     """
-    return _call.half(n)
+    with _cm.Call(_part, "half", n) as call:
+        call.argument(_wire.optional_int32, n)
+        return call.result(_wire.optional_int32, _shim.object.cxx_half_4d285a5d1d(call.slots()))
 
 
+@_part.runs("lengths")
 def lengths(a: str, b: str, c: str, d: str | bytes) -> int:
     """std::size_t lengths(std::wstring a, std::u16string b, std::u32string c, std::string d)
         a: @StdWString
@@ -103,43 +160,70 @@ def lengths(a: str, b: str, c: str, d: str | bytes) -> int:
         c: @StdU32String
         d: @StdBasicString("char")
     """
-    return _call.lengths(a, b, c, d)
+    with _cm.Call(_part, "lengths", a, b, c, d) as call:
+        call.argument(_wire.wide_string, a)
+        call.argument(_wire.wide_string_2, b)
+        call.argument(_wire.wide_string, c)
+        call.argument(_wire.string, d)
+        return call.result(_wire.uint64, _shim.uint64.cxx_lengths_d26d28299c(call.slots()))
 
 
+@_part.runs("rest")
 def rest(part: float) -> float:
     """Percent rest(Percent part)
         @Adapter("Fraction")
         part: @Fraction
     """
-    return _call.rest(part)
+    with _cm.Call(_part, "rest", part) as call:
+        call.argument(_wire.double, part)
+        return call.result(_wire.boxed_double, _shim.object.cxx_rest_e6c6b719c3(call.slots()))
 
 
+@_part.runs("same_label")
 def same_label(label: Label | str | bytes) -> str:
     """Label same_label(const Label& label)
         @StdString
         label: @StdString
     """
-    return _call.same_label(label)
+    with _cm.Call(_part, "same_label", label) as call:
+        call.argument(_wire.string, label)
+        return call.result(_wire.string, _shim.object.cxx_same_label_0738919ac4(call.slots()))
 
 
+@_part.runs("shout")
 def shout(text: str | bytes) -> str:
     """std::string shout(const std::string& text)
         @StdString
         text: @StdString("char")
     """
-    return _call.shout(text)
+    with _cm.Call(_part, "shout", text) as call:
+        call.argument(_wire.string, text)
+        return call.result(_wire.string, _shim.object.cxx_shout_e3bc270ec6(call.slots()))
 
 
+@_part.runs("sum")
 def sum_(data: cxxmirror.IntPointer | _t.Buffer | _t.Sequence[int] | None, count: int) -> int:
     """int sum(const int* data, std::size_t count)
         count: @Length("data")
     """
-    return _call.sum(data, count)
+    with _cm.Call(_part, "sum", data, count) as call:
+        call.argument(_wire.const_int32_pointer, data)
+        call.argument(_wire.uint64, count)
+        call.check_length("count", count, "data", data, 4)
+        return call.result(_wire.int32, _shim.int64.cxx_sum_041554ae37(call.slots()))
 
 
+@_part.runs("total")
 def total(*args: _t.Any, **kwargs: _t.Any) -> int:
     """int total(Slice<int> numbers)"""
     return _call.total(*args, **kwargs)
+
+
+def _run_total(numbers):
+    """int total(Slice<int> numbers)"""
+    with _cm.Call() as call:
+        call.argument(_wire.span_of_int32, numbers)
+        return call.result(_wire.int32, _shim.int64.cxx_total_261e2389a4(call.slots()))
 
 
 _part.finish(_b.globals())

@@ -1,0 +1,50 @@
+"""The one converter of all the types in `value_types`."""
+
+from __future__ import annotations
+
+from generator._model.types import RecordType, ScalarType, Type
+from generator._model.value_types import TEXT, ValueType
+from generator._plan.context.context import Context, symbol_for
+from generator._plan.convert import containers, scalars
+from generator._plan.convert.base import Conversion, Direction, Trait, unsupported
+from generator._plan.ir.data import Adapter
+from generator._plan.ir.omissions import Unbindable
+from generator._plan.ir.wires import Kind, Wire
+
+
+def coded(type: RecordType, known: ValueType, way: Direction, context: Context) -> Conversion:
+    form = known.form(type)
+    if form is None:
+        raise unsupported(type)
+    inner = _inner(form.inner, way, context)
+    expression = form.to_cpp if way.inbound else form.from_cpp
+    symbol = symbol_for(f"{known.name} {'in' if way.inbound else 'out'}", f"{type.spelling} {inner.cpp} {expression}")
+    if failure := context.failures.get(symbol):
+        raise Unbindable(failure.reason, failure.detail)
+    context.adapters[symbol] = Adapter(
+        symbol=symbol,
+        type=type.spelling,
+        inner_type=form.inner.spelling,
+        inner=inner.cpp,
+        inbound=way.inbound,
+        expression=expression,
+        unboxed=inner.scalar is not None,
+        includes=(*form.includes, *(["<tuple>"] if inner.wire.kind is Kind.TUPLE else [])),
+    )
+    module, name = form.codec.split(".")
+    return Conversion(
+        cpp=symbol,
+        wire=Wire(Kind.CODEC, module, name, inner.wire, *form.arguments),
+        hint=(way.inbound and form.takes) or form.hint,
+        traits=Trait.BUILT,
+        scalar=inner.scalar and inner.scalar.replace("{}", f"{symbol}::unboxed({{}})"),
+        returns=inner.returns,
+    )
+
+
+def _inner(type: Type, way: Direction, context: Context) -> Conversion:
+    """A codec counts on its wire, so what a preset says of these types does not apply."""
+    if isinstance(type, ScalarType):
+        return scalars.number(type, way)
+    assert isinstance(type, RecordType)
+    return scalars.text(type, way, False) if type == TEXT else containers.members(type, "tuple", way, context, _inner)

@@ -55,8 +55,10 @@ def upcall(
         reply = replace(value, cpp=f"cxm::Stored<{result.target.spelling}, {value.cpp}>")
     elif not isinstance(result, VoidType):
         reply = convert(result, IN, context)
-    if Trait.SCRATCH in reply.traits:
-        raise unsupported(result, "would need storage that outlives the callback")
+        if Trait.SCRATCH in reply.traits:
+            if isinstance(result, PointerType | ReferenceType) and not result.target.const:
+                raise unsupported(result, "would let C++ change a copy of what the callback returns")
+            reply = replace(reply, cpp=f"cxm::Stored<{result.spelling}, {reply.cpp}>")
     return Upcall(
         f"cxm::Signature<{', '.join([qualified(result), reply.cpp, *(each.cpp for each in arguments)])}>",
         reply.wire,

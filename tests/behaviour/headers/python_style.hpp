@@ -12,5 +12,6 @@
 #include "python_style/macros.hpp"
 #include "python_style/operator_templates.hpp"
 #include "python_style/smart_pointers.hpp"
+#include "python_style/stored_results.hpp"
 #include "python_style/subclasses.hpp"
 #include "python_style/subscripts.hpp"

@@ -42,12 +42,26 @@ struct Void {
     static void load(Slot, Scratch* = nullptr) {}
 };
 
-// A converted result that C++ takes by reference. It lasts until the thread's next result of this type.
-template <class T, class E> struct Stored {
-    static const T& load(Slot slot, Scratch* scratch = nullptr) {
-        static thread_local T value;
-        return value = E::load(slot, scratch);
-    }
+// Where the results of one callback or of one object's overrides are stored, if C++ refers to them.
+struct Results {
+    struct Part {
+        void (*end)(Part*, bool values_linger);
+        Part* next;
+        int index;
+    };
+    Part* first;
+
+    // From any thread. A callback's values linger, as a function may return one after its std::function has ended.
+    CXXMIRROR_LOCAL void end(bool values_linger) noexcept;
+};
+
+template <class T, class E> struct Stored;
+template <class Result> constexpr bool is_stored = false;
+template <class T, class E> constexpr bool is_stored<Stored<T, E>> = true;
+
+struct Callee {
+    Boxed target;
+    Results* results = nullptr;
 };
 
 // A string that a callback may change. Boxed: its text and its address.
@@ -85,17 +99,22 @@ void box_all(TupleBuilder& boxed, First&& first, Rest&&... rest) {
 
 // `Result` loads Python's reply and `Arguments` box what C++ passes.
 template <class R, class Result, class... Arguments> struct Signature {
+    static constexpr bool stores = is_stored<Result>;
+
     // `index` says which method of an instance is meant; `declined` runs when Python leaves it to C++.
     template <class Declined, class... A>
-    static R call(Boxed target, int index, bool may_throw, Declined declined, A&&... arguments) {
+    static R call(Callee callee, int index, bool may_throw, Declined declined, A&&... arguments) {
         {
             Upcall upcall(may_throw);
             if (!upcall.is_open()) return zero<R>();
             TupleBuilder boxed(sizeof...(A) + 1);
             boxed.add(host.from_signed(index));
             if constexpr (sizeof...(A) > 0) box_all<Arguments...>(boxed, static_cast<A&&>(arguments)...);
-            if (!upcall.call(target, boxed.get())) return zero<R>();
-            if (!upcall.declined()) return Result::load(upcall.reply());
+            if (!upcall.call(callee.target, boxed.get())) return zero<R>();
+            if (!upcall.declined()) {
+                if constexpr (!stores) return Result::load(upcall.reply());
+                else return Result::template store<Arguments...>(upcall.reply(), *callee.results, index, arguments...);
+            }
         }
         return declined();
     }
@@ -106,9 +125,17 @@ template <class F, class S, class R, class... A> struct Function {
     static F load(Slot slot, Scratch* = nullptr) {
         if (!slot) return F();
         if (record(slot)[1]) return *address<const F>(record(slot)[1]);
-        return [target = Handle::under_lock((Boxed)record(slot)[0])](A... arguments) -> R {
-            return S::call(target.get(), 0, true, zero<R>, static_cast<A&&>(arguments)...);
-        };
+        Handle target = Handle::under_lock((Boxed)record(slot)[0]);
+        if constexpr (S::stores) {
+            std::shared_ptr<Results> results(new Results(), [](Results* ended) { ended->end(true), delete ended; });
+            return [target = std::move(target), results](A... arguments) -> R {
+                return S::call({target.get(), results.get()}, 0, true, zero<R>, static_cast<A&&>(arguments)...);
+            };
+        } else {
+            return [target = std::move(target)](A... arguments) -> R {
+                return S::call({target.get()}, 0, true, zero<R>, static_cast<A&&>(arguments)...);
+            };
+        }
     }
 };
 
@@ -128,7 +155,10 @@ struct Closure {
     Boxed target;
     void* entry;
     void (*detour)();
-    Closure* next_free;
+    union {
+        Closure* next_free;
+        Results results;
+    };
 };
 
 CXXMIRROR_LOCAL void* stub_of(Closure* closure, void* entry);
@@ -144,7 +174,8 @@ template <class F, class S, class R, class... A> struct FunctionPointer : Pointe
     }
     static R entry(A... arguments) {
         constexpr bool may_throw = !std::is_nothrow_invocable_v<F*, A...>;
-        return S::call(entered_closure()->target, 0, may_throw, zero<R>, static_cast<A&&>(arguments)...);
+        Closure* closure = entered_closure();
+        return S::call({closure->target, &closure->results}, 0, may_throw, zero<R>, static_cast<A&&>(arguments)...);
     }
 };
 
@@ -160,11 +191,12 @@ public:
         overridden_ = overridden;
     }
     bool overrides(std::size_t index) const { return index < overridden_.size() && overridden_[index] == '1'; }
-    Boxed target() const { return target_.get(); }
+    Callee target() const { return {target_.get(), &results_}; }
 
 private:
     Handle target_;
     std::string overridden_;
+    mutable Results results_{};
 };
 
 // A base of every generated subclass, listed first so that it outlasts the C++ object's own destructor.

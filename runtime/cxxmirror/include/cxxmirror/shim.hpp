@@ -8,4 +8,5 @@
 #include "callbacks.hpp"
 #include "containers.hpp"
 #include "core.hpp"
+#include "stored.hpp"
 #include "values.hpp"

@@ -181,7 +181,7 @@ void add_closures() {
     if (mprotect(code, kBlock, PROT_READ | PROT_EXEC)) throw std::runtime_error("cannot make a callback executable");
     __builtin___clear_cache(code, code + kBlock);
     for (std::size_t at = 0; at < kBlock; at += kStub) {
-        free_closures = new (code + kBlock + at) Closure{nullptr, nullptr, nullptr, free_closures};
+        free_closures = new (code + kBlock + at) Closure{nullptr, nullptr, nullptr, {free_closures}};
     }
 }
 
@@ -283,8 +283,19 @@ bool Upcall::call(Boxed target, Boxed arguments) {
     return false;
 }
 
+void Results::end(bool values_linger) noexcept {
+    int lock;
+    if (!first || !enter(lock)) return;
+    while (Part* part = first) {
+        first = part->next;
+        part->end(part, values_linger);
+    }
+    leave(lock);
+}
+
 Director::~Director() {
-    if (target()) Signature<void, Void>::call(target(), -1, false, zero<void>);
+    results_.end(false);
+    if (target_.get()) Signature<void, Void>::call(target(), -1, false, zero<void>);
 }
 
 void* stub_of(Closure* closure, void* entry) {
@@ -353,12 +364,14 @@ extern "C" Slot cxxmirror_new_closure(const Slot* a) try {
     if (!free_closures) add_closures();
     Closure* closure = std::exchange(free_closures, free_closures->next_free);
     closure->target = (Boxed)a[0];
+    closure->results = {};
     return (Slot)closure;
 } catch (...) { return fail(); }
 
 extern "C" Slot cxxmirror_free_closure(const Slot* a) {
     Closure* closure = address<Closure>(a[0]);
     closure->target = nullptr;
+    closure->results.end(true);
     closure->next_free = std::exchange(free_closures, closure);
     return 0;
 }

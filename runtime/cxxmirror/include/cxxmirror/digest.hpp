@@ -78,17 +78,6 @@ template <class Char> struct Digester<CString<Char>> {
     }
 };
 
-template <class P> struct Digester<Path<P>> {
-    static void add(Digest& digest, const P& path) { TextDigester::add(digest, path.native()); }
-};
-
-template <class C> struct Digester<Complex<C>> {
-    static void add(Digest& digest, const C& number) {
-        digest.add_scalar(number.real());
-        digest.add_scalar(number.imag());
-    }
-};
-
 template <class T> struct Digester<Shared<T>> {
     template <class P> static void add(Digest& digest, const P& pointer) {
         digest.add_scalar(pointer.get());

@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -58,3 +59,23 @@ def run_python(code, timeout=120, env=None):
     return subprocess.run(
         [sys.executable, "-c", code], env=environment, capture_output=True, text=True, timeout=timeout
     )
+
+
+def lets_others_run(call, tries=2000):
+    """Whether another thread ever runs during the call. With switching turned off, only a release allows that."""
+    call()  # A first call may import, which releases the GIL too.
+    ran, gate = [], threading.Lock()
+    gate.acquire()
+    other = threading.Thread(target=lambda: ran.append(gate.acquire()))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        other.start()
+        gate.release()
+        while tries and not ran:
+            call()
+            tries -= 1
+        return bool(ran)
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()

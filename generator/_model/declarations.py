@@ -85,6 +85,9 @@ class Function(Declaration):
     A template instance has its explicit arguments in `template_arguments` (`<int>`, or empty when all are
     deduced), and the text that asked for it in `instance`. `may_block` is false only when the visible body,
     with all that it calls and destroys, can neither wait for another thread nor call back.
+
+    `long_from` is set for such a function if its loops may run long, and it touches nothing but its arguments. A call
+    is long once an argument's magnitude or length reaches that number.
     """
 
     kind: FunctionKind
@@ -104,6 +107,7 @@ class Function(Declaration):
     variadic: bool = False
     extern_c: bool = False
     may_block: bool = True
+    long_from: int | None = None
     deduced: bool = False  # an instance that C++ would not convert an operand for
     template_arguments: str = ""
     instance: str | None = None

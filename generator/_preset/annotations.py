@@ -81,6 +81,7 @@ FORMS = {
     "Inherits": Form(Target.PARAMETER),
     "Detached": Form(Target.FUNCTION),
     "Lends": Form(Target.FUNCTION),
+    "ReleaseGIL": Form(_CALLS),
     "Length": Form(Target.PARAMETER, 1, 1),
     "Precondition": Form(Target.FUNCTION, 1, 1, options=("error", "message")),
 }

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from support import run_python
+from support import lets_others_run, run_python
 
 
 @pytest.fixture
@@ -86,6 +86,11 @@ def test_exception_for_a_class_that_is_no_std_exception(zoo):
 def test_critical_region_holds_the_gil(zoo):
     holds_gil = ctypes.cast(ctypes.pythonapi.PyGILState_Check, ctypes.c_void_p).value
     assert (zoo.ask(holds_gil), zoo.ask_locked(holds_gil)) == (0, 1)
+
+
+def test_release_gil_frees_a_loop_over_a_buffer(zoo):
+    cells = (ctypes.c_double * 1000)()
+    assert lets_others_run(lambda: zoo.fill(cells, 1000)) and cells[2] == 1.5
 
 
 def test_no_exception_lets_the_call_finish_before_raising(zoo):

@@ -1,10 +1,14 @@
-"""Whether a function or a destructor might wait for another thread or call back, judged by the bodies in sight."""
+"""Whether a function or a destructor might wait for another thread or call back, judged by the bodies in sight.
+
+The same walk shows whether one that does neither computes on its own, so that other threads could run meanwhile.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from enum import IntEnum
+from enum import Flag, auto
 
+from generator._parse.analysis import loops, sharing
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import FUNCTIONS, RECORDS, Kind, TypeKind
 from generator._parse.scan import standard_library as standard
@@ -15,16 +19,26 @@ _NOT_RUN = {Kind.THROW, Kind.SIZEOF, Kind.TYPE_ALIAS, Kind.TYPEDEF}
 _MAX_DEPTH = 40
 
 
-class Effect(IntEnum):
+class Effect(Flag):
     NONE = 0
-    ATOMIC = 1  # harmless once, but a wait when it is repeated in a loop
-    BLOCKS = 2
+    LOOPS = auto()
+    SHARES = auto()  # it reaches memory by some other way than its arguments and its receiver
+    ATOMIC = auto()  # harmless once, but a wait when it is repeated in a loop
+    BLOCKS = auto()  # it stands alone, as nothing else then matters
 
 
 def may_block(function: Cursor) -> bool:
     if function.is_virtual() and not function.is_final():
         return True
     return _call(function, 0) is Effect.BLOCKS
+
+
+def long_from(function: Cursor) -> int | None:
+    """See `Function.long_from`."""
+    definition = function.definition
+    if definition is None or may_block(function) or _call(function, 0) is not Effect.LOOPS:
+        return None
+    return loops.long_from(definition) if sharing.is_given_only_values(definition) else None
 
 
 def body_may_block(definition: Cursor) -> bool:
@@ -46,7 +60,7 @@ def _worst(effects: Iterable[Effect]) -> Effect:
     for effect in effects:
         if effect is Effect.BLOCKS:
             return effect
-        worst = max(worst, effect)
+        worst |= effect
     return worst
 
 
@@ -96,17 +110,24 @@ def _external_call(name: str) -> Effect:
 
 def _body(definition: Cursor, depth: int) -> Effect:
     worst = Effect.ATOMIC if b"__atomic_" in definition.source else Effect.NONE  # these builtins show as no call
-    loops = False
+    repeats = False
     pending = definition.children()
-    while pending and worst is not Effect.BLOCKS:
+    while pending:
         node = pending.pop()
         callee = node.referenced if node.kind == Kind.CALL else None
         if node.kind in _NOT_RUN or (callee is not None and _never_returns(callee)):
+            if any(map(sharing.reaches_shared_memory, node.descendants())):
+                worst |= Effect.SHARES
             continue
-        loops |= node.kind in _LOOPS
-        worst = max(worst, _node(node, callee, depth))
+        repeats |= node.kind in _LOOPS
+        if (effect := _node(node, callee, depth)) is Effect.BLOCKS:
+            return effect
+        if effect:
+            worst |= effect
         pending += node.children()
-    return Effect.BLOCKS if loops and worst is Effect.ATOMIC else worst
+    if not repeats:
+        return worst
+    return Effect.BLOCKS if Effect.ATOMIC in worst else worst | Effect.LOOPS
 
 
 def _node(node: Cursor, callee: Cursor | None, depth: int) -> Effect:
@@ -123,16 +144,15 @@ def _node(node: Cursor, callee: Cursor | None, depth: int) -> Effect:
             return Effect.ATOMIC
         case Kind.ASSEMBLY:
             return Effect.BLOCKS
-    return Effect.NONE
+    return Effect.SHARES if sharing.reaches_shared_memory(node) else Effect.NONE
 
 
 def _call_site(call: Cursor, callee: Cursor | None, depth: int) -> Effect:
     if callee is None or callee.kind not in FUNCTIONS or call.is_dynamic_call():
         return Effect.BLOCKS
     temporary = call.type if callee.kind == Kind.CONSTRUCTOR else callee.result_type
-    return (
-        Effect.BLOCKS if (effect := _call(callee, depth)) is Effect.BLOCKS else max(effect, _destroy(temporary, depth))
-    )
+    effect = _call(callee, depth)
+    return effect if effect is Effect.BLOCKS else _worst((effect, _destroy(temporary, depth)))
 
 
 def _never_returns(function: Cursor) -> bool:

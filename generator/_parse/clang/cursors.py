@@ -82,6 +82,10 @@ class Cursor:
     def is_external(self) -> bool:
         return bool(api.getCursorLinkage(self.raw) == _EXTERNAL_LINKAGE)
 
+    def is_static_variable(self) -> bool:
+        """One that outlasts a call: in a namespace, or static in a class or a function."""
+        return bool(api.Cursor_hasVarDeclGlobalStorage(self.raw) == 1)
+
     def is_final(self) -> bool:
         return self.has_attributes() and any(child.kind == Kind.FINAL for child in self.children())
 
@@ -100,6 +104,15 @@ class Cursor:
     @property
     def display_name(self) -> str:
         return take_text(api.getCursorDisplayName(self.raw))
+
+    @property
+    def operator(self) -> str:
+        """Of a built-in unary or binary expression. Empty for any other node."""
+        if self.kind == Kind.UNARY:
+            return take_text(api.getUnaryOperatorKindSpelling(api.getCursorUnaryOperatorKind(self.raw)))
+        if self.kind in (Kind.BINARY, Kind.COMPOUND_ASSIGNMENT):
+            return take_text(api.getBinaryOperatorKindSpelling(api.getCursorBinaryOperatorKind(self.raw)))
+        return ""
 
     @property
     def symbol(self) -> str:

@@ -101,8 +101,10 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
         EnumDecl_isScoped CXXField_isMutable CXXMethod_isConst CXXMethod_isDefaulted
         CXXMethod_isExplicit CXXMethod_isPureVirtual CXXMethod_isStatic CXXMethod_isVirtual
         CXXMethod_isCopyAssignmentOperator CXXMethod_isMoveAssignmentOperator CXXConstructor_isCopyConstructor
-        CXXConstructor_isMoveConstructor CXXConstructor_isDefaultConstructor getCursorAvailability""",
+        CXXConstructor_isMoveConstructor CXXConstructor_isDefaultConstructor getCursorAvailability
+        Cursor_hasVarDeclGlobalStorage getCursorBinaryOperatorKind getCursorUnaryOperatorKind""",
     ),
+    (CXString, (c_int,), "getBinaryOperatorKindSpelling getUnaryOperatorKindSpelling"),
     (CXString, (CXType,), "getTypeSpelling"),
     (CXCursor, (CXType,), "getTypeDeclaration"),
     (

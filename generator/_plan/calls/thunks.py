@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from generator._model.declarations import FunctionKind
 from generator._model.types import ReferenceType
 from generator._plan.calls.calls import Call, Expression
+from generator._plan.calls.gil import unlocking
 from generator._plan.calls.lifetime_effects import Lifetime
 from generator._plan.calls.passing import Argument
 from generator._plan.context.annotated import Annotated
@@ -52,7 +53,10 @@ def call_thunk(
     statements += filter(None, (_precondition(each, call, passed) for each in call.settings.annotations))
     uses = [each.value.cast(each.argument.use.replace("@", name)) for each, name in zip(passed, names, strict=True)]
     after = [each.argument.after.replace("@", n) for each, n in zip(passed, names, strict=True) if each.argument.after]
-    statements += _invocation(call, expression(uses), returned, after, context)
+    values = [
+        (each.argument.conversion, each.argument.use.replace("@", n)) for each, n in zip(passed, names, strict=True)
+    ]
+    statements += _invocation(call, expression(uses), returned, unlocking(call, values, slot), after, context)
     function = call.function
     scope = call.owner.spelling if call.owner else ""
     name = "new" if function.kind is FunctionKind.CONSTRUCTOR else operators.spoken(function)
@@ -96,7 +100,12 @@ def _precondition(annotation: Annotation, call: Call, passed: Sequence[Passed]) 
 
 
 def _invocation(
-    call: Call, expression: str, returned: tuple[Annotated, Conversion], after: list[str], context: Context
+    call: Call,
+    expression: str,
+    returned: tuple[Annotated, Conversion],
+    unlocks: str | None,
+    after: list[str],
+    context: Context,
 ) -> list[str]:
     function = call.function
     value, result = returned
@@ -104,13 +113,12 @@ def _invocation(
     def marked(name: str) -> Annotation | None:
         return call.settings.find(name) or call.class_settings.find(name)
 
-    unlocks = function.may_block and not marked("CriticalRegion")
     # Any call may reach a callback that cannot throw, if the library has one, and must then raise for it.
     defers_all = function.noexcept or function.extern_c or marked("NoException")
     has_own = any(each.type.spelling.endswith("noexcept") for each in function.parameters)
     defers = function.may_block and (defers_all or has_own or context.has_noexcept_overrides)
     deferring = f"cxm::Deferring deferring_{'' if defers_all else '(false)'};"
-    before = [*([deferring] if defers else []), *(["cxm::Unlocked unlocked_;"] if unlocks else [])]
+    before = [*([deferring] if defers else []), *([unlocks] if unlocks else [])]
     after = [*(["deferring_.end();"] if defers else []), *after]
     expression = value.cast(expression)
     if value.move:

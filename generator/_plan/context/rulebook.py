@@ -40,7 +40,7 @@ class Settings:
 
     def checks_only(self) -> Settings:
         """The annotations that describe the result no longer apply once that is another type."""
-        kept = ("Precondition", "CriticalRegion", "NoException")
+        kept = ("Precondition", "CriticalRegion", "ReleaseGIL", "NoException")
         return replace(self, annotations=tuple(each for each in self.annotations if each.name in kept))
 
     def error(self, annotation: Annotation, cause: str) -> Exception:

@@ -9,6 +9,7 @@
 #include "python_style/item.hpp"
 #include "python_style/iterators.hpp"
 #include "python_style/kept_arguments.hpp"
+#include "python_style/long_loops.hpp"
 #include "python_style/macros.hpp"
 #include "python_style/operator_templates.hpp"
 #include "python_style/smart_pointers.hpp"

@@ -75,6 +75,8 @@ inline void enter() { throw Closed{9}; }
 inline int unwound = 0;
 inline int ask(unsigned long address) { return reinterpret_cast<int (*)()>(address)(); }
 inline int ask_locked(unsigned long address) { return ask(address); }
+inline double sum_to(int last) { double sum = 0; for (int i = 1; i <= last; ++i) sum += 1.0 / i; return sum; }
+inline void fill(double* cells, int count) { for (int i = 0; i < count; ++i) cells[i] = sum_to(i); }
 inline void ask_fully(int (*question)()) { unwound = 1; question(); unwound = 0; }
 
 }  // namespace zoo

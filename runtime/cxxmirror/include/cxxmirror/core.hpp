@@ -145,14 +145,29 @@ CXXMIRROR_LOCAL void relock(void* thread) noexcept;
 // Releases the GIL until `end` or the end of the scope.
 class Unlocked {
 public:
-    Unlocked() : thread_(host.unlock()) {}
+    explicit Unlocked(bool is_wanted = true) : thread_(is_wanted ? host.unlock() : nullptr) {}
     Unlocked(const Unlocked&) = delete;
     ~Unlocked() { if (thread_) relock(thread_); }
-    void end() { relock(std::exchange(thread_, nullptr)); }
+    void end() { if (thread_) relock(std::exchange(thread_, nullptr)); }
 
 private:
     void* thread_;
 };
+
+template <class T> auto reaches(long limit, const T& container, int) -> decltype(long(container.size()) >= limit) {
+    return long(container.size()) >= limit;
+}
+template <class T> bool reaches(long limit, const T& value, long) {
+    if constexpr (std::is_enum_v<T>) return reaches(limit, std::underlying_type_t<T>(value), 0L);
+    else if constexpr (std::is_signed_v<T>) return value >= limit || value <= -limit;
+    else if constexpr (std::is_arithmetic_v<T>) return value >= std::size_t(limit);
+    else return true;
+}
+
+// Whether a number's magnitude or a container's length is enough to make a loop long.
+template <class... T> bool any_reaches(long limit, const T&... values) {
+    return (cxxmirror::reaches(limit, values, 0) || ...);
+}
 
 // Holds back an exception from a callback, where unwinding would end the process or leave a library locked.
 class CXXMIRROR_LOCAL Deferring {

@@ -674,6 +674,17 @@ def escape() -> None:
         return call.result(_wire.void, _shim.void.cxx_escape_767c9d466c(call.slots()))
 
 
+@_part.runs("fill")
+def fill(cells: cxxmirror.DoublePointer | _t.Buffer | _t.Out[float] | None, count: int) -> None:
+    """void fill(double* cells, int count)
+        @ReleaseGIL
+    """
+    with _cm.Call(_part, "fill", cells, count) as call:
+        call.argument(_wire.double_pointer, cells)
+        call.argument(_wire.int32, count)
+        return call.result(_wire.void, _shim.void.cxx_fill_c3885ba34c(call.slots()))
+
+
 @_part.runs("leaves_of")
 def leaves_of(plant: Plant) -> int:
     """int leaves_of(const Plant& plant)"""
@@ -688,6 +699,14 @@ def legs_of(animal: Animal) -> int:
     with _cm.Call(_part, "legs_of", animal) as call:
         call.argument(_wire.const_Animal_ref, animal)
         return call.result(_wire.int32, _shim.int64.cxx_legs_of_a47412542e(call.slots()))
+
+
+@_part.runs("sum_to")
+def sum_to(last: int) -> float:
+    """double sum_to(int last)"""
+    with _cm.Call(_part, "sum_to", last) as call:
+        call.argument(_wire.int32, last)
+        return call.result(_wire.double, _shim.double.cxx_sum_to_b784bfbcef(call.slots()))
 
 
 @_part.runs("weigh")

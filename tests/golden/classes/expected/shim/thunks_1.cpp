@@ -488,6 +488,15 @@ extern "C" cxm::Slot cxx_escape_767c9d466c(const cxm::Slot* slots_) try {
     return 0;
 } catch (...) { return cxm::fail(); }
 
+// void fill(double* cells, int count)
+extern "C" cxm::Slot cxx_fill_c3885ba34c(const cxm::Slot* slots_) try {
+    const auto arg0_ = cxm::Pointer<double>::load(slots_[0]);
+    const auto arg1_ = cxm::Number<int>::load(slots_[1]);
+    cxm::Unlocked unlocked_;
+    (::zoo::fill)(arg0_, arg1_);
+    return 0;
+} catch (...) { return cxm::fail(); }
+
 // int leaves_of(const Plant& plant)
 extern "C" cxm::Slot cxx_leaves_of_c6e6f11ac8(const cxm::Slot* slots_) try {
     auto&& arg0_ = cxm::Borrowed<const zoo::Plant>::load(slots_[0]);
@@ -500,6 +509,13 @@ extern "C" cxm::Slot cxx_legs_of_a47412542e(const cxm::Slot* slots_) try {
     auto&& arg0_ = cxm::Borrowed<const zoo::Animal>::load(slots_[0]);
     cxm::Unlocked unlocked_;
     return cxm::Slot((::zoo::legs_of)(arg0_));
+} catch (...) { return cxm::fail(); }
+
+// double sum_to(int last)
+extern "C" double cxx_sum_to_b784bfbcef(const cxm::Slot* slots_) try {
+    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+    cxm::Unlocked unlocked_(cxm::any_reaches(20000, arg0_));
+    return double((::zoo::sum_to)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // int weigh(const Weight& weight)

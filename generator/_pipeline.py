@@ -66,8 +66,13 @@ def _build_one(preset: Preset, options: Options) -> bool:
         plan, shards, builder = run.compile()
         options.progress(f"{preset.name}: writing the package")
         rendered = package.render(plan, preset, library, run.prelude, shards, parents)
-        version = environment.package_version
-        manifest = {"abi": ABI, "fingerprint": rendered.fingerprint, "version": version, "rebuild": options.command}
+        manifest = {
+            "abi": ABI,
+            "fingerprint": rendered.fingerprint,
+            "code": builder.code_digest(),  # It depends on the machine, so no text file has it.
+            "version": environment.package_version,
+            "rebuild": options.command,
+        }
         binary = builder.finish(MANIFEST_MARK + json.dumps(manifest), f"{preset.name}-{rendered.fingerprint}")
         workspace.publish(rendered.files, binary, key, [*preset.files, *run.headers, *builder.inputs, *_own_files()])
     # An editable install has no bytecode of its own, and a package's import time is mostly the runtime's.

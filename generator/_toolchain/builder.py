@@ -84,6 +84,10 @@ class ShimBuilder:
     def defined_in_c(self, names: Collection[str]) -> set[str]:
         return self._linker.defined_in_c(names)
 
+    def code_digest(self) -> str:
+        """After `link`: a hash of all that goes into the shim. Unlike the thunks' text, it covers inline bodies."""
+        return self._linker.digest()
+
     def finish(self, manifest: str, name: str = "") -> Path:
         """Link the shared object, with the manifest exported as `cxxmirror_manifest` and `name` in its soname."""
         literal = "".join(_OCTAL_ESCAPES[byte] for byte in manifest.encode())

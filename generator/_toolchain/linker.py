@@ -1,5 +1,6 @@
 """Links the shim, leaving out the thunks that need a symbol which nothing defines."""
 
+import hashlib
 import os
 import re
 from collections.abc import Collection, Sequence
@@ -12,6 +13,7 @@ from generator._toolchain.references import ReferenceGraph
 from generator._toolchain.tools import excerpt, output_of, run
 
 _DISCARD_SCRIPT = "discarded.map"
+_LARGEST_HASHED_LIBRARY = 32 << 20
 # As GNU ld and gold, then lld and mold, word it.
 _UNDEFINED = re.compile(
     r"(?:undefined reference to|hidden symbol|undefined symbol) [`']([^'\s]+)'|undefined (?:\w+ )?symbol: (\S+)"
@@ -74,6 +76,11 @@ class Linker:
         command = [*self._command(output), extra_object, *strip, f"-Wl,-soname,{soname}"]
         output_of(command, "the shim does not link", folder=self._folder)
 
+    def digest(self) -> str:
+        """A hash of the objects, the libraries and the flags that `link` uses."""
+        files = [*(self._folder / name for name in self._objects), *self.libraries]
+        return hashlib.sha256(repr([self._command(""), *map(_identity, files)]).encode()).hexdigest()[:16]
+
     def _missing_symbols(self) -> set[str]:
         """Try a link, and note the libraries that it reads."""
         checks = ["-Wl,--no-undefined,--no-demangle,--trace", "-s"]
@@ -101,6 +108,14 @@ class Linker:
         # A library that nothing refers to may still register things as it loads; archives may need each other.
         opening, closing = "-Wl,--push-state,--no-as-needed,--start-group", "-Wl,--end-group,--pop-state"
         return [*command, opening, *environment.link_flags, closing]
+
+
+def _identity(file: Path) -> object:
+    status = file.stat()
+    if ".so" in file.suffixes and status.st_size > _LARGEST_HASHED_LIBRARY:
+        return status.st_size, status.st_mtime_ns
+    with file.open("rb") as contents:
+        return hashlib.file_digest(contents, "sha256").digest()
 
 
 def _traced_files(trace: str) -> tuple[Path, ...]:

@@ -16,7 +16,7 @@ from cxxmirror._call.shim import Shim
 # Rises to ABI whenever tables, slots or the shim's support code change in a way that an older package cannot follow.
 _OLDEST_ABI = 1
 
-# The fingerprint of each loaded shim, by path. Asked for that path again, the dynamic linker returns the old code.
+# The build of each loaded shim, by path. Asked for that path again, the dynamic linker returns the old code.
 _loaded: dict[str, str] = {}
 
 
@@ -45,7 +45,8 @@ def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
     rebuild = built["rebuild"]
     if (built["abi"], built["fingerprint"]) != (index["abi"], index["fingerprint"]):
         raise refusal("has a shim that does not match its wrappers")
-    if _loaded.get(path, built["fingerprint"]) != built["fingerprint"]:
+    build = built["fingerprint"] + built.get("code", "")
+    if _loaded.get(path, build) != build:
         raise ImportError(f"{name} was rebuilt after this process imported it. Restart Python to use it.", name=name)
     if package := index.get("package"):
         spec = find_spec(package["name"])
@@ -59,7 +60,7 @@ def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
         shim = Shim(path)
     except OSError as error:
         raise refusal(f"cannot load its shim ({error})") from error
-    _loaded[path] = built["fingerprint"]
+    _loaded[path] = build
     return shim
 
 

@@ -24,7 +24,7 @@ from generator._parse.analysis.bodies import refine_function, refine_record
 from generator._parse.ask.probes import Job, Probe, Prober, ask, type_probe
 from generator._parse.clang.cursors import Cursor
 from generator._parse.clang.kinds import ALIASES, TAGS, Kind
-from generator._parse.closure import Closure, skipped_namespace
+from generator._parse.closure.closure import Closure, skipped_namespace
 from generator._parse.read.declarations import TEMPLATE_KINDS, DeclarationReader, Scope, as_unread
 from generator._parse.read.function_templates import automatic_instances, requested_instance
 from generator._parse.read.macros import read_macro

@@ -1,6 +1,8 @@
-"""The folders of data that travel with the generator."""
+"""The folders of data that travel with the generator, and the runtime's."""
 
 from pathlib import Path
+
+from cxxmirror import _abi
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel holds them inside this package; a checkout, beside it.
@@ -8,3 +10,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 PRESETS = _ROOT / "presets"
 TEMPLATES = _ROOT / "templates"
+RUNTIME = Path(_abi.__file__).parent

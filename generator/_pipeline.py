@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import compileall
+import ctypes
 import gc
 import hashlib
 import json
@@ -12,10 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cxxmirror
 from cxxmirror._abi import ABI, INDEX, MANIFEST_MARK, TYPES
-from cxxmirror._core.libc import trim
-from generator._data import TEMPLATES
+from generator._data import RUNTIME, TEMPLATES
 from generator._errors import BuildError
 from generator._model.declarations import Model
 from generator._model.diagnostics import Complaint
@@ -33,8 +32,6 @@ from generator._render.shim import Shard
 from generator._toolchain import ShimBuilder, Workspace, locate
 from generator._toolchain.c_headers import unguarded_includes
 from generator._toolchain.staging import SHIM
-
-_RUNTIME = Path(cxxmirror.__file__).parent
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +73,7 @@ def _build_one(preset: Preset, options: Options) -> bool:
         binary = builder.finish(MANIFEST_MARK + json.dumps(manifest), f"{preset.name}-{rendered.fingerprint}")
         workspace.publish(rendered.files, binary, key, [*preset.files, *run.headers, *builder.inputs, *_own_files()])
     # An editable install has no bytecode of its own, and a package's import time is mostly the runtime's.
-    compileall.compile_dir(_RUNTIME, quiet=2)
+    compileall.compile_dir(RUNTIME, quiet=2)
     return True
 
 
@@ -97,7 +94,8 @@ def _locate(preset: Preset, out: Path) -> tuple[Library, Environment]:
 def _return_free_memory() -> None:
     """The compilers need the gigabyte that libclang has finished with, and glibc keeps it unless asked."""
     gc.collect()
-    trim()
+    if malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        malloc_trim(ctypes.c_size_t(0))
 
 
 def _own_files() -> list[Path]:

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-import cxxmirror
+from generator._data import RUNTIME
 from generator._packaging.stubs import redirect_stubs
 
 _BUNDLE = "_cxxmirror_bundle"
@@ -23,7 +23,7 @@ def copy_package(package: Path, target: Path, eldest: str) -> None:
 
     shutil.copytree(package, target, ignore=unwanted)
     shutil.copytree(
-        Path(cxxmirror.__file__).parent,
+        RUNTIME,
         target / _BUNDLE / "cxxmirror",
         ignore=shutil.ignore_patterns("__pycache__", "include", "*.c", "*.h"),
         copy_function=shutil.copyfile,

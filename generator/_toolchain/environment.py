@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from generator._data import RUNTIME
 from generator._errors import BuildError
 from generator._model.library import Environment, Library
 from generator._toolchain.compile_commands import compile_commands_flags
@@ -19,7 +20,7 @@ _AFTER_17 = re.compile(r"\+\+2\w$")
 
 
 def runtime_include_path() -> Path:
-    return package_folder("cxxmirror") / "include"
+    return RUNTIME / "include"
 
 
 def locate(library: Library) -> Environment:

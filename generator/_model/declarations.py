@@ -208,12 +208,13 @@ class Traits:
 class Iteration:
     """What walking a record runs: `begin()` and `end()` to start, and its iterator's `++`, `!=` and `*` to step.
 
-    A `standard` iterator is a pointer or that of a standard container.
+    A `standard` iterator is a pointer or that of a standard container. Only such a one counts as `random_access`.
     """
 
     start_may_block: bool = True
     step_may_block: bool = True
     standard: bool = False
+    random_access: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -61,5 +61,6 @@ def test_the_iterators_own_operators_are_judged(parse, std):
     for name, iteration in judged.items():
         assert iteration.step_may_block == name.startswith("Steps"), name
         assert iteration.standard == name.startswith("Standard"), name
+        assert iteration.random_access == (name in ("StandardVector", "StandardPointer")), name
         if not name.startswith("Steps"):
             assert iteration.start_may_block == name.startswith(("Starts", "StandardPointer")), name

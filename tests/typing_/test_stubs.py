@@ -28,6 +28,8 @@ def assign() -> bool:
     other = t.Shape("b")
     other.name, other.tags, other.corners = b"b", [1], (1, 2)
     other.tags.append(2)
+    other.layers |= {1}
+    other.layers -= shape.layers
     t.each(lambda each: assert_type(each, t.Point))
     t.Shape.made, t.scale = 0, 1.5
     return True
@@ -61,6 +63,17 @@ TYPES = {
     "shape.sides": "int",
     "shape.tags[:]": "list[int]",
     "shape.corners[0]": "int",
+    "shape.corners[:1]": "list[int]",
+    "shape.tags * 2": "list[int]",
+    "shape.tags < [2]": "bool",
+    "shape.layers | {'a'}": "set[int | str]",
+    "shape.layers & shape.layers": "set[int]",
+    "shape.layers - {1}": "set[int]",
+    "shape.layers.union([1])": "set[int]",
+    "{1} <= shape.layers <= {1}": "bool",
+    "shape.sizes.items()": "list[tuple[str, int]]",
+    "shape.sizes['a']": "int",
+    "shape.sizes | {'b': 2}": "dict[str, int]",
     "shape.parent()": "t.Shape | None",
     "t.Shape.made": "int",
     "t.Shape.unit()": "t.Shape",
@@ -130,6 +143,9 @@ MISTAKES = {
     "shape.name = 1": "assignment",
     "shape.sides = 1": "misc",
     "shape.tags.append('a')": "arg-type",
+    "shape.tags.extend(['a'])": "list-item",
+    "shape.layers.add('a')": "arg-type",
+    "shape.layers | [1]": "operator",
     "shape.missing": "attr-defined",
     "shape.parent().name": "union-attr",
     "point + 1": "operator",

@@ -53,6 +53,8 @@ public:
     const int sides;
     std::vector<int> tags;
     int corners[2] = {};
+    std::set<int> layers;
+    std::map<std::string, int> sizes{{"a", 1}};
     static inline int made = 0;
 };
 

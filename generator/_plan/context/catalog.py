@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from generator._model.declarations import Access, Alias, Declaration, Enumeration, Function, FunctionKind, Model, Record
-from generator._model.types import RecordType, ScalarKind, ScalarType, Type, referent
+from generator._model.types import ArrayType, RecordType, ScalarKind, ScalarType, Type, referent
 from generator._plan.context.rulebook import Rulebook, identity
 from generator._plan.ir.data import TypeFacts
 from generator._plan.names import hierarchy, operators, value_kinds
@@ -179,7 +179,8 @@ class Catalog:
     def companion_key(self, type: Type) -> str:
         """The name of a class for a container or a function that no rule names."""
         if type.spelling not in self.scope_of:
-            name = self.made_up_name(type) if isinstance(type, RecordType) else f"function_{self.made_up_name(type)}"
+            kind = "" if isinstance(type, RecordType) else "array_of_" if isinstance(type, ArrayType) else "function_"
+            name = kind + self.made_up_name(type)
             self.scope_of[type.spelling] = self.scopes.claim_numbered("", f"_{name}")
         return self.scope_of[type.spelling]
 

@@ -20,6 +20,8 @@ from generator._plan.ir.data import OverloadPlan, PyFunction, PyParameter, PySig
 from generator._plan.ir.omissions import Unbindable
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import wrappers
+from generator._plan.members.container_calls import owns
+from generator._plan.members.container_protocols import array_in_place
 from generator._plan.members.members import Members
 from generator._plan.names import hierarchy, spelling
 from generator._preset.annotations import FORMS, Target
@@ -210,8 +212,28 @@ class Field:
             functions.append(
                 PyFunction(name=name, signature=setter, body=(writing,), decorator=f"{name}.setter", runs=writes)
             )
-        # The property of an array gives a view, which makes the calls.
-        members.functions += (replace(each, runs=None) if accessors.shape else each for each in functions)
+        if accessors.shape:
+            # The property of an array gives a view, which makes the calls.
+            functions = [replace(each, runs=None) for each in functions]
+            if whole := self._whole_array(accessors):
+                gives = Runs(members.call(f"{name}.whole", role, [whole]).identifier)
+                signature, body = replace(getter, hint=whole.hint), (f"return _call.{gives.call}(self)",)
+                functions[0] = replace(functions[0], signature=signature, body=body, runs=gives)
+        members.functions += functions
+
+    def _whole_array(self, accessors: Accessors) -> OverloadPlan | None:
+        """An array of which nothing special is asked is an object of its own, and an element is then one call."""
+        variable, type = self._variable, self._variable.type
+        if variable.static or variable.mutable or self._settings.annotations or not accessors.write:
+            return None
+        is_text = type.spelling.startswith("char[")
+        if not isinstance(type, ArrayType) or is_text or owns(accessors.write.parameters[-1].wire):
+            return None
+        call = self._reading(type, ())
+        expression = formatted(f"static_cast<cxm::Is<{type.spelling}>&>({self._place})")
+        return plan_quietly(
+            replace(call, expression=expression, result=array_in_place(type, self._context)), self._context
+        )
 
 
 def _like_receiver(plan: OverloadPlan) -> Wire:

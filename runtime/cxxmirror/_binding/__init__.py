@@ -13,18 +13,29 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cxxmirror._call.call import Call
     from cxxmirror._call.enums import Enum, ScopedEnum
-    from cxxmirror._classes.array_view import ArrayView
+    from cxxmirror._classes.array_view import ArrayMember, ArrayView
     from cxxmirror._classes.container_bases import MappingView, OptionalView, SequenceView, SetView
-    from cxxmirror._classes.dunders import checked_index, forwarded, in_place, item_at, iterate, negated
+    from cxxmirror._classes.dunders import (
+        at_position,
+        checked_index,
+        forwarded,
+        in_place,
+        item_at,
+        iterate,
+        iterate_by_index,
+        negated,
+        slice_of,
+    )
     from cxxmirror._classes.errors import BoundError
 else:
     # Most packages need few of these, and a first call on the accelerator needs none.
     _MODULES = {
         "_call.call": "Call",
         "_call.enums": "Enum ScopedEnum",
-        "_classes.array_view": "ArrayView",
+        "_classes.array_view": "ArrayMember ArrayView",
         "_classes.container_bases": "MappingView OptionalView SequenceView SetView",
-        "_classes.dunders": "checked_index forwarded in_place item_at iterate negated",
+        "_classes.dunders": "at_position checked_index forwarded in_place item_at iterate iterate_by_index negated "
+        "slice_of",
         "_classes.errors": "BoundError",
     }
 
@@ -37,6 +48,7 @@ else:
 
 
 __all__ = [
+    "ArrayMember",
     "ArrayView",
     "BoundError",
     "Call",
@@ -52,11 +64,14 @@ __all__ = [
     "SequenceView",
     "SetView",
     "StaticProperty",
+    "at_position",
     "checked_index",
     "forwarded",
     "in_place",
     "item_at",
     "iterate",
+    "iterate_by_index",
     "negated",
     "populate",
+    "slice_of",
 ]

@@ -47,6 +47,7 @@ __all__ = [
     "Callable",
     "ClassVar",
     "Collection",
+    "Iterable",
     "Iterator",
     "LentText",
     "Mapping",

@@ -1,25 +1,36 @@
 """Python's side of containers that stay in C++: data members, references, and instances that a preset names.
 
-The generated class supplies the C++ operations; these bases arrange them into the protocols of list, dict and set.
+These bases make a list, a dict or a set out of a generated class's public methods, such as `size` and `erase`. A
+generated class replaces what C++ can do in one call. One of ABI 1 replaces nothing.
 """
 
 from __future__ import annotations
 
-from collections import abc
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeVar, overload
+from cxxmirror._classes.dunders import checked_index, iterate_by_index
 
-from cxxmirror._classes.dunders import checked_index
-
-T = TypeVar("T")
-K = TypeVar("K")
-
-
-# A checker does not see `register`, and a real base would bring a metaclass that bound classes cannot have.
+TYPE_CHECKING = False  # `typing` and `collections` take longer to import than a whole package
 if TYPE_CHECKING:
+    # A checker does not see `register`, and a real base would bring a metaclass that bound classes cannot have.
+    from collections import abc
+    from collections.abc import Callable, Iterable, Iterator
     from collections.abc import Sequence as _Sequence
+    from collections.abc import Set as _Set
+    from typing import Any, Generic, Self, SupportsIndex, TypeVar, overload
+
+    T = TypeVar("T")
+    K = TypeVar("K")
+    U = TypeVar("U")
 else:
-    _Sequence = Generic
+    import _collections_abc as abc
+
+    class Generic:
+        __slots__ = ()
+        __class_getitem__ = classmethod(type(list[int]))
+
+    _Sequence = _Set = Generic
+    T = K = object
+
+_DOES_NOT_FIT = (TypeError, OverflowError)
 
 
 class _View:
@@ -45,43 +56,76 @@ class _Container(_View):
     def _cxx_has(self, key: object) -> bool:
         try:
             return bool(self.contains(key))
-        except (TypeError, OverflowError):
+        except _DOES_NOT_FIT:
             return False
+
+
+def _rising(places: range) -> tuple[int, int, int]:
+    """A slice as C++ takes it: its lowest index, a positive step and a count."""
+    if len(places) > 1:
+        return min(places[0], places[-1]), abs(places.step), len(places)
+    return max(places.start, 0), 1, len(places)
 
 
 @abc.Sequence.register
 class SequenceView(_Container, _Sequence[T]):
     __slots__ = ()
 
-    @overload
-    def __getitem__(self, index: SupportsIndex) -> T: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[T]: ...
-    def __getitem__(self, index: Any) -> Any:
-        return list(self)[index] if isinstance(index, slice) else self.get(checked_index(self, index))
+    def _cxx_slice(self, start: int, step: int, count: int) -> list[T]:
+        return [self.get(place) for place in range(start, start + step * count, step)]
 
-    def __setitem__(self, index: Any, value: Any) -> None:
-        if isinstance(index, slice):
-            items = list(self)
-            items[index] = value
-            self.assign(items)
-        else:
-            self.set(checked_index(self, index), value)
-
-    def __delitem__(self, index: int | slice) -> None:
-        places = range(len(self))[index] if isinstance(index, slice) else [checked_index(self, index)]
-        for place in sorted(places, reverse=True):
+    def _cxx_erase(self, start: int, step: int, count: int) -> None:
+        for place in reversed(range(start, start + step * count, step)):
             self.erase(place)
 
-    def __iter__(self) -> Iterator[T]:
-        index = 0
-        while index < len(self):
-            yield self.get(index)
-            index += 1
+    def _cxx_replace(self, start: int, step: int, count: int, values: list[T]) -> None:
+        items = self[:]
+        items[start : start + step * count : step] = values
+        self.assign(items)
 
-    def __iadd__(self, values: Iterable[T]) -> Any:
-        self.extend(values)
-        return self
+    def _cxx_holds(self, value: object, search: Callable[[Any, Any], bool]) -> bool:
+        """What C++ cannot take may still equal an element, as 1.0 does 1."""
+        try:
+            return search(self, value)
+        except _DOES_NOT_FIT:
+            return value in iter(self)  # type: ignore[operator]
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __getitem__(self, index: SupportsIndex) -> T: ...
+        @overload
+        def __getitem__(self, index: slice) -> list[T]: ...
+
+    def __getitem__(self, index: Any) -> Any:
+        if not isinstance(index, slice):
+            return self.get(checked_index(self, index))
+        places = range(len(self))[index]
+        items = self._cxx_slice(*_rising(places))
+        return items if places.step > 0 else items[::-1]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if not isinstance(index, slice):
+            self.set(checked_index(self, index), value)
+            return
+        values = list(value)
+        places = range(len(self))[index]
+        if places.step != 1 and len(values) != len(places):
+            raise ValueError(
+                f"attempt to assign sequence of size {len(values)} to extended slice of size {len(places)}"
+            )
+        if len(values) != len(places) and not hasattr(self, "push_back"):
+            raise TypeError(f"the array has room for {len(places)} elements there, not {len(values)}")
+        self._cxx_replace(*_rising(places), values if places.step > 0 else values[::-1])
+
+    def __delitem__(self, index: SupportsIndex | slice) -> None:
+        if isinstance(index, slice):
+            self._cxx_erase(*_rising(range(len(self))[index]))
+        else:
+            self.erase(checked_index(self, index))
+
+    def __iter__(self) -> Iterator[T]:
+        return iterate_by_index(self, len, type(self).get)  # type: ignore[attr-defined]
 
     def append(self, value: T) -> None:
         self.push_back(value)
@@ -95,37 +139,107 @@ class SequenceView(_Container, _Sequence[T]):
             for item in items:
                 self.push_back(item)
 
+    def pop(self, index: int = -1) -> T:
+        return self.take(checked_index(self, index))  # type: ignore[no-any-return]
+
     def remove(self, value: T) -> None:
         self.erase(self.index(value))
 
     def reverse(self) -> None:
-        self.assign(list(self)[::-1])
+        self.assign(self[::-1])
 
     def sort(self, *, key: Any = None, reverse: bool = False) -> None:
-        self.assign(sorted(self, key=key, reverse=reverse))
+        self.assign(sorted(self[:], key=key, reverse=reverse))
 
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        """Reads in blocks that grow, so that it costs no more than twice the way to the element."""
+        places, count = range(len(self))[start:stop], 8
+        while block := places[:count]:
+            items = self[block.start : block.stop]
+            if value in items:
+                return block.start + items.index(value)
+            places, count = places[count:], 2 * count
+        raise ValueError(f"{value!r} is not in list")
+
+    def count(self, value: Any) -> int:
+        from operator import countOf
+
+        return countOf(self, value)
+
+    # There is no `__radd__`: with one, `a_list += view` would make a new list and leave the old one as it was.
     def __add__(self, other: Iterable[T]) -> list[T]:
         return [*self.copy(), *other]
 
-    def pop(self, index: int = -1) -> T:
-        return self.take(checked_index(self, index))  # type: ignore[no-any-return]
+    def __iadd__(self, values: Iterable[T]) -> Any:
+        self.extend(values)
+        return self
 
-    def index(self, value: T, *bounds: int) -> int:
-        return list(self).index(value, *bounds)
+    def __mul__(self, count: int) -> list[T]:
+        return [*self.copy()] * count if isinstance(count, int) else NotImplemented
 
-    def count(self, value: T) -> int:
-        return list(self).count(value)
+    __rmul__ = __mul__
+
+    def __imul__(self, count: int) -> Self:
+        if not isinstance(count, int):
+            return NotImplemented
+        self[:] = self[:] * count
+        return self
+
+    def _cxx_order(self, other: object, compare: Callable[[Any, Any], bool]) -> bool:
+        if not isinstance(other, SequenceView | list | tuple):
+            return NotImplemented  # type: ignore[no-any-return]
+        differing = (pair for pair in zip(self, other, strict=False) if not pair[0] == pair[1])  # noqa: SIM201
+        return compare(*next(differing, (len(self), len(other))))
 
     def __eq__(self, other: object) -> bool:
-        return list(self) == list(other) if isinstance(other, SequenceView | list | tuple) else NotImplemented
+        from operator import eq
+
+        if not isinstance(other, SequenceView | list | tuple):
+            return NotImplemented
+        return len(self) == len(other) and all(map(eq, self, other))
+
+    def __lt__(self, other: abc.Sequence[T]) -> bool:
+        return self._cxx_order(other, lambda mine, theirs: mine < theirs)
+
+    def __le__(self, other: abc.Sequence[T]) -> bool:
+        return self._cxx_order(other, lambda mine, theirs: mine <= theirs)
+
+    def __gt__(self, other: abc.Sequence[T]) -> bool:
+        return self._cxx_order(other, lambda mine, theirs: mine > theirs)
+
+    def __ge__(self, other: abc.Sequence[T]) -> bool:
+        return self._cxx_order(other, lambda mine, theirs: mine >= theirs)
 
     def __repr__(self) -> str:
-        return f"{type(self).__qualname__}({list(self)})"
+        return f"{type(self).__qualname__}({self[:]})"
 
 
 @abc.Mapping.register
 class MappingView(_Container, Generic[K, T]):
     __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        def keys(self) -> list[K]: ...
+
+    def _cxx_last_key(self) -> K:
+        return self.keys()[-1]
+
+    def _cxx_lookup(self, key: K, default: Any, find: Callable[[Any, K], T | None]) -> Any:
+        """`find` gives None for a missing key, and for a null pointer."""
+        try:
+            found = find(self, key)
+        except _DOES_NOT_FIT:
+            return default
+        return default if found is None and (default is None or key not in self) else found
+
+    def _cxx_by_key(self, key: K, call: Callable[[Any, K], U]) -> U:
+        try:
+            return call(self, key)
+        except (KeyError, *_DOES_NOT_FIT):
+            if key in self:
+                raise
+        raise KeyError(key)
 
     def __getitem__(self, key: K) -> T:
         if key not in self:
@@ -143,13 +257,16 @@ class MappingView(_Container, Generic[K, T]):
         return self._cxx_has(key)
 
     def __iter__(self) -> Iterator[K]:
-        yield from self.keys()
+        return iter(self.keys())
+
+    def __reversed__(self) -> Iterator[K]:
+        return reversed(self.keys())
 
     def values(self) -> list[T]:
-        return [self[key] for key in self]
+        return [self.at(key) for key in self]
 
     def items(self) -> list[tuple[K, T]]:
-        return [(key, self[key]) for key in self]
+        return [(key, self.at(key)) for key in self]
 
     def get(self, key: K, default: Any = None) -> Any:
         return self.at(key) if key in self else default
@@ -161,42 +278,78 @@ class MappingView(_Container, Generic[K, T]):
             raise KeyError(key)
         return default[0]
 
-    def setdefault(self, key: K, default: T) -> T:
+    def popitem(self) -> tuple[K, T]:
+        if not self:
+            raise KeyError("popitem(): dictionary is empty")
+        key = self._cxx_last_key()
+        return key, self.take(key)
+
+    def setdefault(self, key: K, default: Any = None) -> T:
         if key not in self:
             self[key] = default
         return self[key]
 
     def update(self, other: abc.Mapping[K, T] | Iterable[tuple[K, T]] = (), /, **named: T) -> None:
-        for key, value in (*dict(other).items(), *named.items()):
+        entries = other.items() if isinstance(other, MappingView) else dict(other).items()
+        for key, value in (*entries, *named.items()):
             self.set(key, value)
 
+    def __or__(self, other: abc.Mapping[K, T] | MappingView[K, T]) -> dict[K, T]:
+        return {**self.copy(), **other} if isinstance(other, abc.Mapping) else NotImplemented
+
+    def __ror__(self, other: abc.Mapping[K, T]) -> dict[K, T]:
+        return {**other, **self.copy()} if isinstance(other, abc.Mapping) else NotImplemented
+
+    def __ior__(self, other: abc.Mapping[K, T] | Iterable[tuple[K, T]]) -> Self:  # type: ignore[misc]
+        self.update(other)
+        return self
+
     def __eq__(self, other: object) -> bool:
-        return dict(self.items()) == dict(other.items()) if isinstance(other, abc.Mapping) else NotImplemented
+        if not isinstance(other, abc.Mapping):
+            return NotImplemented
+        return len(self) == len(other) and dict(self.items()) == dict(other.items())
 
     def __repr__(self) -> str:
         return f"{type(self).__qualname__}({dict(self.items())})"
 
 
+def _frozen(value: Any) -> Any:
+    """A member as a Python set can hold it. C++ takes it back in that form too."""
+    if isinstance(value, list | tuple):
+        return tuple(map(_frozen, value))
+    return frozenset(value) if isinstance(value, set) else value
+
+
 @abc.Set.register
-class SetView(_Container, Generic[T]):
+class SetView(_Container, _Set[T]):
+    """Operators give Python sets. C++ says what is a member, as a class may have an order and no `==`."""
+
     __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        def values(self) -> list[T]: ...
+
+    def _cxx_members(self) -> list[T]:
+        values = self.values()
+        return list(map(_frozen, values)) if set(map(type, values)) & {list, tuple, set} else values
+
+    def _cxx_split(self, values: Iterable[U]) -> tuple[list[U], list[U]]:
+        """Those that are members, and the others."""
+        inside: list[U] = []
+        outside: list[U] = []
+        for value in values._cxx_members() if isinstance(values, SetView) else values:
+            (inside if value in self else outside).append(value)
+        return inside, outside
 
     def __contains__(self, value: object) -> bool:
         return self._cxx_has(value)
 
     def __iter__(self) -> Iterator[T]:
-        yield from self.values()
+        return iter(self.values())
 
     def add(self, value: T) -> None:
         self.insert(value)
-
-    def update(self, values: Iterable[T]) -> None:
-        for value in list(values):
-            self.insert(value)
-
-    def __ior__(self, values: Iterable[T]) -> Any:
-        self.update(values)
-        return self
 
     def discard(self, value: T) -> None:
         self.erase(value)
@@ -205,11 +358,111 @@ class SetView(_Container, Generic[T]):
         if not self.erase(value):
             raise KeyError(value)
 
+    def pop(self) -> T:
+        for value in self:
+            self.erase(value)
+            return value
+        raise KeyError("pop from an empty set")
+
+    def isdisjoint(self, other: Iterable[Any]) -> bool:
+        return not any(map(self.__contains__, other))
+
+    def issuperset(self, other: Iterable[Any]) -> bool:
+        return all(map(self.__contains__, other))
+
+    def issubset(self, other: Iterable[Any]) -> bool:
+        others = _as_set(other)
+        return len(self) <= len(others) and all(value in others for value in self._cxx_members())
+
+    def union(self, *others: Iterable[U]) -> set[T | U]:
+        return {*self._cxx_members(), *(value for other in others for value in self._cxx_split(other)[1])}
+
+    def intersection(self, *others: Iterable[Any]) -> set[T]:
+        common = self._cxx_split(others[0])[0] if others else self._cxx_members()
+        return set(common).intersection(*others[1:])
+
+    def difference(self, *others: Iterable[Any]) -> set[T]:
+        left = self._cxx_members()
+        for other in map(_as_set, others):
+            left = [value for value in left if value not in other]
+        return set(left)
+
+    def symmetric_difference(self, other: Iterable[U]) -> set[T | U]:
+        others = _as_set(other)
+        return {*self.difference(others), *self._cxx_split(others)[1]}
+
+    def update(self, values: Iterable[T] = (), *others: Iterable[T]) -> None:
+        for value in [value for other in (values, *others) for value in other]:
+            self.insert(value)
+
+    def intersection_update(self, *others: Iterable[Any]) -> None:
+        for other in others:
+            self.assign(self._cxx_split(other)[0])
+
+    def difference_update(self, *others: Iterable[Any]) -> None:
+        for other in others:
+            for value in self._cxx_split(other)[0]:
+                self.erase(value)
+
+    def symmetric_difference_update(self, other: Iterable[T]) -> None:
+        inside, outside = self._cxx_split(other)
+        self.update(outside)
+        self.difference_update(inside)
+
+    def __or__(self, other: abc.Set[U]) -> set[T | U]:
+        return self.union(other) if isinstance(other, abc.Set) else NotImplemented
+
+    def __and__(self, other: abc.Set[Any]) -> set[T]:
+        return self.intersection(other) if isinstance(other, abc.Set) else NotImplemented
+
+    def __sub__(self, other: abc.Set[Any]) -> set[T]:
+        return self.difference(other) if isinstance(other, abc.Set) else NotImplemented
+
+    def __xor__(self, other: abc.Set[U]) -> set[T | U]:
+        return self.symmetric_difference(other) if isinstance(other, abc.Set) else NotImplemented
+
+    def __rsub__(self, other: abc.Set[U]) -> set[U]:  # type: ignore[misc]
+        return set(self._cxx_split(other)[1]) if isinstance(other, abc.Set) else NotImplemented
+
+    __ror__, __rand__, __rxor__ = __or__, __and__, __xor__  # type: ignore[assignment]
+
+    def __ior__(self, values: Iterable[T]) -> Self:  # type: ignore[misc, override]
+        self.update(values)
+        return self
+
+    def __iand__(self, values: Iterable[Any]) -> Self:
+        self.intersection_update(values)
+        return self
+
+    def __isub__(self, values: Iterable[Any]) -> Self:
+        self.difference_update(values)
+        return self
+
+    def __ixor__(self, values: Iterable[T]) -> Self:  # type: ignore[misc, override]
+        self.symmetric_difference_update(values)
+        return self
+
     def __eq__(self, other: object) -> bool:
-        return set(self) == set(other) if isinstance(other, abc.Set) else NotImplemented
+        return len(self) == len(other) and self.issubset(other) if isinstance(other, abc.Set) else NotImplemented
+
+    def __le__(self, other: abc.Set[Any]) -> bool:
+        return self.issubset(other) if isinstance(other, abc.Set) else NotImplemented
+
+    def __lt__(self, other: abc.Set[Any]) -> bool:
+        return len(self) < len(other) and self.issubset(other) if isinstance(other, abc.Set) else NotImplemented
+
+    def __ge__(self, other: abc.Set[Any]) -> bool:
+        return len(self) >= len(other) and self.issuperset(other) if isinstance(other, abc.Set) else NotImplemented
+
+    def __gt__(self, other: abc.Set[Any]) -> bool:
+        return len(self) > len(other) and self.issuperset(other) if isinstance(other, abc.Set) else NotImplemented
 
     def __repr__(self) -> str:
         return f"{type(self).__qualname__}({list(self)})"
+
+
+def _as_set(values: Iterable[U]) -> abc.Set[U]:
+    return values if isinstance(values, abc.Set) else set(map(_frozen, values))
 
 
 class OptionalView(_View):

@@ -2,31 +2,70 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterator, Sized
-from itertools import islice
-from typing import Any
+TYPE_CHECKING = False  # `typing` takes longer to import than a whole package
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sized
+    from typing import Any
 
 _PASSING = 2  # a step to an element that the next step overwrites
+
+
+def as_index(value: Any) -> int:
+    """`operator.index`, without the import."""
+    return range(value).stop
 
 
 def checked_index(sequence: Sized, index: Any) -> Any:
     """Check an integer index and count a negative one from the end. Keys of other types are left to C++."""
     if (type(index) is int and 0 <= index < len(sequence)) or not hasattr(type(index), "__index__"):
         return index
-    position, length = operator.index(index), len(sequence)
+    position, length = as_index(index), len(sequence)
     if not -length <= position < length:
-        raise IndexError(f"index {position} is out of range for {length} element(s)")
+        raise IndexError(f"index {position} is out of range for {length} element(s)") from None
     return position % length
 
 
+def at_position(call: Callable[..., Any], sequence: Any, index: Any, *value: Any) -> Any:
+    """Run a call that checks its index by itself, and counts a negative one from the end."""
+    if type(index) is not int:
+        index = checked_index(sequence, index)
+    try:
+        return call(sequence, index, *value)
+    except (IndexError, OverflowError, TypeError):
+        checked_index(sequence, index)
+        raise
+
+
+def slice_of(sequence: Any, index: slice, read: Callable[[Any, int], Any] | None) -> list[Any]:
+    """`sequence[index]`, through `read` or else by counting as far as the slice reaches."""
+    places = range(len(sequence))[index]
+    if read is not None:
+        return [read(sequence, place) for place in places]
+    if not places:
+        return []
+    from itertools import islice
+
+    rising = places if places.step > 0 else places[::-1]
+    items = list(islice(sequence, rising[0], rising[-1] + 1, rising.step if len(rising) > 1 else 1))
+    return items if rising is places else items[::-1]
+
+
 def item_at(sequence: Any, index: Any, read: Callable[[Any, Any], Any] | None) -> Any:
-    """`sequence[index]`, through `read` or else by counting along the sequence."""
+    """`sequence[index]`, through a `read` that checks nothing, or else by counting along the sequence."""
     if isinstance(index, slice):
-        return list(sequence)[index]
+        return slice_of(sequence, index, None)
     if read is not None:
         return read(sequence, checked_index(sequence, index))
-    return next(islice(sequence, checked_index(sequence, operator.index(index)), None))
+    from itertools import islice
+
+    return next(islice(sequence, checked_index(sequence, as_index(index)), None))
+
+
+def iterate_by_index(container: Any, size: Callable[[Any], int], get: Callable[[Any, int], Any]) -> Iterator[Any]:
+    index = 0
+    while index < size(container):
+        yield get(container, index)
+        index += 1
 
 
 def iterate(

@@ -26,12 +26,33 @@ template <class E> struct Listed {
     }
 };
 
+// Of each pair of overloads, a container that has the quicker way takes the first.
+template <class C> auto reserve(C& container, std::size_t size, int) -> decltype(void(container.reserve(size))) {
+    container.reserve(size);
+}
+template <class C> void reserve(C&, std::size_t, long) {}
+
+template <class C, class T> auto add_last(C& container, T&& item, int) -> decltype(void(container.push_back(static_cast<T&&>(item)))) {
+    container.push_back(static_cast<T&&>(item));
+}
+template <class C, class T> void add_last(C& container, T&& item, long) { container.insert(container.end(), static_cast<T&&>(item)); }
+
+template <class C, class K, class V>
+auto add_entry(C& map, K&& key, V&& value, int) -> decltype(void(map.emplace_hint(map.end(), static_cast<K&&>(key), static_cast<V&&>(value)))) {
+    map.emplace_hint(map.end(), static_cast<K&&>(key), static_cast<V&&>(value));
+}
+template <class C, class K, class V> void add_entry(C& map, K&& key, V&& value, long) {
+    map.emplace(static_cast<K&&>(key), static_cast<V&&>(value));
+}
+
 // A sequence or a set. Record: count, address of that many slots.
 template <class C, class E> struct Sequence : Listed<E> {
     static C load(Slot slot, Scratch* scratch = nullptr) {
         C result;
         const Slot* items = record(record(slot)[1]);
-        for (Slot i = 0; i < record(slot)[0]; ++i) result.insert(result.end(), E::load(items[i], scratch));
+        const Slot count = record(slot)[0];
+        cxxmirror::reserve(result, count, 0);
+        for (Slot i = 0; i < count; ++i) cxxmirror::add_last(result, E::load(items[i], scratch), 0);
         return result;
     }
 };
@@ -104,8 +125,10 @@ template <class C, class K, class V> struct Map {
     static C load(Slot slot, Scratch* scratch = nullptr) {
         C result;
         const Slot* items = record(record(slot)[1]);
-        for (Slot i = 0; i < record(slot)[0]; ++i) {
-            result.emplace(K::load(items[2 * i], scratch), V::load(items[2 * i + 1], scratch));
+        const Slot count = record(slot)[0];
+        cxxmirror::reserve(result, count, 0);
+        for (Slot i = 0; i < count; ++i) {
+            cxxmirror::add_entry(result, K::load(items[2 * i], scratch), V::load(items[2 * i + 1], scratch), 0);
         }
         return result;
     }
@@ -115,35 +138,6 @@ template <class C, class K, class V> struct Map {
         });
     }
 };
-
-template <class C> auto keys_of(const C& map) {
-    std::vector<typename C::key_type> keys;
-    for (const auto& entry : map) keys.push_back(entry.first);
-    return keys;
-}
-
-// As `list.insert` reads an index.
-inline std::size_t insertion_point(long index, std::size_t size) {
-    if (index < 0) return std::size_t(-index) > size ? 0 : size + index;
-    return std::size_t(index) > size ? size : index;
-}
-
-template <class C> auto take(C& container, std::size_t index) {
-    auto position = std::next(container.begin(), index);
-    typename C::value_type value = std::move(*position);
-    container.erase(position);
-    return value;
-}
-
-template <class C> auto take_at(C& map, const typename C::key_type& key) {
-    typename C::mapped_type value = std::move(map.at(key));
-    map.erase(map.find(key));
-    return value;
-}
-
-template <class C> void insert_all(C& container, C values) {
-    for (auto&& value : values) container.push_back(std::move(value));
-}
 
 // A pair or a tuple. Record: one slot per member.
 template <class T, class... E> struct Tuple {
@@ -210,71 +204,5 @@ private:
         return First::box(get<I>(static_cast<V&&>(value)));
     }
 };
-
-template <class I> typename I::iterator_concept category_of(int, int);
-template <class I> typename I::iterator_category category_of(int, long);
-template <class I> void category_of(long, long);
-
-template <class T, class = void> constexpr bool is_copyable_object = false;
-template <class T>
-constexpr bool is_copyable_object<T, decltype(void(sizeof(T)))> = !std::is_scalar_v<T> && std::is_copy_constructible_v<T>;
-
-template <class Begin, class End, class Category = decltype(category_of<Begin>(0, 0))>
-constexpr bool is_single_pass = std::is_void_v<Category>
-    ? !std::is_copy_constructible_v<Begin> || (std::is_class_v<Begin> && std::is_empty_v<End>)
-    : !std::is_base_of_v<std::forward_iterator_tag, Category>;
-
-template <class T> struct Place : Node {
-    template <class Whole> explicit Place(Whole*) : Node{[](Node* node) { delete static_cast<Whole*>(node); }, nullptr} {}
-    T* element = nullptr;
-};
-
-template <class T> struct Copied : Place<T> {
-    explicit Copied(const T& source) : Place<T>(this), copy(source) { this->element = __builtin_addressof(copy); }
-    T copy;
-};
-
-// A Python iterator's place in a C++ range. It steps late, so the last element read stays valid.
-// A range that `Drains` cannot be walked when it is const.
-template <bool Drains, class Begin, class End, class Element = decltype(*std::declval<Begin&>()),
-          class T = std::remove_reference_t<Element>>
-struct Cursor : Place<T> {
-    Cursor(Begin begin, End end) : Place<T>(this), position(std::move(begin)), end(std::move(end)) {}
-
-    // 0 at the end, and 2 if the next step would overwrite the element.
-    int advance() {
-        if (std::exchange(started, true)) ++position;
-        if (!(position != end)) return 0;
-        if constexpr (std::is_lvalue_reference_v<Element>) this->element = __builtin_addressof(*position);
-        if constexpr (may_copy) {
-            // The element of a generator or a query lives in state that the range or the iterator owns.
-            constexpr bool passes = is_single_pass<Begin, End> && (Drains || !std::is_trivially_destructible_v<Begin>);
-            // A copy would lose writes and slice, unless the element is the iterator's own.
-            if (passes && std::is_const_v<T> && !std::is_polymorphic_v<T>) return 2;
-            if (Slot(this->element) - Slot(__builtin_addressof(position)) < sizeof position) return 2;
-        }
-        return 1;
-    }
-
-    // What `current` may be given in place of the cursor.
-    Node* copy() {
-        if constexpr (may_copy) return new Copied<T>(*this->element);
-        return nullptr;
-    }
-
-    static Element current(const void* place) {
-        if constexpr (std::is_lvalue_reference_v<Element>) return *static_cast<const Place<T>*>(place)->element;
-        else return *((Cursor*)place)->position;
-    }
-
-    static constexpr bool may_copy = std::is_lvalue_reference_v<Element> && is_copyable_object<T>;
-    Begin position;
-    End end;
-    bool started = false;
-};
-
-template <bool Drains = false, class Begin, class End> Cursor<Drains, Begin, End>* new_cursor(Begin begin, End end) {
-    return new Cursor<Drains, Begin, End>(std::move(begin), std::move(end));
-}
 
 }  // namespace cxxmirror

@@ -8,5 +8,7 @@
 #include "callbacks.hpp"
 #include "containers.hpp"
 #include "core.hpp"
+#include "cursors.hpp"
+#include "elements.hpp"
 #include "stored.hpp"
 #include "values.hpp"

@@ -392,10 +392,12 @@ class Pens(_cm.Object):
             call.receiver(_wire.const_this_Pens, self)
             return call.result(_wire.int32, _shim.int64.cxx_Pens_size_fcfe541f0e(call.slots()))
 
+    @_part.runs("Pens_getitem")
     def __getitem__(self, index: _t.Any) -> int:
         """int& at(int number)"""
         return _call.Pens_getitem(self, index)
 
+    @_part.runs("Pens_setitem")
     def __setitem__(self, index: _t.Any, value: _t.Any) -> None:
         _call.Pens_setitem(self, index, value)
 
@@ -424,7 +426,7 @@ def _run_Pens_iter_current(self, cursor):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_Pens, self)
         call.argument(_wire.const_void_pointer, cursor)
-        return call.result(_wire.int32, _shim.int64.cxx_Pens_current_59d720d7ef(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_Pens_current_1d8100b9b4(call.slots()))
 
 
 def _run_Pens_iter_copy(self, cursor):
@@ -433,7 +435,7 @@ def _run_Pens_iter_copy(self, cursor):
         call.receiver(_wire.const_this_Pens, self)
         call.argument(_wire.const_void_pointer, cursor)
         call.borrow(cursor)
-        return call.result(_wire.holder, _shim.uint64.cxx_Pens_copy_9cb8cca75f(call.slots()))
+        return call.result(_wire.holder, _shim.uint64.cxx_Pens_copy_ea609c9d58(call.slots()))
 
 
 def _run_Pens_getitem(self, number):

@@ -313,18 +313,16 @@ extern "C" cxm::Slot cxx_Pens_advance_d3095c1f00(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: int current(const void* cursor)
-extern "C" cxm::Slot cxx_Pens_current_59d720d7ef(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Pens_current_1d8100b9b4(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const zoo::Pens>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    cxm::Unlocked unlocked_;
     return cxm::Slot(std::remove_pointer_t<decltype(cxm::new_cursor(self.first(), self.last()))>::current(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: const void* copy(const void* cursor)
-extern "C" cxm::Slot cxx_Pens_copy_9cb8cca75f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Pens_copy_ea609c9d58(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const zoo::Pens>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    cxm::Unlocked unlocked_;
     return cxm::Slot(((decltype(cxm::new_cursor(self.first(), self.last())))arg0_)->copy());
 } catch (...) { return cxm::fail(); }
 

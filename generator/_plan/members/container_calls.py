@@ -1,0 +1,112 @@
+"""Calls that the plan writes for a container that stays in C++, and the Python methods over them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from generator._model.declarations import Place
+from generator._model.types import RecordType, Type
+from generator._plan.calls.calls import Call, formatted, written
+from generator._plan.calls.handling import handling_may_block
+from generator._plan.calls.reporting import plan_quietly
+from generator._plan.context.context import Context
+from generator._plan.convert import convert
+from generator._plan.convert.base import IN, LIKE_RECEIVER, OUT, Conversion, Direction, lent
+from generator._plan.ir.data import CallPlan, OverloadPlan, PyFunction, PyParameter, Runs
+from generator._plan.ir.omissions import Unbindable
+from generator._plan.ir.wires import Kind, Wire
+from generator._plan.members import wrappers
+from generator._plan.members.members import Members
+
+NOWHERE = Place("", 0)
+# An element stays where it is, and can be changed if its container can.
+IN_PLACE = lent(LIKE_RECEIVER)
+_INDEXED = ("std::vector", "std::deque", "std::array")
+
+
+class ContainerCalls:
+    """`named` has the calls of the methods so far. One that does not compile for these elements is absent."""
+
+    def __init__(self, type: Type, members: Members, context: Context) -> None:
+        self.type = type
+        self.members = members
+        self.context = context
+        self.named: dict[str, CallPlan] = {}
+        self.shape = context.catalog.shape(type) if isinstance(type, RecordType) else "function"
+        # A library's own sequence may be linked too.
+        self.may_be_linked = self.shape == "sequence" and getattr(type, "template", None) not in _INDEXED
+
+    def query(
+        self, name: str, result: Type, template: str, *parameters: tuple[str, Type], way: Direction = OUT
+    ) -> Call:
+        return Call(
+            function=written(name, result, *parameters, place=NOWHERE, const=True),
+            expression=formatted(template),
+            owner=self.type,
+            receiver="const",
+            unchecked_const=way.lent,
+            result_way=way,
+        )
+
+    def change(self, name: str, result: Type, template: str, *parameters: tuple[str, Type]) -> Call:
+        held = getattr(self.type, "arguments", (self.type,))[: 2 if self.shape == "map" else 1]
+        blocks = any(handling_may_block(each, self.context) for each in held)
+        return Call(
+            function=written(name, result, *parameters, place=NOWHERE, may_block=blocks),
+            expression=formatted(template),
+            owner=self.type,
+            receiver="mutable",
+            stores=True,
+            checks=("++cxm::changes_of(&self);",) if self.may_be_linked else (),
+        )
+
+    def conversion(self, type: Type | str, way: Direction) -> Conversion | None:
+        try:
+            return convert(type, way, self.context) if isinstance(type, Type) else None
+        except Unbindable:
+            return None
+
+    def hint(self, type: Type | str, way: Direction = IN_PLACE) -> str:
+        conversion = self.conversion(type, way)
+        return conversion.hint if conversion else "_t.Any"
+
+    def gives_ownership(self, type: Type) -> bool:
+        conversion = self.conversion(type, IN)
+        return conversion is not None and owns(conversion.wire)
+
+    def plan(self, call: Call) -> OverloadPlan | None:
+        return plan_quietly(call, self.context)
+
+    def hidden(self, name: str, plan: OverloadPlan | None) -> CallPlan | None:
+        """A call that has no method of its own."""
+        return self.members.call(name, "method", [plan]) if plan else None
+
+    def method(self, call: Call) -> None:
+        """A method that is just this call."""
+        name = call.function.name
+        if self.members.forward(name, [self.plan(call)]):
+            self.named[name] = self.members.calls[-1]
+
+    def alias(self, name: str, call: CallPlan | None) -> None:
+        """One more name for a call."""
+        if call:
+            signature = wrappers.signature_of(call.overloads[0], (wrappers.SELF,))
+            body = f"return _call.{call.identifier}({', '.join(each.name for each in signature.parameters)})"
+            self.members.functions.append(
+                PyFunction(name=name, signature=signature, body=(body,), runs=Runs(call.identifier))
+            )
+
+    def shortcut(
+        self, name: str, call: CallPlan | None, parameters: Sequence[PyParameter], hint: str, *body: str
+    ) -> None:
+        """A method that is the call, `{}` in its body, unless that does not fit its arguments or refuses them."""
+        if call:
+            lines = tuple(line.replace("{}", f"_call.{call.identifier}") for line in body)
+            method = wrappers.method(name, parameters, hint, "")
+            self.members.functions.append(replace(method, body=lines, runs=Runs(call.identifier, retry=True)))
+
+
+def owns(argument: Wire) -> bool:
+    """Whether a thunk owns an object once it has loaded this argument, and so can no longer refuse the call."""
+    return argument.kind is Kind.OWNED or any(map(owns, argument.parts))

@@ -1,0 +1,245 @@
+"""What a list, a dict or a set does every day, each as one call. The runtime's bases supply the rest."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from generator._model.declarations import Access, Default
+from generator._model.types import ArrayType, EnumType, RecordType, ScalarKind, ScalarType, Type, referent
+from generator._plan.calls.calls import Call
+from generator._plan.context.context import Context
+from generator._plan.convert import containers, is_object, objects
+from generator._plan.convert.base import IN, OUT, Conversion, Trait, argument, traits_of
+from generator._plan.ir.data import CallPlan, PyParameter
+from generator._plan.ir.wires import Kind, Wire
+from generator._plan.members import cursors, wrappers
+from generator._plan.members.container_calls import IN_PLACE, ContainerCalls
+from generator._plan.members.indexing import sliceable
+from generator._plan.names.spelling import BOOL, INDEX, SIZE, VOID, reference_to, with_const
+
+_DOUBLE = ScalarType(spelling="double", kind=ScalarKind.FLOATING, size=8, signed=True)
+_LAST = Default(text="-1", expression="-1", constant=-1)
+_AT = "cxm::nth(self, cxm::position($0, self.size()))"
+_SLICE = "cxm::Slice(self, $0, $1, $2)"
+_SLICING = (("start", SIZE), ("step", SIZE), ("count", SIZE))
+_INDEX = PyParameter("index", "_t.Any")
+_VALUE = PyParameter("value", "_t.Any")
+
+
+class _Protocol:
+    def __init__(self, calls: ContainerCalls, type: RecordType) -> None:
+        self._calls = calls
+        self._type = type
+
+    def _hidden(self, call: Call) -> CallPlan | None:
+        return self._calls.hidden(call.function.name, self._calls.plan(call))
+
+    def _listing(self, call: Call, cpp: str, element: Conversion) -> Call:
+        """The call gives a list, which `cpp` boxes."""
+        wire, hint = Wire(Kind.SEQUENCE, element.wire, "list"), f"list[{element.hint}]"
+        return replace(call, result=Conversion(cpp=cpp, wire=wire, hint=hint, traits=element.traits))
+
+    def _add_membership(self, name: str) -> None:
+        key = PyParameter(name, "object")
+        body = (
+            "try:",
+            f"    return {{}}(self, {name})",
+            "except (_b.TypeError, _b.OverflowError):",
+            "    return False",
+        )
+        self._calls.shortcut("__contains__", self._calls.named.get("contains"), [key], "bool", *body)
+
+
+class SequenceProtocol(_Protocol):
+    def add(self) -> None:
+        calls, item = self._calls, argument(self._type, 0)
+        self._add_reading(item)
+        self._add_iteration(item)
+        self._add_search(item)
+        if not calls.gives_ownership(item):
+            setter = calls.change("__setitem__", VOID, f"*{_AT} = $1", ("index", INDEX), ("value", item))
+            self._by_position(setter, "None", _VALUE)
+        if calls.shape == "array":
+            values = RecordType(spelling=f"std::vector<{item.spelling}>", template="std::vector", arguments=(item,))
+        else:
+            values = self._type
+            self._add_resizing(item)
+        calls.method(calls.change("_cxx_replace", VOID, f"{_SLICE}.replace($3)", *_SLICING, ("values", values)))
+
+    def _by_position(self, call: Call, hint: str, *value: PyParameter) -> None:
+        name, arguments = call.function.name, ", ".join(["self", "index", *(each.name for each in value)])
+        body = (
+            "if _b.isinstance(index, _b.slice):",
+            f"    return _cm.SequenceView.{name}({arguments})",
+            f"return _cm.at_position({{}}, {arguments})",
+        )
+        self._calls.shortcut(name, self._hidden(call), [_INDEX, *value], hint, *body)
+
+    def _add_reading(self, item: Type) -> None:
+        calls, functions = self._calls, self._calls.members.functions
+        self._by_position(calls.query("__getitem__", item, f"*{_AT}", ("index", INDEX), way=IN_PLACE), calls.hint(item))
+        if functions[-1].name == "__getitem__":
+            functions[-1] = sliceable(functions[-1])
+        if element := calls.conversion(item, IN_PLACE):
+            reading = calls.query("_cxx_slice", VOID, _SLICE, *_SLICING, way=IN_PLACE)
+            calls.method(self._listing(reading, f"cxm::Sliced<{element.cpp}>", element))
+
+    def _add_resizing(self, item: Type) -> None:
+        calls = self._calls
+        calls.alias("append", calls.named.get("push_back"))
+        values = PyParameter("values", f"_t.Iterable[{calls.hint(item, IN)}]")
+        extending = "_cm.SequenceView.extend(self, values)"
+        calls.shortcut("extend", calls.named.get("insert_all"), [values], "None", extending)
+        self._by_position(calls.change("__delitem__", VOID, f"self.erase({_AT})", ("index", INDEX)), "None")
+        calls.method(calls.change("_cxx_erase", VOID, f"{_SLICE}.erase()", *_SLICING))
+        taking = calls.change("pop", item, f"cxm::take(self, {_AT})", ("index", INDEX))
+        index = replace(taking.function.parameters[0], default=_LAST)
+        if pop := self._hidden(replace(taking, function=replace(taking.function, parameters=(index,)))):
+            parameters = [PyParameter("index", "int", "-1")]
+            calls.shortcut("pop", pop, parameters, pop.overloads[0].hint, "return _cm.at_position({}, self, index)")
+
+    def _add_iteration(self, item: Type) -> None:
+        calls = self._calls
+        bodies = self._counting_loops(item) if calls.may_be_linked else {}
+        if not bodies and calls.named.keys() >= {"size", "get"}:
+            size, get = (f"_call.{calls.named[name].identifier}" for name in ("size", "get"))
+            bodies = {"__iter__": f"return _cm.iterate_by_index(self, {size}, {get})"}
+        for name, body in bodies.items():
+            calls.members.functions.append(wrappers.method(name, (), f"_t.Iterator[{calls.hint(item)}]", body))
+
+    def _counting_loops(self, item: Type) -> dict[str, str]:
+        calls = self._calls
+        element = calls.conversion(item, IN_PLACE)
+        copies = element is not None and Trait.BORROWS not in element.traits
+        cursor = f"cxm::CountingCursor<{self._type.spelling}, {str(copies).lower()}>"
+        steps = {
+            "__iter__.begin": replace(calls.query("begin", VOID, f"new {cursor}(self, false)"), result=cursors.MADE),
+            "__reversed__.begin": replace(calls.query("begin", VOID, f"new {cursor}(self, true)"), result=cursors.MADE),
+            "__iter__.advance": calls.query(
+                "advance", INDEX, f"(({cursor}*)$0)->advance(self)", cursors.GIVEN, way=IN_PLACE
+            ),
+            "__iter__.current": calls.query(
+                "current", item, f"(({cursor}*)$0)->current()", cursors.GIVEN, way=IN_PLACE
+            ),
+        }
+        plans = {name: plan for name, call in steps.items() if (plan := calls.plan(call))}
+        if len(plans) < len(steps):
+            return {}
+        first, last, advance, current = (
+            f"_call.{calls.members.call(name, 'method', [cursors.outlasting(plan)]).identifier}"
+            for name, plan in plans.items()
+        )
+        return {
+            name: f"return _cm.iterate(self, {begin}, {advance}, {current})"
+            for name, begin in (("__iter__", first), ("__reversed__", last))
+        }
+
+    def _add_search(self, item: Type) -> None:
+        calls = self._calls
+        if compared := self._compared_as(item):
+            search = calls.query(
+                "__contains__", BOOL, f"cxm::holds<{compared.spelling}>(self, $0)", ("value", compared)
+            )
+            value = PyParameter("value", "object")
+            calls.shortcut("__contains__", self._hidden(search), [value], "bool", "return self._cxx_holds(value, {})")
+
+    def _compared_as(self, item: Type) -> Type | None:
+        """The type whose `==` says in C++ what Python's would of the elements, if there is one."""
+        context = self._calls.context
+        if item.spelling in context.adapter_names:
+            return None
+        if isinstance(item, ScalarType):
+            return {ScalarKind.FLOATING: _DOUBLE, ScalarKind.INTEGER: item, ScalarKind.BOOL: item}.get(item.kind)
+        if isinstance(item, EnumType) or getattr(item, "template", None) == "std::basic_string":
+            return item
+        record = context.catalog.records.get(item.spelling) if is_object(item, context) else None
+        if record is None or context.settings(record).table.base or not context.facts(item).copyable:
+            return None
+        comparisons = [each for each in record.functions if each.name == "operator=="]
+        is_plain = all(
+            each.access is Access.PUBLIC
+            and not (each.may_block or each.deleted or context.settings(each, record).table.skip)
+            and all(referent(parameter.type).spelling == item.spelling for parameter in each.parameters)
+            for each in comparisons
+        )
+        return item if comparisons and is_plain else None
+
+
+class MapProtocol(_Protocol):
+    def add(self) -> None:
+        calls = self._calls
+        key, value = ("key", argument(self._type, 0)), argument(self._type, 1)
+        given = PyParameter("key", calls.hint(key[1], IN))
+        entry = "cxm::entry_of(self, $0)"
+        self._add_membership("key")
+        calls.alias("__setitem__", calls.named.get("set"))
+        reading = self._hidden(calls.query("__getitem__", value, f"{entry}->second", key, way=IN_PLACE))
+        calls.shortcut("__getitem__", reading, [given], calls.hint(value), "return self._cxx_by_key(key, {})")
+        erasing = self._hidden(calls.change("__delitem__", VOID, f"self.erase({entry})", key))
+        calls.shortcut("__delitem__", erasing, [given], "None", "_cm.MappingView.__delitem__(self, key)")
+        taking = self._hidden(calls.change("pop", value, f"cxm::take_entry(self, {entry})", key))
+        parameters = [given, PyParameter("*default", "_t.Any")]
+        calls.shortcut("pop", taking, parameters, "_t.Any", "return _cm.MappingView.pop(self, key, *default)")
+        calls.method(calls.query("_cxx_last_key", key[1], "cxm::last_entry(self)->first"))
+        if element := calls.conversion(value, IN_PLACE):
+            self._add_values(key[1], value, element)
+
+    def _add_values(self, key: Type, value: Type, element: Conversion) -> None:
+        calls = self._calls
+        finding = calls.query("get", VOID, "cxm::value_or_null(self, $0)", ("key", key), way=IN_PLACE)
+        found = self._hidden(replace(finding, result=containers.nullable(value, element, IN_PLACE)))
+        parameters = [PyParameter("key", calls.hint(key, IN)), PyParameter("default", "_t.Any", "None")]
+        calls.shortcut("get", found, parameters, "_t.Any", "return self._cxx_lookup(key, default, {})")
+        values = calls.query("values", VOID, "self", way=IN_PLACE)
+        calls.method(self._listing(values, f"cxm::Mapped<{element.cpp}>", element))
+        if copied := calls.conversion(key, OUT):
+            pair = Conversion(
+                cpp=f"cxm::Map<{self._type.spelling}, {copied.cpp}, {element.cpp}>",
+                wire=Wire(Kind.TUPLE, copied.wire, element.wire),
+                hint=f"tuple[{copied.hint}, {element.hint}]",
+                traits=traits_of(copied, element),
+            )
+            calls.method(self._listing(calls.query("items", VOID, "self", way=IN_PLACE), pair.cpp, pair))
+
+
+class SetProtocol(_Protocol):
+    def add(self) -> None:
+        calls, item = self._calls, argument(self._type, 0)
+        self._add_membership("value")
+        calls.alias("add", calls.named.get("insert"))
+        if erase := calls.named.get("erase"):
+            silent = replace(erase.overloads[0], result=Wire(Kind.VOID), hint="None")
+            calls.members.forward("discard", [silent])
+            value = PyParameter("value", silent.parameters[0].hint)
+            removing = self._hidden(
+                calls.change("remove", VOID, "self.erase(cxm::entry_of(self, $0))", ("value", item))
+            )
+            calls.shortcut("remove", removing, [value], "None", "_cm.SetView.remove(self, value)")
+        calls.method(calls.change("pop", item, "cxm::take(self, cxm::first_member(self))"))
+
+
+def add_array_protocol(calls: ContainerCalls, type: ArrayType) -> None:
+    """A C array has no members, so these are all that its class has."""
+    item, index = type.element, ("index", INDEX)
+    place = f"self[cxm::position($0, {type.length})]"
+    reading = calls.query("__getitem__", item, place, index, way=IN_PLACE)
+    if isinstance(item, ArrayType):
+        reading = replace(reading, result=array_in_place(item, calls.context))
+    calls.method(calls.query("__len__", SIZE, str(type.length), way=IN_PLACE))
+    if "__len__" in calls.named and (read := calls.hidden("__getitem__", calls.plan(reading))):
+        hint, size = read.overloads[0].hint, calls.named["__len__"].identifier
+        calls.shortcut("__getitem__", read, [_INDEX], hint, "return self._cxx_read(index, {})")
+        calls.members.functions[-1] = sliceable(calls.members.functions[-1])
+        loop = f"return _cm.iterate_by_index(self, _call.{size}, _call.{read.identifier})"
+        calls.members.functions.append(wrappers.method("__iter__", (), f"_t.Iterator[{hint}]", loop))
+    if not isinstance(item, ArrayType):
+        value = reference_to(with_const(item)) if is_object(item, calls.context) else item
+        writing = calls.change("__setitem__", VOID, f"{place} = $1", index, ("value", value))
+        write = calls.hidden("__setitem__", calls.plan(writing))
+        calls.shortcut("__setitem__", write, [_INDEX, _VALUE], "None", "self._cxx_write(index, value, {})")
+
+
+def array_in_place(type: ArrayType, context: Context) -> Conversion:
+    """A C array as an object of a class that `add_array_protocol` writes."""
+    context.companion(type)
+    return objects.by_reference(type, IN_PLACE, IN_PLACE.const, context)

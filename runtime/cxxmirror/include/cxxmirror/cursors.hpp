@@ -1,0 +1,137 @@
+// The places of Python's iterators in C++ ranges.
+#pragma once
+
+#include <vector>
+
+#include "elements.hpp"
+
+namespace cxxmirror {
+
+template <class I> typename I::iterator_concept category_of(int, int);
+template <class I> typename I::iterator_category category_of(int, long);
+template <class I> void category_of(long, long);
+
+template <class T, class = void> constexpr bool is_copyable_object = false;
+template <class T>
+constexpr bool is_copyable_object<T, decltype(void(sizeof(T)))> = !std::is_scalar_v<T> && std::is_copy_constructible_v<T>;
+
+template <class Begin, class End, class Category = decltype(category_of<Begin>(0, 0))>
+constexpr bool is_single_pass = std::is_void_v<Category>
+    ? !std::is_copy_constructible_v<Begin> || (std::is_class_v<Begin> && std::is_empty_v<End>)
+    : !std::is_base_of_v<std::forward_iterator_tag, Category>;
+
+template <class T> struct Place : Node {
+    template <class Whole> explicit Place(Whole*) : Node{[](Node* node) { delete static_cast<Whole*>(node); }, nullptr} {}
+    T* element = nullptr;
+};
+
+template <class T> struct Copied : Place<T> {
+    explicit Copied(const T& source) : Place<T>(this), copy(source) { this->element = __builtin_addressof(copy); }
+    T copy;
+};
+
+// A Python iterator's place in a C++ range. It steps late, so the last element read stays valid.
+// A range that `Drains` cannot be walked when it is const.
+template <bool Drains, class Begin, class End, class Element = decltype(*std::declval<Begin&>()),
+          class T = std::remove_reference_t<Element>>
+struct Cursor : Place<T> {
+    Cursor(Begin begin, End end) : Place<T>(this), position(std::move(begin)), end(std::move(end)) {}
+
+    // 0 at the end, and 2 if the next step would overwrite the element.
+    int advance() {
+        if (std::exchange(started, true)) ++position;
+        if (!(position != end)) return 0;
+        if constexpr (std::is_lvalue_reference_v<Element>) this->element = __builtin_addressof(*position);
+        if constexpr (may_copy) {
+            // The element of a generator or a query lives in state that the range or the iterator owns.
+            constexpr bool passes = is_single_pass<Begin, End> && (Drains || !std::is_trivially_destructible_v<Begin>);
+            // A copy would lose writes and slice, unless the element is the iterator's own.
+            if (passes && std::is_const_v<T> && !std::is_polymorphic_v<T>) return 2;
+            if (Slot(this->element) - Slot(__builtin_addressof(position)) < sizeof position) return 2;
+        }
+        return 1;
+    }
+
+    // What `current` may be given in place of the cursor.
+    Node* copy() {
+        if constexpr (may_copy) return new Copied<T>(*this->element);
+        return nullptr;
+    }
+
+    static Element current(const void* place) {
+        if constexpr (std::is_lvalue_reference_v<Element>) return *static_cast<const Place<T>*>(place)->element;
+        else return *((Cursor*)place)->position;
+    }
+
+    static constexpr bool may_copy = std::is_lvalue_reference_v<Element> && is_copyable_object<T>;
+    Begin position;
+    End end;
+    bool started = false;
+};
+
+template <bool Drains = false, class Begin, class End> Cursor<Drains, Begin, End>* new_cursor(Begin begin, End end) {
+    return new Cursor<Drains, Begin, End>(std::move(begin), std::move(end));
+}
+
+// Counts the changes that Python makes to a linked sequence. Two that share a counter only slow each other down.
+CXXMIRROR_LOCAL inline std::size_t& changes_of(const void* sequence) {
+    static std::size_t counters[1021];
+    return counters[Slot(sequence) / sizeof(void*) % 1021];
+}
+
+// Counts along a sequence that may change between steps, as an index does, but in linear time. No C++ iterator
+// outlives a step: it reads ahead, twice as far each time, and starts again when the sequence is seen to change.
+// With `Copies` it reads values ahead, and otherwise addresses.
+template <class C, bool Copies> struct CountingCursor : Node {
+    using T = typename C::value_type;
+    static constexpr bool copies = Copies && is_linked<C> && std::is_copy_constructible_v<T>;
+    // Walking to each element of so short a sequence is cheap, and misses no change.
+    static constexpr std::size_t short_length = 64;
+
+    struct Item { std::conditional_t<copies, T, T*> held; };
+    struct State {
+        std::size_t changes, size;
+        const void *first, *last;
+    };
+
+    CountingCursor(const C& sequence, bool backwards)
+        : Node{[](Node* node) { delete static_cast<CountingCursor*>(node); }, nullptr},
+          index(backwards ? sequence.size() : -1), backwards(backwards) {}
+
+    bool advance(C& sequence) {
+        index += backwards ? -1 : 1;
+        const std::size_t size = sequence.size();
+        if (index >= size) return false;
+        State now{changes_of(&sequence), size, __builtin_addressof(*sequence.begin()), nullptr};
+        if constexpr (can_step_back<C>) now.last = __builtin_addressof(*std::prev(sequence.end()));
+        const bool is_same = is_linked<C> && size > short_length && !__builtin_memcmp(&now, &seen, sizeof now);
+        if (is_same && ++taken < ahead.size()) return true;
+        const std::size_t left = backwards ? index + 1 : size - index, wanted = is_same ? 2 * ahead.size() : 1;
+        read(sequence, wanted < left ? wanted : left);
+        seen = now;
+        return true;
+    }
+
+    T& current() {
+        auto& held = ahead[backwards ? ahead.size() - 1 - taken : taken].held;
+        if constexpr (copies) return held;
+        else return *held;
+    }
+
+private:
+    void read(C& sequence, std::size_t count) {
+        ahead.clear();
+        taken = 0;
+        for (auto at = cxxmirror::nth(sequence, backwards ? index + 1 - count : index); count--; ++at) {
+            if constexpr (copies) ahead.push_back({*at});
+            else ahead.push_back({__builtin_addressof(*at)});
+        }
+    }
+
+    std::vector<Item> ahead;
+    std::size_t taken = 0, index;
+    State seen{};
+    bool backwards;
+};
+
+}  // namespace cxxmirror

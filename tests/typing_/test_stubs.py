@@ -28,7 +28,7 @@ def assign() -> bool:
     other = t.Shape("b")
     other.name, other.tags, other.corners = b"b", [1], (1, 2)
     other.tags.append(2)
-    other.layers |= {1}
+    other.layers |= {{1}}
     other.layers -= shape.layers
     t.each(lambda each: assert_type(each, t.Point))
     t.Shape.made, t.scale = 0, 1.5
@@ -66,7 +66,7 @@ TYPES = {
     "shape.corners[:1]": "list[int]",
     "shape.tags * 2": "list[int]",
     "shape.tags < [2]": "bool",
-    "shape.layers | {'a'}": "set[int | str]",
+    "shape.layers | {1}": "set[int]",
     "shape.layers & shape.layers": "set[int]",
     "shape.layers - {1}": "set[int]",
     "shape.layers.union([1])": "set[int]",

@@ -22,6 +22,7 @@ _LAST = Default(text="-1", expression="-1", constant=-1)
 _AT = "cxm::nth(self, cxm::position($0, self.size()))"
 _SLICE = "cxm::Slice(self, $0, $1, $2)"
 _SLICING = (("start", SIZE), ("step", SIZE), ("count", SIZE))
+_DOES_NOT_FIT = "except (_b.TypeError, _b.OverflowError):"
 _INDEX = PyParameter("index", "_t.Any")
 _VALUE = PyParameter("value", "_t.Any")
 
@@ -41,12 +42,7 @@ class _Protocol:
 
     def _add_membership(self, name: str) -> None:
         key = PyParameter(name, "object")
-        body = (
-            "try:",
-            f"    return {{}}(self, {name})",
-            "except (_b.TypeError, _b.OverflowError):",
-            "    return False",
-        )
+        body = ("try:", f"    return {{}}(self, {name})", _DOES_NOT_FIT, "    return False")
         self._calls.shortcut("__contains__", self._calls.named.get("contains"), [key], "bool", *body)
 
 
@@ -189,7 +185,16 @@ class MapProtocol(_Protocol):
         finding = calls.query("get", VOID, "cxm::value_or_null(self, $0)", ("key", key), way=IN_PLACE)
         found = self._hidden(replace(finding, result=containers.nullable(value, element, IN_PLACE)))
         parameters = [PyParameter("key", calls.hint(key, IN)), PyParameter("default", "_t.Any", "None")]
-        calls.shortcut("get", found, parameters, "_t.Any", "return self._cxx_lookup(key, default, {})")
+        may_be_none = "None" in element.hint or "Any" in element.hint
+        is_missing = "found is None and key not in self" if may_be_none else "found is None"
+        body = (
+            "try:",
+            "    found = {}(self, key)",
+            _DOES_NOT_FIT,
+            "    return default",
+            f"return default if {is_missing} else found",
+        )
+        calls.shortcut("get", found, parameters, "_t.Any", *body)
         values = calls.query("values", VOID, "self", way=IN_PLACE)
         calls.method(self._listing(values, f"cxm::Mapped<{element.cpp}>", element))
         if copied := calls.conversion(key, OUT):

@@ -225,14 +225,6 @@ class MappingView(_Container, Generic[K, T]):
     def _cxx_last_key(self) -> K:
         return self.keys()[-1]
 
-    def _cxx_lookup(self, key: K, default: Any, find: Callable[[Any, K], T | None]) -> Any:
-        """`find` gives None for a missing key, and for a null pointer."""
-        try:
-            found = find(self, key)
-        except _DOES_NOT_FIT:
-            return default
-        return default if found is None and (default is None or key not in self) else found
-
     def _cxx_by_key(self, key: K, call: Callable[[Any, K], U]) -> U:
         try:
             return call(self, key)

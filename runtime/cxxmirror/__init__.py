@@ -1,31 +1,55 @@
 """The runtime that generated bindings share: `Pointer` and its family."""
 
-from cxxmirror._arrays.scalars import (
-    BooleanPointer,
-    BoolPointer,
-    BytePointer,
-    CharPointer,
-    CLongPointer,
-    DoublePointer,
-    FloatPointer,
-    IntPointer,
-    LongDoublePointer,
-    LongPointer,
-    PointerPointer,
-    ScalarPointer,
-    ShortPointer,
-    SizeTPointer,
-    UBytePointer,
-    UIntPointer,
-    ULongPointer,
-    UShortPointer,
-)
+import os as _os
+
 from cxxmirror._core.backend import backend
+from cxxmirror._core.lazy import import_module as _import_module
 from cxxmirror._core.values import Optional, Out
-from cxxmirror._pointer.casts import cast
-from cxxmirror._pointer.memory import array
 from cxxmirror._pointer.pointer import Pointer
-from cxxmirror._pointer.scope import PointerScope
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cxxmirror._arrays.scalars import (
+        BooleanPointer,
+        BoolPointer,
+        BytePointer,
+        CharPointer,
+        CLongPointer,
+        DoublePointer,
+        FloatPointer,
+        IntPointer,
+        LongDoublePointer,
+        LongPointer,
+        PointerPointer,
+        ScalarPointer,
+        ShortPointer,
+        SizeTPointer,
+        UBytePointer,
+        UIntPointer,
+        ULongPointer,
+        UShortPointer,
+    )
+    from cxxmirror._pointer.casts import cast
+    from cxxmirror._pointer.memory import array
+    from cxxmirror._pointer.scope import PointerScope
+else:
+    # The names that load on first use. Those that are not listed here are typed pointers.
+    _MODULES = {"PointerScope": "_pointer.scope", "array": "_pointer.memory", "cast": "_pointer.casts"}
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(_import_module(f"{__name__}.{_MODULES.get(name, '_arrays.scalars')}"), name)
+        return value
+
+    def __dir__():
+        return sorted({*globals(), *__all__} - {"TYPE_CHECKING", "__dir__", "__getattr__"})
+
+
+if "CXXMIRROR_MAX_BYTES" in _os.environ or "CXXMIRROR_MAX_PHYSICAL_BYTES" in _os.environ:
+    from cxxmirror._pointer.admission import enforce_limits as _enforce_limits
+
+    _enforce_limits()
 
 __all__ = [
     "BoolPointer",

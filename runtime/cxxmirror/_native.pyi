@@ -9,6 +9,8 @@ from cxxmirror._core.ownership import *  # noqa: F403
 from cxxmirror._core.state import *  # noqa: F403
 from cxxmirror._core.state import Owner, State
 
+pointer_methods: dict[str, Any]
+
 LIKE_RECEIVER: int
 MOST_SLOTS: int
 NO_KEPT: int

@@ -131,3 +131,28 @@ def test_the_root_of_a_kept_view_outlasts_the_keeper(order):
 def test_a_long_chain_in_a_cycle_is_destroyed_in_order():
     addresses = list(range(1, 5001))
     assert destruction_order(addresses[::-1], itertools.pairwise(addresses), in_cycle=True) == addresses
+
+
+def test_a_long_chain_goes_without_the_collector():
+    addresses = list(range(1, 50_001))
+    log = []
+    last = first = new_owner(1, log)
+    for address in addresses[1:]:
+        keep(last, last := new_owner(address, log))
+    del last, first
+    assert log == addresses
+
+
+def test_a_group_stands_for_its_members_when_it_keeps_and_when_it_is_kept():
+    first, second, third, buffer = new_owner(1, []), new_owner(2, []), new_owner(3, []), bytearray(1)
+    group = joint_owner([first, second])
+    keep(third, group)
+    for item in (memoryview(buffer), memoryview(buffer), first):
+        keep(group, item)
+    assert kept_by(third) == [first, second] and list(third.kept) == [id(first), id(second)]
+    assert [view.obj for view in kept_by(group)] == [buffer, buffer] and group.kept is None
+
+
+def test_a_joint_owner_of_many_lists_each_once():
+    owners = [new_owner(address, []) for address in range(1, 100)]
+    assert joint_owner([*owners, UNOWNED, *owners]).roots == tuple(owners)

@@ -9,7 +9,7 @@ from pointer_doubles import bound_class, bounds, from_c, is_outside, new_object,
 
 from cxxmirror import BytePointer, IntPointer, LongPointer, Pointer, ShortPointer, array, cast
 from cxxmirror._core.state import OWNING, SHARED
-from cxxmirror._pointer.pointer import known_bytes
+from cxxmirror._pointer.extent import known_bytes
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
 

@@ -148,5 +148,8 @@ int add_state(PyObject *module) {
                   add_marker(module, "CLOSED", &closed_owner, DEAD) < 0 ||
                   add_marker(module, "GIVEN_AWAY", &given_away_owner, DEAD) < 0 ||
                   PyModule_AddObjectRef(module, "ledger", (PyObject *)&ledger) < 0;
+    PyObject *methods = failed ? NULL : pointer_methods();
+    failed = !methods || PyModule_AddObjectRef(module, "pointer_methods", methods) < 0;
+    Py_XDECREF(methods);
     return failed ? -1 : PyModule_AddFunctions(module, functions);
 }

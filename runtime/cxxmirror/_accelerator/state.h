@@ -127,6 +127,11 @@ void wrapper_speed_up(PyTypeObject *type);
 // Sets the ValueError for a wrapper whose owner is missing or not alive.
 void raise_unusable(Wrapper *wrapper);
 
+// ---- pointer.c ----
+
+// Methods for Pointer, by name.
+PyObject *pointer_methods(void);
+
 // ---- interrupts.c: Ctrl-C inside a finalizer ----
 
 // Clears the error of code that has no caller to raise to. One from a signal handler is raised again as soon as

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from cxxmirror._core.ownership import CLOSED, GIVEN_AWAY, NULL, arm, checked_owner, disarm, is_alive
 from cxxmirror._core.state import OWNING, Owner, State
 
-Destroy = Callable[[int], object]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Destroy = Callable[[int], object]
 
 # Owners that collection must not destroy, with the way to destroy each on request. The key is the address,
 # so the entry for a block that C++ freed goes when the allocator hands that address out again.

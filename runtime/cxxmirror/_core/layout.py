@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
 
 
 class Layout:
@@ -28,3 +30,6 @@ class Layout:
         A polymorphic downcast to a class that the object is not raises `TypeError`.
         """
         return address if target is self else None
+
+
+UNTYPED = Layout("void", 1)  # the layout of a plain Pointer, which counts in bytes

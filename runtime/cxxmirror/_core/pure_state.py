@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import gc
 
+from cxxmirror._core.finalizers import finalizer
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -43,11 +45,12 @@ class State:
 
     __slots__ = ("__weakref__", "_cxx_address", "_cxx_extent", "_cxx_flags", "_cxx_owner")
 
-    _cxx: ClassVar[Layout]
-    _cxx_address: int
-    _cxx_extent: tuple[int, int, int] | None
-    _cxx_flags: int
-    _cxx_owner: Owner
+    if TYPE_CHECKING:  # or `typing.get_type_hints` of every bound class would need these names
+        _cxx: ClassVar[Layout]
+        _cxx_address: int
+        _cxx_extent: tuple[int, int, int] | None
+        _cxx_flags: int
+        _cxx_owner: Owner
 
 
 class Ledger:
@@ -87,8 +90,14 @@ class Owner:
             ledger.bytes += size
             ledger.count += 1
 
+    # The default argument outlives this module's globals at interpreter exit.
+    @finalizer
     def __del__(self, ledger: Ledger = ledger) -> None:
-        if self.keepers or self.kept:
+        try:
+            has_ties = self.keepers or self.kept
+        except AttributeError:  # `__init__` was interrupted as it began
+            return
+        if has_ties:
             finalize(self)
         elif (destroy := self.destroy) is not None:
             self.state = 0
@@ -124,8 +133,8 @@ def finalize(owner: Owner) -> None:
         _destroy(owner)
         return
     _waiting[id(owner)] = owner
-    if _break_cycles not in gc.callbacks:
-        gc.callbacks.append(_break_cycles)
+    if _Collection not in gc.callbacks:
+        gc.callbacks.append(_Collection)
 
 
 def _destroy(first: Owner) -> None:
@@ -137,24 +146,40 @@ def _destroy(first: Owner) -> None:
         try:
             if (destroy := disarm(owner)) is not None:
                 destroy(owner.address)
-        except Exception as error:  # a callback's, held back during the destructor; the rest must still go
-            failure = error
-        kept, owner.kept = owner.kept or {}, None
-        for item in kept.values():
-            if isinstance(item, Owner):
-                item.keepers -= 1
-                if not item.keepers and _waiting.pop(id(item), None) is not None:
-                    ready.append(item)
+        except BaseException as error:  # a callback's, held back during the destructor; the rest must still go
+            if failure is None or not isinstance(error, Exception):
+                failure = error
+        _release_kept(owner, ready)
     if failure is not None:
-        raise failure
+        try:
+            raise failure
+        finally:
+            del failure  # or it makes a cycle with this frame, which holds the owner
 
 
-def _break_cycles(phase: str, info: object) -> None:
-    """After a collection, whatever still waits is in a ring of keepers or behind one. Rings go first."""
-    if phase == "stop" and _waiting:
-        for owner in reversed(_kept_first()):
-            if _waiting.pop(id(owner), None) is not None:
-                _destroy(owner)
+def _release_kept(owner: Owner, ready: list[Owner]) -> None:
+    """Item by item, so that a second try after an interrupt counts none twice."""
+    kept = owner.kept or {}
+    items = list(kept.items())  # holds them until the end
+    for key, item in items:
+        if isinstance(item, Owner):
+            del kept[key]
+            item.keepers -= 1
+            if not item.keepers and _waiting.pop(id(item), None) is not None:
+                ready.append(item)
+    owner.kept = None
+
+
+class _Collection(BaseException):
+    """The collector's callback. The base takes `(phase, info)` in C, and the work is done as the result is dropped."""
+
+    @finalizer
+    def __del__(self) -> None:
+        """After a collection, whatever still waits is in a ring of keepers or behind one. Rings go first."""
+        if self.args[0] == "stop" and _waiting:
+            for owner in reversed(_kept_first()):
+                if _waiting.pop(id(owner), None) is not None:
+                    _destroy(owner)
 
 
 def _kept_first() -> list[Owner]:

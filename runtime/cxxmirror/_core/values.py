@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, TypeVar, overload
+from cxxmirror._core.lazy import LazyModule
 
-T = TypeVar("T")
-T_co = TypeVar("T_co", covariant=True)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import typing
+    from typing import Generic, overload
+
+    T = typing.TypeVar("T")
+    T_co = typing.TypeVar("T_co", covariant=True)
+else:
+    typing = LazyModule("typing", globals())
+    T = T_co = object
+
+    class Generic:
+        __slots__ = ()
+        __class_getitem__ = classmethod(type(list[int]))
 
 
 class Out(Generic[T]):
@@ -15,11 +27,14 @@ class Out(Generic[T]):
 
     value: T
 
-    @overload
-    def __init__(self: Out[Any], initial: None = None) -> None: ...
-    @overload
-    def __init__(self, initial: T) -> None: ...
-    def __init__(self, initial: Any = None) -> None:
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(self: Out[typing.Any], initial: None = None) -> None: ...
+        @overload
+        def __init__(self, initial: T) -> None: ...
+
+    def __init__(self, initial: typing.Any = None) -> None:
         self.value = initial
 
     def __repr__(self) -> str:

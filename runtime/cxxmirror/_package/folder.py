@@ -5,19 +5,23 @@ from __future__ import annotations
 import fcntl
 import os
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
-from importlib.machinery import (
+
+# What `importlib.machinery` and `importlib.util` offer. Unlike those, it is loaded already.
+from _frozen_importlib_external import (
     EXTENSION_SUFFIXES,
     SOURCE_SUFFIXES,
     ExtensionFileLoader,
     FileFinder,
-    ModuleSpec,
     SourceFileLoader,
+    spec_from_file_location,
 )
-from importlib.util import spec_from_file_location
-from types import ModuleType
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+    from typing import Any
 
 
 class Folder:
@@ -30,8 +34,10 @@ class Folder:
         self._prefix = os.path.join(path, "")
         while True:
             self._descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
-            with suppress(OSError):  # Some file systems have no locks.
+            try:  # noqa: SIM105
                 fcntl.flock(self._descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except OSError:  # Some file systems have no locks.
+                pass
             self._identity = os.fstat(self._descriptor)
             if not self.is_replaced():
                 break
@@ -47,7 +53,7 @@ class Folder:
     def read(self, name: str) -> bytes:
         """A file by its name inside the folder, or by the path that it had there."""
         name, folder = self._locate(name)
-        with open(os.open(name, os.O_RDONLY, dir_fd=folder), "rb") as file:
+        with open(os.open(name, os.O_RDONLY, dir_fd=folder), "rb", buffering=0) as file:
             return file.read()
 
     def stat(self, name: str) -> os.stat_result:
@@ -56,9 +62,11 @@ class Folder:
 
     def _locate(self, name: str) -> tuple[str, int | None]:
         # A daemon may have closed every descriptor, and the number may now stand for something else.
-        with suppress(OSError):
+        try:
             if os.path.samestat(self._identity, os.fstat(self._descriptor)):
                 return name.removeprefix(self._prefix), self._descriptor
+        except OSError:
+            pass
         return os.path.join(self._prefix, name), None
 
 

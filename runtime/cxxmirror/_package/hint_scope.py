@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import builtins
 import sys
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
+from cxxmirror._core.lazy import import_module
+
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from cxxmirror._package.library import Library
+    from collections.abc import Iterator
+    from typing import Any, Protocol
+
+    from cxxmirror._package.namespace import Definitions
+
+    class Heir(Definitions, Protocol):
+        def lineage(self) -> Iterator[Definitions]: ...
 
 
-class HintScope(dict[str, Any]):
+class HintScope(dict[str, object]):
     """Stands as a module's `__builtins__`, the last place where a name is looked up. It loads what is asked for."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Heir) -> None:
         super().__init__(vars(builtins))
         self._library = library
 

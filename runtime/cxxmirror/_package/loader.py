@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import ctypes
-import json
-import mmap
 import os
-from collections.abc import Mapping
-from importlib.util import find_spec
-from typing import Any
+import sys
 
 from cxxmirror._abi import ABI, MANIFEST_MARK, installed_version
 from cxxmirror._call.shim import Shim
+from cxxmirror._package.parse_json import parse_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+_CHUNK = 1 << 15
 
 # Rises to ABI whenever tables, slots or the shim's support code change in a way that an older package cannot follow.
 _OLDEST_ABI = 1
@@ -49,6 +52,8 @@ def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
     if _loaded.get(path, build) != build:
         raise ImportError(f"{name} was rebuilt after this process imported it. Restart Python to use it.", name=name)
     if package := index.get("package"):
+        from importlib.util import find_spec
+
         spec = find_spec(package["name"])
         if spec is None or not spec.submodule_search_locations:
             raise ImportError(f"{name} needs the package {package['name']}, which is not installed", name=name)
@@ -66,16 +71,60 @@ def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
 
 def _manifest(path: str) -> Any:
     """Read from the file: against another version of its library, a shim may crash as it loads."""
+    file = os.open(path, os.O_RDONLY)
     try:
-        with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as binary:
-            start = binary.rfind(MANIFEST_MARK.encode())
-            return None if start < 0 else json.loads(binary[start + len(MANIFEST_MARK) : binary.find(b"\0", start)])
+        size = os.fstat(file).st_size
+        start = _after_last_mark(file, _end_of_constants(file, size)) or _after_last_mark(file, size)
+        text = b""
+        while start and b"\0" not in text and (more := os.pread(file, 4096, start + len(text))):
+            text += more
+        return parse_json(text.partition(b"\0")[0])
     except ValueError:
         return None
+    finally:
+        os.close(file)
+
+
+def _end_of_constants(file: int, size: int) -> int:
+    """Where the ELF section `.rodata` ends, or else the file. The manifest is near there, and much may follow."""
+
+    def number(record: bytes, offset: int, length: int) -> int:
+        return int.from_bytes(record[offset : offset + length], sys.byteorder)
+
+    header = os.pread(file, 64, 0)
+    table, width, count = number(header, 40, 8), number(header, 58, 2), number(header, 60, 2)
+    if not header.startswith(b"\x7fELF\x02") or not count or width != 64:
+        return size
+    if table + count * width > size:
+        raise ValueError("the file is cut short")
+    sections = os.pread(file, count * width, table)
+
+    def span(section: int) -> tuple[int, int]:
+        return min(number(sections, section + 24, 8), size), min(number(sections, section + 32, 8), size)
+
+    start, length = span(number(header, 62, 2) * width)
+    names = os.pread(file, length, start)
+    for section in range(0, len(sections), width):
+        if names.startswith(b".rodata\0", number(sections, section, 4)):
+            return sum(span(section))
+    return size
+
+
+def _after_last_mark(file: int, end: int) -> int:
+    """The offset of what follows the last mark before `end`, or 0."""
+    mark = MANIFEST_MARK.encode()
+    while end > 0:
+        start = max(end - _CHUNK, 0)
+        if (found := os.pread(file, end - start + len(mark) - 1, start).rfind(mark)) >= 0:
+            return start + found + len(mark)
+        end = start
+    return 0
 
 
 def _preload(root: str, package: Mapping[str, Any]) -> None:
     """Load the libraries inside a Python package, where the dynamic linker would not look."""
+    import ctypes
+
     for library in package["libraries"]:
         paths = (os.path.join(root, folder, f"lib{library}.so") for folder in package["folders"])
         for path in filter(os.path.exists, paths):

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import sys
-from importlib import import_module
-from types import ModuleType
-from typing import Any
 
-from cxxmirror._package.library import Library
+from cxxmirror._core.lazy import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Protocol
+
+    class Definitions(Protocol):
+        package: str
+        index: dict[str, Any]
+
+        def find(self, key: str) -> Any: ...
 
 
-def populate(library: Library, module_name: str) -> None:
+def populate(library: Definitions, module_name: str) -> None:
     """Define a namespace's names: at once in a small package, and on first use in a large one.
 
     The index says what each name is: a definition, a value of an enum, a variable, a module or a helper's name.
@@ -35,7 +42,7 @@ def populate(library: Library, module_name: str) -> None:
 
     variables = {name: _Variable(library, entry[1]) for name, entry in entries.items() if entry[0] == "variable"}
     if variables:
-        module.__class__ = type("Namespace", (ModuleType,), variables)
+        module.__class__ = type("Namespace", (type(sys),), variables)
     public = {name for name in (*names, *entries) if not name.startswith("_")}
     names["__all__"] = sorted(public - {"cxxmirror"})
     names["__dir__"] = lambda: sorted({*names, *entries} - {"__dir__", "__getattr__"})  # or `help` lists these
@@ -48,7 +55,7 @@ def populate(library: Library, module_name: str) -> None:
 
 
 class _Variable:
-    def __init__(self, library: Library, key: str) -> None:
+    def __init__(self, library: Definitions, key: str) -> None:
         self._library = library
         self._key = key
 

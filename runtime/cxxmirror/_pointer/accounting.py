@@ -6,7 +6,6 @@ import gc
 import os
 from operator import index
 
-from cxxmirror._core import libc
 from cxxmirror._core.state import ledger
 
 _UNITS = "KMGT"
@@ -97,6 +96,8 @@ def excess_after_collecting() -> str | None:
     for _ in range(_COLLECTIONS):
         if _excess() is None:
             return None
+        from cxxmirror._core import libc
+
         gc.collect()
         libc.trim()
     return _excess()

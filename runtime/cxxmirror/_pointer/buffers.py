@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import ctypes
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cxxmirror._core.ownership import NULL, attach, keep
-from cxxmirror._core.state import BLOCK, READ_ONLY, Owner
+from cxxmirror._core.state import BLOCK, READ_ONLY, Owner, State
 from cxxmirror._pointer.extent import place
-
-if TYPE_CHECKING:
-    from cxxmirror._pointer.pointer import Pointer
 
 _PyBUF_FULL_RO = 0x11C
 _PyBuffer = ctypes.c_void_p * 12  # room for a Py_buffer, whose first field is the address
@@ -66,7 +63,7 @@ def as_memory(value: Any) -> memoryview | None:
     return view if view.ndim or not view.readonly else None
 
 
-def borrow_buffer(wrapper: Pointer, view: memoryview) -> None:
+def borrow_buffer(wrapper: State, view: memoryview) -> None:
     """Point a wrapper at a buffer. Holding the view keeps its exporter alive and stops it from resizing."""
     if not view.c_contiguous:
         raise ValueError("the buffer is not C-contiguous; pass a contiguous copy")
@@ -83,7 +80,7 @@ def borrow_buffer(wrapper: Pointer, view: memoryview) -> None:
     place(wrapper, owner, address, (0, count, count))
 
 
-def export(wrapper: Pointer, owner: Owner, count: int, element: Any = ctypes.c_ubyte) -> memoryview:
+def export(wrapper: State, owner: Owner, count: int, element: Any = ctypes.c_ubyte) -> memoryview:
     """A view of `count` ctypes elements from the position, which holds the owner."""
     array = (element * count).from_address(wrapper._cxx_address)
     array.owner = owner
@@ -91,6 +88,6 @@ def export(wrapper: Pointer, owner: Owner, count: int, element: Any = ctypes.c_u
     return view.toreadonly() if wrapper._cxx_flags & READ_ONLY or not wrapper._cxx.trivially_copyable else view
 
 
-def export_bytes(wrapper: Pointer, owner: Owner, length: int) -> memoryview:
+def export_bytes(wrapper: State, owner: Owner, length: int) -> memoryview:
     """Like `export`, in the one format that `memoryview` can both index and cast."""
     return export(wrapper, owner, length).cast("B")

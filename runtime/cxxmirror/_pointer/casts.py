@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from cxxmirror._core.layout import Layout
+from cxxmirror._core.layout import UNTYPED, Layout
 from cxxmirror._core.ownership import NULL, attach, checked_owner
 from cxxmirror._core.state import OUTSIDE, READ_ONLY, Owner, State
 from cxxmirror._pointer.extent import ONE_ELEMENT, SIZED_BY_CALLER, UNBOUNDED, UNKNOWN, base_address, extent_of, place
 
-if TYPE_CHECKING:
-    from cxxmirror._pointer.pointer import Pointer
-
-    P = TypeVar("P", bound=Pointer)
-
-UNTYPED = Layout("void", 1)  # the layout of a plain Pointer, which counts in bytes
+P = TypeVar("P", bound=State)
 
 
 def require_pointer(value: object) -> None:
@@ -35,12 +30,12 @@ def view_class(wrapper: P) -> type[P]:
     return next(cls for cls in type(wrapper).__mro__ if "_cxx" in vars(cls))
 
 
-def has_null_address(wrapper: Pointer) -> bool:
+def has_null_address(wrapper: State) -> bool:
     """Whether this is a null pointer, as opposed to one that was closed."""
     return getattr(wrapper, "_cxx_owner", None) is NULL
 
 
-def cast_into(wrapper: Pointer, source: Pointer) -> None:
+def cast_into(wrapper: State, source: State) -> None:
     """Make `wrapper` a view of a plain `Pointer` or of a related class."""
     require_pointer(source)
     if has_null_address(source):
@@ -60,7 +55,7 @@ def _may_reinterpret(source: Layout, target: Layout) -> bool:
     return source is UNTYPED or target is UNTYPED or (bool(target.format) and source.trivially_copyable)
 
 
-def _reinterpret(wrapper: Pointer, source: Pointer, owner: Owner) -> None:
+def _reinterpret(wrapper: State, source: State, owner: Owner) -> None:
     address = source._cxx_address
     old_size, new_size = source._cxx.size, wrapper._cxx.size
     attach(wrapper, address, owner, source._cxx_flags & (READ_ONLY | SIZED_BY_CALLER))
@@ -77,7 +72,7 @@ def _reinterpret(wrapper: Pointer, source: Pointer, owner: Owner) -> None:
     place(wrapper, owner, base_address(source) + remainder, (position, rescale(old_limit), rescale(old_capacity)))
 
 
-def _convert(wrapper: Pointer, source: Pointer, owner: Owner) -> None:
+def _convert(wrapper: State, source: State, owner: Owner) -> None:
     source_name, target_name = type(source).__qualname__, type(wrapper).__qualname__
     # A cast between classes may read the object's vtable.
     if source._cxx_flags & OUTSIDE and not source._cxx.format:
@@ -90,7 +85,7 @@ def _convert(wrapper: Pointer, source: Pointer, owner: Owner) -> None:
     attach(wrapper, address, owner, source._cxx_flags & READ_ONLY, extent)
 
 
-def cast(cls: type[P], source: Pointer) -> P:
+def cast(cls: type[P], source: State) -> P:
     """View a plain `Pointer`, or an object of a related class, as a `cls`."""
     view = blank(cls)
     cast_into(view, source)

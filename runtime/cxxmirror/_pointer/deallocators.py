@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import ctypes
+import sys
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from operator import index
 from types import FunctionType
-from typing import TYPE_CHECKING
 
 from cxxmirror._core import closing
-from cxxmirror._core.closing import Destroy
 from cxxmirror._core.ownership import arm, attach, checked_owner, depend, disarm, keep
-from cxxmirror._core.state import BLOCK, DEAD, OWNING, Owner
+from cxxmirror._core.state import BLOCK, DEAD, OWNING, Owner, State
+from cxxmirror._pointer.admission import admit
 from cxxmirror._pointer.casts import blank, require_pointer
 from cxxmirror._pointer.extent import UNKNOWN, base_address, extent_of, place
-from cxxmirror._pointer.scope import admit
 
-if TYPE_CHECKING:
-    from cxxmirror._pointer.pointer import Pointer
-
-_CFree = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+Destroy = Callable[[int], object]
 
 
 class Deallocator(ABC):
@@ -50,9 +46,7 @@ class ReferenceCounter(ABC):
 class _PointerDeallocator(Deallocator, ReferenceCounter):
     """Runs an action at most once. When installed, it only closes its pointer, and the owner runs the action."""
 
-    def __init__(self, pointer: Pointer, action: Callable[[], object] | None) -> None:
-        import weakref
-
+    def __init__(self, pointer: State, action: Callable[[], object] | None) -> None:
         # The owner will hold this object, so a strong reference would make a cycle and delay destruction.
         self._pointer = weakref.ref(pointer)
         self._action = action
@@ -87,24 +81,26 @@ class _PointerDeallocator(Deallocator, ReferenceCounter):
 class NativeDeallocator(_PointerDeallocator):
     """Calls the C function `void (*)(void*)` at `deallocatorAddress` on `ownerAddress`, at most once."""
 
-    def __init__(self, pointer: Pointer, ownerAddress: int, deallocatorAddress: int) -> None:
+    def __init__(self, pointer: State, ownerAddress: int, deallocatorAddress: int) -> None:
         require_pointer(pointer)
         if index(ownerAddress) <= 0 or index(deallocatorAddress) <= 0:
             raise ValueError("a NativeDeallocator needs an owner address and a function address, neither null")
-        function = _CFree(deallocatorAddress)
+        import ctypes
+
+        function = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(deallocatorAddress)
         super().__init__(pointer, lambda: function(ownerAddress))
         self._addresses = ownerAddress, deallocatorAddress
 
     @classmethod
-    def _describing(cls, pointer: Pointer, owner: Owner, destroy: Destroy) -> NativeDeallocator:
+    def _describing(cls, pointer: State, owner: Owner, destroy: Destroy) -> NativeDeallocator:
         """A face for the `destroy` that an owner was made with."""
         self = cls.__new__(cls)
         _PointerDeallocator.__init__(self, pointer, None)
-        try:
-            function = ctypes.cast(destroy, ctypes.c_void_p).value  # type: ignore[arg-type]
-        except ctypes.ArgumentError:
-            function = None
-        self._addresses = owner.address, function or 0
+        ctypes = sys.modules.get("ctypes")  # until it is loaded, nothing is one of its functions
+        if ctypes is not None and isinstance(destroy, ctypes._CFuncPtr):
+            self._addresses = owner.address, ctypes.cast(destroy, ctypes.c_void_p).value
+        else:
+            self._addresses = owner.address, 0
         return self
 
     def ownerAddress(self) -> int:
@@ -122,14 +118,14 @@ class NativeDeallocator(_PointerDeallocator):
 class CustomDeallocator(_PointerDeallocator):
     """Calls the static `deallocate(pointer)` of the pointer's own class on a copy of the pointer, at most once."""
 
-    def __init__(self, pointer: Pointer) -> None:
+    def __init__(self, pointer: State) -> None:
         require_pointer(pointer)
         checked_owner(pointer)
         cls = type(pointer)
         declared = vars(cls).get("deallocate")
         if declared is None or isinstance(declared, FunctionType):
             raise RuntimeError(f"{cls.__qualname__} does not declare a static method deallocate(pointer)")
-        function: Callable[..., object] = cls.deallocate
+        function: Callable[..., object] = cls.deallocate  # type: ignore[attr-defined]
         base, (_, limit, capacity) = base_address(pointer), extent_of(pointer)
 
         def call_with_copy() -> None:
@@ -162,7 +158,7 @@ class _Installed:
                 self._previous(address)
 
 
-def deallocator_of(wrapper: Pointer) -> Deallocator | None:
+def deallocator_of(wrapper: State) -> Deallocator | None:
     """What will free the wrapper's memory, if anything will."""
     owner = closing.live_owner(wrapper)
     if owner is None:
@@ -175,7 +171,7 @@ def deallocator_of(wrapper: Pointer) -> Deallocator | None:
     return NativeDeallocator._describing(wrapper, owner, destroy)
 
 
-def install(wrapper: Pointer, deallocator: Deallocator) -> None:
+def install(wrapper: State, deallocator: Deallocator) -> None:
     """Make the wrapper an owner whose memory the deallocator frees."""
     owner = checked_owner(wrapper)
     if not isinstance(deallocator, Deallocator):

@@ -4,13 +4,9 @@ from __future__ import annotations
 
 import sys
 from operator import index
-from typing import TYPE_CHECKING
 
 from cxxmirror._core.ownership import checked_owner
-from cxxmirror._core.state import BLOCK, OUTSIDE, OWNING, READ_ONLY, Owner
-
-if TYPE_CHECKING:
-    from cxxmirror._pointer.pointer import Pointer
+from cxxmirror._core.state import BLOCK, OUTSIDE, OWNING, READ_ONLY, Owner, State
 
 Extent = tuple[int, int, int]
 
@@ -24,33 +20,33 @@ SIZED_BY_CALLER = 128
 _LAST_ADDRESS = 2 * sys.maxsize + 1
 
 
-def extent_of(wrapper: Pointer) -> Extent:
+def extent_of(wrapper: State) -> Extent:
     """The wrapper's position, limit and capacity, including those that it only implies."""
     extent: Extent | None = getattr(wrapper, "_cxx_extent", UNBOUNDED)
     return extent or (ONE_ELEMENT if wrapper._cxx_flags & OWNING else UNBOUNDED)
 
 
-def base_address(wrapper: Pointer) -> int:
+def base_address(wrapper: State) -> int:
     """The address of element zero. It outlasts `close`, which keeps the hash still."""
     address: int = getattr(wrapper, "_cxx_address", 0)
     return address - extent_of(wrapper)[0] * wrapper._cxx.size
 
 
-def element_size(wrapper: Pointer) -> int:
+def element_size(wrapper: State) -> int:
     """The size of an element, for an operation that is meaningless without one."""
     if not wrapper._cxx.size:
         raise TypeError(f"{wrapper._cxx.name} is an incomplete type, so its size is unknown")
     return wrapper._cxx.size
 
 
-def known_bytes(wrapper: Pointer) -> int | None:
+def known_bytes(wrapper: State) -> int | None:
     """The bytes from the position to the limit, or None if they are unknown."""
     position, limit, _ = extent_of(wrapper)
     size = wrapper._cxx.size
     return None if limit == UNKNOWN or not size else max(limit - position, 0) * size
 
 
-def bytes_to_limit(wrapper: Pointer) -> int:
+def bytes_to_limit(wrapper: State) -> int:
     """Like `known_bytes`, for an operation that is meaningless without a limit."""
     length = known_bytes(wrapper)
     if length is None:
@@ -65,7 +61,7 @@ def block_around(owner: Owner, address: int) -> tuple[int, int] | None:
     return None
 
 
-def reachable_bytes(wrapper: Pointer, owner: Owner) -> int | None:
+def reachable_bytes(wrapper: State, owner: Owner) -> int | None:
     """The bytes from the position to the limit or, with no limit, to the end of the allocation."""
     known = known_bytes(wrapper)
     if known is None and (block := block_around(owner, wrapper._cxx_address)):
@@ -73,7 +69,7 @@ def reachable_bytes(wrapper: Pointer, owner: Owner) -> int | None:
     return known
 
 
-def checked_address(wrapper: Pointer, owner: Owner, offset: int, length: int) -> int:
+def checked_address(wrapper: State, owner: Owner, offset: int, length: int) -> int:
     """The address of `length` bytes that start `offset` bytes after the position, if they are in bounds."""
     if length < 0:
         raise ValueError(f"a length cannot be negative, and this one is {length}")
@@ -86,7 +82,7 @@ def checked_address(wrapper: Pointer, owner: Owner, offset: int, length: int) ->
     return wrapper._cxx_address + offset
 
 
-def selected_bytes(wrapper: Pointer, owner: Owner) -> int:
+def selected_bytes(wrapper: State, owner: Owner) -> int:
     """The bytes that a whole-range operation covers: position to limit, or one element with no limit."""
     size = element_size(wrapper)
     position, limit, _ = extent_of(wrapper)
@@ -98,7 +94,7 @@ def selected_bytes(wrapper: Pointer, owner: Owner) -> int:
     return (limit - position) * size
 
 
-def writable_owner(wrapper: Pointer) -> Owner:
+def writable_owner(wrapper: State) -> Owner:
     """Like `checked_owner`, for memory whose bytes are about to be overwritten."""
     owner = copyable_owner(wrapper)
     if wrapper._cxx_flags & READ_ONLY:
@@ -106,7 +102,7 @@ def writable_owner(wrapper: Pointer) -> Owner:
     return owner
 
 
-def copyable_owner(wrapper: Pointer) -> Owner:
+def copyable_owner(wrapper: State) -> Owner:
     """Like `checked_owner`, for memory whose bytes are about to be copied."""
     owner = checked_owner(wrapper)
     if not wrapper._cxx.trivially_copyable:
@@ -114,7 +110,7 @@ def copyable_owner(wrapper: Pointer) -> Owner:
     return owner
 
 
-def place(wrapper: Pointer, owner: Owner, base: int, extent: Extent) -> None:
+def place(wrapper: State, owner: Owner, base: int, extent: Extent) -> None:
     """Store an extent, with the address and the OUTSIDE flag that go with it."""
     position, limit, _ = extent
     size = wrapper._cxx.size
@@ -131,13 +127,13 @@ def place(wrapper: Pointer, owner: Owner, base: int, extent: Extent) -> None:
     wrapper._cxx_flags = wrapper._cxx_flags & ~OUTSIDE | (OUTSIDE if outside else 0)
 
 
-def _allocated_elements(wrapper: Pointer, owner: Owner) -> int | None:
+def _allocated_elements(wrapper: State, owner: Owner) -> int | None:
     base = base_address(wrapper)
     block = block_around(owner, base)
     return (block[1] - base) // element_size(wrapper) if block else None
 
 
-def ceiling(wrapper: Pointer, owner: Owner) -> int | None:
+def ceiling(wrapper: State, owner: Owner) -> int | None:
     """The highest position or limit that the wrapper may take, if that is known."""
     capacity = extent_of(wrapper)[2]
     return _allocated_elements(wrapper, owner) if capacity == UNKNOWN else capacity
@@ -154,7 +150,7 @@ def _in_range(name: str, value: int, highest: int | None) -> int:
     return value
 
 
-def set_position(wrapper: Pointer, position: int) -> None:
+def set_position(wrapper: State, position: int) -> None:
     """Move to an element, or to just past the last one."""
     owner = checked_owner(wrapper)
     position = _in_range("position", position, ceiling(wrapper, owner))
@@ -164,7 +160,7 @@ def set_position(wrapper: Pointer, position: int) -> None:
     place(wrapper, owner, base_address(wrapper), (position, limit, capacity))
 
 
-def set_limit(wrapper: Pointer, limit: int) -> None:
+def set_limit(wrapper: State, limit: int) -> None:
     """End the range anywhere up to the capacity."""
     owner = checked_owner(wrapper)
     limit = _in_range("limit", limit, ceiling(wrapper, owner))
@@ -172,7 +168,7 @@ def set_limit(wrapper: Pointer, limit: int) -> None:
     place(wrapper, owner, base_address(wrapper), (position, limit, capacity))
 
 
-def set_capacity(wrapper: Pointer, capacity: int) -> None:
+def set_capacity(wrapper: State, capacity: int) -> None:
     """Set the capacity and the limit, and pull the position back if it is past them."""
     owner = checked_owner(wrapper)
     position, _, current = extent_of(wrapper)
@@ -186,7 +182,7 @@ def set_capacity(wrapper: Pointer, capacity: int) -> None:
         wrapper._cxx_flags |= SIZED_BY_CALLER
 
 
-def shift(wrapper: Pointer, count: int) -> None:
+def shift(wrapper: State, count: int) -> None:
     """Move element zero by `count` elements. The limit and the capacity stay at the same addresses."""
     owner = checked_owner(wrapper)
     count = index(count)

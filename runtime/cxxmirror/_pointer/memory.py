@@ -5,12 +5,12 @@ from __future__ import annotations
 import ctypes
 import sys
 from operator import index
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from cxxmirror._core import libc
 from cxxmirror._core.closing import invalidate, resume, suspend, suspended_destroy
 from cxxmirror._core.ownership import arm, attach, checked_owner, keep, kept_by
-from cxxmirror._core.state import BLOCK, DEAD, OUTSIDE, OWNING, READ_ONLY, VIEW, Owner
+from cxxmirror._core.state import BLOCK, DEAD, OUTSIDE, OWNING, READ_ONLY, VIEW, Owner, State
 from cxxmirror._pointer.buffers import Storage
 from cxxmirror._pointer.casts import blank, has_null_address, require_pointer
 from cxxmirror._pointer.extent import (
@@ -22,10 +22,7 @@ from cxxmirror._pointer.extent import (
     writable_owner,
 )
 
-if TYPE_CHECKING:
-    from cxxmirror._pointer.pointer import Pointer
-
-    P = TypeVar("P", bound=Pointer)
+P = TypeVar("P", bound=State)
 
 
 def _size(name: str, value: int) -> int:
@@ -42,7 +39,7 @@ def _byte(value: int) -> int:
     return value & 0xFF
 
 
-def allocate_array(wrapper: Pointer, count: int) -> None:
+def allocate_array(wrapper: State, count: int) -> None:
     """Make `wrapper` the owner of `count` new elements, constructed or zeroed."""
     count = _size("count", count)
     length = count * element_size(wrapper)
@@ -83,7 +80,7 @@ def calloc(cls: type[P], count: int, size: int) -> P | None:
     return _heap_block(cls, libc.calloc(length or 1, 1), length) if length <= sys.maxsize else None
 
 
-def _is_heap_block(pointer: Pointer, owner: Owner) -> bool:
+def _is_heap_block(pointer: State, owner: Owner) -> bool:
     """True for a block from `malloc` here, False for one from C, and an error for memory that has an owner."""
     address = pointer._cxx_address
     if suspended_destroy(owner) is libc.free and address == owner.address:
@@ -94,7 +91,7 @@ def _is_heap_block(pointer: Pointer, owner: Owner) -> bool:
     return False
 
 
-def free(pointer: Pointer | None) -> None:
+def free(pointer: State | None) -> None:
     """Free a block from `malloc` and close the pointer. None and a null pointer are ignored."""
     if pointer is None:
         return
@@ -112,7 +109,7 @@ def free(pointer: Pointer | None) -> None:
     invalidate(pointer)
 
 
-def realloc(cls: type[P], pointer: Pointer | None, size: int) -> P | None:
+def realloc(cls: type[P], pointer: State | None, size: int) -> P | None:
     """Move a block into one of another size and close the old pointer, or return None and leave it as it was."""
     if pointer is None or has_null_address(pointer):
         return malloc(cls, size)
@@ -139,7 +136,7 @@ def _inherit(destination: Owner, source: Owner) -> None:
             keep(destination, item)
 
 
-def memmove(destination: P, source: Pointer, size: int) -> P:
+def memmove(destination: P, source: State, size: int) -> P:
     """Copy `size` bytes between ranges that may overlap, and return the destination."""
     require_pointer(destination)
     require_pointer(source)
@@ -160,7 +157,7 @@ def memset(destination: P, value: int, size: int) -> P:
     return destination
 
 
-def memcmp(first: Pointer, second: Pointer, size: int) -> int:
+def memcmp(first: State, second: State, size: int) -> int:
     """Compare `size` bytes: negative, zero or positive as the first range is less, equal or greater."""
     require_pointer(first)
     require_pointer(second)
@@ -170,7 +167,7 @@ def memcmp(first: Pointer, second: Pointer, size: int) -> int:
     return libc.memcmp(first_address, checked_address(second, second_owner, 0, size), size)
 
 
-def memchr(cls: type[P], pointer: Pointer, value: int, size: int) -> P | None:
+def memchr(cls: type[P], pointer: State, value: int, size: int) -> P | None:
     """A view that starts at the first byte with this value, or None."""
     require_pointer(pointer)
     size = _size("size", size)
@@ -187,7 +184,7 @@ def memchr(cls: type[P], pointer: Pointer, value: int, size: int) -> P | None:
     return attach(blank(cls), found, owner, pointer._cxx_flags & READ_ONLY, extent)
 
 
-def copy_range(destination: P, source: Pointer) -> P:
+def copy_range(destination: P, source: State) -> P:
     """Copy the source's position..limit to the destination's position."""
     require_pointer(source)
     writable_owner(destination)

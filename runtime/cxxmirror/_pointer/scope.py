@@ -1,27 +1,16 @@
-"""`PointerScope`, and the hook that shows each new owner to the scopes and the limits."""
+"""`PointerScope`."""
 
 from __future__ import annotations
 
-import _thread
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from cxxmirror._core import closing
-from cxxmirror._core.ownership import checked_owner, disarm
-from cxxmirror._core.state import DEAD, State, ledger
-from cxxmirror._pointer import accounting
+from cxxmirror._core.ownership import checked_owner
+from cxxmirror._core.state import State
+from cxxmirror._pointer.admission import open_scopes, unwatch, watch
 from cxxmirror._pointer.casts import require_pointer
-
-if TYPE_CHECKING:
-    from cxxmirror._pointer.pointer import Pointer
-
-
-class _OpenScopes(_thread._local):  # threading.local, without the time that importing threading takes
-    def __init__(self) -> None:
-        self.stack: list[PointerScope] = []
-
-
-_open = _OpenScopes()
+from cxxmirror._pointer.pointer import Pointer
 
 
 class PointerScope:
@@ -42,9 +31,9 @@ class PointerScope:
 
     def __enter__(self) -> Self:
         if self._stack is None:
-            self._stack = _open.stack
+            self._stack = open_scopes.stack
             self._stack.append(self)
-            ledger.watchers += 1
+            watch()
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -53,12 +42,12 @@ class PointerScope:
     @staticmethod
     def getInnerScope() -> PointerScope | None:
         """The innermost open scope of this thread."""
-        return _open.stack[-1] if _open.stack else None
+        return open_scopes.stack[-1] if open_scopes.stack else None
 
     @staticmethod
     def getScopeIterator() -> Iterator[PointerScope]:
         """The open scopes of this thread, innermost first."""
-        return iter(_open.stack[::-1])
+        return iter(open_scopes.stack[::-1])
 
     def forClasses(self) -> tuple[type[Pointer], ...]:
         """The classes that this scope takes; none means all."""
@@ -94,7 +83,7 @@ class PointerScope:
         stack, self._stack = self._stack, None
         if stack is not None:
             stack.remove(self)
-            ledger.watchers -= 1
+            unwatch()
         if self._extended:
             self._extended = False
             return
@@ -108,29 +97,3 @@ class PointerScope:
 
     def _accepts(self, pointer: Pointer) -> bool:
         return not self._classes or isinstance(pointer, self._classes)
-
-
-def admit(wrapper: Pointer, *, is_new: bool = True) -> None:
-    """Hold a wrapper that has just become an owner to the limits, then give it to the innermost scope that takes it."""
-    if accounting.LIMITED and (excess := accounting.excess_after_collecting()):
-        if is_new:
-            _destroy_now(wrapper)
-        closing.invalidate(wrapper)
-        raise MemoryError(f"cannot allocate this {type(wrapper).__qualname__}: {excess}")
-    for scope in reversed(_open.stack):
-        if scope._accepts(wrapper):
-            scope.attach(wrapper)
-            return
-
-
-def _destroy_now(wrapper: Pointer) -> None:
-    """The traceback will hold the owner, and a handler that tries again needs the memory back before then."""
-    owner = wrapper._cxx_owner
-    if not owner.keepers and (destroy := disarm(owner)):
-        owner.state = DEAD
-        destroy(owner.address)
-
-
-ledger.admit = admit
-if accounting.LIMITED:
-    ledger.watchers += 1

@@ -16,7 +16,8 @@ from cxxmirror._core.ownership import NULL, attach, checked_owner
 from cxxmirror._core.state import BLOCK, OUTSIDE, OWNING, READ_ONLY, SUBCLASSED, Owner
 from cxxmirror._core.values import Out
 from cxxmirror._pointer.buffers import buffer_address, element_code
-from cxxmirror._pointer.pointer import Pointer, known_bytes
+from cxxmirror._pointer.extent import known_bytes
+from cxxmirror._pointer.pointer import Pointer
 
 # Whether a borrowed result is read-only: always, never, or when the receiver is.
 Constness = bool | str

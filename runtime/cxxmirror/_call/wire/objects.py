@@ -15,7 +15,8 @@ from cxxmirror._call.subclassing import instance_at, reclaim
 from cxxmirror._call.wire.memory import Constness, flags_for, hold_object, hold_pointer, packed_address
 from cxxmirror._core.ownership import attach, checked_owner, is_alive, kept_by
 from cxxmirror._core.state import HELD, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
-from cxxmirror._pointer.pointer import Pointer, known_bytes
+from cxxmirror._pointer.extent import known_bytes
+from cxxmirror._pointer.pointer import Pointer
 
 if TYPE_CHECKING:
     from cxxmirror._call.protocols import ClassInfo

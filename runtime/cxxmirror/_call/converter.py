@@ -32,6 +32,10 @@ class Converter:
         """The slot of a value that has not been ranked, or None if it does not fit."""
         return None if self.rank(value) is None else self.lower(value, frame)
 
+    def applied_to(self, value: Any) -> Converter:
+        """The converter that does the work for this value."""
+        return self
+
     def lift(self, raw: Any, frame: Frame) -> Any:
         return raw
 

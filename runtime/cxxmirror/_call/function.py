@@ -131,7 +131,7 @@ def _beats(one: Match, other: Match) -> bool:
 
 def _converters(match: Match) -> list[Any]:
     pairs = zip(match.overload.inputs, match.values, strict=True)
-    return [parameter.converter for parameter, value in pairs if value is not OMITTED]
+    return [parameter.converter.applied_to(value) for parameter, value in pairs if value is not OMITTED]
 
 
 def _is_read_only(receiver: Any, overloads: Sequence[Overload]) -> bool:

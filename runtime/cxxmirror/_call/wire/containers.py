@@ -268,5 +268,8 @@ class InPlace(Converter):
             return frame.record(0, self._converted.lower(value, frame))
         return frame.record(hold_object(value, frame, writable=self._writable), 0)
 
+    def applied_to(self, value: Any) -> Converter:
+        return self if self._is_native(value) else self._converted
+
     def constant(self, value: Any) -> Any:
         return self._converted.constant(value)

@@ -41,7 +41,6 @@ class ValueType:
     inert: tuple[str, ...] = ()
 
 
-INT = ScalarType(spelling="int", kind=ScalarKind.INTEGER, size=4, signed=True)
 DOUBLE = ScalarType(spelling="double", kind=ScalarKind.FLOATING, size=8, signed=True)
 TEXT = RecordType(spelling="std::string")
 
@@ -72,7 +71,7 @@ def _complex(type: RecordType) -> Form | None:
         arguments=(code,),
         inner=tuple_of(DOUBLE, DOUBLE),
         to_cpp="Target(std::get<0>(value), std::get<1>(value))",
-        from_cpp="value.real(), value.imag()",
+        from_cpp="{value.real(), value.imag()}",
         hint="complex",
     )
 

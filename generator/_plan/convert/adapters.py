@@ -38,8 +38,8 @@ def adapted(
         type=type.spelling,
         inner_type=seen.spelling,
         inner=inner.cpp,
-        inbound=way.inbound,
-        expression=expression,
+        to_cpp=expression if way.inbound else None,
+        from_cpp=None if way.inbound else expression,
         keeps=keeps,
     )
     return replace(

@@ -17,8 +17,7 @@ def coded(type: RecordType, known: ValueType, way: Direction, context: Context) 
     if form is None:
         raise unsupported(type)
     inner = _inner(form.inner, way, context)
-    expression = form.to_cpp if way.inbound else form.from_cpp
-    symbol = symbol_for(f"{known.name} {'in' if way.inbound else 'out'}", f"{type.spelling} {inner.cpp} {expression}")
+    symbol = symbol_for(f"{known.name} codec", f"{type.spelling} {inner.cpp} {form.to_cpp} {form.from_cpp}")
     if failure := context.failures.get(symbol):
         raise Unbindable(failure.reason, failure.detail)
     context.adapters[symbol] = Adapter(
@@ -26,9 +25,9 @@ def coded(type: RecordType, known: ValueType, way: Direction, context: Context) 
         type=type.spelling,
         inner_type=form.inner.spelling,
         inner=inner.cpp,
-        inbound=way.inbound,
-        expression=expression,
-        unboxed=inner.scalar is not None,
+        to_cpp=form.to_cpp,
+        from_cpp=form.from_cpp,
+        coded=True,
         includes=(*form.includes, *(["<tuple>"] if inner.wire.kind is Kind.TUPLE else [])),
     )
     module, name = form.codec.split(".")
@@ -37,7 +36,7 @@ def coded(type: RecordType, known: ValueType, way: Direction, context: Context) 
         wire=Wire(Kind.CODEC, module, name, inner.wire, *form.arguments),
         hint=(way.inbound and form.takes) or form.hint,
         traits=Trait.BUILT,
-        scalar=inner.scalar and inner.scalar.replace("{}", f"{symbol}::unboxed({{}})"),
+        scalar=inner.scalar and inner.scalar.replace("{}", f"{symbol}::inner({{}})"),
         returns=inner.returns,
     )
 

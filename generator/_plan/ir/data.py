@@ -47,19 +47,19 @@ class Trampoline:
 
 @dataclass(frozen=True, kw_only=True)
 class Adapter:
-    """One direction of a converter that goes by way of `inner_type`, whose own converter is `inner`.
+    """A converter that goes by way of `inner_type`, whose own converter is `inner`. A preset's goes one way only.
 
-    It `keeps` values in the scratch. An `unboxed` one also gives its inner value, for a thunk to return as a scalar.
+    It `keeps` values in the scratch. One that is `coded` also gives its inner value, to be returned or compared.
     """
 
     symbol: str
     type: str
     inner_type: str
     inner: str
-    inbound: bool
-    expression: str
+    to_cpp: str | None
+    from_cpp: str | None
     keeps: bool = False
-    unboxed: bool = False
+    coded: bool = False
     includes: tuple[str, ...] = ()
 
 

@@ -55,10 +55,14 @@ struct ArgumentDigest : Digest {
     }
 };
 
-// A converter that is not listed below makes a scalar or a whole object.
+template <class Converter, class = void> constexpr bool is_coded = false;
+template <class Converter> constexpr bool is_coded<Converter, std::void_t<typename Converter::Inner>> = true;
+
+// A converter that is not listed below makes a value type, a scalar or a whole object.
 template <class Converter> struct Digester {
     template <class D, class T> static void add(D& digest, const T& value) {
-        if constexpr (std::is_scalar_v<T>) digest.add_scalar(value);
+        if constexpr (is_coded<Converter>) Digester<typename Converter::Inner>::add(digest, Converter::inner(value));
+        else if constexpr (std::is_scalar_v<T>) digest.add_scalar(value);
         else digest.add_object(value);
     }
 };

@@ -13,12 +13,12 @@ class PythonBuffer : public std::streambuf {
 public:
     explicit PythonBuffer(Boxed target) : target_(target) {}
     ~PythonBuffer() override {
-        if (gptr() != egptr()) Reading::call(target_.get(), 0, false, zero<std::string>, std::string(gptr(), egptr()));
+        if (gptr() != egptr()) Reading::call({target_.get()}, 0, false, zero<std::string>, std::string(gptr(), egptr()));
     }
 
 protected:
     int_type underflow() override {
-        std::string next = Reading::call(target_.get(), 0, true, zero<std::string>, std::string());
+        std::string next = Reading::call({target_.get()}, 0, true, zero<std::string>, std::string());
         if (next.empty()) return traits_type::eof();
         if (block_.size() > putback_) block_.erase(0, block_.size() - putback_);
         block_ += next;
@@ -26,7 +26,7 @@ protected:
         return traits_type::to_int_type(next[0]);
     }
     std::streamsize xsputn(const char* data, std::streamsize size) override {
-        Signature<void, Void, Text<std::string>>::call(target_.get(), 0, true, zero<void>, std::string(data, size));
+        Signature<void, Void, Text<std::string>>::call({target_.get()}, 0, true, zero<void>, std::string(data, size));
         return size;
     }
     int_type overflow(int_type next) override {

@@ -37,7 +37,7 @@ def may_dangle(call: Call, position: int, passed: Sequence[Passed]) -> bool:
 
 def constant_of(default: Default, passed: Passed, context: Context) -> tuple[Constant | None, ...]:
     """The default's value, when passing it from Python is sure to give C++ the same."""
-    wire, value = passed.argument.conversion.wire, default.constant
+    wire, value = passed.argument.conversion.wire.converted, default.constant
     if passed.value.casts:
         return ()
     if default.null:

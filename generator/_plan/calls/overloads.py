@@ -11,6 +11,7 @@ from generator._model.declarations import FunctionKind, Parameter
 from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type, referent
 from generator._plan.calls import defaults, docstrings, freeing_functions, passing
 from generator._plan.calls.calls import Call, Expression
+from generator._plan.calls.in_place import passed_in_place
 from generator._plan.calls.lifetime_effects import CallSite, lifetime_of
 from generator._plan.calls.thunks import Passed, call_thunk
 from generator._plan.context import object_thunks
@@ -140,6 +141,7 @@ def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
             replace(value, shape=shape) if (shape := call.shape or _read_shape(value, call, context)) else value
         )
         arguments.append(passing.argument(values[-1], parameter, context))
+    arguments = passed_in_place(call, values, arguments, context)
     changes = call.owner is not None and (function.kind is FunctionKind.CONSTRUCTOR or call.receiver == "mutable")
     holder = context.facts(call.owner) if call.owner and changes else None
     situation = CallSite(
@@ -219,7 +221,7 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
 
 def _overridable_hint(parameter: Parameter, conversion: Conversion, context: Context) -> str:
     """What an override receives. A checker wants an override to take all that the method does."""
-    if conversion.wire.kind in _TAKE_MORE_THAN_THEY_GIVE and context.preset.virtualize:
+    if conversion.wire.converted.kind in _TAKE_MORE_THAN_THEY_GIVE and context.preset.virtualize:
         with suppress(Unbindable):
             return convert(parameter.type, OUT, context).hint
     return conversion.hint

@@ -45,7 +45,7 @@ RECEIVER = Conversion(cpp="", wire=Wire(Kind.RECEIVER), hint="_t.Self")
 
 @dataclass(frozen=True, kw_only=True)
 class Argument:
-    """In `local`, `use` and `after`, `@` stands for the local's name and `$` for the arguments of `load`.
+    """In `local`, `kept`, `use` and `after`, `@` stands for the local's name and `$` for the arguments of `load`.
 
     `temporary` says that C++ gets a reference to a value that the thunk builds.
     """
@@ -55,6 +55,8 @@ class Argument:
     use: str = "@"
     after: str | None = None
     temporary: bool = False
+    # What replaces `local` for a temporary that outlives the call, where moving it into the scratch will not do.
+    kept: str | None = None
     # The value that an out-parameter gives, if C++ writes one.
     written: Conversion | None = None
 

@@ -75,10 +75,12 @@ def _local(passed: Passed, name: str, slot: int) -> str:
     scratch = "&kept_" if passed.lifetime.scratch else "&scratch_"
     needs_scratch = Trait.SCRATCH in argument.conversion.traits
     loaded = f"slots_[{slot}], {scratch}" if needs_scratch else f"slots_[{slot}]"
+    local = argument.local
     if argument.temporary and passed.lifetime.scratch:
-        return f"const auto& {name} = kept_.keep({argument.conversion.cpp}::load({loaded}));"
-    before, _, rest = argument.local.rpartition("($)")
-    return f"{before.replace('@', name)}({loaded}){rest}"
+        if argument.kept is None:
+            return f"const auto& {name} = kept_.keep({argument.conversion.cpp}::load({loaded}));"
+        local, loaded = argument.kept, f"slots_[{slot}], {scratch}"
+    return f"({loaded})".join(local.replace("@", name).rsplit("($)", 1))
 
 
 def _precondition(annotation: Annotation, call: Call, passed: Sequence[Passed]) -> str | None:

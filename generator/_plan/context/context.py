@@ -12,6 +12,7 @@ from generator._errors import BuildError
 from generator._model.declarations import Declaration, Function, Model, Record
 from generator._model.types import Type
 from generator._plan.context.catalog import Catalog
+from generator._plan.context.held_containers import held_containers
 from generator._plan.context.request import member_filters
 from generator._plan.context.rulebook import Rulebook, Settings
 from generator._plan.ir.data import Adapter, Thunk, Trampoline, TypeFacts
@@ -95,6 +96,10 @@ class Context:
         if type.spelling not in self.catalog.types and type.spelling not in self.companions:
             self.companions[type.spelling] = (type, TypeFacts(key=self.catalog.companion_key(type)))
         return self.facts(type)
+
+    @cached_property
+    def held_containers(self) -> frozenset[str]:
+        return held_containers(self.model, self.catalog)
 
     def settings(self, declaration: Declaration, owner: Record | None = None) -> Settings:
         return self.rules.settings(declaration, owner)

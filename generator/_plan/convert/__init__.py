@@ -24,8 +24,7 @@ from generator._plan.convert.base import IN, OUT, Conversion, Direction, argumen
 from generator._plan.ir.omissions import Reason, Unbindable
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import pointer_to, reference_to, with_const
-
-_STAYS_IN_CPP = ("sequence", "array", "set", "map")
+from generator._plan.names.value_kinds import STAYS_IN_CPP
 
 
 def convert(type: Type, way: Direction, context: Context) -> Conversion:
@@ -98,7 +97,7 @@ def _choose(type: Type, way: Direction, context: Context) -> Conversion:
 def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Conversion:
     if way.lent and type.const:
         way = lent(True)
-    if way.lent and way.const is not True and shape in _STAYS_IN_CPP:
+    if way.lent and way.const is not True and shape in STAYS_IN_CPP:
         context.companion(with_const(type, False))
         return objects.by_reference(type, way, way.const, context)
     if shape in VALUE_TYPES:
@@ -161,7 +160,7 @@ def _pointer(type: PointerType, way: Direction, context: Context) -> Conversion:
         return objects.by_pointer(target, way, context)
     if not isinstance(target, RecordType):
         raise unsupported(type)
-    if not way.inbound and not target.const and value_shape(target, context) in _STAYS_IN_CPP:
+    if not way.inbound and not target.const and value_shape(target, context) in STAYS_IN_CPP:
         context.companion(target)
         return objects.by_pointer(target, way, context)
     return containers.nullable(

@@ -91,6 +91,11 @@ class Wire:
         return tuple(each for each in self.arguments if isinstance(each, Wire))
 
     @property
+    def converted(self) -> Wire:
+        """The wire of a value that is not already in C++."""
+        return self.parts[0] if self.kind is Kind.IN_PLACE else self
+
+    @property
     def returns(self) -> str:
         """How the result of a thunk is read: a key of `_abi.RETURNS`."""
         return _abi.returns_of(self.listed())

@@ -42,6 +42,8 @@ STANDARD = {
 }
 # A class for one of these has members that the plan writes, since the real ones are unchecked or use iterators.
 WRITTEN = frozenset({"sequence", "array", "set", "map", "optional", "function"})
+# A data member or a mutable reference of one of these is not converted: Python gets a wrapper of it.
+STAYS_IN_CPP = frozenset({"sequence", "array", "set", "map"})
 SPANS = frozenset({"span", "array_ref"})
 
 

@@ -11,4 +11,5 @@
 #include "cursors.hpp"
 #include "elements.hpp"
 #include "stored.hpp"
+#include "in_place.hpp"
 #include "values.hpp"

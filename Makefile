@@ -3,6 +3,9 @@ VENV := .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
 READY := $(VENV)/.ready
+ACCELERATOR := $(shell find runtime/cxxmirror/_accelerator -name '*.[ch]')
+# Asked for by name, a missing accelerator is an error and no reason to fall back.
+NATIVE := CXXMIRROR_BACKEND=native
 BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_
 
 .PHONY: setup demo lint test test-all test-clang test-asan golden bench clean
@@ -10,7 +13,7 @@ BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/st
 setup: $(READY)
 
 # torch is pinned and goes first: left to choose, pip would fetch a CUDA build of several gigabytes.
-$(READY): pyproject.toml $(wildcard runtime/cxxmirror/_accelerator/*.[ch])
+$(READY): pyproject.toml $(ACCELERATOR)
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet torch==2.13.0
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
@@ -26,27 +29,35 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The second run takes the tests that call C++ through the other back end.
+# The second run takes the tests that call C++ through the other back end, and reuses the packages of the first.
 test: lint
+	$(NATIVE) $(BIN)/python -c 'import cxxmirror; cxxmirror.backend'
 	$(BIN)/python -m generator build
-	$(PYTEST) -m 'not slow'
+	$(NATIVE) $(PYTEST) -m 'not slow'
 	CXXMIRROR_BACKEND=ctypes $(PYTEST) -m 'not slow' $(BEHAVIOUR) tests/runtime tests/pytorch
 
 test-all: test
 	$(BIN)/python -m generator build libtorch
-	$(PYTEST) -m slow
+	$(NATIVE) $(PYTEST) -m slow
 	CXXMIRROR_BACKEND=ctypes $(PYTEST) tests/libtorch
 
+# For these two, TESTS=... names other tests, such as tests/libraries.
 test-clang: $(READY)
-	CXX=clang++ $(PYTEST) tests/behaviour tests/libraries
+	CXX=clang++ $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour)
 
+# A copy of the runtime with an instrumented accelerator comes first on the path, so the normal one stays as it is.
 # Python itself is not instrumented, so the sanitizer is preloaded, with the C++ runtime that it intercepts.
 # Leaks are not looked for: the interpreter has its own, and the tests count destructions instead.
+ASAN := CXX=g++ CXXFLAGS='-fsanitize=address -g1' LDFLAGS=-fsanitize=address PYTHONMALLOC=malloc \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONPATH='$(CURDIR)/build/asan' \
+	LD_PRELOAD="$$(g++ -print-file-name=libasan.so) $$(g++ -print-file-name=libstdc++.so)"
 test-asan: $(READY)
-	CXX=g++ CXXFLAGS='-fsanitize=address -g' LDFLAGS=-fsanitize=address PYTHONMALLOC=malloc \
-	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
-	LD_PRELOAD="$$(g++ -print-file-name=libasan.so) $$(g++ -print-file-name=libstdc++.so)" \
-	$(PYTEST) tests/behaviour tests/libraries
+	rm -rf build/asan && mkdir -p build/asan && cp -r runtime/cxxmirror build/asan && rm -f build/asan/cxxmirror/*.so
+	gcc -shared -fPIC -O1 -g -fsanitize=address -o build/asan/cxxmirror/_native.so $(filter %.c,$(ACCELERATOR)) \
+		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
+	$(ASAN) $(BIN)/python -c 'import cxxmirror._native as n; assert "/build/asan/" in n.__file__, n.__file__'
+	$(ASAN) $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour tests/stress tests/backends)
+	$(ASAN) CXXMIRROR_BACKEND=ctypes $(PYTEST) $(or $(TESTS),tests/behaviour)
 
 golden: $(READY)
 	CXXMIRROR_REFRESH_GOLDEN=1 $(BIN)/python -m pytest -q tests/golden

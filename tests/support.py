@@ -11,13 +11,15 @@ import threading
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SANITIZED = "libasan" in os.environ.get("LD_PRELOAD", "")
 _TOOLCHAIN = " ".join([sys.version, *(os.environ.get(name, "") for name in ("CXX", "CXXFLAGS", "LDFLAGS"))])
 PACKAGES = ROOT / "build" / "tests" / hashlib.sha256(_TOOLCHAIN.encode()).hexdigest()[:8]
 
 
 def run_generator(*arguments, cwd=ROOT, env=None):
-    """Run the command line. A sanitizer's preloaded runtime is for the tests, not for the compiler."""
-    environment = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"} | (env or {})
+    """Run the command line. A sanitizer and its copy of the runtime are for the tests, not for the compiler."""
+    dropped = ("LD_PRELOAD", "PYTHONPATH", "PYTHONMALLOC") if SANITIZED else ()
+    environment = {name: value for name, value in os.environ.items() if name not in dropped} | (env or {})
     command = [sys.executable, "-m", "generator", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, errors="replace")
 
@@ -54,7 +56,9 @@ def report_of(package):
 
 def run_python(code, timeout=120, env=None):
     """Run code in a new interpreter that can import the test packages."""
-    path = os.pathsep.join([str(PACKAGES), str(ROOT)])
+    path = os.pathsep.join(
+        [str(PACKAGES), str(ROOT), *([os.environ["PYTHONPATH"]] if "PYTHONPATH" in os.environ else [])]
+    )
     environment = {**os.environ, "PYTHONPATH": path, **(env or {})}
     return subprocess.run(
         [sys.executable, "-c", code], env=environment, capture_output=True, text=True, timeout=timeout

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from support import bind_header, run_python
+from support import SANITIZED, bind_header, run_python
 
 HERE = Path(__file__).parent
 
@@ -18,7 +18,7 @@ def run_alone(stressed):
 
     def run(module, function, *arguments):
         # The debug allocator poisons freed memory, and aborts when it is used without the GIL.
-        environment = {"PYTHONMALLOC": "debug", "PYTHONFAULTHANDLER": "1"}
+        environment = {"PYTHONMALLOC": "malloc_debug" if SANITIZED else "debug", "PYTHONFAULTHANDLER": "1"}
         code = f"from stress.{module} import {function}\n{function}(*{arguments!r})\nprint('finished')"
         done = run_python(f"import sys\nsys.path.append({str(HERE.parent)!r})\n{code}", env=environment)
         *lines, last = done.stdout.splitlines() or [""]

@@ -2,10 +2,12 @@
 
 import itertools
 import operator
+import sys
 import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from types import FunctionType
 
 import pytest
 from helpers import HEADERS, alive, raises
@@ -140,7 +142,8 @@ def test_a_slice_may_be_given_its_own_elements(m, store):
     points = filled(store, "points", [m.Point(x) for x in range(3)])
     points[:] = points[::-1]
     points[1:1] = points
-    assert [each.x for each in points] == [2, 2, 1, 0, 1, 0]
+    points.extend(points)
+    assert [each.x for each in points] == [2, 2, 1, 0, 1, 0] * 2
 
 
 def test_a_wrong_index_leaves_an_object_with_one_owner(m, store):
@@ -334,3 +337,30 @@ def test_a_c_array_is_a_sequence_of_fixed_length(m, store):
     assert str(raises(IndexError, operator.getitem, plain, 4)) == "index 4 is out of range for 4 element(s)"
     raises(ValueError, operator.setitem, plain, slice(2), [1])
     raises(TypeError, operator.setitem, store.frozen().grid[0], 0, 1)
+
+
+EVERYDAY = """
+    len(vector); bool(vector); vector[-1]; vector[0] = 1; vector.append(1); vector.pop(); 5 in vector
+    vector.extend(pair); del vector[-1]; vector.pop(0); linked[-1]; points[0]; points[0] = point; point in points
+    table["a"] = 1; table["a"]; "z" in table; table.get("z"); table.pop("a"); table["a"] = 1; del table["a"]
+    ids.add(1); 2 in ids; ids.discard(2); ids.remove(1); ids.add(1); ids.pop(); len(ids)
+    store.plain[-1]; store.grid[1][2] = 3; len(cloud); cloud[-1]; cloud[0] = point; block[-1]; "z" in tally
+"""
+
+
+@pytest.mark.parametrize("line", EVERYDAY.strip().splitlines())
+def test_the_accelerator_runs_everyday_operations_with_no_python_frame(m, store, line):
+    if isinstance(vars(m.Cloud)["__len__"], FunctionType):
+        pytest.skip("this back end runs the generated functions")
+    names = {"store": store, "point": m.Point(), "pair": [1, 2], "table": store.map, "ids": store.set}
+    names |= {"vector": filled(store, "vector", [1]), "linked": filled(store, "list", [1])}
+    names |= {"points": filled(store, "points", [m.Point()]), "cloud": m.Cloud(2), "block": m.Block(2)}
+    names |= {"tally": m.Tally()}
+    code, frames = compile(line.strip(), "<everyday>", "exec"), []
+    exec(code, names)  # a first call prepares itself in Python
+    sys.setprofile(lambda frame, event, _: frames.append(frame.f_code.co_qualname) if event == "call" else None)
+    try:
+        exec(code, names)
+    finally:
+        sys.setprofile(None)
+    assert frames == ["<module>"]

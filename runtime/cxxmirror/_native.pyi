@@ -11,6 +11,8 @@ from cxxmirror._core.state import Owner, State
 
 pointer_methods: dict[str, Any]
 
+def lock_shared(descriptor: int, /) -> None: ...
+
 LIKE_RECEIVER: int
 MOST_SLOTS: int
 NO_KEPT: int

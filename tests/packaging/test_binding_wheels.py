@@ -74,6 +74,15 @@ def test_two_wheels_share_the_runtime_that_one_brings(colleague, version):
     assert Path(second).is_relative_to(venv.site / "base")
 
 
+def test_what_loads_late_comes_from_the_bundled_runtime(colleague):
+    venv = colleague("{}.{}".format(*sys.version_info))
+    code = "import base, os, sys; os.chdir('/'); numbers = base.cxxmirror.IntPointer(4, 5)"
+    value, file = venv.output(f"{code}; print(numbers[1], sys.modules[type(numbers).__module__].__file__)").split(
+        " ", 1
+    )
+    assert value == "5" and Path(file).is_relative_to(venv.site / "base")
+
+
 def test_the_accelerator_runs_only_on_the_python_that_built_it(colleague):
     code = "import base; print(base.cxxmirror.backend)"
     mine = "{}.{}".format(*sys.version_info)

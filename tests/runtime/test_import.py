@@ -16,7 +16,7 @@ from cxxmirror import Optional, Out, Pointer
 native_only = pytest.mark.skipif(cxxmirror.backend != "native", reason="the ctypes back end needs more at once")
 
 SLOW_TO_IMPORT = """
-    abc collections contextlib ctypes enum functools importlib json mmap operator re struct threading types typing
+    abc collections contextlib ctypes enum fcntl functools importlib json mmap operator re struct threading types typing
     warnings weakref
 """
 RARELY_USED = """

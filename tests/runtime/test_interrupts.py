@@ -68,12 +68,17 @@ def time_out(number, frame):
 def test_no_interrupt_is_lost_wherever_it_lands(dropped, body, handler, raised):
     signal.signal(signal.SIGALRM, handler)
     delays = random.Random(0)
+
+    # In a function of its own, since Python 3.13.0 leaves a loop's jump outside the `with` around it.
+    def repeat_until_interrupted():
+        give_up = time.monotonic() + 20
+        signal.setitimer(signal.ITIMER_REAL, delays.uniform(0.0001, 0.0005))
+        while not dropped and time.monotonic() < give_up:
+            body()
+
     for _ in range(100):
         with pytest.raises(raised):
-            give_up = time.monotonic() + 20
-            signal.setitimer(signal.ITIMER_REAL, delays.uniform(0.0001, 0.0005))
-            while not dropped and time.monotonic() < give_up:
-                body()
+            repeat_until_interrupted()
     assert not dropped
 
 

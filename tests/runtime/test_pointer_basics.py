@@ -2,6 +2,7 @@
 
 import copy
 import ctypes
+import functools
 import pickle
 import subprocess
 import sys
@@ -139,3 +140,16 @@ def test_pointer_leaves_the_namespace_to_subclasses():
 def test_import_loads_nothing_heavy():
     code = "import sys, cxxmirror; print(*{'dataclasses', 'inspect', 'numpy', 'psutil'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
+
+
+def test_a_subclass_that_compares_by_value_derives_its_other_comparisons():
+    @functools.total_ordering
+    class Ranked(IntPointer):
+        def __eq__(self, other):
+            return self.get() == other.get()
+
+        def __lt__(self, other):
+            return self.get() < other.get()
+
+    first, second = Ranked([1]), Ranked([1])
+    assert (first != second, first <= second, first > second) == (False, True, False)

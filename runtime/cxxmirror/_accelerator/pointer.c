@@ -9,8 +9,10 @@ INLINE bool is_live_or_null(const Wrapper *self) { return self->owner == null_ow
 // The address of element zero.
 static PyObject *base_address(Wrapper *self) {
     if (LIKELY(!self->extent || self->extent == Py_None)) return PyLong_FromUnsignedLongLong(self->address);
-    Py_ssize_t position, limit, capacity;
-    if (!PyArg_ParseTuple(self->extent, "nnn", &position, &limit, &capacity)) return NULL;
+    PyObject *first = PyTuple_GetItem(self->extent, 0);
+    Py_ssize_t position = first ? PyLong_AsSsize_t(first) : -1;
+    if (!position) return PyLong_FromUnsignedLongLong(self->address);
+    if (PyErr_Occurred()) return NULL;
     PyObject *layout = PyObject_GetAttr((PyObject *)self, layout_name);
     PyObject *size = layout ? PyObject_GetAttr(layout, size_name) : NULL;
     Py_ssize_t bytes = size ? PyLong_AsSsize_t(size) : -1;

@@ -132,6 +132,10 @@ void raise_unusable(Wrapper *wrapper);
 // Methods for Pointer, by name.
 PyObject *pointer_methods(void);
 
+// ---- lock.c ----
+
+PyObject *lock_shared(PyObject *module, PyObject *descriptor);
+
 // ---- interrupts.c: Ctrl-C inside a finalizer ----
 
 // Clears the error of code that has no caller to raise to. One from a signal handler is raised again as soon as

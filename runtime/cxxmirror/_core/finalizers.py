@@ -73,11 +73,14 @@ class _Workers:
         while len(errors) < _MOST_TRIES:
             try:
                 if errors and not _is_interrupt(errors[-1]):
+                    instance = None
                     inbox.clear()
                 while True:
                     if inbox:
                         self._refill()
-                        self._action(*inbox)
+                        (instance,) = inbox
+                        self._action(instance)
+                        del instance
                         inbox.clear()
                     yield _pass_on(errors, retire) if errors else retire
             except GeneratorExit:

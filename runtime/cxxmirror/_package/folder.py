@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import sys
 
@@ -16,12 +15,22 @@ from _frozen_importlib_external import (
     spec_from_file_location,
 )
 
+from cxxmirror._core.backend import IS_NATIVE
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from importlib.machinery import ModuleSpec
     from types import ModuleType
     from typing import Any
+
+if IS_NATIVE:
+    from cxxmirror._native import lock_shared
+else:
+    import fcntl
+
+    def lock_shared(descriptor: int, /) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
 
 
 class Folder:
@@ -35,7 +44,7 @@ class Folder:
         while True:
             self._descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
             try:  # noqa: SIM105
-                fcntl.flock(self._descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                lock_shared(self._descriptor)
             except OSError:  # Some file systems have no locks.
                 pass
             self._identity = os.fstat(self._descriptor)

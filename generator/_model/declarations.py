@@ -88,6 +88,9 @@ class Function(Declaration):
 
     `long_from` is set for such a function if its loops may run long, and it touches nothing but its arguments. A call
     is long once an argument's magnitude or length reaches that number.
+
+    `blocks_only_in` has the positions of its callable parameters, if it may block only while one of them runs, and does
+    little in between.
     """
 
     kind: FunctionKind
@@ -108,6 +111,7 @@ class Function(Declaration):
     extern_c: bool = False
     may_block: bool = True
     long_from: int | None = None
+    blocks_only_in: tuple[int, ...] = ()
     deduced: bool = False  # an instance that C++ would not convert an operand for
     template_arguments: str = ""
     instance: str | None = None

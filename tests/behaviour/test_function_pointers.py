@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from support import run_python
+from support import lets_others_run, run_python
 
 
 def test_every_argument_reaches_the_callable(m):
@@ -31,3 +31,8 @@ for number in range(150):
     os.remove(copy)
 """)
     assert done.returncode == 0, done.stderr
+
+
+def test_the_gil_is_released_only_around_a_native_function(m):
+    assert lets_others_run(lambda: m.call_pointer(m.napper(), 1000))
+    assert not lets_others_run(lambda: m.call_pointer(abs, 1), tries=100)

@@ -80,3 +80,36 @@ def test_destructors(read):
     judged = {record.name: record.traits.destructor_may_block for record in read(HEADER).records.values()}
     assert len(judged) == 8
     assert judged == {name: name.startswith("Blocks") for name in judged}
+
+
+CALLERS = """
+    #include <functional>
+    #include <mutex>
+    #include <vector>
+    using F = std::function<int(int)>;
+    using P = int (*)(int);
+    int elsewhere(int);
+    inline int only_once(int a, const F& f) { return f(a) + 1; }
+    inline int only_copied(int a, F f) { return f ? f(a) : 0; }
+    inline int only_pointer(int a, P p) { if (!p) return 0; return p(p(a)); }
+    inline int only_counted(int n, P p) { int s = 0; for (int i = 0; i < n; ++i) s += p(i); return s; }
+    inline void only_each(const std::vector<int>& v, const F& f) { for (int x : v) { int y = x + 1; f(y); } }
+
+    inline int more_elsewhere(int a, P p) { return p(elsewhere(a)); }
+    inline int more_locking(std::mutex& m, P p) { std::lock_guard<std::mutex> hold(m); return p(1); }
+    inline int more_replaced(int a, P p) { if (a) p = elsewhere; return p(a); }
+    inline int more_other(F* other, const F& f) { return (*other)(f(1)); }
+    inline void more_polling(int a, P p) { while (!p(a)) {} }
+    inline void more_progress(int n, P p) { for (int i = 0; i < n; ++i) if (i % 1000000 == 0) p(i); }
+    inline void more_briefly(int n, P p) { for (int i = 0; i < n; ++i) i % 1000000 || p(i); }
+    inline void more_inner(int n, P p) { for (int i = 0; i < n; ++i) { p(i); for (int j = 0; j < n; ++j) {} } }
+    struct Base { virtual int more_virtual(int a, P p) { return p(a); } };
+"""
+
+
+def test_functions_that_block_only_in_a_callable(read):
+    model = read(CALLERS)
+    functions = [*model.functions, *(function for record in model.records.values() for function in record.functions)]
+    judged = {f.name: f.blocks_only_in for f in functions if f.name.startswith(("only_", "more_"))}
+    assert len(judged) == 14
+    assert judged == {name: (1,) if name.startswith("only_") else () for name in judged}

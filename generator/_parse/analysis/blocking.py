@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Flag, auto
 
 from generator._parse.analysis import loops, sharing
+from generator._parse.analysis.callbacks import CallableParameters
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import FUNCTIONS, RECORDS, Kind, TypeKind
 from generator._parse.scan import standard_library as standard
@@ -39,6 +40,19 @@ def long_from(function: Cursor) -> int | None:
     if definition is None or may_block(function) or _call(function, 0) is not Effect.LOOPS:
         return None
     return loops.long_from(definition) if sharing.is_given_only_values(definition) else None
+
+
+def blocks_only_in(function: Cursor) -> tuple[int, ...]:
+    """See `Function.blocks_only_in`."""
+    definition = function.definition
+    if definition is None or function.kind == Kind.CONSTRUCTOR or (function.is_virtual() and not function.is_final()):
+        return ()
+    callables = CallableParameters(definition)
+    if not callables.positions:
+        return ()
+    others = (each.type for position, each in enumerate(definition.parameters()) if position not in callables.positions)
+    effect = _worst([_body(definition, 0, callables), *(_destroy(each, 0) for each in others)])
+    return callables.positions if effect in Effect.SHARES and callables.are_only_used() else ()
 
 
 def body_may_block(definition: Cursor) -> bool:
@@ -108,7 +122,7 @@ def _external_call(name: str) -> Effect:
     return Effect.NONE if standard.is_harmless_c_function(name) else Effect.BLOCKS
 
 
-def _body(definition: Cursor, depth: int) -> Effect:
+def _body(definition: Cursor, depth: int, excused: CallableParameters | None = None) -> Effect:
     worst = Effect.ATOMIC if b"__atomic_" in definition.source else Effect.NONE  # these builtins show as no call
     repeats = False
     pending = definition.children()
@@ -119,8 +133,12 @@ def _body(definition: Cursor, depth: int) -> Effect:
             if any(map(sharing.reaches_shared_memory, node.descendants())):
                 worst |= Effect.SHARES
             continue
-        repeats |= node.kind in _LOOPS
-        if (effect := _node(node, callee, depth)) is Effect.BLOCKS:
+        if excused is not None and excused.account_for(node):
+            effect = _node(node, callee, depth) if node.kind in _LOOPS else _destroy(node.type, depth)
+        else:
+            repeats |= node.kind in _LOOPS
+            effect = _node(node, callee, depth)
+        if effect is Effect.BLOCKS:
             return effect
         if effect:
             worst |= effect

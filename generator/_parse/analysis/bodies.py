@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from generator._model.declarations import Access, Function, Record
-from generator._parse.analysis.blocking import destructor_may_block, long_from, may_block
+from generator._parse.analysis.blocking import blocks_only_in, destructor_may_block, long_from, may_block
 from generator._parse.ask.calls import call_of
 from generator._parse.ask.probes import HELPERS, Job, Probe, ask, together, value_of
 from generator._parse.clang.cursors import Cursor
@@ -34,7 +34,11 @@ def refine_function(function: Function, types: TypeReader, is_instance: bool) ->
     if callee is None or _parameter_types(callee, types) != [p.type.spelling for p in function.parameters]:
         return function
     is_inherited = callee.kind == Kind.CONSTRUCTOR and callee.template is None
-    return function if is_inherited else replace(function, may_block=may_block(callee), long_from=long_from(callee))
+    if is_inherited:
+        return function
+    return replace(
+        function, may_block=may_block(callee), long_from=long_from(callee), blocks_only_in=blocks_only_in(callee)
+    )
 
 
 def _refine_destructor(record: Record) -> Job[Record]:

@@ -50,6 +50,7 @@ class Kind(IntEnum):
     SUBSCRIPT = 113
     BINARY = 114
     COMPOUND_ASSIGNMENT = 115
+    CONDITIONAL = 116
     C_CAST = 117
     BRACED_LIST = 119
     GNU_NULL = 123
@@ -69,6 +70,7 @@ class Kind(IntEnum):
     GOTO = 210
     ASSEMBLY = 215
     RANGE_FOR = 225
+    DECLARATION = 231
     TRANSLATION_UNIT = 350
     FINAL = 404
     MACRO = 501

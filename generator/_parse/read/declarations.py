@@ -18,7 +18,7 @@ from generator._model.declarations import (
     Variable,
 )
 from generator._model.types import ArrayType, Type
-from generator._parse.analysis.blocking import long_from, may_block
+from generator._parse.analysis.blocking import blocks_only_in, long_from, may_block
 from generator._parse.ask.patterns import function_pattern
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import ALIASES, Kind
@@ -128,6 +128,7 @@ class DeclarationReader:
             extern_c=kind is FunctionKind.FREE and "#" not in cursor.symbol,  # C symbols do not encode parameters
             may_block=may_block(cursor),
             long_from=long_from(cursor),
+            blocks_only_in=blocks_only_in(cursor),
         )
 
     def _parameters(self, declarations: Sequence[Cursor], signature: ClangType) -> tuple[Parameter, ...]:

@@ -9,6 +9,7 @@ from generator._plan.convert.base import Conversion, Trait
 from generator._plan.ir.wires import Kind
 
 _ALWAYS = "cxm::Unlocked unlocked_;"
+_CALLABLES = (Kind.FUNCTION, Kind.FUNCTION_POINTER)
 _CHOICES = ("CriticalRegion", "ReleaseGIL")
 
 
@@ -18,7 +19,7 @@ def unlocking(call: Call, arguments: Sequence[tuple[Conversion, str]], first_slo
     if chosen := call.settings.find(*_CHOICES) or call.class_settings.find(*_CHOICES):
         return _ALWAYS if chosen.name == "ReleaseGIL" else None
     if function.may_block:
-        return _ALWAYS
+        return _unless_python_is_called(function.blocks_only_in, [each.wire.kind for each, _ in arguments], first_slot)
     if function.long_from is None or any(conversion.traits & ~Trait.BUILT for conversion, _ in arguments):
         return None
     # Other threads can reach a container that was already in C++, but not one that the thunk has built.
@@ -31,3 +32,11 @@ def unlocking(call: Call, arguments: Sequence[tuple[Conversion, str]], first_slo
     if function.long_from and len(arguments) == len(function.parameters):
         conditions.append(f"cxm::any_reaches({function.long_from}, {', '.join(text for _, text in arguments)})")
     return f"cxm::Unlocked unlocked_({' && '.join(conditions)});" if conditions else _ALWAYS
+
+
+def _unless_python_is_called(positions: Sequence[int], kinds: Sequence[Kind], first_slot: int) -> str:
+    """A Python callable would take the GIL straight back, and releases it by itself when it waits."""
+    if not positions or any(each >= len(kinds) or kinds[each] not in _CALLABLES for each in positions):
+        return _ALWAYS
+    conditions = (f"cxm::is_native_callable(slots_[{first_slot + each}])" for each in positions)
+    return f"cxm::Unlocked unlocked_({' || '.join(conditions)});"

@@ -120,6 +120,9 @@ template <class R, class Result, class... Arguments> struct Signature {
     }
 };
 
+// For the record of a Function or of a FunctionPointer.
+inline bool is_native_callable(Slot slot) { return slot && record(slot)[1]; }
+
 // Record: a Python callable, or else the address of a function object of this very type.
 template <class F, class S, class R, class... A> struct Function {
     static F load(Slot slot, Scratch* = nullptr) {

@@ -1,4 +1,5 @@
 #pragma once
+#include <chrono>
 #include <random>
 #include <thread>
 #include <vector>
@@ -22,6 +23,7 @@ inline std::vector<double> call_crowded(Crowded call) {
 }
 
 inline int call_pointer(int (*call)(int), int value) { return call(value); }
+inline auto napper() { return +[](int time) { return std::this_thread::sleep_for(std::chrono::microseconds(time)), 0; }; }
 
 inline std::vector<int> sum_on_two_threads(int (*first)(int), int (*second)(int), int count) {
     std::vector<int> sums(2);

@@ -246,7 +246,7 @@ class Bag(_cm.Object):
         with _cm.Call(_part, "Bag_visit", self, visitor) as call:
             call.receiver(_wire.this_Bag, self)
             call.argument(_wire.function_Item_ref_to_void, visitor)
-            return call.result(_wire.void, _shim.void.cxx_Bag_visit_9b64feb26d(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Bag_visit_fbb1726b09(call.slots()))
 
     @_part.runs("Bag_lend")
     def lend(self, visitor: _t.Callable[[Item], object] | None) -> None:
@@ -257,7 +257,7 @@ class Bag(_cm.Object):
             call.receiver(_wire.this_Bag, self)
             call.lend_to_callbacks()
             call.argument(_wire.function_Item_ref_to_void, visitor)
-            return call.result(_wire.void, _shim.void.cxx_Bag_lend_6fefdc9a9e(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Bag_lend_73cbc2b932(call.slots()))
 
     @_part.runs("Bag_put")
     def put(self, other: Bag) -> Bag:

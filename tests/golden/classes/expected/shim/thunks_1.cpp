@@ -458,10 +458,10 @@ extern "C" cxm::Slot cxx_ask_3035df18d9(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // void ask_fully(int (*question)())
-extern "C" cxm::Slot cxx_ask_fully_9b38d38a47(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ask_fully_f595753c34(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::FunctionPointer<int (), cxm::Signature<int, cxm::Number<int>>, int>::load(slots_[0]);
     cxm::Deferring deferring_;
-    cxm::Unlocked unlocked_;
+    cxm::Unlocked unlocked_(cxm::is_native_callable(slots_[0]));
     (::zoo::ask_fully)(arg0_);
     unlocked_.end();
     deferring_.end();

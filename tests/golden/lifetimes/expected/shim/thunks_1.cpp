@@ -175,19 +175,19 @@ extern "C" cxm::Slot cxx_Bag_global_d2918be092(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: void visit(const std::function<void (Item &)>& visitor)
-extern "C" cxm::Slot cxx_Bag_visit_9b64feb26d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_visit_fbb1726b09(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Bag>(slots_[0]);
     const auto arg0_ = cxm::Function<std::function<void (pool::Item &)>, cxm::Signature<void, cxm::Void, cxm::Borrowed<pool::Item>>, void, pool::Item &>::load(slots_[1]);
-    cxm::Unlocked unlocked_;
+    cxm::Unlocked unlocked_(cxm::is_native_callable(slots_[1]));
     (self.visit)(arg0_);
     return 0;
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: void lend(const std::function<void (Item &)>& visitor)
-extern "C" cxm::Slot cxx_Bag_lend_6fefdc9a9e(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_lend_73cbc2b932(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Bag>(slots_[0]);
     const auto arg0_ = cxm::Function<std::function<void (pool::Item &)>, cxm::Signature<void, cxm::Void, cxm::Borrowed<pool::Item>>, void, pool::Item &>::load(slots_[1]);
-    cxm::Unlocked unlocked_;
+    cxm::Unlocked unlocked_(cxm::is_native_callable(slots_[1]));
     (self.lend)(arg0_);
     return 0;
 } catch (...) { return cxm::fail(); }

@@ -61,7 +61,7 @@ def test_every_kind_of_result_stays_distinct(m, sheet):
 
 
 def test_equal_results_have_the_same_storage(m, sheet):
-    assert m.same_storage(sheet()) == [True] * 6
+    assert m.same_storage(sheet()) == [True] * 7
 
 
 def test_a_result_that_changes_gets_new_storage(m, sheet):

@@ -55,7 +55,8 @@ def upcall(
         reply = replace(value, cpp=f"cxm::Stored<{result.target.spelling}, {value.cpp}>")
     elif not isinstance(result, VoidType):
         reply = convert(result, IN, context)
-        if Trait.SCRATCH in reply.traits:
+        # A view of text points into what Python keeps. Storing it makes two views of equal text the same.
+        if Trait.SCRATCH in reply.traits or (reply.wire.kind is Kind.TEXT and Trait.POINTS_AT_TEXT in reply.traits):
             if isinstance(result, PointerType | ReferenceType) and not result.target.const:
                 raise unsupported(result, "would let C++ change a copy of what the callback returns")
             reply = replace(reply, cpp=f"cxm::Stored<{result.spelling}, {reply.cpp}>")

@@ -58,7 +58,8 @@ inline std::vector<bool> same_storage(const Sheet& sheet) {
     Item hint;
     return {sheet.ids().data() == sheet.ids().data(), &sheet.title() == &sheet.title(),
             &sheet.nested() == &sheet.nested(), sheet.row("a", hint).data() == sheet.row("a", hint).data(),
-            sheet.note(0) == sheet.note(0), sheet.tags(0).data() == sheet.tags(0).data()};
+            sheet.note(0) == sheet.note(0), sheet.tags(0).data() == sheet.tags(0).data(),
+            sheet.label(0).data() == sheet.label(0).data()};
 }
 
 inline std::string first_in_row(const Sheet& sheet, const Item& hint) { return sheet.row("a", hint)[0].name; }

@@ -1,115 +1,88 @@
 # The accelerator, whose sources are in _accelerator/.
 # It also has every name of _core/state.py and _core/ownership.py.
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
-from weakref import ref
 
 from cxxmirror._core.ownership import *  # noqa: F403
 from cxxmirror._core.state import *  # noqa: F403
-from cxxmirror._core.state import Owner, State
 
 pointer_methods: dict[str, Any]
+pinned: dict[int, Any]
+thread: Any
 
-def lock_shared(descriptor: int, /) -> None: ...
+class Wire:
+    def __init__(self, resolver: object, spec: list[Any], inner: tuple[Wire, ...], /) -> None: ...
 
-LIKE_RECEIVER: int
-MOST_SLOTS: int
-NO_KEPT: int
-NO_ROOTS: int
-SOURCE: int
-TIED: int
-
-class Guard:
+class Class:
     def __init__(
         self,
-        kind: str,
-        type: type,
-        low: int = 0,
-        high: int = ...,
-        flags: int = 0,
-        bare: int = 0,
-        items: tuple[Guard, ...] = (),
+        *,
+        bound: object,
+        python: type,
+        describe: Callable[[Any], tuple[Any, ...]],
+        destroy: Callable[[int], object] | None,
+        release: Callable[[int], object],
+        share: int,
+        size: int,
+        view: str | None,
+        polymorphic: bool,
+        trivially_copyable: bool,
+        accepts: bool,
+        always_shared: bool,
     ) -> None: ...
+    def direct(self, wrapper: object, /) -> None: ...
 
-class Step:
+class Overload:
     def __init__(
         self,
-        kind: str,
-        inner: tuple[Step, ...] = (),
-        number: int = 0,
-        nullable: bool = False,
-        role: int = 0,
-        guards: tuple[Guard, ...] = (),
-        helper: object = None,
+        table: Mapping[str, Any],
+        shim: object,
+        this: Wire | None,
+        wires: tuple[Wire, ...],
+        getters: tuple[Overload | None, ...],
+        result: Wire,
+        constructs: Class | None,
+        subclassed: bool,
+        /,
     ) -> None: ...
 
-class Lift:
-    def __init__(
-        self,
-        kind: str,
-        general: Callable[[Any, Any], Any],
-        inner: tuple[Lift, ...] = (),
-        type: type = ...,
-        helper: object = None,
-        destroy: object = None,
-        flags: int = 0,
-        size: int = 0,
-        owner_kind: int = ...,
-        polymorphic: bool = False,
-    ) -> None: ...
-
-class Route:
-    def __init__(
-        self,
-        guards: tuple[Guard, ...],
-        thunk: int = 0,
-        inputs: tuple[tuple[Step, str, Any], ...] = (),
-        returns: str = "",
-        lift: Lift = ...,
-        has_receiver: bool = False,
-        has_sequel: bool = False,
-    ) -> None: ...
+class Call:
+    def __init__(self, role: str, overloads: tuple[Overload, ...], /) -> None: ...
 
 class Entry:
-    native_routes: int
     def __init__(
         self,
-        reference: Callable[..., Any],
+        function: Callable[..., Any],
         name: str,
-        planner: Callable[[str, Any, tuple[Any, ...], tuple[str, ...] | None], Route | None],
+        describe: Callable[[str], Call | Class],
+        retry: bool = False,
+        gives: str = "",
         /,
     ) -> None: ...
     def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
 
 class Field(property): ...
+class Variable: ...
 
 class Destructor:
     def __init__(self, thunk: int, /) -> None: ...
     def __call__(self, address: int, /) -> None: ...
 
-class Signature:
-    def __init__(
-        self, general: object, lifts: tuple[Lift, ...], replies: str, low: int = 0, high: int = 0, /
-    ) -> None: ...
-
-class Overrides:
-    def __init__(
-        self, director: object, instance: ref[Any], methods: dict[int, tuple[str, Signature]], keeper: Owner, /
-    ) -> None: ...
-
 class Raiser:
     def __init__(self, translator: object, types: Mapping[str, Any], classes: Mapping[str, Any], /) -> None: ...
     def __call__(self, *args: Any) -> None: ...
 
-def lend(
-    unowned: Owner,
-    null: Owner,
-    checked_owner: Callable[[State], Owner],
-    keep: Callable[[Owner, object], None],
-    instances: Mapping[int, Any],
-    lift: Callable[..., Any],
-    lending: object,
-    bypassing: object,
-) -> None: ...
+class Ticks:
+    def __init__(self, twin: object, numerator: int, denominator: int, floating: bool, /) -> None: ...
+
+def lock_shared(descriptor: int, /) -> None: ...
+def load_shim(path: str, /) -> int: ...
+def symbol_address(handle: int, symbol: str, /) -> int: ...
+def attach_shim(handle: int, raise_error: Callable[..., object], /) -> bool: ...
+def close_gate() -> None: ...
+def instance_at(address: int, /) -> Any: ...
+def iterate(container: Any, /, *steps: Callable[..., Any]) -> Iterator[Any]: ...
+def iterate_by_index(container: Any, size: Callable[..., int], get: Callable[..., Any], /) -> Iterator[Any]: ...
 def speed_up_class(cls: type, /) -> None: ...
+def speed_up_values(out: type, optional: type, /) -> None: ...

@@ -1,41 +1,52 @@
-// The accelerator runs *routes*: calls that Python has already resolved for arguments of one shape.
-// It ranks nothing. Whatever has no route goes to the ctypes wrapper, which is the reference.
+// The accelerator runs a call from the description in its part's table, as the generated wrapper's body does.
+// It words no error about arguments: what it cannot pass, it leaves to that body, which is the reference.
+//
+// Wires, overloads, calls and classes live as long as the process, since C++ may call back at any time.
 #pragma once
 
 #include "state.h"
 
 #pragma GCC visibility push(hidden)
 
-PyObject *speed_up_class(PyObject *module, PyObject *type);
-
-// ---- What the Python half of the runtime lends ----
-
+#define NAMES(X)                                                                                                    \
+    X(__code__) X(__init__) X(_cxx) X(_cxx_assign) X(_cxx_optional) X(_cxx_refused) X(_items) X(_value2member_map_) \
+    X(address) X(clear) X(cpp_type) X(finish) X(format) X(lift) X(lower) X(name) X(native) X(rank) X(release)       \
+    X(reply) X(size) X(update) X(value)
+#define DECLARE_NAME(name) PyObject *name;
 typedef struct {
-    Owner *unowned, *null;
-    PyObject *checked_owner;        // raises the error for a wrapper that cannot be used
-    PyObject *keep;                 // keeps an item until an owner has been destroyed
-    PyObject *instances;            // Python subclasses' instances, by address
-    PyObject *lift;                 // runs a converter's `lift` on a frame made of sources, wrappers and constness
-    PyObject *lending, *bypassing;  // the thread-local state of upcalls and of overrides
-} Runtime;
-
-typedef struct {
-    PyObject *init, *refused, *lenders, *bypassed, *cpp_type, *reply, *most_derived, *python, *size, *value;
+    NAMES(DECLARE_NAME)
 } Names;
-
-extern Runtime runtime;
 extern Names names;
 
 // The ints that Python shares, within reach without a call.
 enum { SMALL_INTEGERS = 256 };
 extern PyObject *small_integers[SMALL_INTEGERS];
 
-// The position of `name` in a list that ends with NULL, or -1 with an error set.
-int kind_named(const char *name, const char *const *kinds);
-// Whether `tuple` holds only objects of `type`. Sets an error if not.
-bool is_tuple_of(PyObject *tuple, PyTypeObject *type);
+// A class of a module that has been imported, or NULL. No value can have a class that was never loaded.
+PyTypeObject *loaded_type(PyTypeObject **cache, const char *module, const char *name);
 // Removes the mark that the error being raised has if C++ never saw the call, and returns whether it had it.
 bool forget_refusal(void);
+// The address of a thunk of this shim, or NULL with an error.
+Thunk thunk_named(PyObject *shim, PyObject *symbol);
+
+// A new object of one of the types that are never freed, with every field zero.
+INLINE void *new_immortal(PyTypeObject *type) { return Py_XNewRef(type->tp_alloc(type, 0)); }
+
+INLINE bool is_wrapper(PyObject *value) {
+    // No type that has one of these flags can also have a wrapper's layout.
+    unsigned long built_in = Py_TPFLAGS_LONG_SUBCLASS | Py_TPFLAGS_LIST_SUBCLASS | Py_TPFLAGS_TUPLE_SUBCLASS |
+                             Py_TPFLAGS_UNICODE_SUBCLASS | Py_TPFLAGS_DICT_SUBCLASS;
+    unsigned long flags = Py_TYPE(value)->tp_flags & (built_in | Py_TPFLAGS_HEAPTYPE);
+    if (flags != Py_TPFLAGS_HEAPTYPE) return false;
+    PyObject *bases = Py_TYPE(value)->tp_mro;
+    return ITEM(PyTypeObject, bases, Py_MAX(Py_SIZE(bases) - 2, 0)) == &WrapperType || PyType_IsSubtype(Py_TYPE(value), &WrapperType);
+}
+
+// Stands for a class as it is now: Python gives it a new one whenever it changes. Zero if Python has run out.
+INLINE unsigned version_of(PyTypeObject *type) {
+    if (UNLIKELY(!type->tp_version_tag)) _PyType_Lookup(type, names.__init__);
+    return type->tp_version_tag;
+}
 
 // Reads an int of one digit, which has 30 bits.
 INLINE bool read_small_integer(PyObject *value, int64_t *number) {
@@ -49,271 +60,48 @@ INLINE bool read_small_integer(PyObject *value, int64_t *number) {
     return true;
 }
 
-// Reads an int. False if it needs more than 64 bits with a sign.
-INLINE bool read_integer(PyObject *value, int64_t *number) {
-    if (LIKELY(read_small_integer(value, number))) return true;
-    int overflow;
-    *number = PyLong_AsLongLongAndOverflow(value, &overflow);
-    return !overflow;
+INLINE PyObject *from_signed(int64_t number) {
+    return (uint64_t)number < SMALL_INTEGERS ? Py_NewRef(small_integers[number]) : PyLong_FromLong(number);
 }
 
-// ---- Frames: what one call holds while it runs ----
+INLINE PyObject *from_unsigned(uint64_t number) {
+    return (int64_t)number >= 0 ? from_signed(number) : PyLong_FromUnsignedLong(number);
+}
 
-// A result may point into a SOURCE, and is the very same object as a CANDIDATE at its address.
-// The receiver keeps what is TIED once the call is over. A hold may have several roles.
-enum { PLAIN = 0, SOURCE = 1, CANDIDATE = 2, TIED = 4 };
-typedef int Role;
+INLINE Slot slot_of(PyObject *integer) { return PyLong_AsUnsignedLongMask(integer); }
+
+// ---- table.c: pointers by a key that is not zero ----
 
 typedef struct {
-    PyObject *object;
-    Role role;
-} Hold;
-
-enum { FRAME_HOLDS = 16, FRAME_CELLS = 64, MOST_SLOTS = 40 };
+    uint64_t key;
+    void *value;
+} Row;
 
 typedef struct {
-    Hold *holds;
-    Py_ssize_t count, room, cells_used;
-    Wrapper *receiver;
-    Hold first_holds[FRAME_HOLDS];
-    Slot cells[FRAME_CELLS];
-} Frame;
+    Row *rows;
+    size_t mask, count;
+} Table;
 
-int frame_grow(Frame *frame);
+INLINE size_t first_row(const Table *table, uint64_t key) { return (key * 0x9E3779B97F4A7C15u >> 32) & table->mask; }
 
-INLINE void frame_open(Frame *frame, PyObject *receiver) {
-    frame->holds = frame->first_holds;
-    frame->count = frame->cells_used = 0;
-    frame->room = FRAME_HOLDS;
-    frame->receiver = (Wrapper *)receiver;
-}
-
-INLINE int frame_hold(Frame *frame, void *object, Role role) {
-    if (UNLIKELY(frame->count == frame->room) && frame_grow(frame) < 0) return -1;
-    frame->holds[frame->count++] = (Hold){Py_NewRef((PyObject *)object), role};
-    return 0;
-}
-
-// Newest first, as C++ destroys temporaries.
-INLINE void frame_close(Frame *frame) {
-    for (Py_ssize_t i = frame->count; i--;) Py_DECREF(frame->holds[i].object);
-    if (UNLIKELY(frame->holds != frame->first_holds)) PyMem_Free(frame->holds);
-}
-
-// ---- Guards: which arguments a route is for ----
-
-typedef enum {
-    IS_TYPE,
-    IS_INTEGER,
-    IS_OBJECT,
-    IS_HUGE,
-    IS_CHARACTER,
-    IS_STRING,
-    IS_FUNCTION,
-    IS_ITEMS,
-    IS_MEMBERS,
-    IS_ENTRIES,
-    IS_INDEX,
-    IS_BUFFER,
-    IS_OUT,
-} GuardKind;
-// What an object must be free of, so that the call has no lifetimes to tie.
-enum { NO_KEPT = 1, NO_ROOTS = 2 };
-// DECLINED has the route's shape, but this time needs the reference.
-typedef enum { MISMATCHED, MATCHED, DECLINED } Verdict;
-
-typedef struct {
-    PyObject_HEAD
-    GuardKind kind;
-    int flags, bare;
-    PyWeakReference *type;  // weak, so that calling a method keeps no Python subclass alive
-    int64_t low, high;      // bound an integer, a length, or the number of a function's arguments
-    PyObject *items;        // guards for the parts of a container or an Out
-} Guard;
-
-extern PyTypeObject GuardType;
-Verdict check_further(const Guard *guard, PyObject *value);
-
-INLINE Verdict check(const Guard *guard, PyObject *value) {
-    if ((PyObject *)Py_TYPE(value) != guard->type->wr_object) return MISMATCHED;
-    if (guard->kind == IS_OBJECT) {
-        if ((((Wrapper *)value)->flags & ~OWNING) != guard->flags) return MISMATCHED;
-        if (LIKELY(!guard->bare)) return MATCHED;
-    } else if (guard->kind == IS_INTEGER) {
-        int64_t number;
-        return read_integer(value, &number) && guard->low <= number && number <= guard->high;
-    } else if (guard->kind == IS_TYPE) {
-        return MATCHED;
+INLINE void *table_get(const Table *table, uint64_t key) {
+    if (!table->count) return NULL;
+    for (size_t at = first_row(table, key); table->rows[at].key; at = (at + 1) & table->mask) {
+        if (table->rows[at].key == key) return table->rows[at].value;
     }
-    return check_further(guard, value);
+    return NULL;
 }
 
-// ---- Steps: how an argument becomes a slot ----
+int table_set(Table *table, uint64_t key, void *value);
+void table_remove(Table *table, uint64_t key);
+void table_clear(Table *table);
 
-typedef enum {
-    TO_OBJECT,
-    TO_INTEGER,
-    TO_DOUBLE,
-    TO_FLOAT,
-    TO_ZERO,
-    TO_CHARACTER,
-    TO_TEXT,
-    TO_CSTRING,
-    TO_SHARED,
-    TO_OPTIONAL,
-    TO_VARIANT,
-    TO_PACKED,
-    TO_SEQUENCE,
-    TO_LONE,
-    TO_CONVERTED,
-    TO_DEFAULT,
-    TO_CALLBACK,
-    TO_INDEX,
-    TO_BUFFER,
-    TO_OUT,
-    TO_MEMBERS,
-    TO_MAP,
-    TO_FOREIGN,
-} StepKind;
+// ---- The rest of the module ----
 
-typedef struct {
-    PyObject_HEAD
-    StepKind kind;
-    bool nullable;
-    Role role;  // of the memory that the slot points at
-    // A base's displacement, a variant's index, the code of packed numbers or of an Out, the size of a buffer's
-    // counted items, or whether a C string is binary.
-    int64_t number;
-    PyObject *inner;   // steps
-    PyObject *guards;  // which of the inner steps a value takes, where that value may have changed
-    PyObject *helper;  // a route, a signature, or the function that shares or converts an object
-} Step;
-
-extern PyTypeObject StepType;
-int lower_further(const Step *step, PyObject *value, Frame *frame, Slot *slot);
-
-INLINE int lower(const Step *step, PyObject *value, Frame *frame, Slot *slot) {
-    if (step->kind == TO_OBJECT) {
-        Wrapper *wrapper = (Wrapper *)value;
-        if (LIKELY(wrapper->owner && wrapper->owner->state == LIVE && !(wrapper->flags & SUBCLASSED))) {
-            *slot = wrapper->address ? wrapper->address + step->number : 0;
-            return frame_hold(frame, wrapper->owner, step->role);
-        }
-    } else if (step->kind == TO_INTEGER) {
-        if (LIKELY(read_integer(value, (int64_t *)slot))) return 0;
-    } else if (step->kind == TO_DOUBLE && PyFloat_CheckExact(value)) {
-        memcpy(slot, &((PyFloatObject *)value)->ob_fval, sizeof *slot);
-        return 0;
-    }
-    return lower_further(step, value, frame, slot);
-}
-
-// ---- Lifts: how a result becomes a Python object ----
-
-typedef enum {
-    AS_IS,
-    AS_RECEIVER,
-    AS_LOOKED_UP,
-    AS_OWNED,
-    AS_CONSTRUCTED,
-    AS_BORROWED,
-    AS_TAKEN,
-    AS_MEMORY,
-    AS_SHARED,
-    AS_TUPLE,
-    AS_LIST,
-    AS_OPTIONAL,
-    AS_DICT,
-    AS_PYTHON_SAYS,
-} LiftKind;
-enum { LIKE_RECEIVER = -1, DYNAMIC_TYPES = 8 };
-
-typedef struct {
-    Slot table, displacement;
-    Py_ssize_t size;
-    PyTypeObject *type;
-} DynamicType;
-
-typedef struct {
-    PyObject_HEAD
-    LiftKind kind;
-    int flags;  // of a new wrapper, or LIKE_RECEIVER
-    int owner_kind;
-    bool polymorphic;
-    Py_ssize_t size;
-    PyObject *general;  // the converter's own `lift`, for whatever is too rare for C
-    PyObject *type;     // the class of the result
-    PyObject *destroy;  // for a result that its wrapper owns
-    PyObject *helper;   // a bound class, an extent, or the results by value
-    PyObject *inner;    // lifts
-    unsigned next_dynamic;
-    DynamicType dynamic[DYNAMIC_TYPES];
-} Lift;
-
-extern PyTypeObject LiftType;
-INLINE bool lifts_address(const Lift *lift) { return AS_OWNED <= lift->kind && lift->kind <= AS_MEMORY; }
-
-PyObject *lift_address(Lift *lift, Slot address, Frame *frame);
-PyObject *lift_boxed(Lift *lift, PyObject *raw, Frame *frame);
-
-// ---- Routes, and the callables that keep them ----
-
-// Where a slot's value comes from: an argument, all the arguments from one on, or a constant.
-typedef struct {
-    Step *step;
-    PyObject *constant;
-    int index;
-    bool gathers, candidate;
-} Input;
-
-// A guard and a step in one. For an object, `low` is the displacement of its base.
-typedef struct {
-    PyWeakReference *type;
-    StepKind kind;
-    Role role;
-    int flags, bare;
-    int64_t low, high;
-} Check;
-
-enum { MOST_QUICK = 5 };
-
-typedef struct Route {
-    PyObject_VAR_HEAD  // counts the inputs
-    struct Route *next;
-    PyObject *guards, *keywords;
-    Thunk thunk;  // NULL leaves these arguments to the reference
-    Lift *lift;
-    char returns;
-    bool has_receiver;
-    bool has_sequel;  // whether an Out is written or an argument kept after the call
-    int first_slot;
-    vectorcallfunc call;  // what an entry runs while this route is its latest
-    Check checks[MOST_QUICK];
-    Input inputs[];
-} Route;
-
-typedef struct {
-    PyObject_HEAD
-    vectorcallfunc vectorcall;
-    Route *latest;  // the last one that ran
-    Route *routes;  // none is dropped before the entry is, so a running call needs no reference
-    int route_count;
-    PyObject *reference, *name, *planner, *weak_references;
-} Entry;
-
-extern PyTypeObject RouteType, EntryType, FieldType;
+extern PyTypeObject EntryType, FieldType, VariableType, RaiserType, IteratorType, TicksType;
+extern PyMethodDef shim_functions[], value_functions[], director_functions[], iterator_functions[];
 void lay_out_field_type(void);
-vectorcallfunc call_for(Route *route);
-PyObject *entry_call(PyObject *entry, PyObject *const *arguments, size_t count, PyObject *keywords);
-PyObject *route_run(const Route *route, PyObject *const *arguments, Py_ssize_t count);
-PyObject *construct(PyObject *type, PyObject *const *arguments, size_t count, PyObject *keywords);
-
-// Calls the thunk, then writes to each Out and keeps what is tied.
-PyObject *call_with_sequel(const Route *route, PyObject *const *arguments, const Slot *slots, Frame *frame);
-
-// ---- Calls from C++ ----
-
-extern PyTypeObject SignatureType, CallbackType, OverridesType, RaiserType;
-PyObject *callback_new(PyObject *signature, PyObject *function);
+PyObject *construct_as_python_does(PyObject *type, PyObject *const *items, Py_ssize_t count, PyObject *keywords);
+PyObject *speed_up_class(PyObject *module, PyObject *type);
 
 #pragma GCC visibility pop

@@ -1,139 +1,165 @@
-// Entries: callables that stand in for Python functions, and keep a route for each shape of arguments they meet.
-#include "route.h"
+// Entries: callables that stand in for generated functions. Each runs a call, and leaves the rest to its function.
+#include "call.h"
 
-// Past this, new shapes go to the reference: the search would cost more than it saves.
-enum { MOST_ROUTES = 96 };
+#define PARAMETERS PyObject *const *items, size_t positional, PyObject *keywords
 
-static bool same_keywords(PyObject *first, PyObject *second) {
-    if (!first || !second || Py_SIZE(first) != Py_SIZE(second)) return false;
-    for (Py_ssize_t i = 0; i < Py_SIZE(first); ++i) {
-        PyObject *one = PyTuple_GET_ITEM(first, i), *other = PyTuple_GET_ITEM(second, i);
-        if (one != other && !(PyUnicode_Check(one) && PyUnicode_Check(other) && !PyUnicode_Compare(one, other))) {
-            return false;
-        }
+static PyObject *call_described(Entry *self, PARAMETERS);
+
+// What is left to do when a call gave no result.
+static __attribute__((noinline)) PyObject *conclude(Entry *self, PyObject *outcome, PARAMETERS) {
+    if (!outcome) return NULL;
+    if (outcome == FAILED_EARLY) {
+        if (!self->retries || !PyErr_ExceptionMatches(PyExc_Exception)) return NULL;
+        PyErr_Clear();
     }
-    return true;
-}
-
-INLINE Verdict check_route(const Route *route, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords) {
-    if (Py_SIZE(route->guards) != count) return MISMATCHED;
-    if (route->keywords != keywords && !same_keywords(route->keywords, keywords)) return MISMATCHED;
-    for (Py_ssize_t i = 0; i < count; ++i) {
-        Verdict verdict = check(ITEM(Guard, route->guards, i), arguments[i]);
-        if (verdict != MATCHED) return verdict;
+    // The reference says whether a read-only receiver is what stands in the way.
+    if (outcome == NO_MATCH && self->call && self->call->role == OPERATOR && !keywords && PyVectorcall_NARGS(positional) == 2 &&
+        is_wrapper(items[0]) && !(((Wrapper *)items[0])->flags & READ_ONLY)) {
+        return Py_NewRef(Py_NotImplemented);
     }
-    return MATCHED;
+    return PyObject_Vectorcall(self->reference, items, positional, keywords);
 }
 
-// Routes that run come first, since one that declines may be wider than it needs to be.
-static void add_route(Entry *self, Route *route, PyObject *keywords) {
-    Route **place = &self->routes;
-    while (*place && (*place)->thunk) place = &(*place)->next;
-    route->keywords = Py_XNewRef(keywords);
-    route->call = call_for(route);
-    route->next = *place;
-    *place = route;
-    self->route_count += 1;
+static PyObject *call_bare(Entry *self, PARAMETERS) {
+    const Overload *only = self->only;
+    if (UNLIKELY(keywords || PyVectorcall_NARGS(positional) != only->passed)) return call_described(self, items, positional, keywords);
+    PyObject *outcome = only->bare(only, items, NULL);
+    if (LIKELY(is_result(outcome))) return outcome;
+    return outcome == DECLINED ? call_described(self, items, positional, NULL) : conclude(self, outcome, items, positional, NULL);
 }
 
-// NULL with no error means that these arguments say nothing about others of their shape.
-static Route *plan_route(Entry *self, PyObject *const *arguments, Py_ssize_t count, PyObject *keywords) {
-    PyObject *values = PyTuple_New(count);
-    if (!values) return NULL;
-    for (Py_ssize_t i = 0; i < count; ++i) PyTuple_SET_ITEM(values, i, Py_NewRef(arguments[i]));
-    PyObject *question[] = {self->name, self->reference, values, keywords ? keywords : Py_None};
-    PyObject *route = PyObject_Vectorcall(self->planner, question, 4, NULL);
-    Py_DECREF(values);
-    if (route && !Py_IS_TYPE(route, &RouteType)) Py_CLEAR(route);
-    if (route) add_route(self, (Route *)route, keywords);
-    return (Route *)route;
+static PyObject *call_described(Entry *self, PARAMETERS) {
+    PyObject *result = call_run(self->call, (Arguments){items, PyVectorcall_NARGS(positional), keywords}, NULL);
+    if (UNLIKELY(!is_result(result))) return conclude(self, result, items, positional, keywords);
+    if (LIKELY(!self->gives)) return result;
+    int is_false = self->gives == 'n' ? PyObject_Not(result) : 0;
+    Py_DECREF(result);
+    return self->gives == 's' ? Py_NewRef(items[0]) : is_false < 0 ? NULL : PyBool_FromLong(is_false);
 }
 
-static __attribute__((noinline)) PyObject *search_and_call(Entry *self, PyObject *const *arguments, size_t positional,
-                                                           PyObject *keywords) {
-    Py_ssize_t count = PyVectorcall_NARGS(positional) + (keywords ? Py_SIZE(keywords) : 0);
-    Route *route = self->routes;
-    Verdict verdict = MISMATCHED;
-    while (route && !(verdict = check_route(route, arguments, count, keywords))) route = route->next;
-    if (!route && self->route_count < MOST_ROUTES) {
-        if ((route = plan_route(self, arguments, count, keywords)))
-            verdict = check_route(route, arguments, count, keywords);
-        else if (PyErr_Occurred()) return NULL;
+static PyObject *call_constructor(Entry *self, PARAMETERS) {
+    Py_ssize_t count = PyVectorcall_NARGS(positional);
+    PyObject *outcome = count ? class_construct(self->cls, items[0], (Arguments){items + 1, count - 1, keywords}) : DECLINED;
+    return is_result(outcome) ? (Py_DECREF(outcome), Py_NewRef(Py_None)) : conclude(self, outcome, items, positional, keywords);
+}
+
+// `describe(name)` gives a Call, or the Class whose constructor this is.
+static PyObject *call_first(Entry *self, PARAMETERS) {
+    PyObject *described = PyObject_CallOneArg(self->describe, self->name);
+    if (!described) return NULL;
+    if (Py_IS_TYPE(described, &ClassType)) {
+        self->cls = (Class *)described;
+        self->vectorcall = (vectorcallfunc)call_constructor;
+    } else {
+        Overload *only = self->only = ((Call *)described)->only;
+        if (only && !only->prepared && overload_prepare(only) < 0) return NULL;
+        self->call = (Call *)described;
+        bool is_bare = only && only->bare && !self->gives && (self->call->role == FUNCTION || only->this);
+        self->vectorcall = (vectorcallfunc)(is_bare ? call_bare : call_described);
     }
-    if (verdict != MATCHED || !route->thunk)
-        return PyObject_Vectorcall(self->reference, arguments, positional, keywords);
-    self->latest = route;
-    self->vectorcall = route->call;
-    return route_run(route, arguments, count);
-}
-
-PyObject *entry_call(PyObject *callable, PyObject *const *arguments, size_t positional, PyObject *keywords) {
-    Entry *self = (Entry *)callable;
-    const Route *route = self->latest;
-    Py_ssize_t count = PyVectorcall_NARGS(positional) + (keywords ? Py_SIZE(keywords) : 0);
-    if (LIKELY(route && check_route(route, arguments, count, keywords) == MATCHED)) return run(route, arguments, count);
-    return search_and_call(self, arguments, positional, keywords);
+    return self->vectorcall((PyObject *)self, items, positional, keywords);
 }
 
 // ---- Calling a class ----
 
-static PyObject *construct_as_python_does(PyObject *type, PyObject *const *arguments, Py_ssize_t count,
-                                          PyObject *keywords) {
-    PyObject *positional = PyTuple_New(count), *named = positional ? PyDict_New() : NULL, *result = NULL;
-    for (Py_ssize_t i = 0; positional && i < count; ++i) PyTuple_SET_ITEM(positional, i, Py_NewRef(arguments[i]));
-    for (Py_ssize_t i = 0; named && keywords && i < Py_SIZE(keywords); ++i) {
-        if (PyDict_SetItem(named, PyTuple_GET_ITEM(keywords, i), arguments[count + i]) < 0) Py_CLEAR(named);
+PyObject *construct_as_python_does(PyObject *type, PyObject *const *items, Py_ssize_t count, PyObject *keywords) {
+    PyObject *positional = PyTuple_New(count), *named = positional && keywords ? PyDict_New() : NULL, *result = NULL;
+    for (Py_ssize_t i = 0; positional && i < count; ++i) PyTuple_SET_ITEM(positional, i, Py_NewRef(items[i]));
+    for (Py_ssize_t i = 0; named && i < Py_SIZE(keywords); ++i) {
+        if (PyDict_SetItem(named, PyTuple_GET_ITEM(keywords, i), items[count + i]) < 0) Py_CLEAR(named);
     }
-    if (named) result = Py_TYPE(type)->tp_call(type, positional, named);
+    if (positional && (named || !keywords)) result = Py_TYPE(type)->tp_call(type, positional, named);
     Py_XDECREF(positional);
     Py_XDECREF(named);
     return result;
 }
 
-PyObject *construct(PyObject *callable, PyObject *const *arguments, size_t positional, PyObject *keywords) {
-    PyTypeObject *type = (PyTypeObject *)callable;
-    Py_ssize_t count = PyVectorcall_NARGS(positional), total = count + (keywords ? Py_SIZE(keywords) : 0);
-    PyObject *init = _PyType_Lookup(type, names.init);
-    if (!init || !Py_IS_TYPE(init, &EntryType) || type->tp_new != WrapperType.tp_new || total >= MOST_SLOTS) {
-        return construct_as_python_does(callable, arguments, count, keywords);
+static __attribute__((noinline)) PyObject *call_init(PyObject *init, PyObject *self, PyObject *outcome, Arguments arguments) {
+    Py_ssize_t total = arguments.positional + (arguments.keywords ? Py_SIZE(arguments.keywords) : 0);
+    PyObject *all[total + 1];
+    all[0] = self;
+    for (Py_ssize_t i = 0; i < total; ++i) all[i + 1] = arguments.items[i];
+    if (outcome != NO_MATCH) return conclude((Entry *)init, outcome, all, arguments.positional + 1, arguments.keywords);
+    PyObject *done = PyObject_Vectorcall(init, all, arguments.positional + 1, arguments.keywords);
+    if (done && done != Py_None) {
+        PyErr_Format(PyExc_TypeError, "__init__() should return None, not '%.200s'", Py_TYPE(done)->tp_name);
+        Py_CLEAR(done);
+    }
+    return done;
+}
+
+// `object.__new__` refuses an abstract class, and lays out the attributes of a subclass's instance.
+INLINE PyObject *allocate(PyTypeObject *type) {
+    if (LIKELY(!(type->tp_flags & (Py_TPFLAGS_IS_ABSTRACT | Py_TPFLAGS_MANAGED_DICT)))) return (PyObject *)wrapper_new(type);
+    PyObject *nothing = PyTuple_New(0), *self = nothing ? type->tp_new(type, nothing, NULL) : NULL;
+    Py_XDECREF(nothing);
+    return self;
+}
+
+static PyObject *construct(PyTypeObject *type, PARAMETERS) {
+    Arguments arguments = {items, PyVectorcall_NARGS(positional), keywords};
+    PyObject *init = _PyType_Lookup(type, names.__init__);
+    bool is_entry = init && Py_IS_TYPE(init, &EntryType);
+    if (UNLIKELY(!(is_entry || (init && PyFunction_Check(init))) || type->tp_new != WrapperType.tp_new || arguments.positional > MOST_ARGUMENTS)) {
+        return construct_as_python_does((PyObject *)type, items, arguments.positional, keywords);
     }
     Py_INCREF(init);
-    PyObject *all[MOST_SLOTS], *self = all[0] = (PyObject *)wrapper_new(type);
-    for (Py_ssize_t i = 0; i < total; ++i) all[i + 1] = arguments[i];
-    PyObject *done = self ? ((Entry *)init)->vectorcall(init, all, count + 1, keywords) : NULL;
+    PyObject *self = allocate(type), *outcome = NULL;
+    if (self) {
+        Class *cls = is_entry ? ((Entry *)init)->cls : NULL;
+        outcome = cls ? class_construct(cls, self, arguments) : NO_MATCH;
+        if (UNLIKELY(!is_result(outcome))) outcome = call_init(init, self, cls && outcome == NO_MATCH ? DECLINED : outcome, arguments);
+    }
     Py_DECREF(init);
-    if (done) Py_DECREF(done);
+    if (outcome) Py_DECREF(outcome);
     else Py_CLEAR(self);
     return self;
 }
 
+PyObject *speed_up_class(PyObject *module, PyObject *argument) {
+    PyTypeObject *type = (PyTypeObject *)argument;
+    if (!PyType_Check(argument) || !PyType_IsSubtype(type, &WrapperType) || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) {
+        return PyErr_Format(PyExc_TypeError, "expected a bound class, not %R", argument);
+    }
+    // Only a generated class is known to add no slot of its own.
+    if (PyDict_GetItem(type->tp_dict, names._cxx)) wrapper_speed_up(type);
+    // Before Python 3.12, a metaclass written in Python does not inherit this flag.
+    if (Py_TYPE(type)->tp_call == PyType_Type.tp_call) Py_TYPE(type)->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL;
+    type->tp_vectorcall = (vectorcallfunc)construct;
+    Py_RETURN_NONE;
+}
+
 // ---- Looking like the function ----
 
+// Entry(function, name, describe, retry, gives)
 static PyObject *entry_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
-    PyObject *reference, *name, *planner;
-    if (!PyArg_UnpackTuple(arguments, "Entry", 3, 3, &reference, &name, &planner)) return NULL;
+    PyObject *reference, *name, *describe;
+    int retries = false;
+    const char *gives = "";
+    if (!PyArg_ParseTuple(arguments, "OUO|ps", &reference, &name, &describe, &retries, &gives)) return NULL;
     Entry *self = (Entry *)type->tp_alloc(type, 0);
     if (!self) return NULL;
-    self->vectorcall = entry_call;
+    self->vectorcall = (vectorcallfunc)call_first;
     self->reference = Py_NewRef(reference);
     self->name = Py_NewRef(name);
-    self->planner = Py_NewRef(planner);
+    self->describe = Py_NewRef(describe);
+    self->retries = retries;
+    self->gives = gives[0];
     return (PyObject *)self;
 }
 
 static int entry_traverse(Entry *self, visitproc visit, void *arg) {
     Py_VISIT(self->reference);
-    Py_VISIT(self->planner);
+    Py_VISIT(self->describe);
     return 0;
 }
 
 static void entry_dealloc(Entry *self) {
     PyObject_GC_UnTrack(self);
     if (self->weak_references) PyObject_ClearWeakRefs((PyObject *)self);
-    Py_XDECREF(self->routes);
     Py_DECREF(self->reference);
     Py_DECREF(self->name);
-    Py_DECREF(self->planner);
+    Py_DECREF(self->describe);
     PyObject_GC_Del(self);
 }
 
@@ -158,16 +184,9 @@ static PyObject *get_forwarded(Entry *self, void *name) { return PyObject_GetAtt
 // As a function is, it is pickled by name and copied as itself.
 static PyObject *entry_reduce(Entry *self, PyObject *unused) { return get_forwarded(self, "__qualname__"); }
 
-static PyObject *count_native_routes(Entry *self, void *unused) {
-    long count = 0;
-    for (const Route *route = self->routes; route; route = route->next) count += route->thunk != NULL;
-    return PyLong_FromLong(count);
-}
-
 static PyGetSetDef entry_fields[] = {
     {"__doc__", (getter)get_forwarded, NULL, NULL, "__doc__"},
     {"__module__", (getter)get_forwarded, NULL, NULL, "__module__"},
-    {"native_routes", (getter)count_native_routes, NULL, "How many shapes of arguments have been given a route in C."},
     {NULL},
 };
 static PyMemberDef entry_members[] = {{"__wrapped__", T_OBJECT, offsetof(Entry, reference), READONLY}, {NULL}};

@@ -5,8 +5,8 @@ bool forget_refusal(void) {
     PyObject *type, *value, *traceback;
     PyErr_Fetch(&type, &value, &traceback);
     PyObject *attributes = value && PyExceptionInstance_Check(value) ? ((PyBaseExceptionObject *)value)->dict : NULL;
-    bool refused = attributes && PyDict_Contains(attributes, names.refused) > 0;
-    if (refused) PyDict_DelItem(attributes, names.refused);
+    bool refused = attributes && PyDict_Contains(attributes, names._cxx_refused) > 0;
+    if (refused) PyDict_DelItem(attributes, names._cxx_refused);
     PyErr_Restore(type, value, traceback);
     return refused;
 }

@@ -1,5 +1,5 @@
 // Field: a property that calls its entries directly.
-#include "accelerator.h"
+#include "call.h"
 
 // What a field has beyond a property, whose own layout is private. The property holds the two entries.
 typedef struct {

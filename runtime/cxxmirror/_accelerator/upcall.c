@@ -1,231 +1,155 @@
-// Calls from C++ into Python, as in upcalls.py and subclassing.py. The shim passes an index and the boxed arguments.
-#include "accelerator.h"
+// Calls from C++ into Python, as in _call/upcalls.py. The shim passes a tuple: an index, then the boxed arguments.
+#include "call.h"
 
-// ---- Signature ----
+// ---- The thread ----
 
-typedef struct {
-    PyObject_HEAD
-    PyObject *general;  // the Signature of upcalls.py
-    PyObject *lifts;
-    bool direct;   // no argument needs lifting
-    char replies;  // 'v' for void, '?', 'd', 'i' for an integer from `low` to `high`, or 0 to ask `general`
-    int64_t low, high;
-} Signature;
+_Thread_local Thread thread;
 
-// The reply to C++ for what `callee`, or its method `name`, returned.
-static PyObject *reply(const Signature *self, PyObject *callee, PyObject *name, PyObject *value, PyObject *keeper) {
-    int64_t number;
-    if (self->replies == 'v') return Py_NewRef(small_integers[0]);
-    if (self->replies == '?' && PyBool_Check(value)) return Py_NewRef(value);
-    if (self->replies == 'i' && PyLong_CheckExact(value) && read_integer(value, &number) && self->low <= number &&
-        number <= self->high) {
-        return Py_NewRef(value);
-    }
-    if (self->replies == 'd' && PyFloat_CheckExact(value)) {
-        memcpy(&number, &((PyFloatObject *)value)->ob_fval, sizeof number);
-        return PyLong_FromLongLong(number);
-    }
-    PyObject *function = name ? PyObject_GetAttr(callee, name) : Py_NewRef(callee);
-    PyObject *slot =
-        function ? PyObject_CallMethodObjArgs(self->general, names.reply, function, value, keeper, NULL) : NULL;
-    Py_XDECREF(function);
-    return slot;
+static PyObject *get_lenders(PyObject *self, void *unused) { return thread.lenders ? Py_NewRef(thread.lenders) : PyTuple_New(0); }
+
+static int set_lenders(PyObject *self, PyObject *value, void *unused) {
+    PyObject *lenders = value ? PySequence_Tuple(value) : PyTuple_New(0);
+    if (!lenders) return -1;
+    if (!Py_SIZE(lenders)) Py_CLEAR(lenders);
+    Py_XSETREF(thread.lenders, lenders);
+    return 0;
 }
 
-// Calls `callee`, or its method `name`. The element before `values` is spare.
-static PyObject *call_and_reply(const Signature *self, PyObject *callee, PyObject *name, PyObject **values,
-                                Py_ssize_t count, PyObject *keeper) {
+static PyObject *get_bypassed(PyObject *self, void *unused) {
+    return thread.bypassed_name ? PyTuple_Pack(2, thread.bypassed_instance, thread.bypassed_name) : Py_NewRef(Py_None);
+}
+
+static int put_bypassed(PyObject *self, PyObject *value, void *unused) {
+    PyObject *instance = NULL, *name = NULL;
+    if (value && value != Py_None && !PyArg_Parse(value, "(OU)", &instance, &name)) return -1;
+    return set_bypassed(&thread, instance, name), 0;
+}
+
+static PyGetSetDef thread_fields[] = {{"lenders", get_lenders, set_lenders}, {"bypassed", get_bypassed, put_bypassed}, {NULL}};
+
+PyTypeObject ThreadType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "cxxmirror._native.Thread",
+    .tp_doc = "What a running call tells the callbacks and overrides on its thread.",
+    .tp_basicsize = sizeof(PyObject),
+    .tp_getset = thread_fields,
+};
+
+// ---- The reply ----
+
+// A result's slot, with the frame that holds what it points at until C++ has read it.
+typedef struct {
+    PyObject_HEAD
+    Slot slot;
+    Frame frame;
+} Reply;
+
+static Reply *spare_reply;
+
+static void reply_dealloc(Reply *self) {
+    frame_close(&self->frame);
+    if (spare_reply) PyObject_Free(self);
+    else spare_reply = self;
+}
+
+PyTypeObject ReplyType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "cxxmirror._native.Reply",
+    .tp_basicsize = sizeof(Reply),
+    .tp_dealloc = (destructor)reply_dealloc,
+};
+
+unsigned long long slot_of_reply(PyObject *reply) {
+    int64_t number;
+    if (Py_IS_TYPE(reply, &ReplyType)) return ((Reply *)reply)->slot;
+    return PyLong_CheckExact(reply) && read_small_integer(reply, &number) ? (Slot)number : slot_of(reply);
+}
+
+// `keeper` holds what a pointer in a result points at. It is made when the first such result comes.
+static Owner *made(Owner **keeper) { return *keeper ? *keeper : (*keeper = owner_holding(NULL, 0)); }
+
+static int lower_result(Wire *result, PyObject *value, Reply *reply, Owner **keeper) {
+    Frame *frame = &reply->frame;
+    int status = lower(result, value, frame, &reply->slot);
+    if (!status && frame->gifts && !(status = hand_over(frame))) status = complete_gifts(frame, unowned_owner);
+    for (int i = 0; !status && result->lends && i < frame->count; ++i) {
+        if (frame->holds[i].argument < MOST_ARGUMENTS) status = made(keeper) ? owner_keep(*keeper, frame->holds[i].object) : -1;
+    }
+    return status;
+}
+
+// The reply to C++ for what `callee`, or its method `name`, returned.
+static PyObject *reply_to(Wire *signature, PyObject *callee, PyObject *name, PyObject *value, Owner **keeper) {
+    Wire *result = signature->inner[0];
+    Slot slot;
+    if (signature->options & RETURNS_NOTHING) return Py_NewRef(small_integers[0]);
+    if (result->quick == QUICK_INTEGER && take_number(result, value, &slot)) return Py_NewRef(value);
+    Reply *reply = spare_reply;
+    spare_reply = NULL;
+    if (!(reply = reply ? (Reply *)PyObject_Init((PyObject *)reply, &ReplyType) : PyObject_New(Reply, &ReplyType))) return NULL;
+    frame_open(&reply->frame, NULL, 0, 0);
+    int status = lower_result(result, value, reply, keeper);
+    if (LIKELY(!status)) return (PyObject *)reply;
+    Py_DECREF(reply);
+    if (status < 0 || !twin_of(signature) || !made(keeper)) return NULL;
+    PyObject *function = name ? PyObject_GetAttr(callee, name) : Py_NewRef(callee);
+    PyObject *answer = function ? PyObject_CallMethodObjArgs(signature->twin, names.reply, function, value, *keeper, NULL) : NULL;
+    Py_XDECREF(function);
+    return answer;
+}
+
+// ---- The call ----
+
+// The element before `values` is spare.
+INLINE PyObject *call_and_reply(Wire *signature, PyObject *callee, PyObject *name, PyObject **values, Py_ssize_t count, Owner **keeper) {
     values[-1] = callee;
     PyObject *value = name ? PyObject_VectorcallMethod(name, values - 1, count + 1, NULL)
                            : PyObject_Vectorcall(callee, values, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
-    if (value) Py_SETREF(value, reply(self, callee, name, value, keeper));
+    if (value) Py_SETREF(value, reply_to(signature, callee, name, value, keeper));
     return value;
-}
-
-static int add_lenders(Frame *frame, Owner *loan) {
-    PyObject *lenders = PyObject_GetAttr(runtime.lending, names.lenders);
-    if (lenders) Py_SETREF(lenders, PySequence_Tuple(lenders));
-    if (!lenders) return -1;
-    int status = Py_SIZE(lenders) ? 0 : frame_hold(frame, loan, SOURCE);
-    for (Py_ssize_t i = 0; !status && i < Py_SIZE(lenders); ++i)
-        status = frame_hold(frame, ITEM(void, lenders, i), SOURCE);
-    Py_DECREF(lenders);
-    return status;
 }
 
 // An array that was made of one cannot be taken back, and then the view stays too.
 static void release_views(const Frame *frame) {
-    for (Py_ssize_t i = 0; i < frame->count; ++i) {
+    for (int i = 0; i < frame->count; ++i) {
         if (!PyMemoryView_Check(frame->holds[i].object)) continue;
         PyObject *type, *value, *traceback;
         PyErr_Fetch(&type, &value, &traceback);
-        Py_XDECREF(PyObject_CallMethod(frame->holds[i].object, "release", NULL));
+        Py_XDECREF(PyObject_CallMethodNoArgs(frame->holds[i].object, names.release));
         PyErr_Restore(type, value, traceback);
     }
 }
 
-static PyObject *call_with_loan(const Signature *self, PyObject *callee, PyObject *name, PyObject **values,
-                                Py_ssize_t count, PyObject *keeper) {
-    Owner *loan = owner_new(0, Py_None, 0, BLOCK);
-    if (!loan) return NULL;
+// What C++ passes by reference is lent for the length of the callback, unless the running call has other lenders.
+static PyObject *call_with_loan(Wire *signature, PyObject *callee, PyObject *name, PyObject **values, Py_ssize_t count, Owner **keeper) {
+    PyObject *lenders = thread.lenders && Py_SIZE(thread.lenders) ? thread.lenders : NULL;
+    Owner *loan = lenders ? NULL : owner_new(0, Py_None, 0, BLOCK);
     Frame frame;
-    frame_open(&frame, NULL);
-    int status = add_lenders(&frame, loan);
-    for (Py_ssize_t i = 0; !status && i < count; ++i) {
-        values[i] = lift_boxed(ITEM(Lift, self->lifts, i), values[i], &frame);
-        status = values[i] ? frame_hold(&frame, values[i], PLAIN) : -1;
-        Py_XDECREF(values[i]);
+    frame_open(&frame, NULL, 0, 0);
+    int status = lenders ? 0 : frame_adopt(&frame, loan, LENDER);
+    for (Py_ssize_t i = 0; lenders && !status && i < Py_SIZE(lenders); ++i) {
+        status = frame_hold_for(&frame, PySequence_Fast_GET_ITEM(lenders, i), LENDER);
     }
-    PyObject *result = status ? NULL : call_and_reply(self, callee, name, values, count, keeper);
-    loan->state = DEAD;
-    if (frame.count && frame.holds[0].object == (PyObject *)loan) release_views(&frame);
+    for (Py_ssize_t i = 0; !status && i < count; ++i) {
+        status = frame_adopt(&frame, values[i] = lift(signature->inner[i + 1], values[i], &frame), RECORD);
+    }
+    PyObject *result = status ? NULL : call_and_reply(signature, callee, name, values, count, keeper);
+    if (loan) {
+        loan->state = DEAD;
+        release_views(&frame);
+    }
     frame_close(&frame);
-    Py_DECREF(loan);
     return result;
 }
 
-static PyObject *upcall(const Signature *self, PyObject *callee, PyObject *name, PyObject *boxed, PyObject *keeper) {
+PyObject *upcall(Wire *signature, PyObject *callee, PyObject *name, PyObject *boxed, Owner **keeper) {
     Py_ssize_t count = Py_SIZE(boxed) - 1;
-    if (count != Py_SIZE(self->lifts)) return PyErr_Format(PyExc_TypeError, "C++ passed %zd argument(s)", count);
+    if (count != signature->inner_count - 1) return PyErr_Format(PyExc_TypeError, "C++ passed %zd argument(s)", count);
     PyObject *values[count + 1];
     for (Py_ssize_t i = 1; i <= count; ++i) values[i] = PyTuple_GET_ITEM(boxed, i);
-    PyObject *result = (self->direct ? call_and_reply : call_with_loan)(self, callee, name, values + 1, count, keeper);
+    PyObject *result = signature->options & PASSES_AS_BOXED ? call_and_reply(signature, callee, name, values + 1, count, keeper)
+                                                            : call_with_loan(signature, callee, name, values + 1, count, keeper);
+    // A call that the callback made may have been refused; the outer call did reach C++.
     if (!result) forget_refusal();
     return result;
 }
-
-static PyObject *signature_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
-    PyObject *general, *lifts;
-    const char *replies;
-    long long low = 0, high = 0;
-    if (!PyArg_ParseTuple(arguments, "OOs|LL", &general, &lifts, &replies, &low, &high) ||
-        !is_tuple_of(lifts, &LiftType)) {
-        return NULL;
-    }
-    Signature *self = PyObject_New(Signature, type);
-    if (!self) return NULL;
-    self->general = Py_NewRef(general);
-    self->lifts = Py_NewRef(lifts);
-    self->replies = replies[0];
-    self->low = low;
-    self->high = high;
-    self->direct = true;
-    for (Py_ssize_t i = 0; i < Py_SIZE(lifts); ++i) self->direct &= ITEM(Lift, lifts, i)->kind == AS_IS;
-    return (PyObject *)self;
-}
-
-static void signature_dealloc(Signature *self) {
-    Py_DECREF(self->general);
-    Py_DECREF(self->lifts);
-    PyObject_Free(self);
-}
-
-PyTypeObject SignatureType = {
-    PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "cxxmirror._native.Signature",
-    .tp_doc = "How C++'s arguments reach a Python callable, and how its result goes back.",
-    .tp_basicsize = sizeof(Signature),
-    .tp_new = signature_new,
-    .tp_dealloc = (destructor)signature_dealloc,
-};
-
-// ---- Callback ----
-
-// Only C++ and running calls hold one, so it is in no cycle that the collector could break.
-typedef struct {
-    PyObject_HEAD
-    Signature *signature;
-    PyObject *function;
-} Callback;
-
-PyObject *callback_new(PyObject *signature, PyObject *function) {
-    Callback *self = PyObject_New(Callback, &CallbackType);
-    if (!self) return NULL;
-    self->signature = (Signature *)Py_NewRef(signature);
-    self->function = Py_NewRef(function);
-    return (PyObject *)self;
-}
-
-// The function may make C++ drop the callback.
-static PyObject *callback_call(Callback *self, PyObject *boxed, PyObject *keywords) {
-    Py_INCREF(self);
-    PyObject *result = upcall(self->signature, self->function, NULL, boxed, (PyObject *)runtime.unowned);
-    Py_DECREF(self);
-    return result;
-}
-
-static void callback_dealloc(Callback *self) {
-    Py_DECREF(self->signature);
-    Py_DECREF(self->function);
-    PyObject_Free(self);
-}
-
-PyTypeObject CallbackType = {
-    PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "cxxmirror._native.Callback",
-    .tp_doc = "What the shim calls for a `std::function` whose result lends nothing.",
-    .tp_basicsize = sizeof(Callback),
-    .tp_call = (ternaryfunc)callback_call,
-    .tp_dealloc = (destructor)callback_dealloc,
-};
-
-// ---- Overrides ----
-
-typedef struct {
-    PyObject_HEAD
-    PyObject *director;  // takes every call that is not a plain override
-    PyWeakReference *instance;
-    PyObject *methods;  // a name and a Signature, by index
-    PyObject *keeper;
-} Overrides;
-
-static PyObject *overrides_call(Overrides *self, PyObject *boxed, PyObject *keywords) {
-    PyObject *method = Py_SIZE(boxed) ? PyDict_GetItemWithError(self->methods, PyTuple_GET_ITEM(boxed, 0)) : NULL;
-    PyObject *bypassed = PyErr_Occurred() ? NULL : PyObject_GetAttr(runtime.bypassing, names.bypassed);
-    if (!bypassed) return NULL;
-    PyObject *instance = self->instance->wr_object, *result;
-    Py_INCREF(self);
-    if (method && bypassed == Py_None && instance != Py_None && Py_REFCNT(instance) > 0) {
-        Py_INCREF(instance);
-        result = upcall(ITEM(Signature, method, 1), instance, PyTuple_GET_ITEM(method, 0), boxed, self->keeper);
-        Py_DECREF(instance);
-    } else {
-        result = PyObject_Call(self->director, boxed, NULL);
-    }
-    Py_DECREF(bypassed);
-    Py_DECREF(self);
-    return result;
-}
-
-static PyObject *overrides_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
-    PyObject *director, *instance, *methods, *keeper;
-    if (!PyArg_ParseTuple(arguments, "OO!O!O", &director, &_PyWeakref_RefType, &instance, &PyDict_Type, &methods,
-                          &keeper)) {
-        return NULL;
-    }
-    Overrides *self = PyObject_New(Overrides, type);
-    if (!self) return NULL;
-    self->director = Py_NewRef(director);
-    self->instance = (PyWeakReference *)Py_NewRef(instance);
-    self->methods = Py_NewRef(methods);
-    self->keeper = Py_NewRef(keeper);
-    return (PyObject *)self;
-}
-
-static void overrides_dealloc(Overrides *self) {
-    Py_DECREF(self->director);
-    Py_DECREF(self->instance);
-    Py_DECREF(self->methods);
-    Py_DECREF(self->keeper);
-    PyObject_Free(self);
-}
-
-PyTypeObject OverridesType = {
-    PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "cxxmirror._native.Overrides",
-    .tp_doc = "What the C++ half of an instance calls, in front of its director.",
-    .tp_basicsize = sizeof(Overrides),
-    .tp_new = overrides_new,
-    .tp_call = (ternaryfunc)overrides_call,
-    .tp_dealloc = (destructor)overrides_dealloc,
-};

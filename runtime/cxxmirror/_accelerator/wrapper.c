@@ -1,5 +1,5 @@
 // State, the base of every wrapper, and quick allocation for the generated classes that add nothing to it.
-#include "accelerator.h"
+#include "state.h"
 
 enum { MOST_SPARE = 64 };
 static Wrapper *spare[MOST_SPARE];
@@ -89,18 +89,6 @@ void raise_unusable(Wrapper *self) {
 void wrapper_speed_up(PyTypeObject *type) {
     bool has_dictionary = type->tp_dictoffset || type->tp_flags & Py_TPFLAGS_MANAGED_DICT;
     if (type->tp_basicsize == sizeof(Wrapper) && !has_dictionary) type->tp_dealloc = (destructor)generated_dealloc;
-}
-
-PyObject *speed_up_class(PyObject *module, PyObject *argument) {
-    PyTypeObject *type = (PyTypeObject *)argument;
-    if (!PyType_Check(argument) || !PyType_IsSubtype(type, &WrapperType) || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) {
-        return PyErr_Format(PyExc_TypeError, "expected a generated class, not %R", argument);
-    }
-    wrapper_speed_up(type);
-    // Before Python 3.12, a metaclass written in Python does not inherit this flag.
-    if (Py_TYPE(type)->tp_call == PyType_Type.tp_call) Py_TYPE(type)->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL;
-    type->tp_vectorcall = construct;
-    Py_RETURN_NONE;
 }
 
 static PyObject *get_owner(Wrapper *self, void *unused) {

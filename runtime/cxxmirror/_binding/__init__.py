@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from cxxmirror._classes.members import Hybrid, Object, StaticProperty
+from cxxmirror._classes.members import Field, Hybrid, Object, StaticProperty
 from cxxmirror._package.library import Library
 from cxxmirror._package.namespace import populate
 from cxxmirror._package.part import Part
-
-Field = property
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

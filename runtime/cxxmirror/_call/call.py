@@ -237,9 +237,9 @@ class Call(Frame):
         value = lift(raw, self)
         for step in self.afterwards:
             step(self)
-        if self._outs:
-            results = [*([] if is_void else [value]), *(out.value for out in self._outs)]
-            value = results[0] if len(results) == 1 else tuple(results)
         if self._effects or self._handovers:
             self._apply_effects([value, *(each.value for each, _, _ in self._lowered if isinstance(each, Out))])
-        return value
+        if not self._outs:
+            return value
+        results = [*([] if is_void else [value]), *(out.value for out in self._outs)]
+        return results[0] if len(results) == 1 else tuple(results)

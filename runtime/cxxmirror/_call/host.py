@@ -44,7 +44,6 @@ _FUNCTIONS = (
     "PyErr_WriteUnraisable",
 )
 _EXIT_GRACE_SECONDS = 2.0
-_pack_address = struct.Struct("L").pack  # the native long is the quickest to pack
 
 # How a thunk's scalar is read, by its key in `_abi.RETURNS`.
 _RESULT_TYPES: dict[str, Any] = {
@@ -100,6 +99,11 @@ def thunk(binary: ctypes.PyDLL, symbol: str, returns: str) -> Thunk:
     return function
 
 
-def destructor(thunk: Thunk, pack: Callable[[int], bytes] = _pack_address) -> Callable[[int], object]:
-    """It uses no globals, since it may run while modules are torn down."""
-    return lambda address: thunk(pack(address))
+class _Address:
+    from_param = struct.Struct("L").pack  # the native long is the quickest to pack
+
+
+def destructor(thunk: Any) -> Callable[[int], object]:
+    """It runs no Python code, so neither Ctrl-C nor the teardown of modules can come between."""
+    thunk.argtypes = (_Address,)
+    return thunk  # type: ignore[no-any-return]

@@ -38,6 +38,8 @@ class Resolver(Protocol):
     shim: Shim
     index: dict[str, Any]
 
+    @property
+    def converters(self) -> Any: ...
     def find(self, key: str) -> Any: ...
     def bound(self, key: str) -> Any: ...
     def class_named(self, spelling: str) -> Any: ...
@@ -49,6 +51,7 @@ class PartInfo(Protocol):
     """One generated module, whose calls and wires are attributes of `functions` and `wires`."""
 
     functions: Any
+    descriptions: Any  # only with the accelerator
     wires: Any
 
     @property

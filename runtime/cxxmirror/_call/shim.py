@@ -2,53 +2,68 @@
 
 from __future__ import annotations
 
+import atexit
+
 from cxxmirror._abi import RETURNS
 from cxxmirror._core.backend import IS_NATIVE
-from cxxmirror._core.lazy import Lazy
+from cxxmirror._core.lazy import Lazy, LazyModule, cached
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from ctypes import PyDLL
     from typing import Any
 
+    from cxxmirror._call import host
+
     Thunk = Callable[[bytes], Any]
+else:
+    host = LazyModule("cxxmirror._call.host", globals())
+
+if IS_NATIVE:
+    from cxxmirror import _native
 
 
 class Shim:
     """Thunks are entered with the GIL: each releases it, and sets a Python error, by itself.
 
     `shim.int64.name` is the ctypes function of that name, with that result. `_abi.RETURNS` lists the results.
+    The accelerator needs only addresses, so with it ctypes is imported when Python first calls a thunk.
     """
 
     void: Any
     uint64: Any
 
     def __init__(self, path: str) -> None:
-        from cxxmirror._call import host
-
-        self._binary = host.load(path)
+        self._path = path
+        if IS_NATIVE:
+            self._handle = _native.load_shim(path)
+        else:
+            self._binary = host.load(path)
         for returns, name in RETURNS.items():
-            setattr(self, name, Lazy(lambda symbol, returns=returns: self.thunk(symbol, returns)))  # type: ignore[misc]
+            setattr(self, name, self._thunks(returns))
+
+    @cached
+    def _binary(self) -> PyDLL:
+        return host.load(self._path, self._handle)
+
+    def _thunks(self, returns: str) -> Lazy:
+        return Lazy(lambda symbol: self.thunk(symbol, returns))
 
     def attach(self, raise_error: Callable[..., object]) -> None:
         """Lend the shim the interpreter's functions, and the one that raises its exceptions."""
-        from cxxmirror._call import host
-
-        host.attach(self._binary, raise_error)
+        if not IS_NATIVE:
+            host.attach(self._binary, raise_error)
+        elif _native.attach_shim(self._handle, raise_error):
+            atexit.register(_native.close_gate)
         self.release = self.destructor("cxxmirror_release")
 
     def thunk(self, symbol: str, returns: str = "Q") -> Thunk:
-        from cxxmirror._call import host
-
         return host.thunk(self._binary, symbol, returns)
 
+    def address(self, symbol: str) -> int:
+        """For the accelerator."""
+        return _native.symbol_address(self._handle, symbol)
+
     def destructor(self, symbol: str) -> Callable[[int], object]:
-        from cxxmirror._call import host
-
-        if IS_NATIVE:
-            import ctypes
-
-            from cxxmirror import _native
-
-            return _native.Destructor(ctypes.cast(self.thunk(symbol, ""), ctypes.c_void_p).value)  # type: ignore[arg-type]
-        return host.destructor(self.thunk(symbol, ""))
+        return _native.Destructor(self.address(symbol)) if IS_NATIVE else host.destructor(self.thunk(symbol, ""))

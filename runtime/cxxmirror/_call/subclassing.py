@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cxxmirror._call.threads import thread
 from cxxmirror._call.transfer import pinned
 from cxxmirror._call.upcalls import Signature
+from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.ownership import arm, disarm, holding, is_alive
 from cxxmirror._core.state import DEAD, SUBCLASSED
 from cxxmirror._pointer.pointer import Pointer
@@ -85,6 +86,11 @@ def instance_at(address: int) -> Any:
     director = instances.get(address)
     instance = None if director is None else director._instance()
     return instance if instance is not None and is_alive(instance._cxx_owner) else None
+
+
+# The accelerator has its own directors.
+if IS_NATIVE and not TYPE_CHECKING:
+    from cxxmirror._native import instance_at
 
 
 def reclaim(address: int, pointer: int, destroy: Callable[[int], object], kind: int) -> Any:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cxxmirror._core.backend import IS_NATIVE
 
 
 class _Thread(threading.local):
@@ -14,3 +17,5 @@ class _Thread(threading.local):
 
 
 thread = _Thread()
+if IS_NATIVE and not TYPE_CHECKING:
+    pass

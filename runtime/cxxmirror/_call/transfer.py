@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from cxxmirror._call.frame import keep_all
+from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.ownership import GIVEN_AWAY, arm, disarm, finalize, kept_by
 from cxxmirror._core.state import DEAD, OWNING, SUBCLASSED, Owner
 from cxxmirror._pointer.pointer import Pointer
 
 # Instances of Python subclasses that C++ owns, by identity.
 pinned: dict[int, Pointer] = {}
+if IS_NATIVE:
+    from cxxmirror._native import pinned
 
 
 class Handover:

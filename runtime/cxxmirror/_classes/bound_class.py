@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.layout import Layout
 from cxxmirror._core.lazy import cached
 from cxxmirror._core.ownership import attach
@@ -16,8 +17,10 @@ if TYPE_CHECKING:
 
     from cxxmirror._call.frame import Frame
     from cxxmirror._call.protocols import Destroy, PartInfo
-    from cxxmirror._call.shim import Thunk
+    from cxxmirror._call.shim import Shim, Thunk
     from cxxmirror._classes.constructor import Constructor
+
+    Upcast = tuple[Shim, str]
 
 
 def _slot(value: int) -> bytes:
@@ -47,6 +50,11 @@ class BoundClass(Layout):
         self.displacements[python] = 0
         if "signature" in self.table:
             vars(python)["__init__"].__text_signature__ = self.table["signature"]
+
+    @cached
+    def native(self) -> Any:
+        """The accelerator's copy."""
+        return self.part.descriptions.bound_class(self)
 
     def blank(self) -> Any:
         return self.python.__new__(self.python)
@@ -85,11 +93,11 @@ class BoundClass(Layout):
     # ---- Bases and derived classes ----
 
     @cached
-    def _ancestors(self) -> dict[BoundClass, tuple[tuple[Thunk, ...], bool]]:
+    def _ancestors(self) -> dict[BoundClass, tuple[tuple[Upcast, ...], bool]]:
         """The upcasts that lead to each ancestor, and whether one of them crosses a virtual base."""
-        found: dict[BoundClass, tuple[tuple[Thunk, ...], bool]] = {self: ((), False)}
+        found: dict[BoundClass, tuple[tuple[Upcast, ...], bool]] = {self: ((), False)}
         for key, symbol, virtual in self.table.get("bases", ()):
-            upcast = self.library.shim.thunk(symbol)
+            upcast = (self.library.shim, symbol)
             for ancestor, (path, crosses) in self.library.bound(key)._ancestors.items():
                 if ancestor not in found or len(found[ancestor][0]) > len(path) + 1:
                     found[ancestor] = ((upcast, *path), virtual or crosses)
@@ -103,14 +111,21 @@ class BoundClass(Layout):
         route = bound._ancestors.get(self) if isinstance(bound, BoundClass) else None
         return None if route is None else len(route[0])
 
+    def relation_to(self, python: type) -> tuple[tuple[int, ...] | None, bool, Callable[[Any], Any] | None]:
+        """For the accelerator: the upcasts from a Python class, whether one is virtual, and a preset's conversion."""
+        if self.steps_from(python) is None:
+            return None, False, self.foreign_conversion(python)
+        path, virtual = python._cxx._ancestors[self]  # type: ignore[attr-defined]
+        return tuple(shim.address(symbol) for shim, symbol in path), virtual, None
+
     def address_in(self, derived: BoundClass, address: int) -> int:
         """Where this class lies inside an object of a derived class."""
         if (displacement := self.displacements.get(derived.python)) is not None:
             return address + displacement
         path, virtual = derived._ancestors[self]
         base = address
-        for upcast in path:
-            base = upcast(_slot(base))
+        for shim, symbol in path:
+            base = getattr(shim.uint64, symbol)(_slot(base))
         if not virtual:
             self.displacements[derived.python] = base - address
         return base
@@ -165,7 +180,7 @@ class BoundClass(Layout):
 
     def direct(self, wrapper: Any) -> None:
         """Make the C++ half of a new instance of a Python subclass call its overrides."""
-        self.constructor.direct(wrapper)
+        (self.native if IS_NATIVE else self.constructor).direct(wrapper)
 
     def implicit_rank(self, value: Any) -> int | None:
         return self.constructor.implicit_rank(value)
@@ -179,11 +194,15 @@ class BoundClass(Layout):
         if isinstance(holder, BoundClass) and "holds" in holder.table:
             held = holder.library.find(holder.table["holds"])
             return _access if self.steps_from(held) is not None else None
-        for module, name, key, method in self.table.get("accepts", ()):
+        for module, name, convert in self._accepted:
             foreign = getattr(sys.modules.get(module), name, None) if module else self.library.find(name)
             if foreign is not None and issubclass(python, foreign):
-                return self._conversion(key, method)
+                return convert
         return None
+
+    @cached
+    def _accepted(self) -> list[tuple[str, str, Callable[[Any], Any]]]:
+        return [(module, name, self._conversion(*how)) for module, name, *how in self.table.get("accepts", ())]
 
     def _conversion(self, key: str, method: str) -> Callable[[Any], Any]:
         return lambda value: getattr(self.library.find(key), method)(value)

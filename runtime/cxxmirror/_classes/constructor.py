@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cxxmirror._call.function import Function, Match
 from cxxmirror._call.slots import address_of, pack
 from cxxmirror._call.subclassing import Director, Virtual, is_overridden
 from cxxmirror._call.upcalls import Signature
+from cxxmirror._core.lazy import cached
 from cxxmirror._pointer.casts import cast_into
 from cxxmirror._pointer.memory import allocate_array
 from cxxmirror._pointer.pointer import Pointer
@@ -42,11 +42,11 @@ class Constructor:
             self.bound.python.__qualname__, "function", self._part.overloads(call, overloads) if call else ()
         )
 
-    @cached_property
+    @cached
     def _for_subclasses(self) -> Function:
         return self._function("subclass_overloads")
 
-    @cached_property
+    @cached
     def _virtuals(self) -> dict[int, Virtual]:
         assert self._subclass is not None
         virtuals = {}
@@ -103,7 +103,7 @@ class Constructor:
 
     # ---- Converting constructors ----
 
-    @cached_property
+    @cached
     def _implicit(self) -> Function:
         return Function(
             self.plain.name, "function", [each for each in self.plain.overloads if "implicit" in each.table]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from cxxmirror._core.backend import IS_NATIVE
+
 TYPE_CHECKING = False  # `typing` takes longer to import than a whole package
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sized
@@ -102,3 +104,7 @@ def _target_of(wrapper: Any, access: Callable[[Any], Any]) -> Any:
     except (IndexError, ValueError, RuntimeError, TypeError) as error:
         # `hasattr` must still work on one that is empty or closed.
         raise AttributeError(f"this {type(wrapper).__qualname__} leads to no object: {error}") from error
+
+
+if IS_NATIVE and not TYPE_CHECKING:
+    from cxxmirror._native import iterate, iterate_by_index  # noqa: F401

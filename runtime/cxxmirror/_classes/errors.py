@@ -5,10 +5,10 @@ from __future__ import annotations
 import builtins
 import re
 from contextlib import suppress
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from cxxmirror._call.slots import address_of, pack_one, read_slot
+from cxxmirror._core.lazy import cached
 from cxxmirror._core.ownership import attach
 from cxxmirror._core.state import HELD, READ_ONLY, Owner
 
@@ -27,7 +27,7 @@ class BoundError(Exception):
 
     Native: Any
 
-    @cached_property
+    @cached
     def native(self) -> Any:
         """The C++ object. For an exception made in Python it is built from the same arguments, if they fit."""
         try:

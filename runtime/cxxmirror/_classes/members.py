@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.state import OUTSIDE
 from cxxmirror._pointer.pointer import Pointer
 
@@ -13,17 +14,9 @@ if TYPE_CHECKING:
 _MOST_SHOWN = 8
 
 
-class StaticProperty:
-    """A static data member, or a variable in a namespace. Use it as `property`, on functions with no `self`."""
-
-    def __init__(self, read: Callable[[], Any]) -> None:
-        self._read = read
-        self._write: Callable[[Any], object] | None = None
-        self.__doc__ = read.__doc__
-
-    def setter(self, write: Callable[[Any], object]) -> StaticProperty:
-        self._write = write
-        return self
+class _Variable:
+    _read: Callable[[], Any]
+    _write: Callable[[Any], object] | None
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self._read()
@@ -34,13 +27,33 @@ class StaticProperty:
         self._write(value)
 
 
+Field = property
+if IS_NATIVE and not TYPE_CHECKING:
+    from cxxmirror._native import Field, speed_up_class  # noqa: F401
+    from cxxmirror._native import Variable as _Variable
+
+
+class StaticProperty(_Variable):
+    """A static data member, or a variable in a namespace. Use it as `property`, on functions with no `self`."""
+
+    def __init__(self, read: Callable[[], Any]) -> None:
+        self._read = read
+        self._write = None
+        self.__doc__ = read.__doc__
+
+    def setter(self, write: Callable[[Any], object]) -> StaticProperty:
+        self._write = write
+        return self
+
+
 class Meta(type):
     def __setattr__(cls, name: str, value: Any) -> None:
-        member = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
-        if isinstance(member, StaticProperty):
-            member.__set__(None, value)
-        else:
-            super().__setattr__(name, value)
+        for base in cls.__mro__:
+            if name in base.__dict__:
+                if isinstance(member := base.__dict__[name], StaticProperty):
+                    return member.__set__(None, value)
+                break
+        return type.__setattr__(cls, name, value)
 
 
 class Object(Pointer, metaclass=Meta):
@@ -53,6 +66,8 @@ class Object(Pointer, metaclass=Meta):
         first, *others = [each for each in cls.__mro__ if "_cxx" in vars(each)]
         for other in (each for each in others if not issubclass(first, each)):
             raise TypeError(f"{cls.__name__} can have only one C++ half, not a {first.__name__} and a {other.__name__}")
+        if IS_NATIVE and not TYPE_CHECKING:
+            speed_up_class(cls)
 
     def __repr__(self) -> str:
         import reprlib

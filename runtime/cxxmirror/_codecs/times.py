@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from datetime import UTC, datetime, timedelta
+from math import gcd
 
 from cxxmirror._abi import DUCK, EXACT
 from cxxmirror._codecs import Codec, Form
+from cxxmirror._core.backend import IS_NATIVE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,8 +22,9 @@ class _Ticks:
 
     def __init__(self, count: list[Any], numerator: int, denominator: int) -> None:
         self.floating = count[0] == "float"
-        self.numerator = numerator * 10**6  # in microseconds
-        self.denominator = denominator
+        common = gcd(numerator * 10**6, denominator)
+        self.numerator = numerator * 10**6 // common  # in microseconds
+        self.denominator = denominator // common
 
     def _count(self, numerator: int, denominator: int) -> int | float:
         numerator, denominator = numerator * self.denominator, denominator * self.numerator
@@ -49,14 +52,23 @@ class _Ticks:
         return timedelta(0, 0, microseconds + (2 * rest + microseconds % 2 > denominator))
 
 
-def duration(count: list[Any], numerator: int, denominator: int) -> Codec:
+def _ticks(count: list[Any], numerator: int, denominator: int) -> Any:
     ticks = _Ticks(count, numerator, denominator)
+    if not IS_NATIVE or max(ticks.numerator, ticks.denominator) >> 48:
+        return ticks
+    from cxxmirror._native import Ticks
+
+    return Ticks(ticks, ticks.numerator, ticks.denominator, ticks.floating)
+
+
+def duration(count: list[Any], numerator: int, denominator: int) -> Codec:
+    ticks = _ticks(count, numerator, denominator)
     return Codec(Form(timedelta, EXACT, ticks.of_delta), Form(float, DUCK, ticks.of_seconds), from_wire=ticks.delta)
 
 
 def time_point(count: list[Any], numerator: int, denominator: int) -> Codec:
     """A point on the system's clock. A naive `datetime` is local time, as it is for `timestamp`."""
-    ticks = _Ticks(count, numerator, denominator)
+    ticks = _ticks(count, numerator, denominator)
     return Codec(
         Form(datetime, EXACT, lambda moment: ticks.of_delta(moment.astimezone(UTC) - _EPOCH)),
         from_wire=lambda count: _EPOCH + ticks.delta(count),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.lazy import LazyModule
 
 TYPE_CHECKING = False
@@ -76,3 +77,9 @@ class Optional(Generic[T_co]):
 
     def __repr__(self) -> str:
         return f"Optional({', '.join(map(repr, self._items))})"
+
+
+if IS_NATIVE:
+    from cxxmirror._native import speed_up_values
+
+    speed_up_values(Out, Optional)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import builtins
 import sys
 
 from cxxmirror._abi import INDEX, TYPES
-from cxxmirror._core.lazy import cached
+from cxxmirror._core.backend import IS_NATIVE
+from cxxmirror._core.lazy import cached, import_module
 from cxxmirror._package.folder import Folder
 from cxxmirror._package.hint_scope import HintScope
 from cxxmirror._package.loader import load_shim
@@ -14,7 +16,6 @@ from cxxmirror._package.parse_json import parse_json
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from types import ModuleType
     from typing import Any
 
     from cxxmirror._call.wire import Converters
@@ -22,9 +23,9 @@ if TYPE_CHECKING:
     from cxxmirror._classes.errors import Translator
 
 
-def _module(name: str) -> ModuleType:
-    __import__(name)
-    return sys.modules[name]
+if IS_NATIVE:
+    from cxxmirror._native import Raiser
+    from cxxmirror._package.accelerated import Wires
 
 
 class Library:
@@ -39,7 +40,11 @@ class Library:
         self.parents = {name: self._import_parent(name, build) for name, build in self.index["parents"].items()}
         self.shim = load_shim(self.folder, self.index)
         self._thrown: dict[str, Any] = {}
-        self.shim.attach(self._raise)
+        if IS_NATIVE:
+            self.shim.attach(Raiser(self._raise, self._thrown, vars(builtins)))
+            self.native_wires = Wires(self)
+        else:
+            self.shim.attach(self._raise)
         self.hint_scope = HintScope(self)
         self._found: dict[str, Any] = {}
 
@@ -51,7 +56,7 @@ class Library:
         beside = f"{self.package.rpartition('.')[0]}.{name}".lstrip(".")
         loaded = (module for module in list(sys.modules) if module.rpartition(".")[2] == name)
         candidates = [module for module in loaded if hasattr(sys.modules[module], "_library")]
-        parent: Library = _module(beside if beside in candidates or not candidates else candidates[0])._library
+        parent: Library = import_module(beside if beside in candidates or not candidates else candidates[0])._library
         if parent.index["fingerprint"] != fingerprint:
             cause = f"{self.index['name']} was built on another version of {name}"
             raise ImportError(f"{cause}. Rebuild it with: {self.index['rebuild']}")
@@ -71,7 +76,7 @@ class Library:
                 self._found[key] = next(each for each in self.lineage() if each.index["name"] == parent).find(name)
             else:
                 part, identifier = self.index["definitions"][key]
-                self._found[key] = getattr(_module(f"{self.package}.{part}"), identifier)
+                self._found[key] = getattr(import_module(f"{self.package}.{part}"), identifier)
         return self._found[key]
 
     def bound(self, key: str) -> BoundClass:

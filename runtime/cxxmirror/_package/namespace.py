@@ -59,8 +59,18 @@ class _Variable:
         self._library = library
         self._key = key
 
+    def __set_name__(self, namespace: type, name: str) -> None:
+        self._namespace = namespace
+        self._name = name
+
+    def _loaded(self) -> Any:
+        """The variable's own descriptor, which takes this one's place."""
+        variable = self._library.find(self._key)
+        setattr(self._namespace, self._name, variable)
+        return variable
+
     def __get__(self, module: object, owner: type | None = None) -> Any:
-        return self._library.find(self._key).__get__(None)
+        return self._loaded().__get__(None)
 
     def __set__(self, module: object, value: Any) -> None:
-        self._library.find(self._key).__set__(None, value)
+        self._loaded().__set__(None, value)

@@ -6,6 +6,7 @@ import sys
 
 from cxxmirror._classes.bound_class import BoundClass
 from cxxmirror._classes.members import StaticProperty
+from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.lazy import Lazy
 
 TYPE_CHECKING = False
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
     from cxxmirror._abi import PartTable
     from cxxmirror._call.overload import Overload
     from cxxmirror._package.library import Library
+
+
+if IS_NATIVE:
+    from cxxmirror._native import Entry
+    from cxxmirror._package.accelerated import Descriptions
 
 
 class Nested:
@@ -53,7 +59,9 @@ class Part:
         self.shim = self.library.shim
         self.wires = Lazy(lambda name: self.library.converters.make(self.table["wires"][name]))
         self.functions = Lazy(self._function)
-        self.calls = self.functions
+        self.calls = Lazy(self._entry) if IS_NATIVE else self.functions
+        if IS_NATIVE:
+            self.descriptions = Descriptions(self.table, self.library, self.library.native_wires)
 
     def runs(self, call: str, *, retry: bool = False, gives: str = "") -> Callable[[Any], Any]:
         """Declares that a function equals the call whenever its arguments fit, so the accelerator may run that.
@@ -61,7 +69,13 @@ class Part:
         With `retry`, the function also takes over when the call fails before C++ runs.
         It `gives` its receiver for `self`, and the opposite of the call's result for `not`.
         """
-        return lambda function: function
+        return lambda function: Entry(function, call, self.descriptions.call, retry, gives) if IS_NATIVE else function
+
+    def _entry(self, name: str) -> Callable[..., Any]:
+        def reference(*args: Any, **kwargs: Any) -> Any:
+            return getattr(self.functions, name)(*args, **kwargs)
+
+        return Entry(reference, name, self.descriptions.call)
 
     def layout(self, key: str) -> BoundClass:
         return BoundClass(self.table["classes"][key], self, key)

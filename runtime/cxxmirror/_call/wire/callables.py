@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from cxxmirror._abi import EXACT
@@ -13,6 +14,7 @@ from cxxmirror._call.shim import Shim
 from cxxmirror._call.slots import pack_one
 from cxxmirror._call.upcalls import Callback, Signature
 from cxxmirror._call.wire.memory import hold_pointer
+from cxxmirror._core.finalizers import finalizer
 from cxxmirror._pointer.pointer import Pointer
 
 
@@ -72,9 +74,11 @@ class _Stub:
         self.address = new(pack_one(id(callback)))
         self._packed = pack_one(self.address)
 
+    @finalizer
     def __del__(self) -> None:
-        if hasattr(self, "_packed"):
-            self._free(self._packed)
+        if packed := getattr(self, "_packed", b""):
+            self._packed = b""
+            self._free(packed)
 
 
 class Closure:
@@ -97,7 +101,7 @@ class FunctionPointer(_CallableConverter):
         self._new = shim.thunk("cxxmirror_new_closure")
         self._free = shim.thunk("cxxmirror_free_closure", "")
         # One callable has one address, so that C++ can find it again and a loop does not pile up stubs.
-        self._closures: weakref.WeakValueDictionary[object, Closure] = weakref.WeakValueDictionary()
+        self._closures: dict[object, weakref.ref[Closure]] = {}
 
     def _is_native(self, value: Any) -> bool:
         return type(value) is Pointer or super()._is_native(value)
@@ -108,8 +112,11 @@ class FunctionPointer(_CallableConverter):
         if self._is_native(value):
             return frame.record(0, hold_pointer(value, frame, writable=False))
         key = (id(getattr(value, "__self__", None)), id(getattr(value, "__func__", value)))
-        closure = self._closures.get(key)
+        known = self._closures.get(key)
+        closure = None if known is None else known()
         if closure is None:
-            closure = self._closures[key] = Closure(_Stub(Callback(self.signature, value), self._new, self._free))
+            closure = Closure(_Stub(Callback(self.signature, value), self._new, self._free))
+            # A callback written in Python, as a WeakValueDictionary has, could swallow Ctrl-C.
+            self._closures[key] = weakref.ref(closure, partial(self._closures.pop, key))
         frame.held.append(closure)
         return frame.record(closure.stub.address, 0)

@@ -7,7 +7,6 @@ import struct
 import sys
 from collections.abc import Callable
 from enum import IntEnum
-from functools import cached_property
 from typing import Any
 
 from cxxmirror._abi import DUCK, EXACT, OUT_OF_RANGE, PROMOTED
@@ -15,6 +14,7 @@ from cxxmirror._call.converter import Converter
 from cxxmirror._call.enums import ScopedEnum
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.slots import MASK, padded
+from cxxmirror._core.lazy import cached
 
 # A Python int suits these in the order in which a C++ literal would.
 _INTEGER_ORDER = "iqIQhHbB"
@@ -158,7 +158,7 @@ class Enumeration(Converter):
         self.number = Integer(code if bits is None else code.upper(), bits)
         self.storage = code
 
-    @cached_property
+    @cached
     def enum(self) -> Any:
         return self._find()
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from ctypes import string_at
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cxxmirror._abi import EXACT, FOREIGN, IMPLICIT, MOVED, PROMOTED
@@ -13,6 +12,7 @@ from cxxmirror._call.frame import Frame, keep_all, owners_among
 from cxxmirror._call.sharing import holder_of, unshare
 from cxxmirror._call.subclassing import instance_at, reclaim
 from cxxmirror._call.wire.memory import Constness, flags_for, hold_object, hold_pointer, packed_address
+from cxxmirror._core.lazy import cached
 from cxxmirror._core.ownership import attach, checked_owner, is_alive, kept_by
 from cxxmirror._core.state import HELD, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
 from cxxmirror._pointer.extent import known_bytes
@@ -33,7 +33,7 @@ class _ClassConverter(Converter):
     def __init__(self, find: Find) -> None:
         self._find = find
 
-    @cached_property
+    @cached
     def target(self) -> ClassInfo:
         return self._find()
 

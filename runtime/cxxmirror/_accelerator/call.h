@@ -1,0 +1,242 @@
+// Overloads, the choice among them, classes, and calls from C++.
+#pragma once
+
+#include "wire.h"
+
+#pragma GCC visibility push(hidden)
+
+// What running a call gives in place of a result.
+#define NO_MATCH ((PyObject *)1)      // no overload takes these arguments
+#define DECLINED ((PyObject *)2)      // the reference must run the call, most likely to word an error
+#define FAILED_EARLY ((PyObject *)3)  // an error is set, and C++ did not run
+INLINE bool is_result(const PyObject *outcome) { return (uintptr_t)outcome > 3; }
+
+// ---- overload.c ----
+
+typedef struct Overload Overload;
+
+typedef struct {
+    PyObject *name;
+    Wire *wire;
+    bool optional, out, may_be_negative;
+    PyObject *constant;  // the default as the table has it
+    PyObject *value;     // and as the wire takes it, once that is needed
+    Overload *getter;    // fetches a default that only C++ knows
+    int counted, element_size;  // the argument whose elements it counts, or 0
+} Parameter;
+
+enum { KEEP, INHERIT, MOVE, SWAP };
+enum { ON_HOLDER = -1, ON_RESULTS = -2 };
+
+typedef struct {
+    int kind, source;
+    int target;  // an argument, or one of those above; the holder is the receiver if there is one
+} Effect;
+
+enum { MOST_BARE = 12 };
+// Runs a call that needs no frame. DECLINED means only that these arguments need one.
+typedef PyObject *(*Bare)(const Overload *, PyObject *const *arguments, PyObject *into);
+
+struct Overload {
+    PyObject_HEAD
+    Bare bare;   // NULL if no call of it can do without a frame
+    int passed;  // how many arguments `bare` takes, with the receiver
+    Wire *bare_wires[MOST_BARE];
+    unsigned must_keep_nothing;  // by position: where an effect would pass on what the argument keeps
+    Thunk thunk;                 // the one for all the parameters, once the overload is prepared
+    char returns;                // its key in _abi.RETURNS, or 'P' for an address that is lifted as it is
+    Wire *this, *result;
+    Class *constructs;
+    int count, inputs;  // parameters, and those of them that are not `out`
+    Parameter *parameters;
+    Thunk *thunks;  // by number of parameters
+    uint64_t sources;
+    Effect *effects;
+    int effect_count;
+    bool prepared, deleted, exact, is_template, variadic, lends, unowned, is_protected, subclassed;
+    bool fills;  // an effect has an argument as its target
+    PyObject *virtual;
+    Thunk new_scratch;
+    PyObject *release;
+    PyObject *table, *shim;
+};
+
+extern PyTypeObject OverloadType;
+
+// `values` are by argument, NULL where omitted, with room for every parameter. `into` is for a constructor to fill.
+PyObject *overload_run(Overload *overload, PyObject **values, PyObject *into);
+int overload_prepare(Overload *overload);
+Bare bare_for(Overload *overload);
+PyObject *adopt_constructed(const Overload *overload, PyObject *into, Slot address, Frame *frame);
+
+// A thunk that fails sets the error and returns zero.
+INLINE bool enter(const Overload *overload, Thunk thunk, const Slot *slots, Slot *raw) {
+    if (overload->returns == 'd') {
+        double number = ((FloatingThunk)(void (*)(void))thunk)(slots);
+        memcpy(raw, &number, sizeof number);
+    } else {
+        *raw = thunk(slots);
+    }
+    return LIKELY(*raw || !PyErr_Occurred());
+}
+
+INLINE PyObject *lift_result(const Overload *overload, Slot raw, PyObject *into, Frame *frame) {
+    PyObject *boxed;
+    double number;
+    switch (overload->returns) {
+        case 'P':
+            if (into) return adopt_constructed(overload, into, raw, frame);
+            return overload->result->kind.lift_address(overload->result, raw, frame);
+        case 'q': boxed = from_signed(raw); break;
+        case 'Q': boxed = from_unsigned(raw); break;
+        case 'd': boxed = PyFloat_FromDouble((memcpy(&number, &raw, sizeof number), number)); break;
+        case '?': boxed = Py_NewRef((uint8_t)raw ? Py_True : Py_False); break;
+        case 'O': boxed = (PyObject *)raw; break;
+        default: boxed = Py_NewRef(Py_None);
+    }
+    return lift_new(overload->result, boxed, frame);
+}
+
+// ---- effects.c ----
+
+// Before the call: the effects whose target is an argument.
+int fill_arguments(const Overload *overload, Frame *frame);
+// After it. `result` is NULL when the call raised, since C++ may have stored its arguments all the same.
+int apply_effects(const Overload *overload, Frame *frame, PyObject *result);
+
+// ---- choice.c ----
+
+enum { FUNCTION, METHOD, OPERATOR };
+enum { MOST_KEYS = 6, CHOICES = 16 };
+
+// An earlier choice, for arguments whose keys say all that their ranks depend on.
+typedef struct {
+    uint64_t keys[MOST_KEYS];
+    PyObject *keywords;
+    Overload *overload;  // NULL if none matched
+    int count;           // of keys, and one more; zero while it is unused
+    Rank first_rank;
+} Choice;
+
+typedef struct {
+    PyObject_HEAD
+    int role, count;
+    Overload **overloads;
+    Overload *only;  // if there is nothing to choose, so that lowering is check enough
+    Choice *choices;
+    bool too_long;  // an overload has more parameters than a frame can number
+} Call;
+
+// The arguments of a vectorcall. Those of a method start with its receiver.
+typedef struct {
+    PyObject *const *items;
+    Py_ssize_t positional;
+    PyObject *keywords;
+} Arguments;
+
+extern PyTypeObject CallType;
+
+PyObject *call_run(Call *call, Arguments arguments, PyObject *into);
+// How well a call's best overload takes this one argument.
+Rank call_rank(Call *call, PyObject *value);
+
+// ---- classes.c ----
+
+// How a Python class stands to a bound one.
+typedef struct {
+    int steps;  // derivations between them, or -1
+    bool is_fixed, is_virtual;
+    Slot displacement;  // once `is_fixed`
+    PyObject *foreign;  // what a preset converts its objects with, or NULL
+    Thunk upcasts[];
+} Relation;
+
+struct Class {
+    PyObject_HEAD
+    PyTypeObject *python;
+    PyObject *bound, *describe, *destroy, *release;
+    Py_ssize_t size;
+    int owner_kind;
+    bool is_view, polymorphic, trivially_copyable, accepts, always_shared;
+    Thunk share;
+    Table relations, relations_by_layout, dynamic_types;
+    // The rest is described when the class is first constructed or converted to.
+    Call *plain, *for_subclasses, *implicit;
+    PyObject *fields, *virtuals, *sealed, *destroy_subclass;
+    Thunk attach;
+    bool javacpp;
+    Table overrides;
+};
+
+extern PyTypeObject ClassType;
+
+Relation *find_relation(Class *cls, PyTypeObject *type);
+INLINE Relation *relation_to(Class *cls, PyTypeObject *type) {
+    Relation *relation = table_get(&cls->relations, type->tp_version_tag);
+    return LIKELY(relation) ? relation : find_relation(cls, type);
+}
+
+Slot upcast_slowly(Relation *relation, Slot address);
+INLINE Slot upcast(Relation *relation, Slot address) {
+    return LIKELY(relation->is_fixed) ? address + relation->displacement : upcast_slowly(relation, address);
+}
+
+// The class that the object really has. `address` becomes that of the whole object.
+Class *most_derived(Class *cls, Slot *address);
+// Makes a wrapper the owner of a new object.
+int class_adopt(Class *cls, Wrapper *wrapper, Slot address, PyObject *destroy, int flags, Frame *frame);
+// The holder of the shared_ptr behind a wrapper, or 0 if its object cannot have one.
+int holder_of(Class *cls, Wrapper *wrapper, Slot *holder);
+Class *class_of(PyObject *wrapper);
+
+// ---- construct.c ----
+
+int describe_constructors(Class *cls);
+// What `__init__` does.
+PyObject *class_construct(Class *cls, PyObject *wrapper, Arguments arguments);
+Rank implicit_rank(Class *cls, PyObject *value);
+PyObject *convert_implicitly(Class *cls, PyObject *value);
+
+// ---- entry.c ----
+
+typedef struct {
+    PyObject_HEAD
+    vectorcallfunc vectorcall;
+    Call *call;   // once it has been described, unless it is a constructor
+    Class *cls;   // for a constructor
+    Overload *only;
+    char gives;   // 's' for its receiver, 'n' for the opposite of the result, or 0
+    bool retries;
+    PyObject *reference, *name, *describe, *weak_references;
+} Entry;
+
+// ---- upcall.c and director.c ----
+
+// What a running call tells the callbacks and overrides on its thread, as in _call/threads.py.
+typedef struct {
+    PyObject *lenders, *bypassed_instance, *bypassed_name;
+    PyObject *converting;  // borrowed: the value whose converting constructor is being chosen
+} Thread;
+
+INLINE void set_bypassed(Thread *own, PyObject *instance, PyObject *name) {
+    Py_XSETREF(own->bypassed_name, Py_XNewRef(name));
+    Py_XSETREF(own->bypassed_instance, Py_XNewRef(instance));
+}
+
+// The options of a wire of a function.
+enum { RETURNS_NOTHING = 1, PASSES_AS_BOXED = 2 };
+
+extern _Thread_local Thread thread;
+extern PyTypeObject ThreadType, CallbackType, ReplyType, DirectorType;
+
+// Calls `callee`, or its method `name`, with what the shim boxed. `signature` is a wire of a function.
+PyObject *upcall(Wire *signature, PyObject *callee, PyObject *name, PyObject *boxed, Owner **keeper);
+unsigned long long slot_of_reply(PyObject *reply);
+// Borrowed: the live instance of a Python subclass whose C++ half is at this address, or NULL.
+PyObject *instance_at(Slot address);
+// Which virtual methods a Python subclass overrides. Borrowed; NULL with no error if it overrides a private one.
+PyObject *overrides_of(Class *cls, PyTypeObject *type);
+// Makes the C++ half of a new instance call its overrides.
+int direct(Class *cls, Wrapper *wrapper);
+
+#pragma GCC visibility pop

@@ -1,0 +1,315 @@
+// The choice among overloads, as in _call/function.py: the one that is no worse than any other in every argument.
+#include "call.h"
+
+INLINE Py_ssize_t keyword_count(Arguments arguments) { return arguments.keywords ? Py_SIZE(arguments.keywords) : 0; }
+
+// ---- Matching arguments to parameters ----
+
+static int argument_named(const Overload *overload, int from, PyObject *name) {
+    for (int i = from; i < overload->count; ++i) {
+        if (overload->parameters[i].name == name && !overload->parameters[i].out) return i + 1;
+    }
+    for (int i = from; i < overload->count; ++i) {
+        if (!overload->parameters[i].out && !PyUnicode_Compare(overload->parameters[i].name, name)) return i + 1;
+    }
+    return 0;
+}
+
+// Fills `values`, and `places` with where each given argument went. False if their number or names do not fit.
+INLINE bool bind(const Call *call, const Overload *overload, Arguments arguments, PyObject **values, char *places) {
+    int first = call->role != FUNCTION, next = 0;
+    if (arguments.positional < first || arguments.positional - first > overload->inputs) return false;
+    values[RECEIVER] = overload->this ? arguments.items[0] : NULL;
+    for (Py_ssize_t i = first; i < arguments.positional; ++i) {
+        while (UNLIKELY(overload->parameters[next].out)) values[++next] = NULL;
+        values[++next] = arguments.items[i];
+        if (places) *places++ = next;
+    }
+    for (int i = next; i < overload->count; ++i) values[i + 1] = NULL;
+    for (Py_ssize_t i = 0; i < keyword_count(arguments); ++i) {
+        int argument = argument_named(overload, next, PyTuple_GET_ITEM(arguments.keywords, i));
+        if (!argument || values[argument]) return false;
+        values[argument] = arguments.items[arguments.positional + i];
+        if (places) *places++ = argument;
+    }
+    for (int i = 0; i < overload->count; ++i) {
+        if (UNLIKELY(values[i + 1] == Py_Ellipsis)) values[i + 1] = NULL;
+        if (!values[i + 1] && !overload->parameters[i].optional && !overload->parameters[i].out) return false;
+    }
+    return true;
+}
+
+// ---- Ranking ----
+
+typedef struct {
+    Overload *overload;
+    int count;       // of `ranks`, which follow the arguments as they were given
+    int preference;  // settles what they leave open
+    bool in_range, is_best;
+    uint64_t given;      // the arguments that were not omitted
+    uint64_t converted;  // and those that an `in place` wire leaves to its inner one
+    Rank *ranks;
+} Match;
+
+// 1 if the overload takes the arguments, and -1 with an error.
+static int match(const Call *call, Overload *overload, Arguments arguments, Match *found) {
+    PyObject *values[MOST_ARGUMENTS];
+    char places[MOST_ARGUMENTS];
+    if (!bind(call, overload, arguments, values, places)) return 0;
+    Rank fit = overload->this ? rank(overload->this, values[RECEIVER]) : EXACT, receiver = fit;
+    int omitted = overload->inputs;
+    *found = (Match){overload, arguments.positional - (call->role != FUNCTION) + keyword_count(arguments), 0, true, true, 0, 0, found->ranks};
+    for (int i = 0; fit >= 0 && i < found->count; ++i) {
+        PyObject *value = values[(int)places[i]];
+        Wire *wire = overload->parameters[places[i] - 1].wire;
+        fit = found->ranks[i] = value ? rank(wire, value) : EXACT;
+        if (value && wire->in_place && !wire_names_type_of(wire, value)) found->converted |= BIT(places[i]);
+        if (overload->exact && IMPLICIT <= fit && fit < OUT_OF_RANGE) fit = NO_RANK;
+        found->in_range &= fit < OUT_OF_RANGE;
+        found->given |= value ? BIT(places[i]) : 0;
+        omitted -= value != NULL;
+    }
+    found->preference = receiver << 8 | overload->deleted << 7 | overload->is_template << 6 | omitted;
+    return fit == RANK_FAILED ? -1 : fit >= 0;
+}
+
+// Trailing arguments as the list that the last parameter takes. `items` gets the new arguments.
+static PyObject *gather(const Call *call, const Overload *overload, Arguments *arguments, PyObject **items) {
+    Py_ssize_t fixed = (call->role != FUNCTION) + overload->inputs - 1;
+    PyObject *list = PyList_New(arguments->positional - fixed);
+    if (!list) return NULL;
+    for (Py_ssize_t i = fixed; i < arguments->positional; ++i) PyList_SET_ITEM(list, i - fixed, Py_NewRef(arguments->items[i]));
+    memcpy(items, arguments->items, fixed * sizeof *items);
+    items[fixed] = list;
+    *arguments = (Arguments){items, fixed + 1, NULL};
+    return list;
+}
+
+static bool can_gather(const Call *call, const Overload *overload, Arguments arguments) {
+    return overload->variadic && !arguments.keywords && arguments.positional >= (call->role != FUNCTION) + overload->inputs - 1;
+}
+
+static int match_gathered(const Call *call, Overload *overload, Arguments arguments, Match *found) {
+    PyObject *items[MOST_ARGUMENTS + 1];
+    if (!can_gather(call, overload, arguments)) return 0;
+    closer_looks += 1;
+    PyObject *list = gather(call, overload, &arguments, items);
+    int status = list ? match(call, overload, arguments, found) : -1;
+    Py_XDECREF(list);
+    return status;
+}
+
+static bool same_ranks(const Match *one, const Match *other) {
+    return one->count == other->count && !memcmp(one->ranks, other->ranks, one->count * sizeof(Rank));
+}
+
+static bool beats(const Match *one, const Match *other) {
+    for (int i = 0; i < one->count && i < other->count; ++i) {
+        if (one->ranks[i] > other->ranks[i]) return false;
+    }
+    return !same_ranks(one, other);
+}
+
+static const Wire *wire_applied(const Match *match, int argument) {
+    const Wire *wire = match->overload->parameters[argument - 1].wire;
+    return match->converted & BIT(argument) ? wire->inner[0] : wire;
+}
+
+// C++ types that Python cannot tell apart, such as long and long long, are no reason to refuse.
+static bool same_wires(const Match *one, const Match *other) {
+    uint64_t first = one->given, second = other->given;
+    for (; first && second; first &= first - 1, second &= second - 1) {
+        if (wire_applied(one, __builtin_ctzll(first)) != wire_applied(other, __builtin_ctzll(second))) return false;
+    }
+    return first == second;
+}
+
+#define EACH(match) for (Match *match = matches; match < matches + count; ++match)
+
+// NULL if the choice is ambiguous.
+static const Match *best_of(Match *matches, int count) {
+    const Match *best = NULL;
+    bool any_in_range = false, all_alike = true;
+    EACH(each) any_in_range |= each->in_range;
+    if (!any_in_range) {
+        EACH(each) if (!each->overload->deleted) return each;
+        return matches;
+    }
+    EACH(each) {
+        each->is_best = each->in_range;
+        EACH(other) each->is_best &= !(other->in_range && beats(other, each));
+        if (!each->is_best) continue;
+        if (!best) best = each;
+        all_alike &= same_ranks(best, each);
+    }
+    EACH(each) if (all_alike && each->is_best && each->preference < best->preference) best = each;
+    EACH(each) {
+        bool is_rival = each->is_best && (!all_alike || each->preference == best->preference);
+        if (is_rival && !same_wires(best, each)) return NULL;
+    }
+    return best;
+}
+
+typedef enum { FAILED = -1, CHOSEN, GATHERED, AMBIGUOUS } Verdict;
+
+static Verdict choose(const Call *call, Arguments arguments, Choice *choice) {
+    Py_ssize_t width = Py_MIN(arguments.positional + keyword_count(arguments) + 1, MOST_ARGUMENTS);
+    Match matches[call->count + 1];
+    Rank ranks[call->count + 1][width];
+    int count = 0, gathers;
+    for (gathers = 0; gathers < 2; ++gathers) {
+        for (int i = 0; i < call->count; ++i) {
+            matches[count].ranks = ranks[count];
+            int status = (gathers ? match_gathered : match)(call, call->overloads[i], arguments, &matches[count]);
+            if (status < 0) return FAILED;
+            count += status;
+        }
+        if (count) break;
+    }
+    const Match *best = count > 1 ? best_of(matches, count) : count ? matches : NULL;
+    choice->overload = best && !best->overload->deleted ? best->overload : NULL;
+    choice->first_rank = best && best->count ? best->ranks[0] : EXACT;
+    return count && !best ? AMBIGUOUS : count && gathers ? GATHERED : CHOSEN;
+}
+
+// ---- Remembering a choice ----
+
+// The same for all values that every wire ranks alike, unless it takes a closer look.
+INLINE uint64_t key_of(PyObject *value) {
+    unsigned long flags = Py_TYPE(value)->tp_flags;
+    uint64_t key = (uint64_t)Py_TYPE(value)->tp_version_tag << 32;
+    if (flags & Py_TPFLAGS_LONG_SUBCLASS) {
+        int64_t number;
+        int overflow = 0;
+        if (UNLIKELY(!read_small_integer(value, &number))) number = PyLong_AsLongLongAndOverflow(value, &overflow);
+        if (UNLIKELY(overflow)) return key | (overflow > 0 && _PyLong_NumBits(value) == 64 ? 256 : 257);
+        return key | (number < 0) << 7 | __builtin_clrsbll(number);
+    }
+    if (flags & Py_TPFLAGS_UNICODE_SUBCLASS) return key | (PyUnicode_GET_LENGTH(value) == 1 ? 1 + PyUnicode_IS_ASCII(value) : 0);
+    if (flags & Py_TPFLAGS_BYTES_SUBCLASS) return key | (PyBytes_GET_SIZE(value) == 1);
+    return is_wrapper(value) ? key | (((Wrapper *)value)->flags & READ_ONLY) : key;
+}
+
+INLINE Choice *place_for(const Call *call, Arguments arguments, Py_ssize_t count, uint64_t *keys) {
+    uint64_t hash = (uint64_t)arguments.keywords;
+    for (Py_ssize_t i = 0; i < count; ++i) hash = (hash + (keys[i] = key_of(arguments.items[i]))) * 0x9E3779B97F4A7C15u;
+    return &call->choices[(hash ^ hash << 29) >> 60 & (CHOICES - 1)];
+}
+
+static __attribute__((noinline)) Verdict choose_and_remember(Call *call, Arguments arguments, Choice *choice) {
+    Py_ssize_t count = arguments.positional + keyword_count(arguments);
+    unsigned long looks = closer_looks;
+    Verdict verdict = choose(call, arguments, choice);
+    if (verdict != CHOSEN || looks != closer_looks || count > MOST_KEYS) return verdict;
+    for (Py_ssize_t i = 0; i < count; ++i) {
+        if (!version_of(Py_TYPE(arguments.items[i]))) return verdict;
+    }
+    if (!call->choices && !(call->choices = PyMem_Calloc(CHOICES, sizeof(Choice)))) return verdict;
+    Choice *place = place_for(call, arguments, count, choice->keys);
+    PyObject *former = place->keywords;
+    choice->keywords = Py_XNewRef(arguments.keywords);
+    choice->count = count + 1;
+    *place = *choice;
+    Py_XDECREF(former);
+    return verdict;
+}
+
+INLINE Verdict recall(Call *call, Arguments arguments, Choice *choice) {
+    Py_ssize_t count = arguments.positional + keyword_count(arguments);
+    if (LIKELY(call->choices && count <= MOST_KEYS)) {
+        const Choice *place = place_for(call, arguments, count, choice->keys);
+        bool is_same = place->count == count + 1 && place->keywords == arguments.keywords;
+        for (Py_ssize_t i = 0; is_same && i < count; ++i) is_same = place->keys[i] == choice->keys[i];
+        if (LIKELY(is_same)) return choice->overload = place->overload, choice->first_rank = place->first_rank, CHOSEN;
+    }
+    return choose_and_remember(call, arguments, choice);
+}
+
+// ---- Running it ----
+
+// Fills in the defaults that are constants, if that is all that a bare call lacks.
+INLINE bool complete(const Overload *overload, PyObject **values, PyObject **all) {
+    all[RECEIVER] = values[RECEIVER];
+    for (int i = 1; i <= overload->count; ++i) {
+        if (!(all[i] = values[i] ? values[i] : overload->parameters[i - 1].value)) return false;
+    }
+    return true;
+}
+
+INLINE PyObject *run(const Call *call, Overload *overload, Arguments arguments, PyObject *into) {
+    PyObject *values[MOST_ARGUMENTS], *all[MOST_BARE + 1], *result;
+    int skipped = call->role != FUNCTION && !overload->this;
+    bool is_in_order = !arguments.keywords && arguments.positional - skipped == overload->passed;
+    if (overload->bare && is_in_order && (result = overload->bare(overload, arguments.items + skipped, into)) != DECLINED) {
+        return result;
+    }
+    if (UNLIKELY(!bind(call, overload, arguments, values, NULL))) return NO_MATCH;
+    if (overload->bare && !is_in_order && complete(overload, values, all) &&
+        (result = overload->bare(overload, all + !overload->this, into)) != DECLINED) {
+        return result;
+    }
+    return overload_run(overload, values, into);
+}
+
+static PyObject *run_gathered(const Call *call, Overload *overload, Arguments arguments, PyObject *into) {
+    PyObject *items[MOST_ARGUMENTS + 1], *list = gather(call, overload, &arguments, items);
+    PyObject *result = list ? run(call, overload, arguments, into) : FAILED_EARLY;
+    Py_XDECREF(list);
+    return result;
+}
+
+// An argument of the wrong type counts for more than whatever went wrong with another.
+static PyObject *explain(Call *call, Arguments arguments, PyObject *outcome) {
+    PyObject *type, *value, *traceback;
+    if (outcome == FAILED_EARLY && !PyErr_ExceptionMatches(PyExc_Exception)) return outcome;
+    PyErr_Fetch(&type, &value, &traceback);
+    Choice choice;
+    Verdict verdict = recall(call, arguments, &choice);
+    if (verdict != FAILED && choice.overload) return PyErr_Restore(type, value, traceback), outcome;
+    Py_XDECREF(type);
+    Py_XDECREF(value);
+    Py_XDECREF(traceback);
+    return verdict == FAILED ? FAILED_EARLY : NO_MATCH;
+}
+
+PyObject *call_run(Call *call, Arguments arguments, PyObject *into) {
+    Overload *overload = call->only;
+    if (!overload) {
+        Choice choice;
+        Verdict verdict = call->too_long ? AMBIGUOUS : recall(call, arguments, &choice);
+        if (UNLIKELY(verdict == FAILED || verdict == AMBIGUOUS)) return verdict == FAILED ? FAILED_EARLY : DECLINED;
+        if (!(overload = choice.overload)) return NO_MATCH;
+        if (UNLIKELY(verdict == GATHERED)) return run_gathered(call, overload, arguments, into);
+    }
+    PyObject *outcome = run(call, overload, arguments, into);
+    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) && call->only ? explain(call, arguments, outcome) : outcome;
+}
+
+Rank call_rank(Call *call, PyObject *value) {
+    Choice choice;
+    Verdict verdict = call->too_long ? AMBIGUOUS : recall(call, (Arguments){&value, 1, NULL}, &choice);
+    return verdict == FAILED ? RANK_FAILED : verdict != AMBIGUOUS && choice.overload ? choice.first_rank : NO_RANK;
+}
+
+// Call(role, overloads)
+static PyObject *call_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
+    const char *role;
+    PyObject *overloads;
+    Call *self = PyArg_ParseTuple(arguments, "sO!", &role, &PyTuple_Type, &overloads) ? new_immortal(type) : NULL;
+    if (!self) return NULL;
+    self->role = !strcmp(role, "method") ? METHOD : !strcmp(role, "operator") ? OPERATOR : FUNCTION;
+    self->overloads = (Overload **)((PyTupleObject *)Py_NewRef(overloads))->ob_item;
+    self->count = Py_SIZE(overloads);
+    for (int i = 0; i < self->count; ++i) self->too_long |= self->overloads[i]->count >= MOST_ARGUMENTS - 1;
+    Overload *only = self->count == 1 && !self->too_long ? self->overloads[0] : NULL;
+    self->only = only && !only->deleted && !only->exact && !only->variadic ? only : NULL;
+    return (PyObject *)self;
+}
+
+PyTypeObject CallType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "cxxmirror._native.Call",
+    .tp_doc = "A set of overloads under one name.",
+    .tp_basicsize = sizeof(Call),
+    .tp_new = call_new,
+};

@@ -1,0 +1,130 @@
+// The iterators of _classes/dunders.py. Their steps are entries, so a loop runs no Python of its own.
+#include "call.h"
+
+enum { PASSING = 2 };  // a step to an element that the next step overwrites
+
+// Once it has ended or raised, `container` is NULL.
+typedef struct {
+    PyObject_HEAD
+    PyObject *container, *cursor;
+    PyObject *advance, *current, *copy;  // by index, `advance` gives the size
+    int64_t index;
+    bool running;
+} Iterator;
+
+INLINE PyObject *call(PyObject *callable, PyObject *container, PyObject *place) {
+    PyObject *arguments[] = {container, place};
+    size_t count = place ? 2 : 1;
+    if (Py_IS_TYPE(callable, &EntryType)) return ((Entry *)callable)->vectorcall(callable, arguments, count, NULL);
+    return PyObject_Vectorcall(callable, arguments, count, NULL);
+}
+
+// Lets go of the int. Negative with an error.
+INLINE int64_t number_of(PyObject *integer) {
+    int64_t number;
+    if (!integer) return -1;
+    if (!PyLong_CheckExact(integer) || !read_small_integer(integer, &number)) number = PyLong_AsLongLong(integer);
+    Py_DECREF(integer);
+    return number;
+}
+
+static PyObject *step(Iterator *self) {
+    int64_t moved = number_of(call(self->advance, self->container, self->cursor));
+    if (moved <= 0) return NULL;
+    if (moved != PASSING || !self->copy) return call(self->current, self->container, self->cursor);
+    PyObject *place = call(self->copy, self->container, self->cursor);
+    if (place) Py_SETREF(place, call(self->current, self->container, place));
+    return place;
+}
+
+static PyObject *step_by_index(Iterator *self) {
+    if (self->index >= number_of(call(self->advance, self->container, NULL))) return NULL;
+    PyObject *index = from_signed(self->index++);
+    if (index) Py_SETREF(index, call(self->current, self->container, index));
+    return index;
+}
+
+static int iterator_clear(Iterator *self) {
+    Py_CLEAR(self->cursor);
+    Py_CLEAR(self->container);
+    return 0;
+}
+
+// A step may release the GIL, and two at once would share one C++ iterator.
+static PyObject *iterator_next(Iterator *self) {
+    if (!self->container) return NULL;
+    if (self->running) return PyErr_Format(PyExc_ValueError, "the iterator is already running");
+    self->running = true;
+    PyObject *item = self->cursor ? step(self) : step_by_index(self);
+    self->running = false;
+    if (!item) iterator_clear(self);
+    return item;
+}
+
+static int iterator_traverse(Iterator *self, visitproc visit, void *arg) {
+    Py_VISIT(self->container);
+    Py_VISIT(self->cursor);
+    Py_VISIT(self->advance);
+    Py_VISIT(self->current);
+    Py_VISIT(self->copy);
+    return 0;
+}
+
+static void iterator_dealloc(Iterator *self) {
+    PyObject_GC_UnTrack(self);
+    iterator_clear(self);
+    Py_XDECREF(self->advance);
+    Py_XDECREF(self->current);
+    Py_XDECREF(self->copy);
+    PyObject_GC_Del(self);
+}
+
+static PyObject *iterator_close(Iterator *self, PyObject *unused) {
+    if (self->running) return PyErr_Format(PyExc_ValueError, "the iterator is already running");
+    return iterator_clear(self), Py_NewRef(Py_None);
+}
+
+static PyMethodDef iterator_methods[] = {{"close", (PyCFunction)iterator_close, METH_NOARGS, "End early, as a generator does."}, {NULL}};
+
+PyTypeObject IteratorType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "cxxmirror._native.Iterator",
+    .tp_doc = "A place in a C++ container or range.",
+    .tp_basicsize = sizeof(Iterator),
+    .tp_flags = Py_TPFLAGS_HAVE_GC,
+    .tp_iter = PyObject_SelfIter,
+    .tp_iternext = (iternextfunc)iterator_next,
+    .tp_traverse = (traverseproc)iterator_traverse,
+    .tp_clear = (inquiry)iterator_clear,
+    .tp_dealloc = (destructor)iterator_dealloc,
+    .tp_methods = iterator_methods,
+};
+
+static PyObject *iterator_new(PyObject *container, PyObject *cursor, PyObject *advance, PyObject *current, PyObject *copy) {
+    Iterator *self = (Iterator *)IteratorType.tp_alloc(&IteratorType, 0);
+    if (!self) return NULL;
+    self->container = Py_NewRef(container);
+    self->cursor = Py_XNewRef(cursor);
+    self->advance = Py_NewRef(advance);
+    self->current = Py_NewRef(current);
+    self->copy = Py_XNewRef(copy);
+    return (PyObject *)self;
+}
+
+static PyObject *iterate(PyObject *module, PyObject *const *given, Py_ssize_t count) {
+    if (count != 4 && count != 5) return PyErr_Format(PyExc_TypeError, "iterate takes a container and 3 or 4 steps");
+    PyObject *cursor = call(given[1], given[0], NULL);
+    if (cursor) Py_SETREF(cursor, iterator_new(given[0], cursor, given[2], given[3], count == 5 ? given[4] : NULL));
+    return cursor;
+}
+
+static PyObject *iterate_by_index(PyObject *module, PyObject *const *given, Py_ssize_t count) {
+    if (count != 3) return PyErr_Format(PyExc_TypeError, "iterate_by_index takes a container, its size and its getter");
+    return iterator_new(given[0], NULL, given[1], given[2], NULL);
+}
+
+PyMethodDef iterator_functions[] = {
+    {"iterate", (PyCFunction)(void (*)(void))iterate, METH_FASTCALL, "Iterate with a C++ iterator."},
+    {"iterate_by_index", (PyCFunction)(void (*)(void))iterate_by_index, METH_FASTCALL, "Iterate by size and index."},
+    {NULL},
+};

@@ -1,0 +1,166 @@
+// One overload, run from its table. _call/call.py has the same steps, which a generated body takes one by one.
+#include "call.h"
+
+// ---- Before the call ----
+
+int overload_prepare(Overload *self) {
+    PyObject *symbols = PyDict_GetItemString(self->table, "thunks"), *count, *symbol;
+    for (Py_ssize_t at = 0; PyDict_Next(symbols, &at, &count, &symbol);) {
+        int given = atoi(PyUnicode_AsUTF8(count));
+        if (given <= self->count && !(self->thunks[given] = thunk_named(self->shim, symbol))) return -1;
+    }
+    int is_frameless = self->constructs ? !self->constructs->is_view : lifts_without_frame(self->result);
+    if (is_frameless < 0) return -1;
+    self->thunk = self->thunks[self->count];
+    self->bare = is_frameless && self->thunk ? bare_for(self) : NULL;
+    self->prepared = true;
+    return 0;
+}
+
+// How many parameters the shortest thunk that takes all the given ones has, or -1.
+static int count_for(const Overload *self, PyObject *const *values) {
+    int count = self->count;
+    while (count && !values[count] && !self->parameters[count - 1].out) --count;
+    while (count <= self->count && !self->thunks[count]) ++count;
+    return count <= self->count ? count : -1;
+}
+
+static int lower_default(Parameter *parameter, Frame *frame, Slot *slot) {
+    if (parameter->constant) {
+        if (!parameter->value && !(parameter->value = wire_constant(parameter->wire, parameter->constant))) return -1;
+        return lower(parameter->wire, parameter->value, frame, slot);
+    }
+    PyObject *value = parameter->getter ? overload_run(parameter->getter, (PyObject *[]){NULL}, NULL) : DECLINED;
+    if (value == DECLINED) return MISFITS;
+    if (!is_result(value) || frame_adopt(frame, value, RECORD) < 0) return -1;
+    return lower(parameter->wire, value, frame, slot);
+}
+
+static int check_length(const Parameter *parameter, PyObject *const *values, PyObject *given) {
+    PyObject *data = values[parameter->counted];
+    if (!PyIndex_Check(given)) return MISFITS;
+    Py_ssize_t count = PyNumber_AsSsize_t(given, NULL);
+    if (count < 0) return PyErr_Occurred() ? -1 : parameter->may_be_negative ? LOWERED : MISFITS;
+    if (!data) return LOWERED;
+    if (PyList_Check(data) || PyTuple_Check(data)) return count <= Py_SIZE(data) ? LOWERED : MISFITS;
+    Py_ssize_t available = available_bytes(data);
+    return available == -2 ? -1 : available < 0 || count <= available / parameter->element_size ? LOWERED : MISFITS;
+}
+
+INLINE int lower_arguments(Overload *self, PyObject **values, int count, Frame *frame, Slot *slot) {
+    int status = self->this ? lower(self->this, values[RECEIVER], frame, slot++) : LOWERED;
+    for (int argument = 1; LIKELY(!status) && argument <= count; ++argument, ++slot) {
+        Parameter *parameter = &self->parameters[argument - 1];
+        frame->argument = argument;
+        if (UNLIKELY(parameter->out) && frame_adopt(frame, values[argument] = out_new(), RECORD) < 0) return -1;
+        if (UNLIKELY(!values[argument])) {
+            status = lower_default(parameter, frame, slot);
+        } else {
+            status = lower(parameter->wire, values[argument], frame, slot);
+            if (UNLIKELY(parameter->counted) && !status) status = check_length(parameter, values, values[argument]);
+        }
+    }
+    return status;
+}
+
+// The steps that few overloads have.
+static int finish_lowering(const Overload *self, Frame *frame, Slot *slots) {
+    if (self->is_protected && !(receiver_of(frame)->flags & SUBCLASSED)) return MISFITS;
+    int status = self->fills ? fill_arguments(self, frame) : LOWERED;
+    if (status || !self->new_scratch) return status;
+    if (!(slots[0] = self->new_scratch(NULL))) return -1;
+    return frame_adopt(frame, owner_new(slots[0], self->release, 0, HELD), SCRATCH);
+}
+
+// ---- The call ----
+
+static PyObject *lenders_of(const Frame *frame) {
+    PyObject *source = frame_first_source(frame), *lenders = source ? PyTuple_Pack(1, source) : PyList_New(0);
+    for (const Hold *hold = frame->holds; lenders && !source && hold < frame->holds + frame->count; ++hold) {
+        if (is_owner(hold->object) && hold->argument != RECORD && PyList_Append(lenders, hold->object) < 0) Py_CLEAR(lenders);
+    }
+    return lenders;
+}
+
+// Tells this thread's callbacks and overrides about the call, for as long as it runs.
+static bool enter_announced(const Overload *self, Thunk thunk, const Slot *slots, Slot *raw, const Frame *frame) {
+    Thread *own = &thread;
+    PyObject *outer = own->lenders, *lenders = self->lends ? lenders_of(frame) : Py_XNewRef(outer);
+    if (self->lends && !lenders) return false;
+    own->lenders = lenders;
+    if (self->virtual && receiver_of(frame)->flags & SUBCLASSED) set_bypassed(own, frame->values[RECEIVER], self->virtual);
+    bool succeeded = enter(self, thunk, slots, raw);
+    set_bypassed(own, NULL, NULL);
+    Py_XSETREF(own->lenders, outer);
+    return succeeded;
+}
+
+static PyObject *after_error(const Overload *self, Frame *frame) {
+    if (forget_refusal()) return undo_gifts(frame), FAILED_EARLY;
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    if (apply_effects(self, frame, NULL) < 0) PyErr_WriteUnraisable(NULL);
+    PyErr_Restore(type, value, traceback);
+    return NULL;
+}
+
+// ---- After it ----
+
+PyObject *adopt_constructed(const Overload *self, PyObject *into, Slot address, Frame *frame) {
+    Class *cls = self->constructs;
+    Wrapper *wrapper = (Wrapper *)into;
+    if (class_adopt(cls, wrapper, address, self->subclassed ? cls->destroy_subclass : cls->destroy, 0, frame) < 0) return NULL;
+    if (UNLIKELY(self->unowned)) {
+        Py_DECREF(owner_disarm(wrapper->owner));
+        if (owner_keep(unowned_owner, (PyObject *)wrapper->owner) < 0) return NULL;
+    }
+    return Py_NewRef(into);
+}
+
+// The result, then what C++ wrote to each `out` parameter. One value stands alone.
+static PyObject *with_outs(const Overload *self, PyObject *result, PyObject *const *values) {
+    Py_ssize_t count = self->returns != 0;
+    PyObject *all = PyTuple_New(count + self->count - self->inputs);
+    if (!all) return NULL;
+    if (count) PyTuple_SET_ITEM(all, 0, Py_NewRef(result));
+    for (int i = 0; i < self->count; ++i) {
+        if (self->parameters[i].out) PyTuple_SET_ITEM(all, count++, Py_NewRef(out_value(values[i + 1])));
+    }
+    if (count == 1) Py_SETREF(all, Py_NewRef(PyTuple_GET_ITEM(all, 0)));
+    return all;
+}
+
+static PyObject *finish(const Overload *self, PyObject *result, Frame *frame) {
+    if (frame->steps && frame_run_steps(frame) < 0) Py_CLEAR(result);
+    if (result && (self->effect_count || frame->gifts) && apply_effects(self, frame, result) < 0) Py_CLEAR(result);
+    if (result && self->inputs != self->count) Py_SETREF(result, with_outs(self, result, frame->values));
+    return result;
+}
+
+PyObject *overload_run(Overload *self, PyObject **values, PyObject *into) {
+    if (UNLIKELY(!self->prepared) && overload_prepare(self) < 0) return FAILED_EARLY;
+    int count = LIKELY(self->thunk && (!self->count || values[self->count])) ? self->count : count_for(self, values);
+    if (UNLIKELY(count < 0)) return DECLINED;
+    Frame frame;
+    Slot slots[MOST_ARGUMENTS + 1], raw;
+    PyObject *result;
+    frame_open(&frame, values, count + 1, self->sources);
+    int status = lower_arguments(self, values, count, &frame, slots + (self->new_scratch != NULL));
+    if (UNLIKELY(self->is_protected | self->fills || self->new_scratch) && !status) status = finish_lowering(self, &frame, slots);
+    if (UNLIKELY(frame.gifts) && !status) status = hand_over(&frame);
+    bool announces = self->lends || (self->virtual && !status && receiver_of(&frame)->flags & SUBCLASSED);
+    Thunk thunk = self->thunks[count];
+    if (UNLIKELY(status)) {
+        result = status < 0 ? FAILED_EARLY : DECLINED;
+    } else if (UNLIKELY(announces) ? !enter_announced(self, thunk, slots, &raw, &frame) : !enter(self, thunk, slots, &raw)) {
+        result = after_error(self, &frame);
+    } else {
+        for (Gift *gift = frame.gifts; UNLIKELY(gift); gift = gift->next) {
+            if (gift->on_success && raw) undo_gift(gift);
+        }
+        result = lift_result(self, raw, into, &frame);
+        if (result && (self->effect_count || frame.steps || frame.gifts)) result = finish(self, result, &frame);
+    }
+    frame_close(&frame);
+    return result;
+}

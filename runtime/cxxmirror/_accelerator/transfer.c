@@ -1,0 +1,96 @@
+// Handing an object over to C++, as in _call/transfer.py.
+#include "frame.h"
+
+PyObject *pinned;
+
+int keep_all(Owner *keeper, PyObject *items) {
+    int status = 0;
+    Py_INCREF(items);
+    for (Py_ssize_t i = 0; !status && i < Py_SIZE(items); ++i) {
+        status = owner_keep(keeper, PySequence_Fast_GET_ITEM(items, i));
+    }
+    Py_DECREF(items);
+    return status;
+}
+
+Gift *frame_add_gift(Frame *frame, Wrapper *wrapper) {
+    Gift *gift = (Gift *)frame_cells(frame, sizeof(Gift) / sizeof(Slot));
+    if (!gift || frame_hold_for(frame, wrapper, RECORD) < 0) return NULL;
+    *gift = (Gift){.next = frame->gifts, .wrapper = wrapper};
+    return frame->gifts = gift;
+}
+
+int pin(Wrapper *wrapper, bool is_pinned) {
+    PyObject *key = PyLong_FromVoidPtr(wrapper);
+    if (!key) return -1;
+    int status = is_pinned                      ? PyDict_SetItem(pinned, key, (PyObject *)wrapper)
+                 : PyDict_Contains(pinned, key) ? PyDict_DelItem(pinned, key)
+                                                : 0;
+    Py_DECREF(key);
+    return status;
+}
+
+// What the object kept and viewed, for its new holder to keep.
+static int note_needs(Frame *frame, Gift *gift) {
+    if (!keeps_something(gift->owner) && !root_count(gift->owner)) return 0;
+    if (frame_adopt(frame, gift->kept = owner_kept_by(gift->owner), RECORD) < 0) return -1;
+    return PyList_SetSlice(gift->kept, PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, gift->owner->roots);
+}
+
+static int hand_over_one(Frame *frame, Gift *gift) {
+    Wrapper *wrapper = gift->wrapper;
+    Owner *owner = gift->owner = wrapper->owner;
+    bool owning = wrapper->flags & OWNING, subclassed = wrapper->flags & SUBCLASSED;
+    if (owner == given_away_owner) return gift->freed ? 0 : 1;  // it was passed twice
+    if (!gift->freed && (!owning || owner->destroy == Py_None)) return 1;
+    if (frame_hold_for(frame, owner, RECORD) < 0) return -1;
+    if (subclassed ? pin(wrapper, true) < 0 : owning && note_needs(frame, gift) < 0) return -1;
+    if (owning && owner->destroy != Py_None) {
+        if (frame_hold_for(frame, owner->destroy, RECORD) < 0) return -1;
+        Py_DECREF(gift->destroy = owner_disarm(owner));
+    }
+    gift->state = owner->state;
+    gift->handed = true;
+    if (subclassed) return 0;
+    Py_SETREF(wrapper->owner, (Owner *)Py_NewRef(given_away_owner));
+    if (owning) owner->state = DEAD;
+    return 0;
+}
+
+int hand_over(Frame *frame) {
+    for (Gift *gift = frame->gifts; gift; gift = gift->next) {
+        int status = hand_over_one(frame, gift);
+        if (status) return undo_gifts(frame), status;
+    }
+    return 0;
+}
+
+void undo_gift(Gift *gift) {
+    if (!gift->handed) return;
+    gift->handed = false;
+    if (gift->wrapper->flags & SUBCLASSED) {
+        PyObject *type, *value, *traceback;
+        PyErr_Fetch(&type, &value, &traceback);
+        pin(gift->wrapper, false);
+        PyErr_Restore(type, value, traceback);
+    }
+    Py_SETREF(gift->wrapper->owner, (Owner *)Py_NewRef(gift->owner));
+    gift->owner->state = gift->state;
+    if (gift->destroy) owner_arm(gift->owner, gift->destroy);
+}
+
+void undo_gifts(Frame *frame) {
+    for (Gift *gift = frame->gifts; gift; gift = gift->next) undo_gift(gift);
+}
+
+int complete_gifts(Frame *frame, Owner *holder) {
+    for (Gift *gift = frame->gifts; gift; gift = gift->next) {
+        if (!gift->handed) continue;
+        if (!gift->freed) {
+            if (gift->kept && keep_all(holder, gift->kept) < 0) return -1;
+        } else if (gift->owner->state == DEAD && !gift->owner->keepers && owner_finalize_now(gift->owner) < 0) {
+            return -1;
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,65 @@
+// Quick construction of `Out` and `Optional`, the classes of _core/values.py. Each has one slot.
+#include "wire.h"
+
+PyTypeObject *out_type, *optional_type;
+Py_ssize_t out_offset, optional_offset;
+
+// Takes the reference to `value`, which may be NULL with an error.
+static PyObject *holder_new(PyTypeObject **type, const Py_ssize_t *offset, PyObject *value) {
+    if (value && UNLIKELY(!*type)) Py_XDECREF(PyImport_ImportModule("cxxmirror._core.values"));
+    PyObject *self = value && *type ? PyObject_GC_New(PyObject, *type) : NULL;
+    if (!self) return Py_XDECREF(value), NULL;
+    *slot_at(self, *offset) = value;
+    PyObject_GC_Track(self);
+    return self;
+}
+
+PyObject *out_new(void) { return holder_new(&out_type, &out_offset, Py_NewRef(Py_None)); }
+PyObject *optional_new(PyObject *items) { return holder_new(&optional_type, &optional_offset, items); }
+
+int out_set(PyObject *out, PyObject *value) {
+    if (!value) return -1;
+    if (Py_IS_TYPE(out, out_type)) {
+        Py_XSETREF(*slot_at(out, out_offset), value);
+        return 0;
+    }
+    int status = PyObject_SetAttr(out, names.value, value);
+    Py_DECREF(value);
+    return status;
+}
+
+// Python's own deallocator still runs for a subclass, and ends here.
+static void holder_dealloc(PyObject *self) {
+    PyTypeObject *type = Py_TYPE(self);
+    PyObject_GC_UnTrack(self);
+    Py_CLEAR(*slot_at(self, sizeof(PyObject)));
+    type->tp_free(self);
+    Py_DECREF(type);
+}
+
+static PyObject *call_out(PyObject *type, PyObject *const *arguments, size_t positional, PyObject *keywords) {
+    Py_ssize_t count = PyVectorcall_NARGS(positional);
+    if (keywords || count > 1) return construct_as_python_does(type, arguments, count, keywords);
+    return holder_new(&out_type, &out_offset, Py_NewRef(count ? arguments[0] : Py_None));
+}
+
+static PyObject *speed_up_values(PyObject *module, PyObject *arguments) {
+    PyTypeObject *types[2];
+    if (!PyArg_ParseTuple(arguments, "O!O!", &PyType_Type, &types[0], &PyType_Type, &types[1])) return NULL;
+    for (int i = 0; i < 2; ++i) {
+        if (types[i]->tp_basicsize != sizeof(PyObject) + sizeof(PyObject *) || types[i]->tp_dictoffset || types[i]->tp_weaklistoffset) {
+            return PyErr_Format(PyExc_TypeError, "%R must have one slot and nothing else", types[i]);
+        }
+        types[i]->tp_dealloc = holder_dealloc;
+    }
+    out_offset = optional_offset = sizeof(PyObject);
+    out_type = (PyTypeObject *)Py_NewRef(types[0]);
+    optional_type = (PyTypeObject *)Py_NewRef(types[1]);
+    out_type->tp_vectorcall = call_out;
+    Py_RETURN_NONE;
+}
+
+PyMethodDef value_functions[] = {
+    {"speed_up_values", speed_up_values, METH_VARARGS, "Make Out and Optional quick to make, to read and to free."},
+    {NULL},
+};

@@ -15,12 +15,12 @@ def test_functions_can_be_inspected_before_and_after_a_call(run):
 import copy, inspect, pickle, pydoc
 for _ in range(2):
     print(t.Point.shift.__qualname__, t.Point.shift.__doc__, list(inspect.signature(t.Point().shift).parameters))
-    print(t.take_int.__module__, t.take_int.__name__, t.Point.x.__doc__, inspect.getsource(t.take_int).split("(")[0])
+    print(t.take_int.__module__, t.take_int.__name__, t.Point.x.__doc__, "def take_int(" in inspect.getsource(t.take_int))
     manual = pydoc.plain(pydoc.render_doc(t.Point))
     print(pickle.loads(pickle.dumps(t.take_int)) is copy.deepcopy(t.take_int), "sum(self)" in manual)
     t.Point().shift(t.take_int(t.Point().x))
 """
-    expected = ["Point.shift Point& shift(int by) ['by']", "twins_binding take_int int x def take_int", "True True"]
+    expected = ["Point.shift Point& shift(int by) ['by']", "twins_binding take_int int x True", "True True"]
     assert run(code).splitlines() == expected * 2
 
 

@@ -70,7 +70,7 @@ class _Variable:
         return variable
 
     def __get__(self, module: object, owner: type | None = None) -> Any:
-        return self._loaded().__get__(None)
+        return self._loaded().__get__(module, owner)
 
     def __set__(self, module: object, value: Any) -> None:
-        self._loaded().__set__(None, value)
+        self._loaded().__set__(module, value)

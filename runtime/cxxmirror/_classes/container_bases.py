@@ -100,7 +100,10 @@ class SequenceView(_Container, _Sequence[T]):
     def __getitem__(self, index: Any) -> Any:
         if not isinstance(index, slice):
             return self.get(checked_index(self, index))
-        places = range(len(self))[index]
+        start, stop, step = index.indices(len(self))
+        if step == 1 and start <= stop:
+            return self._cxx_slice(start, 1, stop - start)
+        places = range(start, stop, step)
         items = self._cxx_slice(*_rising(places))
         return items if places.step > 0 else items[::-1]
 

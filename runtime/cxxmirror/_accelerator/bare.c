@@ -20,7 +20,7 @@ INLINE bool take(Wire *wire, PyObject *value, bool must_keep_nothing, Slot *slot
     return !must_keep_nothing || (owner->kept_items == Py_None && !root_count(owner));
 }
 
-INLINE PyObject *run_bare(const Overload *self, PyObject *const *arguments, PyObject *into, const int count) {
+INLINE PyObject *run_bare(Overload *self, PyObject *const *arguments, PyObject *into, const int count) {
     Slot slots[MOST_BARE + 1], records[MOST_BARE + 1][2], raw;
     Owner *owners[MOST_BARE + 1];
     if (!count) slots[0] = 0;
@@ -28,7 +28,7 @@ INLINE PyObject *run_bare(const Overload *self, PyObject *const *arguments, PyOb
     for (int i = 0; i < count; ++i) {
         bool must_keep_nothing = self->must_keep_nothing >> i & 1;
         if (UNLIKELY(!take(self->bare_wires[i], arguments[i], must_keep_nothing, &slots[i], records[i], &owners[i]))) {
-            return DECLINED;
+            return run_plain(self, arguments, into);
         }
     }
 #pragma GCC unroll 8
@@ -42,7 +42,7 @@ INLINE PyObject *run_bare(const Overload *self, PyObject *const *arguments, PyOb
 }
 
 #define BARE(count)                                                                                       \
-    static PyObject *bare_##count(const Overload *self, PyObject *const *arguments, PyObject *into) { \
+    static PyObject *bare_##count(Overload *self, PyObject *const *arguments, PyObject *into) { \
         return run_bare(self, arguments, into, count);                                                    \
     }
 BARE(0)
@@ -53,24 +53,23 @@ BARE(4)
 BARE(5)
 BARE(6)
 
-static PyObject *bare_many(const Overload *self, PyObject *const *arguments, PyObject *into) {
+static PyObject *bare_many(Overload *self, PyObject *const *arguments, PyObject *into) {
     return run_bare(self, arguments, into, self->passed);
 }
 
-Bare bare_for(Overload *self) {
-    static const Bare unrolled[] = {bare_0, bare_1, bare_2, bare_3, bare_4, bare_5, bare_6};
-    int first = self->this != NULL, passed = first + self->count;
-    if (passed > MOST_BARE || self->lends || self->is_protected || self->new_scratch) return NULL;
+InOrder bare_for(Overload *self) {
+    static const InOrder unrolled[] = {bare_0, bare_1, bare_2, bare_3, bare_4, bare_5, bare_6};
+    int first = self->this != NULL, passed = self->passed;
+    if (passed > MOST_BARE || self->lends) return NULL;
     self->bare_wires[0] = self->this;
     for (int i = 0; i < self->count; ++i) {
         const Parameter *parameter = &self->parameters[i];
-        if (parameter->wire->quick == NOT_QUICK || parameter->out || parameter->counted) return NULL;
+        if (parameter->wire->quick == NOT_QUICK) return NULL;
         self->bare_wires[first + i] = parameter->wire;
     }
     for (const Effect *effect = self->effects; effect < self->effects + self->effect_count; ++effect) {
         if (effect->kind != INHERIT && effect->kind != MOVE) return NULL;
         self->must_keep_nothing |= 1u << (effect->source - !first);
     }
-    self->passed = passed;
     return passed < (int)Py_ARRAY_LENGTH(unrolled) ? unrolled[passed] : bare_many;
 }

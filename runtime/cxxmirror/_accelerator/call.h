@@ -34,13 +34,13 @@ typedef struct {
 } Effect;
 
 enum { MOST_BARE = 12 };
-// Runs a call that needs no frame. DECLINED means only that these arguments need one.
-typedef PyObject *(*Bare)(const Overload *, PyObject *const *arguments, PyObject *into);
+// Runs an overload with all its arguments in order, the receiver first. `into` is for a constructor to fill.
+typedef PyObject *(*InOrder)(Overload *, PyObject *const *arguments, PyObject *into);
 
 struct Overload {
     PyObject_HEAD
-    Bare bare;   // NULL if no call of it can do without a frame
-    int passed;  // how many arguments `bare` takes, with the receiver
+    InOrder in_order;
+    int passed;  // how many arguments that takes; -1 until the overload is prepared, or if some are `out`
     Wire *bare_wires[MOST_BARE];
     unsigned must_keep_nothing;  // by position: where an effect would pass on what the argument keeps
     Thunk thunk;                 // the one for all the parameters, once the overload is prepared
@@ -63,10 +63,13 @@ struct Overload {
 
 extern PyTypeObject OverloadType;
 
-// `values` are by argument, NULL where omitted, with room for every parameter. `into` is for a constructor to fill.
+// `values` are by argument, NULL where omitted, with room for every parameter.
 PyObject *overload_run(Overload *overload, PyObject **values, PyObject *into);
 int overload_prepare(Overload *overload);
-Bare bare_for(Overload *overload);
+PyObject *run_with_gaps(Overload *overload, PyObject *const *arguments, PyObject *into);
+PyObject *run_plain(Overload *overload, PyObject *const *arguments, PyObject *into);
+// In bare.c: what runs it with no frame, if its arguments and its effects allow that.
+InOrder bare_for(Overload *overload);
 PyObject *adopt_constructed(const Overload *overload, PyObject *into, Slot address, Frame *frame);
 
 // A thunk that fails sets the error and returns zero.
@@ -107,7 +110,7 @@ int apply_effects(const Overload *overload, Frame *frame, PyObject *result);
 // ---- choice.c ----
 
 enum { FUNCTION, METHOD, OPERATOR };
-enum { MOST_KEYS = 6, CHOICES = 16 };
+enum { MOST_KEYS = 6, CHOICES = 8, FEW_ARGUMENTS = 8 };
 
 // An earlier choice, for arguments whose keys say all that their ranks depend on.
 typedef struct {
@@ -119,11 +122,20 @@ typedef struct {
 } Choice;
 
 typedef struct {
+    uint64_t hashes[CHOICES];
+    Choice choices[CHOICES];
+    unsigned next;  // the one to replace
+} Choices;
+
+typedef struct {
     PyObject_HEAD
     int role, count;
     Overload **overloads;
-    Overload *only;  // if there is nothing to choose, so that lowering is check enough
-    Choice *choices;
+    // Where there is nothing to choose, lowering is check enough.
+    Overload *only;
+    Overload *only_for[FEW_ARGUMENTS];  // by the number of arguments, if they have no names
+    unsigned none_for;                  // a bit for each number that no overload takes
+    Choices *choices;
     bool too_long;  // an overload has more parameters than a frame can number
 } Call;
 
@@ -136,7 +148,22 @@ typedef struct {
 
 extern PyTypeObject CallType;
 
-PyObject *call_run(Call *call, Arguments arguments, PyObject *into);
+PyObject *call_choose_and_run(Call *call, const Arguments *arguments, PyObject *into);
+// An argument of the wrong type counts for more than whatever went wrong with another.
+PyObject *call_explain(Call *call, const Arguments *arguments, PyObject *outcome);
+// The overload for these arguments, or NULL. It sets no error.
+Overload *call_choose(Call *call, Arguments arguments);
+
+INLINE PyObject *call_run(Call *call, Arguments arguments, PyObject *into) {
+    if (arguments.keywords || arguments.positional >= FEW_ARGUMENTS) return call_choose_and_run(call, &arguments, into);
+    Overload *only = call->only_for[arguments.positional];
+    if (!only || only->passed != arguments.positional) {
+        return call->none_for >> arguments.positional & 1 ? NO_MATCH : call_choose_and_run(call, &arguments, into);
+    }
+    PyObject *outcome = only->in_order(only, arguments.items, into);
+    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) ? call_explain(call, &arguments, outcome) : outcome;
+}
+
 // How well a call's best overload takes this one argument.
 Rank call_rank(Call *call, PyObject *value);
 

@@ -190,10 +190,10 @@ INLINE uint64_t key_of(PyObject *value) {
     return is_wrapper(value) ? key | (((Wrapper *)value)->flags & READ_ONLY) : key;
 }
 
-INLINE Choice *place_for(const Call *call, Arguments arguments, Py_ssize_t count, uint64_t *keys) {
-    uint64_t hash = (uint64_t)arguments.keywords;
-    for (Py_ssize_t i = 0; i < count; ++i) hash = (hash + (keys[i] = key_of(arguments.items[i]))) * 0x9E3779B97F4A7C15u;
-    return &call->choices[(hash ^ hash << 29) >> 60 & (CHOICES - 1)];
+INLINE uint64_t hash_of(Arguments arguments, Py_ssize_t count, uint64_t *keys) {
+    uint64_t hash = (uint64_t)arguments.keywords + 1;
+    for (Py_ssize_t i = 0; i < count; ++i) hash = hash * 0x9E3779B97F4A7C15u + (keys[i] = key_of(arguments.items[i]));
+    return hash;
 }
 
 static __attribute__((noinline)) Verdict choose_and_remember(Call *call, Arguments arguments, Choice *choice) {
@@ -204,8 +204,10 @@ static __attribute__((noinline)) Verdict choose_and_remember(Call *call, Argumen
     for (Py_ssize_t i = 0; i < count; ++i) {
         if (!version_of(Py_TYPE(arguments.items[i]))) return verdict;
     }
-    if (!call->choices && !(call->choices = PyMem_Calloc(CHOICES, sizeof(Choice)))) return verdict;
-    Choice *place = place_for(call, arguments, count, choice->keys);
+    if (!call->choices && !(call->choices = PyMem_Calloc(1, sizeof(Choices)))) return verdict;
+    unsigned at = call->choices->next++ % CHOICES;
+    call->choices->hashes[at] = hash_of(arguments, count, choice->keys);
+    Choice *place = &call->choices->choices[at];
     PyObject *former = place->keywords;
     choice->keywords = Py_XNewRef(arguments.keywords);
     choice->count = count + 1;
@@ -217,7 +219,10 @@ static __attribute__((noinline)) Verdict choose_and_remember(Call *call, Argumen
 INLINE Verdict recall(Call *call, Arguments arguments, Choice *choice) {
     Py_ssize_t count = arguments.positional + keyword_count(arguments);
     if (LIKELY(call->choices && count <= MOST_KEYS)) {
-        const Choice *place = place_for(call, arguments, count, choice->keys);
+        uint64_t hash = hash_of(arguments, count, choice->keys);
+        int at = 0;
+        while (at < CHOICES - 1 && call->choices->hashes[at] != hash) ++at;
+        const Choice *place = &call->choices->choices[at];
         bool is_same = place->count == count + 1 && place->keywords == arguments.keywords;
         for (Py_ssize_t i = 0; is_same && i < count; ++i) is_same = place->keys[i] == choice->keys[i];
         if (LIKELY(is_same)) return choice->overload = place->overload, choice->first_rank = place->first_rank, CHOSEN;
@@ -227,28 +232,24 @@ INLINE Verdict recall(Call *call, Arguments arguments, Choice *choice) {
 
 // ---- Running it ----
 
-// Fills in the defaults that are constants, if that is all that a bare call lacks.
-INLINE bool complete(const Overload *overload, PyObject **values, PyObject **all) {
-    all[RECEIVER] = values[RECEIVER];
+// Fills in the defaults that are constants, if that is all that the call lacks.
+INLINE bool complete(const Overload *overload, PyObject **values) {
     for (int i = 1; i <= overload->count; ++i) {
-        if (!(all[i] = values[i] ? values[i] : overload->parameters[i - 1].value)) return false;
+        if (!values[i] && !overload->parameters[i - 1].value) return false;
     }
+    for (int i = 1; i <= overload->count; ++i) values[i] = values[i] ? values[i] : overload->parameters[i - 1].value;
     return true;
 }
 
 INLINE PyObject *run(const Call *call, Overload *overload, Arguments arguments, PyObject *into) {
-    PyObject *values[MOST_ARGUMENTS], *all[MOST_BARE + 1], *result;
+    PyObject *values[MOST_ARGUMENTS];
     int skipped = call->role != FUNCTION && !overload->this;
-    bool is_in_order = !arguments.keywords && arguments.positional - skipped == overload->passed;
-    if (overload->bare && is_in_order && (result = overload->bare(overload, arguments.items + skipped, into)) != DECLINED) {
-        return result;
+    if (!arguments.keywords && arguments.positional - skipped == overload->passed && overload->passed >= 0) {
+        return overload->in_order(overload, arguments.items + skipped, into);
     }
     if (UNLIKELY(!bind(call, overload, arguments, values, NULL))) return NO_MATCH;
-    if (overload->bare && !is_in_order && complete(overload, values, all) &&
-        (result = overload->bare(overload, all + !overload->this, into)) != DECLINED) {
-        return result;
-    }
-    return overload_run(overload, values, into);
+    bool is_whole = overload->passed >= 0 && overload->in_order != run_with_gaps && complete(overload, values);
+    return is_whole ? overload->in_order(overload, values + !overload->this, into) : overload_run(overload, values, into);
 }
 
 static PyObject *run_gathered(const Call *call, Overload *overload, Arguments arguments, PyObject *into) {
@@ -258,13 +259,12 @@ static PyObject *run_gathered(const Call *call, Overload *overload, Arguments ar
     return result;
 }
 
-// An argument of the wrong type counts for more than whatever went wrong with another.
-static PyObject *explain(Call *call, Arguments arguments, PyObject *outcome) {
+PyObject *call_explain(Call *call, const Arguments *arguments, PyObject *outcome) {
     PyObject *type, *value, *traceback;
     if (outcome == FAILED_EARLY && !PyErr_ExceptionMatches(PyExc_Exception)) return outcome;
     PyErr_Fetch(&type, &value, &traceback);
     Choice choice;
-    Verdict verdict = recall(call, arguments, &choice);
+    Verdict verdict = choose(call, *arguments, &choice);
     if (verdict != FAILED && choice.overload) return PyErr_Restore(type, value, traceback), outcome;
     Py_XDECREF(type);
     Py_XDECREF(value);
@@ -272,8 +272,10 @@ static PyObject *explain(Call *call, Arguments arguments, PyObject *outcome) {
     return verdict == FAILED ? FAILED_EARLY : NO_MATCH;
 }
 
-PyObject *call_run(Call *call, Arguments arguments, PyObject *into) {
-    Overload *overload = call->only;
+PyObject *call_choose_and_run(Call *call, const Arguments *given, PyObject *into) {
+    Arguments arguments = *given;
+    Overload *only = arguments.keywords || arguments.positional >= FEW_ARGUMENTS ? call->only : call->only_for[arguments.positional];
+    Overload *overload = only;
     if (!overload) {
         Choice choice;
         Verdict verdict = call->too_long ? AMBIGUOUS : recall(call, arguments, &choice);
@@ -282,13 +284,45 @@ PyObject *call_run(Call *call, Arguments arguments, PyObject *into) {
         if (UNLIKELY(verdict == GATHERED)) return run_gathered(call, overload, arguments, into);
     }
     PyObject *outcome = run(call, overload, arguments, into);
-    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) && call->only ? explain(call, arguments, outcome) : outcome;
+    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) && only ? call_explain(call, given, outcome) : outcome;
+}
+
+Overload *call_choose(Call *call, Arguments arguments) {
+    Choice choice;
+    Verdict verdict = call->too_long ? AMBIGUOUS : recall(call, arguments, &choice);
+    if (verdict == FAILED) PyErr_Clear();
+    return verdict == CHOSEN ? choice.overload : NULL;
 }
 
 Rank call_rank(Call *call, PyObject *value) {
     Choice choice;
     Verdict verdict = call->too_long ? AMBIGUOUS : recall(call, (Arguments){&value, 1, NULL}, &choice);
     return verdict == FAILED ? RANK_FAILED : verdict != AMBIGUOUS && choice.overload ? choice.first_rank : NO_RANK;
+}
+
+static bool needs_ranks(const Overload *overload) { return overload->deleted || overload->exact || overload->variadic; }
+
+static bool takes_count(const Overload *overload, int count) {
+    int required = 0, inputs = 0;
+    for (const Parameter *each = overload->parameters; each < overload->parameters + overload->count; ++each) {
+        inputs += !each->out;
+        if (!each->out && !each->optional) required = inputs;
+    }
+    return count >= 0 && (overload->variadic || (required <= count && count <= inputs));
+}
+
+static void find_only_overloads(Call *self) {
+    if (self->count == 1 && !needs_ranks(self->overloads[0])) self->only = self->overloads[0];
+    for (int count = 0; count < FEW_ARGUMENTS; ++count) {
+        int takers = 0;
+        for (int i = 0; i < self->count; ++i) {
+            if (!takes_count(self->overloads[i], count - (self->role != FUNCTION))) continue;
+            // A static overload of a method is given a receiver that it does not take.
+            bool skips = self->role != FUNCTION && !self->overloads[i]->this;
+            self->only_for[count] = takers++ || skips || needs_ranks(self->overloads[i]) ? NULL : self->overloads[i];
+        }
+        self->none_for |= !takers << count;
+    }
 }
 
 // Call(role, overloads)
@@ -301,8 +335,7 @@ static PyObject *call_new(PyTypeObject *type, PyObject *arguments, PyObject *key
     self->overloads = (Overload **)((PyTupleObject *)Py_NewRef(overloads))->ob_item;
     self->count = Py_SIZE(overloads);
     for (int i = 0; i < self->count; ++i) self->too_long |= self->overloads[i]->count >= MOST_ARGUMENTS - 1;
-    Overload *only = self->count == 1 && !self->too_long ? self->overloads[0] : NULL;
-    self->only = only && !only->deleted && !only->exact && !only->variadic ? only : NULL;
+    if (!self->too_long) find_only_overloads(self);
     return (PyObject *)self;
 }
 

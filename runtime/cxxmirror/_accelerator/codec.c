@@ -80,6 +80,11 @@ static Rank rank_coded(Wire *wire, PyObject *value) {
     return find_form(wire, value, &form);
 }
 
+INLINE PyObject *apply(PyObject *function, PyObject *value) {
+    bool is_direct = PyCFunction_CheckExact(function) && PyCFunction_GET_FLAGS(function) == METH_O;
+    return is_direct ? PyCFunction_GET_FUNCTION(function)(PyCFunction_GET_SELF(function), value) : PyObject_CallOneArg(function, value);
+}
+
 // Takes the reference to `value`, which may be NULL with an error.
 static int lower_new(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     if (!value) return -1;
@@ -112,13 +117,13 @@ static int lower_coded(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     Rank fit = find_form(wire, value, &form);
     if (fit < 0) return fit == NO_RANK ? MISFITS : -1;
     if (form->members) return lower_members(wire->inner[0], form, value, frame, slot);
-    return lower_new(wire->inner[0], PyObject_CallOneArg(form->to_wire, value), frame, slot);
+    return lower_new(wire->inner[0], apply(form->to_wire, value), frame, slot);
 }
 
 static PyObject *lift_coded(Wire *wire, PyObject *raw, Frame *frame) {
     PyObject *value = forms_of(wire) ? lift(wire->inner[0], raw, frame) : NULL;
     if (!value) return NULL;
-    Py_SETREF(value, wire->options & SPREADS ? PyObject_CallObject(wire->helper, value) : PyObject_CallOneArg(wire->helper, value));
+    Py_SETREF(value, wire->options & SPREADS ? PyObject_CallObject(wire->helper, value) : apply(wire->helper, value));
     return value;
 }
 

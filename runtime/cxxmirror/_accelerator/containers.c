@@ -38,6 +38,22 @@ INLINE int lower_item(Wire *element, PyObject *items, Py_ssize_t index, Frame *f
     return status;
 }
 
+// Packs items for as long as they are just what a long list mostly has, and returns how many those were.
+INLINE Py_ssize_t pack_exact(const Wire *element, int size, PyObject *items, char *data) {
+    PyObject **item = PySequence_Fast_ITEMS(items);
+    Py_ssize_t count = Py_SIZE(items), i = 0;
+    int64_t number;
+    if (element->quick == QUICK_DOUBLE) {
+        for (; i < count && PyFloat_CheckExact(item[i]); ++i) ((double *)data)[i] = PyFloat_AS_DOUBLE(item[i]);
+    } else if (element->quick == QUICK_INTEGER && element->low <= INT32_MIN && size >= 4) {
+        for (; i < count && PyLong_CheckExact(item[i]) && read_small_integer(item[i], &number); ++i) {
+            if (size == 4) ((int32_t *)data)[i] = number;
+            else ((int64_t *)data)[i] = number;
+        }
+    }
+    return i;
+}
+
 int pack_items(Wire *element, int size, PyObject *items, bool lasts, Frame *frame, Slot *address) {
     Py_ssize_t count = Py_SIZE(items);
     char *data;
@@ -49,7 +65,8 @@ int pack_items(Wire *element, int size, PyObject *items, bool lasts, Frame *fram
         return -1;
     }
     *address = (Slot)data;
-    for (Py_ssize_t i = 0; i < count; ++i) {
+    if (UNLIKELY(Py_SIZE(items) != count)) return MISFITS;
+    for (Py_ssize_t i = pack_exact(element, size, items, data); i < count; ++i) {
         Slot slot;
         int status = lower_item(element, items, i, frame, &slot);
         if (UNLIKELY(status)) return status;
@@ -307,7 +324,7 @@ static PyObject *unwrapped(PyObject *value) {
         return _PyType_Lookup(Py_TYPE(value), names._cxx_optional) ? NULL : value;
     }
     closer_looks += 1;
-    PyObject *items = *slot_at(value, optional_offset);
+    PyObject *items = *held_by(value);
     return !items || !PyTuple_Check(items) ? NULL : Py_SIZE(items) ? PyTuple_GET_ITEM(items, 0) : Py_None;
 }
 

@@ -91,6 +91,7 @@ static PyObject *overload_new(PyTypeObject *type, PyObject *arguments, PyObject 
     self->constructs = constructs == Py_None ? NULL : (Class *)constructs;
     self->subclassed = subclassed;
     self->count = Py_SIZE(wires);
+    self->passed = -1;
     return read_table(self, wires, getters) < 0 ? NULL : (PyObject *)self;
 }
 

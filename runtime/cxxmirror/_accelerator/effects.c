@@ -46,7 +46,7 @@ static int apply(const Effect *effect, const Frame *frame, Owner *keeper) {
 
 // The owner of result `index`, if it owns its object. Result 0 is the thunk's, and the others are Outs.
 static Owner *owned_result(const Frame *frame, PyObject *result, int index) {
-    PyObject *out = frame->values[index];
+    PyObject *out = index ? frame->values[index] : NULL;
     if (index) result = out && is_out(out) ? out_value(out) : Py_None;
     return is_wrapper(result) && ((Wrapper *)result)->flags & OWNING ? ((Wrapper *)result)->owner : NULL;
 }

@@ -20,12 +20,13 @@ static __attribute__((noinline)) PyObject *conclude(Entry *self, PyObject *outco
     return PyObject_Vectorcall(self->reference, items, positional, keywords);
 }
 
-static PyObject *call_bare(Entry *self, PARAMETERS) {
-    const Overload *only = self->only;
+// For a function with one overload, whose result is the call's.
+static PyObject *call_only(Entry *self, PARAMETERS) {
+    Overload *only = self->only;
     if (UNLIKELY(keywords || PyVectorcall_NARGS(positional) != only->passed)) return call_described(self, items, positional, keywords);
-    PyObject *outcome = only->bare(only, items, NULL);
-    if (LIKELY(is_result(outcome))) return outcome;
-    return outcome == DECLINED ? call_described(self, items, positional, NULL) : conclude(self, outcome, items, positional, NULL);
+    PyObject *outcome = only->in_order(only, items, NULL);
+    if (LIKELY(is_result(outcome)) || !outcome) return outcome;
+    return conclude(self, call_explain(self->call, &(Arguments){items, only->passed, NULL}, outcome), items, positional, NULL);
 }
 
 static PyObject *call_described(Entry *self, PARAMETERS) {
@@ -54,8 +55,8 @@ static PyObject *call_first(Entry *self, PARAMETERS) {
         Overload *only = self->only = ((Call *)described)->only;
         if (only && !only->prepared && overload_prepare(only) < 0) return NULL;
         self->call = (Call *)described;
-        bool is_bare = only && only->bare && !self->gives && (self->call->role == FUNCTION || only->this);
-        self->vectorcall = (vectorcallfunc)(is_bare ? call_bare : call_described);
+        bool is_only = only && !self->gives && (self->call->role == FUNCTION || only->this);
+        self->vectorcall = (vectorcallfunc)(is_only ? call_only : call_described);
     }
     return self->vectorcall((PyObject *)self, items, positional, keywords);
 }

@@ -50,7 +50,8 @@ struct Frame {
     int argument;  // the one being lowered
     int given;     // how many `values` there are
     uint64_t sources;         // the arguments that the result may point into
-    PyObject *const *values;  // by argument, and NULL where there is none
+    Wrapper *receiver;
+    PyObject *const *values;  // by argument from 1 on, and NULL where there is none
     Slot *cells, *cells_end;
     Step *steps;  // newest first, like the gifts
     Gift *gifts;
@@ -58,12 +59,13 @@ struct Frame {
     Slot first_cells[FRAME_CELLS];
 };
 
-INLINE void frame_open(Frame *frame, PyObject *const *values, int given, uint64_t sources) {
+INLINE void frame_open(Frame *frame, PyObject *receiver, PyObject *const *values, int given, uint64_t sources) {
     frame->holds = frame->first_holds;
     frame->count = frame->argument = 0;
     frame->room = FRAME_HOLDS;
     frame->given = given;
     frame->sources = sources | BIT(LENDER) | BIT(SCRATCH);
+    frame->receiver = (Wrapper *)receiver;
     frame->values = values;
     frame->cells = frame->first_cells;
     frame->cells_end = frame->first_cells + FRAME_CELLS;
@@ -112,11 +114,10 @@ INLINE void frame_close(Frame *frame) {
 }
 
 INLINE bool is_source(const Frame *frame, const Hold *hold) { return frame->sources >> hold->argument & 1; }
-INLINE Wrapper *receiver_of(const Frame *frame) { return frame->given ? (Wrapper *)frame->values[RECEIVER] : NULL; }
 
 // The argument, if a result at its address is that same wrapper.
 INLINE Wrapper *candidate(const Frame *frame, int argument) {
-    if (argument == RECEIVER) return receiver_of(frame);
+    if (argument == RECEIVER) return frame->receiver;
     PyObject *value = frame->sources >> argument & 1 ? frame->values[argument] : NULL;
     return value && is_wrapper(value) ? (Wrapper *)value : NULL;
 }

@@ -3,20 +3,35 @@
 
 enum { PASSING = 2 };  // a step to an element that the next step overwrites
 
+// A step's overload is chosen once: its arguments are of the same kinds each time, and lowering still checks them.
+typedef struct {
+    PyObject *callable;
+    Overload *overload;
+} Stage;
+
 // Once it has ended or raised, `container` is NULL.
 typedef struct {
     PyObject_HEAD
     PyObject *container, *cursor;
-    PyObject *advance, *current, *copy;  // by index, `advance` gives the size
+    Stage advance, current, copy;  // by index, `advance` gives the size
     int64_t index;
     bool running;
 } Iterator;
 
-INLINE PyObject *call(PyObject *callable, PyObject *container, PyObject *place) {
+static PyObject *call_and_choose(Stage *stage, PyObject *const *arguments, int count) {
+    PyObject *result = PyObject_Vectorcall(stage->callable, arguments, count, NULL);
+    const Entry *entry = result && Py_IS_TYPE(stage->callable, &EntryType) ? (Entry *)stage->callable : NULL;
+    Call *call = entry && !entry->gives && !entry->retries ? entry->call : NULL;
+    Overload *overload = !call ? NULL : call->only ? call->only : call_choose(call, (Arguments){arguments, count, NULL});
+    stage->overload = overload && overload->this && overload->passed == count ? overload : NULL;
+    return result;
+}
+
+INLINE PyObject *call(Stage *stage, PyObject *container, PyObject *place) {
     PyObject *arguments[] = {container, place};
-    size_t count = place ? 2 : 1;
-    if (Py_IS_TYPE(callable, &EntryType)) return ((Entry *)callable)->vectorcall(callable, arguments, count, NULL);
-    return PyObject_Vectorcall(callable, arguments, count, NULL);
+    PyObject *outcome = stage->overload ? stage->overload->in_order(stage->overload, arguments, NULL) : DECLINED;
+    if (LIKELY(is_result(outcome))) return outcome;
+    return !outcome || outcome == FAILED_EARLY ? NULL : call_and_choose(stage, arguments, place ? 2 : 1);
 }
 
 // Lets go of the int. Negative with an error.
@@ -29,18 +44,18 @@ INLINE int64_t number_of(PyObject *integer) {
 }
 
 static PyObject *step(Iterator *self) {
-    int64_t moved = number_of(call(self->advance, self->container, self->cursor));
+    int64_t moved = number_of(call(&self->advance, self->container, self->cursor));
     if (moved <= 0) return NULL;
-    if (moved != PASSING || !self->copy) return call(self->current, self->container, self->cursor);
-    PyObject *place = call(self->copy, self->container, self->cursor);
-    if (place) Py_SETREF(place, call(self->current, self->container, place));
+    if (moved != PASSING || !self->copy.callable) return call(&self->current, self->container, self->cursor);
+    PyObject *place = call(&self->copy, self->container, self->cursor);
+    if (place) Py_SETREF(place, call(&self->current, self->container, place));
     return place;
 }
 
 static PyObject *step_by_index(Iterator *self) {
-    if (self->index >= number_of(call(self->advance, self->container, NULL))) return NULL;
+    if (self->index >= number_of(call(&self->advance, self->container, NULL))) return NULL;
     PyObject *index = from_signed(self->index++);
-    if (index) Py_SETREF(index, call(self->current, self->container, index));
+    if (index) Py_SETREF(index, call(&self->current, self->container, index));
     return index;
 }
 
@@ -64,18 +79,18 @@ static PyObject *iterator_next(Iterator *self) {
 static int iterator_traverse(Iterator *self, visitproc visit, void *arg) {
     Py_VISIT(self->container);
     Py_VISIT(self->cursor);
-    Py_VISIT(self->advance);
-    Py_VISIT(self->current);
-    Py_VISIT(self->copy);
+    Py_VISIT(self->advance.callable);
+    Py_VISIT(self->current.callable);
+    Py_VISIT(self->copy.callable);
     return 0;
 }
 
 static void iterator_dealloc(Iterator *self) {
     PyObject_GC_UnTrack(self);
     iterator_clear(self);
-    Py_XDECREF(self->advance);
-    Py_XDECREF(self->current);
-    Py_XDECREF(self->copy);
+    Py_XDECREF(self->advance.callable);
+    Py_XDECREF(self->current.callable);
+    Py_XDECREF(self->copy.callable);
     PyObject_GC_Del(self);
 }
 
@@ -105,15 +120,15 @@ static PyObject *iterator_new(PyObject *container, PyObject *cursor, PyObject *a
     if (!self) return NULL;
     self->container = Py_NewRef(container);
     self->cursor = Py_XNewRef(cursor);
-    self->advance = Py_NewRef(advance);
-    self->current = Py_NewRef(current);
-    self->copy = Py_XNewRef(copy);
+    self->advance.callable = Py_NewRef(advance);
+    self->current.callable = Py_NewRef(current);
+    self->copy.callable = Py_XNewRef(copy);
     return (PyObject *)self;
 }
 
 static PyObject *iterate(PyObject *module, PyObject *const *given, Py_ssize_t count) {
     if (count != 4 && count != 5) return PyErr_Format(PyExc_TypeError, "iterate takes a container and 3 or 4 steps");
-    PyObject *cursor = call(given[1], given[0], NULL);
+    PyObject *cursor = PyObject_CallOneArg(given[1], given[0]);
     if (cursor) Py_SETREF(cursor, iterator_new(given[0], cursor, given[2], given[3], count == 5 ? given[4] : NULL));
     return cursor;
 }

@@ -126,7 +126,9 @@ static int read_untyped(Wire *wire, PyObject *arguments) {
     wire->flags = flags_from(constness);
     wire->writable = wire->flags != READ_ONLY;
     wire->lends = true;
-    return 0;
+    wire->quick = QUICK_OBJECT;
+    wire->forbidden = wire->writable ? READ_ONLY : 0;
+    return (wire->python = (PyTypeObject *)wire_resolve(wire, "python_class")) ? 0 : -1;
 }
 
 static PyObject *usable_view(const Wire *wire, PyObject *value) {

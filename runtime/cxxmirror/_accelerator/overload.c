@@ -12,7 +12,11 @@ int overload_prepare(Overload *self) {
     int is_frameless = self->constructs ? !self->constructs->is_view : lifts_without_frame(self->result);
     if (is_frameless < 0) return -1;
     self->thunk = self->thunks[self->count];
-    self->bare = is_frameless && self->thunk ? bare_for(self) : NULL;
+    bool is_plain = self->thunk && !self->is_protected && !self->fills && !self->new_scratch;
+    for (int i = 0; i < self->count; ++i) is_plain &= !self->parameters[i].counted;
+    if (self->inputs == self->count) self->passed = (self->this != NULL) + self->count;
+    InOrder bare = is_plain && is_frameless && self->passed >= 0 ? bare_for(self) : NULL;
+    self->in_order = bare ? bare : is_plain ? run_plain : run_with_gaps;
     self->prepared = true;
     return 0;
 }
@@ -47,17 +51,17 @@ static int check_length(const Parameter *parameter, PyObject *const *values, PyO
     return available == -2 ? -1 : available < 0 || count <= available / parameter->element_size ? LOWERED : MISFITS;
 }
 
-INLINE int lower_arguments(Overload *self, PyObject **values, int count, Frame *frame, Slot *slot) {
+INLINE int lower_arguments(Overload *self, PyObject **values, int count, Frame *frame, Slot *slot, const bool is_plain) {
     int status = self->this ? lower(self->this, values[RECEIVER], frame, slot++) : LOWERED;
     for (int argument = 1; LIKELY(!status) && argument <= count; ++argument, ++slot) {
         Parameter *parameter = &self->parameters[argument - 1];
         frame->argument = argument;
-        if (UNLIKELY(parameter->out) && frame_adopt(frame, values[argument] = out_new(), RECORD) < 0) return -1;
-        if (UNLIKELY(!values[argument])) {
+        if (!is_plain && parameter->out && frame_adopt(frame, values[argument] = out_new(), RECORD) < 0) return -1;
+        if (!is_plain && !values[argument]) {
             status = lower_default(parameter, frame, slot);
         } else {
             status = lower(parameter->wire, values[argument], frame, slot);
-            if (UNLIKELY(parameter->counted) && !status) status = check_length(parameter, values, values[argument]);
+            if (!is_plain && parameter->counted && !status) status = check_length(parameter, values, values[argument]);
         }
     }
     return status;
@@ -65,7 +69,7 @@ INLINE int lower_arguments(Overload *self, PyObject **values, int count, Frame *
 
 // The steps that few overloads have.
 static int finish_lowering(const Overload *self, Frame *frame, Slot *slots) {
-    if (self->is_protected && !(receiver_of(frame)->flags & SUBCLASSED)) return MISFITS;
+    if (self->is_protected && !(frame->receiver->flags & SUBCLASSED)) return MISFITS;
     int status = self->fills ? fill_arguments(self, frame) : LOWERED;
     if (status || !self->new_scratch) return status;
     if (!(slots[0] = self->new_scratch(NULL))) return -1;
@@ -88,7 +92,7 @@ static bool enter_announced(const Overload *self, Thunk thunk, const Slot *slots
     PyObject *outer = own->lenders, *lenders = self->lends ? lenders_of(frame) : Py_XNewRef(outer);
     if (self->lends && !lenders) return false;
     own->lenders = lenders;
-    if (self->virtual && receiver_of(frame)->flags & SUBCLASSED) set_bypassed(own, frame->values[RECEIVER], self->virtual);
+    if (self->virtual && frame->receiver->flags & SUBCLASSED) set_bypassed(own, (PyObject *)frame->receiver, self->virtual);
     bool succeeded = enter(self, thunk, slots, raw);
     set_bypassed(own, NULL, NULL);
     Py_XSETREF(own->lenders, outer);
@@ -137,22 +141,21 @@ static PyObject *finish(const Overload *self, PyObject *result, Frame *frame) {
     return result;
 }
 
-PyObject *overload_run(Overload *self, PyObject **values, PyObject *into) {
-    if (UNLIKELY(!self->prepared) && overload_prepare(self) < 0) return FAILED_EARLY;
-    int count = LIKELY(self->thunk && (!self->count || values[self->count])) ? self->count : count_for(self, values);
-    if (UNLIKELY(count < 0)) return DECLINED;
+// A plain call has all its arguments, and its overload none of the rare steps.
+INLINE PyObject *run_framed(Overload *self, PyObject **values, int count, PyObject *into, const bool is_plain) {
     Frame frame;
     Slot slots[MOST_ARGUMENTS + 1], raw;
     PyObject *result;
-    frame_open(&frame, values, count + 1, self->sources);
-    int status = lower_arguments(self, values, count, &frame, slots + (self->new_scratch != NULL));
-    if (UNLIKELY(self->is_protected | self->fills || self->new_scratch) && !status) status = finish_lowering(self, &frame, slots);
+    frame_open(&frame, self->this ? values[RECEIVER] : NULL, values, count + 1, self->sources);
+    int status = lower_arguments(self, values, count, &frame, slots + (!is_plain && self->new_scratch), is_plain);
+    if (!is_plain && !status) status = finish_lowering(self, &frame, slots);
     if (UNLIKELY(frame.gifts) && !status) status = hand_over(&frame);
-    bool announces = self->lends || (self->virtual && !status && receiver_of(&frame)->flags & SUBCLASSED);
-    Thunk thunk = self->thunks[count];
+    Thunk thunk = is_plain ? self->thunk : self->thunks[count];
     if (UNLIKELY(status)) {
         result = status < 0 ? FAILED_EARLY : DECLINED;
-    } else if (UNLIKELY(announces) ? !enter_announced(self, thunk, slots, &raw, &frame) : !enter(self, thunk, slots, &raw)) {
+    } else if (UNLIKELY(self->lends || (self->virtual && frame.receiver->flags & SUBCLASSED))
+                   ? !enter_announced(self, thunk, slots, &raw, &frame)
+                   : !enter(self, thunk, slots, &raw)) {
         result = after_error(self, &frame);
     } else {
         for (Gift *gift = frame.gifts; UNLIKELY(gift); gift = gift->next) {
@@ -163,4 +166,29 @@ PyObject *overload_run(Overload *self, PyObject **values, PyObject *into) {
     }
     frame_close(&frame);
     return result;
+}
+
+PyObject *overload_run(Overload *self, PyObject **values, PyObject *into) {
+    if (UNLIKELY(!self->prepared) && overload_prepare(self) < 0) return FAILED_EARLY;
+    int count = count_for(self, values);
+    return count < 0 ? DECLINED : run_framed(self, values, count, into, false);
+}
+
+// `...` stands for an argument that is omitted.
+PyObject *run_with_gaps(Overload *self, PyObject *const *arguments, PyObject *into) {
+    PyObject *values[MOST_ARGUMENTS];
+    values[RECEIVER] = self->this ? *arguments++ : NULL;
+    for (int i = 0; i < self->count; ++i) {
+        if (arguments[i] == Py_Ellipsis && !self->parameters[i].optional) return NO_MATCH;
+        values[i + 1] = arguments[i] == Py_Ellipsis ? NULL : arguments[i];
+    }
+    return overload_run(self, values, into);
+}
+
+PyObject *run_plain(Overload *self, PyObject *const *arguments, PyObject *into) {
+    PyObject **values = (PyObject **)arguments - !self->this;
+    for (int argument = 1; argument <= self->count; ++argument) {
+        if (UNLIKELY(values[argument] == Py_Ellipsis)) return run_with_gaps(self, arguments, into);
+    }
+    return run_framed(self, values, self->count, into, true);
 }

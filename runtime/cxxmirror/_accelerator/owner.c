@@ -57,9 +57,7 @@ Ledger ledger = {PyObject_HEAD_INIT(&LedgerType)};
 
 // ---- Making ----
 
-enum { MOST_SPARE = 64 };
-static Owner *spare[MOST_SPARE];
-static int spare_count;
+static Spares spares;
 static PyObject *no_roots;
 
 INLINE void count_in(Owner *self) {
@@ -70,7 +68,7 @@ INLINE void count_in(Owner *self) {
 
 Owner *owner_new(Slot address, PyObject *destroy, Py_ssize_t size, int kind) {
     Owner *self;
-    if (spare_count) _Py_NewReference((PyObject *)(self = spare[--spare_count]));
+    if (spares.count) self = take_spare(&spares);
     else if (!(self = PyObject_GC_New(Owner, &OwnerType))) return NULL;
     self->address = address;
     self->destroy = Py_NewRef(destroy);
@@ -80,7 +78,8 @@ Owner *owner_new(Slot address, PyObject *destroy, Py_ssize_t size, int kind) {
     self->keepers = self->retained = 0;
     self->kind = kind;
     self->state = LIVE;
-    self->listed = false;
+    self->listed = self->tracked = false;
+    self->unseen = NULL;
     if (destroy != Py_None) count_in(self);
     return self;
 }
@@ -132,14 +131,17 @@ static void call_shielded(PyObject *destroy, Slot address) {
 }
 
 // No error may be set, and one may be afterwards. Python code cannot reach `self` from here: its count may be zero.
-INLINE void destroy_object(Owner *self) {
+// It returns true if there is surely none.
+INLINE bool destroy_object(Owner *self) {
     self->state = DEAD;
-    if (self->destroy == Py_None) return;
+    if (self->destroy == Py_None) return true;
     PyObject *destroy = owner_disarm(self);
     bool is_plain = Py_IS_TYPE(destroy, &DestructorType) && !postponed_interrupt;
-    if (LIKELY(is_plain)) ((Destructor *)destroy)->thunk(&(Slot){self->address});
+    bool succeeded = false;
+    if (LIKELY(is_plain)) succeeded = ((Destructor *)destroy)->thunk(&(Slot){self->address});
     else call_shielded(destroy, self->address);
     Py_DECREF(destroy);
+    return succeeded;
 }
 
 // Moves an owner that waits to the end of the list `*ready`, which is made on demand.
@@ -285,21 +287,19 @@ INLINE void owner_free(Owner *self, bool finalized) {
     Py_DECREF(self->kept_items);
     Py_DECREF(self->roots);
     // The collector's mark of a finalized object stays with the memory.
-    if (!finalized && spare_count < MOST_SPARE) spare[spare_count++] = self;
-    else PyObject_GC_Del(self);
+    if (finalized || !put_spare(&spares, self)) PyObject_GC_Del(self);
 }
 
 static void owner_dealloc(Owner *self) {
-    bool finalized = PyObject_GC_IsFinalized((PyObject *)self);
+    bool finalized = self->tracked && PyObject_GC_IsFinalized((PyObject *)self);
     if (UNLIKELY(self->keepers) && !finalized) {
         owner_track(self);
         if (PyObject_CallFinalizerFromDealloc((PyObject *)self) < 0) return;
         finalized = true;
     }
-    PyObject_GC_UnTrack(self);
+    if (self->tracked) PyObject_GC_UnTrack(self);
     if (LIKELY(self->kept_items == Py_None && !finalized && !PyErr_Occurred())) {
-        destroy_object(self);
-        if (UNLIKELY(PyErr_Occurred())) report_from_finalizer((PyObject *)&OwnerType);
+        if (!destroy_object(self) && UNLIKELY(PyErr_Occurred())) report_from_finalizer((PyObject *)&OwnerType);
         owner_free(self, false);
         return;
     }

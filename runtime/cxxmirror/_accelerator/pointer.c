@@ -63,7 +63,7 @@ static PyObject *pointer_close(Wrapper *self, PyObject *unused) {
     if (self->flags & OWNING && owner->destroy != Py_None && is_alive(owner) && owner->retained && --owner->retained) {
         Py_RETURN_NONE;
     }
-    Py_SETREF(self->owner, (Owner *)Py_NewRef(closed_owner));
+    wrapper_set_owner(self, closed_owner);
     Py_RETURN_NONE;
 }
 

@@ -27,6 +27,8 @@ enum { DEAD, LIVE, DEPENDENT };
 enum { OBJECT, VIEW, SHARED, RELEASED, BLOCK, HELD };
 enum { READ_ONLY = 1, OUTSIDE = 2, OWNING = 4, SUBCLASSED = 8 };
 
+typedef struct Wrapper Wrapper;
+
 typedef struct {
     PyObject_HEAD
     Slot address;
@@ -37,15 +39,20 @@ typedef struct {
     Py_ssize_t size, keepers, retained;
     int kind, state;
     bool listed;  // a mark for walks over owners, during which no other code runs
+    // The collector need not see an owner until it refers to something that may lead back to it. Until then,
+    // it need not see one of its wrappers either.
+    bool tracked;
+    Wrapper *unseen;
 } Owner;
 
-typedef struct {
+struct Wrapper {
     PyObject_HEAD
     Slot address;
     Owner *owner;  // NULL until it is attached
     PyObject *extent, *weak_references;
     int flags;
-} Wrapper;
+    bool untracked;  // it has no owner yet, or it is its owner's `unseen`
+};
 
 typedef struct {
     PyObject_HEAD
@@ -78,9 +85,54 @@ INLINE bool is_alive(const Owner *owner) {
     return true;
 }
 
-// The collector need not see an owner until it refers to something that may lead back to it.
+INLINE void wrapper_track(Wrapper *wrapper) {
+    if (!wrapper->untracked) return;
+    if (wrapper->owner) wrapper->owner->unseen = NULL;
+    wrapper->untracked = false;
+    PyObject_GC_Track(wrapper);
+}
+
 INLINE void owner_track(Owner *owner) {
-    if (!PyObject_GC_IsTracked((PyObject *)owner)) PyObject_GC_Track(owner);
+    if (owner->tracked) return;
+    owner->tracked = true;
+    PyObject_GC_Track(owner);
+    if (owner->unseen) wrapper_track(owner->unseen);
+}
+
+// Takes the reference to `owner`, which may be NULL, and returns the one that the wrapper had.
+INLINE Owner *wrapper_exchange_owner(Wrapper *wrapper, Owner *owner) {
+    Owner *former = wrapper->owner;
+    if (wrapper->untracked && former) former->unseen = NULL;
+    wrapper->owner = NULL;
+    if (wrapper->untracked && owner && !owner->tracked && !owner->unseen) owner->unseen = wrapper;
+    else if (owner) wrapper_track(wrapper);
+    wrapper->owner = owner;
+    return former;
+}
+
+INLINE void wrapper_set_owner(Wrapper *wrapper, Owner *owner) {
+    Py_XDECREF(wrapper_exchange_owner(wrapper, (Owner *)Py_XNewRef(owner)));
+}
+
+// Objects that were freed and wait to be used again, which saves a trip to the allocator.
+enum { MOST_SPARE = 64 };
+typedef struct {
+    int count;
+    void *objects[MOST_SPARE];
+} Spares;
+
+INLINE void *take_spare(Spares *spares) {
+    PyObject *object = spares->objects[--spares->count];
+#if defined(Py_REF_DEBUG) || defined(Py_TRACE_REFS)
+    _Py_NewReference(object);
+#else
+    object->ob_refcnt = 1;
+#endif
+    return object;
+}
+
+INLINE bool put_spare(Spares *spares, void *object) {
+    return spares->count < MOST_SPARE && (spares->objects[spares->count++] = object);
 }
 
 // Below, an object that is returned is a new reference, NULL and -1 mean an error, and arguments are borrowed.

@@ -52,7 +52,7 @@ static int hand_over_one(Frame *frame, Gift *gift) {
     gift->state = owner->state;
     gift->handed = true;
     if (subclassed) return 0;
-    Py_SETREF(wrapper->owner, (Owner *)Py_NewRef(given_away_owner));
+    wrapper_set_owner(wrapper, given_away_owner);
     if (owning) owner->state = DEAD;
     return 0;
 }
@@ -74,7 +74,7 @@ void undo_gift(Gift *gift) {
         pin(gift->wrapper, false);
         PyErr_Restore(type, value, traceback);
     }
-    Py_SETREF(gift->wrapper->owner, (Owner *)Py_NewRef(gift->owner));
+    wrapper_set_owner(gift->wrapper, gift->owner);
     gift->owner->state = gift->state;
     if (gift->destroy) owner_arm(gift->owner, gift->destroy);
 }

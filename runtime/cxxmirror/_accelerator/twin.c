@@ -22,7 +22,7 @@ static PyObject *call_with_frame(Wire *wire, PyObject *method, PyObject *first, 
         Wrapper *wrapper = candidate(frame, argument);
         if (wrapper && PyList_Append(wrappers, (PyObject *)wrapper) < 0) Py_CLEAR(wrappers);
     }
-    PyObject *read_only = receiver_of(frame) && receiver_of(frame)->flags & READ_ONLY ? Py_True : Py_False;
+    PyObject *read_only = frame->receiver && frame->receiver->flags & READ_ONLY ? Py_True : Py_False;
     PyObject *result =
         wrappers ? PyObject_CallMethodObjArgs(wire->twin, method, first, sources, wrappers, read_only, NULL) : NULL;
     Py_XDECREF(sources);

@@ -87,7 +87,7 @@ static PyObject *reply_to(Wire *signature, PyObject *callee, PyObject *name, PyO
     Reply *reply = spare_reply;
     spare_reply = NULL;
     if (!(reply = reply ? (Reply *)PyObject_Init((PyObject *)reply, &ReplyType) : PyObject_New(Reply, &ReplyType))) return NULL;
-    frame_open(&reply->frame, NULL, 0, 0);
+    frame_open(&reply->frame, NULL, NULL, 0, 0);
     int status = lower_result(result, value, reply, keeper);
     if (LIKELY(!status)) return (PyObject *)reply;
     Py_DECREF(reply);
@@ -125,7 +125,7 @@ static PyObject *call_with_loan(Wire *signature, PyObject *callee, PyObject *nam
     PyObject *lenders = thread.lenders && Py_SIZE(thread.lenders) ? thread.lenders : NULL;
     Owner *loan = lenders ? NULL : owner_new(0, Py_None, 0, BLOCK);
     Frame frame;
-    frame_open(&frame, NULL, 0, 0);
+    frame_open(&frame, NULL, NULL, 0, 0);
     int status = lenders ? 0 : frame_adopt(&frame, loan, LENDER);
     for (Py_ssize_t i = 0; lenders && !status && i < Py_SIZE(lenders); ++i) {
         status = frame_hold_for(&frame, PySequence_Fast_GET_ITEM(lenders, i), LENDER);

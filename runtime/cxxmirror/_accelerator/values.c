@@ -2,25 +2,27 @@
 #include "wire.h"
 
 PyTypeObject *out_type, *optional_type;
-Py_ssize_t out_offset, optional_offset;
+static Spares spares;
 
 // Takes the reference to `value`, which may be NULL with an error.
-static PyObject *holder_new(PyTypeObject **type, const Py_ssize_t *offset, PyObject *value) {
+static PyObject *holder_new(PyTypeObject **type, PyObject *value) {
     if (value && UNLIKELY(!*type)) Py_XDECREF(PyImport_ImportModule("cxxmirror._core.values"));
-    PyObject *self = value && *type ? PyObject_GC_New(PyObject, *type) : NULL;
-    if (!self) return Py_XDECREF(value), NULL;
-    *slot_at(self, *offset) = value;
+    if (!value || !*type) return Py_XDECREF(value), NULL;
+    PyObject *self;
+    if (spares.count) Py_SET_TYPE(self = take_spare(&spares), (PyTypeObject *)Py_NewRef(*type));
+    else if (!(self = PyObject_GC_New(PyObject, *type))) return Py_DECREF(value), NULL;
+    *held_by(self) = value;
     PyObject_GC_Track(self);
     return self;
 }
 
-PyObject *out_new(void) { return holder_new(&out_type, &out_offset, Py_NewRef(Py_None)); }
-PyObject *optional_new(PyObject *items) { return holder_new(&optional_type, &optional_offset, items); }
+PyObject *out_new(void) { return holder_new(&out_type, Py_NewRef(Py_None)); }
+PyObject *optional_new(PyObject *items) { return holder_new(&optional_type, items); }
 
 int out_set(PyObject *out, PyObject *value) {
     if (!value) return -1;
     if (Py_IS_TYPE(out, out_type)) {
-        Py_XSETREF(*slot_at(out, out_offset), value);
+        Py_XSETREF(*held_by(out), value);
         return 0;
     }
     int status = PyObject_SetAttr(out, names.value, value);
@@ -32,15 +34,15 @@ int out_set(PyObject *out, PyObject *value) {
 static void holder_dealloc(PyObject *self) {
     PyTypeObject *type = Py_TYPE(self);
     PyObject_GC_UnTrack(self);
-    Py_CLEAR(*slot_at(self, sizeof(PyObject)));
-    type->tp_free(self);
+    Py_CLEAR(*held_by(self));
+    if ((type != out_type && type != optional_type) || !put_spare(&spares, self)) type->tp_free(self);
     Py_DECREF(type);
 }
 
 static PyObject *call_out(PyObject *type, PyObject *const *arguments, size_t positional, PyObject *keywords) {
     Py_ssize_t count = PyVectorcall_NARGS(positional);
     if (keywords || count > 1) return construct_as_python_does(type, arguments, count, keywords);
-    return holder_new(&out_type, &out_offset, Py_NewRef(count ? arguments[0] : Py_None));
+    return holder_new(&out_type, Py_NewRef(count ? arguments[0] : Py_None));
 }
 
 static PyObject *speed_up_values(PyObject *module, PyObject *arguments) {
@@ -52,7 +54,6 @@ static PyObject *speed_up_values(PyObject *module, PyObject *arguments) {
         }
         types[i]->tp_dealloc = holder_dealloc;
     }
-    out_offset = optional_offset = sizeof(PyObject);
     out_type = (PyTypeObject *)Py_NewRef(types[0]);
     optional_type = (PyTypeObject *)Py_NewRef(types[1]);
     out_type->tp_vectorcall = call_out;

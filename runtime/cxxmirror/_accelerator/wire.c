@@ -46,7 +46,7 @@ PyObject *wire_constant(Wire *wire, PyObject *value) {
 }
 
 static int read_direct(Wire *wire, PyObject *arguments) { return wire->direct = wire->hashable = true, 0; }
-static PyObject *lift_receiver(Wire *wire, PyObject *raw, Frame *frame) { return Py_NewRef(receiver_of(frame)); }
+static PyObject *lift_receiver(Wire *wire, PyObject *raw, Frame *frame) { return Py_NewRef(frame->receiver); }
 static Rank rank_nothing(Wire *wire, PyObject *value) { return value == Py_None ? EXACT : NO_RANK; }
 
 static int lower_nothing(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {

@@ -81,7 +81,7 @@ int flags_from(PyObject *constness);
 
 INLINE int result_flags(const Wire *wire, const Frame *frame) {
     if (wire->flags != LIKE_RECEIVER) return wire->flags;
-    return receiver_of(frame) ? receiver_of(frame)->flags & READ_ONLY : 0;
+    return frame->receiver ? frame->receiver->flags & READ_ONLY : 0;
 }
 
 // ---- twin.c ----
@@ -121,16 +121,16 @@ int pack_items(Wire *element, int size, PyObject *items, bool lasts, Frame *fram
 // ---- values.c: Out and Optional ----
 
 extern PyTypeObject *out_type, *optional_type;
-extern Py_ssize_t out_offset, optional_offset;
 
 INLINE bool is_out(PyObject *value) {
     PyTypeObject *type = Py_TYPE(value);
     return type == out_type || (out_type && type->tp_flags & Py_TPFLAGS_HEAPTYPE && PyType_IsSubtype(type, out_type));
 }
 
-INLINE PyObject **slot_at(PyObject *object, Py_ssize_t offset) { return (PyObject **)((char *)object + offset); }
+// The one slot of either.
+INLINE PyObject **held_by(PyObject *object) { return (PyObject **)(object + 1); }
 // Borrowed.
-INLINE PyObject *out_value(PyObject *out) { return *slot_at(out, out_offset) ? *slot_at(out, out_offset) : Py_None; }
+INLINE PyObject *out_value(PyObject *out) { return *held_by(out) ? *held_by(out) : Py_None; }
 // Takes the reference to `value`, which may be NULL with an error.
 int out_set(PyObject *out, PyObject *value);
 PyObject *out_new(void);

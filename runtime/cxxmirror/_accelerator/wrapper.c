@@ -1,9 +1,7 @@
 // State, the base of every wrapper, and quick allocation for the generated classes that add nothing to it.
 #include "state.h"
 
-enum { MOST_SPARE = 64 };
-static Wrapper *spare[MOST_SPARE];
-static int spare_count;
+static Spares spares;
 
 static int wrapper_traverse(Wrapper *self, visitproc visit, void *arg) {
     Py_VISIT(self->owner);
@@ -12,19 +10,22 @@ static int wrapper_traverse(Wrapper *self, visitproc visit, void *arg) {
 }
 
 static int wrapper_clear(Wrapper *self) {
-    Py_CLEAR(self->owner);
+    wrapper_set_owner(self, NULL);
     Py_CLEAR(self->extent);
     return 0;
 }
 
-INLINE void let_go(Wrapper *self) {
-    PyObject_GC_UnTrack(self);
+// Python tracks an instance of a subclass again before it gets here, even one whose `__class__` was assigned.
+INLINE void let_go(Wrapper *self, bool is_generated) {
+    if (!self->untracked || !is_generated) PyObject_GC_UnTrack(self);
+    if (self->untracked && self->owner) self->owner->unseen = NULL;
+    self->untracked = false;
     if (self->weak_references) PyObject_ClearWeakRefs((PyObject *)self);
     wrapper_clear(self);
 }
 
 static void wrapper_dealloc(Wrapper *self) {
-    let_go(self);
+    let_go(self, false);
     Py_TYPE(self)->tp_free(self);
 }
 
@@ -33,29 +34,31 @@ static void wrapper_dealloc(Wrapper *self) {
 static void generated_dealloc(Wrapper *self) {
     bool is_generated = Py_TYPE(self)->tp_dealloc == (destructor)generated_dealloc;
     if (UNLIKELY(Py_TYPE(self)->tp_finalize) && is_generated) {
+        wrapper_track(self);
         if (PyObject_CallFinalizerFromDealloc((PyObject *)self) < 0) return;
     }
     PyTypeObject *type = Py_TYPE(self);
-    let_go(self);
-    if (is_generated && !type->tp_finalize && spare_count < MOST_SPARE) spare[spare_count++] = self;
-    else type->tp_free(self);
+    let_go(self, is_generated);
+    if (!is_generated || type->tp_finalize || !put_spare(&spares, self)) type->tp_free(self);
     Py_DECREF(type);
 }
 
 Wrapper *wrapper_new(PyTypeObject *type) {
-    if (!spare_count || type->tp_dealloc != (destructor)generated_dealloc) return (Wrapper *)type->tp_alloc(type, 0);
-    Wrapper *self = spare[--spare_count];
+    if (type->tp_dealloc != (destructor)generated_dealloc) return (Wrapper *)type->tp_alloc(type, 0);
+    Wrapper *self;
+    if (spares.count) Py_SET_TYPE(self = take_spare(&spares), (PyTypeObject *)Py_NewRef(type));
+    else if (!(self = PyObject_GC_New(Wrapper, type))) return NULL;
     self->address = 0;
+    self->owner = NULL;
+    self->extent = self->weak_references = NULL;
     self->flags = 0;
-    PyObject_Init((PyObject *)self, type);
-    PyObject_GC_Track(self);
+    self->untracked = true;
     return self;
 }
 
 INLINE int attach(Wrapper *self, Slot address, Owner *owner, int flags, PyObject *extent) {
-    Owner *former = self->owner;
+    Owner *former = wrapper_exchange_owner(self, owner);
     self->address = address;
-    self->owner = owner;
     self->flags = flags;
     Py_XSETREF(self->extent, Py_NewRef(extent));
     Py_XDECREF(former);
@@ -101,7 +104,7 @@ static int set_owner(Wrapper *self, PyObject *owner, void *unused) {
         PyErr_Format(PyExc_TypeError, "expected an Owner, not %R", owner);
         return -1;
     }
-    Py_XSETREF(self->owner, (Owner *)Py_XNewRef(owner));
+    wrapper_set_owner(self, (Owner *)owner);
     return 0;
 }
 

@@ -11,13 +11,15 @@ INLINE bool take_text(PyObject *value, Slot *slot, Slot record[2]) {
     return true;
 }
 
-INLINE bool take(Wire *wire, PyObject *value, bool must_keep_nothing, Slot *slot, Slot record[2], Owner **held) {
+INLINE bool take(const Overload *self, int position, PyObject *value, Slot *slot, Slot record[2], Owner **held) {
+    Wire *wire = self->wires[position];
     *held = NULL;
     if (wire->quick != QUICK_OBJECT) return wire->quick == QUICK_TEXT ? take_text(value, slot, record) : take_number(wire, value, slot);
     Owner *owner = take_object(wire, value, slot);
-    if (UNLIKELY(!owner) && !(owner = take_related(wire, value, slot))) return false;
+    // An instance of a Python subclass may have to bypass its own override.
+    if (UNLIKELY(!owner) && !(owner = take_related(wire, value, !position && self->virtual ? 0 : SUBCLASSED, slot))) return false;
     *held = owner;
-    return !must_keep_nothing || (owner->kept_items == Py_None && !root_count(owner));
+    return !(self->must_keep_nothing >> position & 1) || (owner->kept_items == Py_None && !root_count(owner));
 }
 
 INLINE PyObject *run_bare(Overload *self, PyObject *const *arguments, PyObject *into, const int count) {
@@ -26,9 +28,8 @@ INLINE PyObject *run_bare(Overload *self, PyObject *const *arguments, PyObject *
     if (!count) slots[0] = 0;
 #pragma GCC unroll 8
     for (int i = 0; i < count; ++i) {
-        bool must_keep_nothing = self->must_keep_nothing >> i & 1;
-        if (UNLIKELY(!take(self->bare_wires[i], arguments[i], must_keep_nothing, &slots[i], records[i], &owners[i]))) {
-            return run_plain(self, arguments, into);
+        if (UNLIKELY(!take(self, i, arguments[i], &slots[i], records[i], &owners[i]))) {
+            return plain_for(count)(self, arguments, into);
         }
     }
 #pragma GCC unroll 8
@@ -60,12 +61,9 @@ static PyObject *bare_many(Overload *self, PyObject *const *arguments, PyObject 
 InOrder bare_for(Overload *self) {
     static const InOrder unrolled[] = {bare_0, bare_1, bare_2, bare_3, bare_4, bare_5, bare_6};
     int first = self->this != NULL, passed = self->passed;
-    if (passed > MOST_BARE || self->lends) return NULL;
-    self->bare_wires[0] = self->this;
-    for (int i = 0; i < self->count; ++i) {
-        const Parameter *parameter = &self->parameters[i];
-        if (parameter->wire->quick == NOT_QUICK) return NULL;
-        self->bare_wires[first + i] = parameter->wire;
+    if (self->lends) return NULL;
+    for (int i = 0; i < passed; ++i) {
+        if (self->wires[i]->quick == NOT_QUICK) return NULL;
     }
     for (const Effect *effect = self->effects; effect < self->effects + self->effect_count; ++effect) {
         if (effect->kind != INHERIT && effect->kind != MOVE) return NULL;

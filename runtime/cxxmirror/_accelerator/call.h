@@ -41,7 +41,8 @@ struct Overload {
     PyObject_HEAD
     InOrder in_order;
     int passed;  // how many arguments that takes; -1 until the overload is prepared, or if some are `out`
-    Wire *bare_wires[MOST_BARE];
+    bool is_bare;
+    Wire *wires[MOST_BARE];  // of those arguments, if they are so few
     unsigned must_keep_nothing;  // by position: where an effect would pass on what the argument keeps
     Thunk thunk;                 // the one for all the parameters, once the overload is prepared
     char returns;                // its key in _abi.RETURNS, or 'P' for an address that is lifted as it is
@@ -67,7 +68,7 @@ extern PyTypeObject OverloadType;
 PyObject *overload_run(Overload *overload, PyObject **values, PyObject *into);
 int overload_prepare(Overload *overload);
 PyObject *run_with_gaps(Overload *overload, PyObject *const *arguments, PyObject *into);
-PyObject *run_plain(Overload *overload, PyObject *const *arguments, PyObject *into);
+InOrder plain_for(int passed);
 // In bare.c: what runs it with no frame, if its arguments and its effects allow that.
 InOrder bare_for(Overload *overload);
 PyObject *adopt_constructed(const Overload *overload, PyObject *into, Slot address, Frame *frame);
@@ -130,6 +131,7 @@ typedef struct {
 typedef struct {
     PyObject_HEAD
     int role, count;
+    int most;  // arguments that any overload takes, unless it gathers them
     Overload **overloads;
     // Where there is nothing to choose, lowering is check enough.
     Overload *only;
@@ -145,23 +147,26 @@ typedef struct {
     Py_ssize_t positional;
     PyObject *keywords;
 } Arguments;
+// Between functions they go as three registers. A struct would go through memory, which stalls the processor.
+#define ARGUMENTS PyObject *const *items, Py_ssize_t positional, PyObject *keywords
+#define SPREAD(arguments) (arguments).items, (arguments).positional, (arguments).keywords
 
 extern PyTypeObject CallType;
 
-PyObject *call_choose_and_run(Call *call, const Arguments *arguments, PyObject *into);
+PyObject *call_choose_and_run(Call *call, ARGUMENTS, PyObject *into);
 // An argument of the wrong type counts for more than whatever went wrong with another.
-PyObject *call_explain(Call *call, const Arguments *arguments, PyObject *outcome);
+PyObject *call_explain(Call *call, ARGUMENTS, PyObject *outcome);
 // The overload for these arguments, or NULL. It sets no error.
 Overload *call_choose(Call *call, Arguments arguments);
 
 INLINE PyObject *call_run(Call *call, Arguments arguments, PyObject *into) {
-    if (arguments.keywords || arguments.positional >= FEW_ARGUMENTS) return call_choose_and_run(call, &arguments, into);
+    if (arguments.keywords || arguments.positional >= FEW_ARGUMENTS) return call_choose_and_run(call, SPREAD(arguments), into);
     Overload *only = call->only_for[arguments.positional];
     if (!only || only->passed != arguments.positional) {
-        return call->none_for >> arguments.positional & 1 ? NO_MATCH : call_choose_and_run(call, &arguments, into);
+        return call->none_for >> arguments.positional & 1 ? NO_MATCH : call_choose_and_run(call, SPREAD(arguments), into);
     }
     PyObject *outcome = only->in_order(only, arguments.items, into);
-    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) ? call_explain(call, &arguments, outcome) : outcome;
+    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) ? call_explain(call, SPREAD(arguments), outcome) : outcome;
 }
 
 // How well a call's best overload takes this one argument.
@@ -193,6 +198,9 @@ struct Class {
     Thunk attach;
     bool javacpp;
     Table overrides;
+    // What sets each of the `fields`, or NULL. It holds for one version of the Python class.
+    Overload **setters;
+    unsigned setters_version;
 };
 
 extern PyTypeObject ClassType;
@@ -220,7 +228,7 @@ Class *class_of(PyObject *wrapper);
 
 int describe_constructors(Class *cls);
 // What `__init__` does.
-PyObject *class_construct(Class *cls, PyObject *wrapper, Arguments arguments);
+PyObject *class_construct(Class *cls, PyObject *wrapper, ARGUMENTS);
 Rank implicit_rank(Class *cls, PyObject *value);
 PyObject *convert_implicitly(Class *cls, PyObject *value);
 
@@ -236,6 +244,9 @@ typedef struct {
     bool retries;
     PyObject *reference, *name, *describe, *weak_references;
 } Entry;
+
+// In field.c: the entry that writes a field, or NULL.
+Entry *field_setter(PyObject *member);
 
 // ---- upcall.c and director.c ----
 

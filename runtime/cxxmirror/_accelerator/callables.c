@@ -18,8 +18,10 @@ typedef struct {
     Table live;
 } Stubs;
 
+static Spares spares;
+
 static Callback *callback_new(Wire *signature, PyObject *function) {
-    Callback *self = PyObject_GC_New(Callback, &CallbackType);
+    Callback *self = spares.count ? take_spare(&spares) : PyObject_GC_New(Callback, &CallbackType);
     if (!self) return NULL;
     self->signature = signature;
     self->function = Py_NewRef(function);
@@ -44,12 +46,12 @@ static int callback_traverse(Callback *self, visitproc visit, void *arg) {
 
 static void callback_dealloc(Callback *self) {
     Stubs *stubs = self->signature->data;
-    PyObject_GC_UnTrack(self);
+    if (stubs) PyObject_GC_UnTrack(self);
     if (self->key) table_remove(&stubs->live, self->key);
     if (self->stub) stubs->free_stub(&self->stub);
     Py_DECREF(self->function);
     Py_XDECREF(self->keeper);
-    PyObject_GC_Del(self);
+    if (!put_spare(&spares, self)) PyObject_GC_Del(self);
 }
 
 PyTypeObject CallbackType = {
@@ -102,7 +104,7 @@ static PyObject *function_of(PyObject *value) { return PyMethod_Check(value) ? P
 static Rank rank_callable(Wire *wire, PyObject *value) {
     if (value == Py_None) return EXACT + 5 + wire->order;
     if (is_native(wire, value)) return EXACT;
-    if (!PyCallable_Check(value)) return NO_RANK;
+    if (!Py_TYPE(value)->tp_call) return NO_RANK;
     closer_looks += 1;
     PyObject *function = function_of(value);
     if (!PyFunction_Check(function)) return PyObject_HasAttr(value, names.__code__) ? twin_rank(wire, value) : 10 + wire->order;
@@ -122,7 +124,7 @@ static int lower_other(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
 
 // C++ holds the callable for as long as it holds a copy of the `std::function`.
 static int lower_function(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
-    if (!PyCallable_Check(value) || is_native(wire, value)) return lower_other(wire, value, frame, slot);
+    if (!Py_TYPE(value)->tp_call || is_native(wire, value)) return lower_other(wire, value, frame, slot);
     Callback *callback = callback_new(wire, value);
     if (frame_adopt(frame, callback, RECORD) < 0) return -1;
     // C++ may hand on what the callable returns.
@@ -158,7 +160,7 @@ static Callback *closure_for(Wire *wire, PyObject *value) {
 }
 
 static int lower_function_pointer(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
-    if (!PyCallable_Check(value) || is_native(wire, value)) return lower_other(wire, value, frame, slot);
+    if (!Py_TYPE(value)->tp_call || is_native(wire, value)) return lower_other(wire, value, frame, slot);
     Callback *callback = closure_for(wire, value);
     return frame_adopt(frame, callback, frame->argument) < 0 ? -1 : frame_pair(frame, callback->stub, 0, slot);
 }

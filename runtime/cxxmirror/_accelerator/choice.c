@@ -196,7 +196,8 @@ INLINE uint64_t hash_of(Arguments arguments, Py_ssize_t count, uint64_t *keys) {
     return hash;
 }
 
-static __attribute__((noinline)) Verdict choose_and_remember(Call *call, Arguments arguments, Choice *choice) {
+static __attribute__((noinline)) Verdict choose_and_remember(Call *call, ARGUMENTS, Choice *choice) {
+    Arguments arguments = {items, positional, keywords};
     Py_ssize_t count = arguments.positional + keyword_count(arguments);
     unsigned long looks = closer_looks;
     Verdict verdict = choose(call, arguments, choice);
@@ -227,7 +228,7 @@ INLINE Verdict recall(Call *call, Arguments arguments, Choice *choice) {
         for (Py_ssize_t i = 0; is_same && i < count; ++i) is_same = place->keys[i] == choice->keys[i];
         if (LIKELY(is_same)) return choice->overload = place->overload, choice->first_rank = place->first_rank, CHOSEN;
     }
-    return choose_and_remember(call, arguments, choice);
+    return choose_and_remember(call, SPREAD(arguments), choice);
 }
 
 // ---- Running it ----
@@ -252,19 +253,20 @@ INLINE PyObject *run(const Call *call, Overload *overload, Arguments arguments, 
     return is_whole ? overload->in_order(overload, values + !overload->this, into) : overload_run(overload, values, into);
 }
 
-static PyObject *run_gathered(const Call *call, Overload *overload, Arguments arguments, PyObject *into) {
-    PyObject *items[MOST_ARGUMENTS + 1], *list = gather(call, overload, &arguments, items);
+static PyObject *run_gathered(const Call *call, Overload *overload, ARGUMENTS, PyObject *into) {
+    Arguments arguments = {items, positional, keywords};
+    PyObject *gathered[MOST_ARGUMENTS + 1], *list = gather(call, overload, &arguments, gathered);
     PyObject *result = list ? run(call, overload, arguments, into) : FAILED_EARLY;
     Py_XDECREF(list);
     return result;
 }
 
-PyObject *call_explain(Call *call, const Arguments *arguments, PyObject *outcome) {
+PyObject *call_explain(Call *call, ARGUMENTS, PyObject *outcome) {
     PyObject *type, *value, *traceback;
     if (outcome == FAILED_EARLY && !PyErr_ExceptionMatches(PyExc_Exception)) return outcome;
     PyErr_Fetch(&type, &value, &traceback);
     Choice choice;
-    Verdict verdict = choose(call, *arguments, &choice);
+    Verdict verdict = choose(call, (Arguments){items, positional, keywords}, &choice);
     if (verdict != FAILED && choice.overload) return PyErr_Restore(type, value, traceback), outcome;
     Py_XDECREF(type);
     Py_XDECREF(value);
@@ -272,8 +274,9 @@ PyObject *call_explain(Call *call, const Arguments *arguments, PyObject *outcome
     return verdict == FAILED ? FAILED_EARLY : NO_MATCH;
 }
 
-PyObject *call_choose_and_run(Call *call, const Arguments *given, PyObject *into) {
-    Arguments arguments = *given;
+PyObject *call_choose_and_run(Call *call, ARGUMENTS, PyObject *into) {
+    Arguments arguments = {items, positional, keywords};
+    if (keywords && positional + Py_SIZE(keywords) > call->most) return NO_MATCH;
     Overload *only = arguments.keywords || arguments.positional >= FEW_ARGUMENTS ? call->only : call->only_for[arguments.positional];
     Overload *overload = only;
     if (!overload) {
@@ -281,10 +284,10 @@ PyObject *call_choose_and_run(Call *call, const Arguments *given, PyObject *into
         Verdict verdict = call->too_long ? AMBIGUOUS : recall(call, arguments, &choice);
         if (UNLIKELY(verdict == FAILED || verdict == AMBIGUOUS)) return verdict == FAILED ? FAILED_EARLY : DECLINED;
         if (!(overload = choice.overload)) return NO_MATCH;
-        if (UNLIKELY(verdict == GATHERED)) return run_gathered(call, overload, arguments, into);
+        if (UNLIKELY(verdict == GATHERED)) return run_gathered(call, overload, SPREAD(arguments), into);
     }
     PyObject *outcome = run(call, overload, arguments, into);
-    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) && only ? call_explain(call, given, outcome) : outcome;
+    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) && only ? call_explain(call, SPREAD(arguments), outcome) : outcome;
 }
 
 Overload *call_choose(Call *call, Arguments arguments) {
@@ -335,6 +338,7 @@ static PyObject *call_new(PyTypeObject *type, PyObject *arguments, PyObject *key
     self->overloads = (Overload **)((PyTupleObject *)Py_NewRef(overloads))->ob_item;
     self->count = Py_SIZE(overloads);
     for (int i = 0; i < self->count; ++i) self->too_long |= self->overloads[i]->count >= MOST_ARGUMENTS - 1;
+    for (int i = 0; i < self->count; ++i) self->most = Py_MAX(self->most, self->overloads[i]->inputs + (self->role != FUNCTION));
     if (!self->too_long) find_only_overloads(self);
     return (PyObject *)self;
 }

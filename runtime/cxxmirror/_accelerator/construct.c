@@ -14,62 +14,83 @@ int describe_constructors(Class *cls) {
                                                   &PyTuple_Type, &cls->sealed, &cls->destroy_subclass, &attach))) {
         return -1;
     }
+    if (!(cls->setters = PyMem_Calloc(Py_SIZE(cls->fields) + 1, sizeof(Overload *)))) return PyErr_NoMemory(), -1;
     cls->javacpp = javacpp;
     cls->attach = (Thunk)attach;
     cls->plain = plain;
     return 0;
 }
 
-static PyObject *run_constructor(Class *cls, PyObject *wrapper, Arguments arguments) {
-    if (LIKELY(Py_TYPE(wrapper) == cls->python || !cls->for_subclasses)) return call_run(cls->plain, arguments, wrapper);
+static PyObject *construct_subclass(Class *cls, PyObject *wrapper, ARGUMENTS) {
     if (!overrides_of(cls, Py_TYPE(wrapper))) return PyErr_Occurred() ? FAILED_EARLY : DECLINED;
-    PyObject *outcome = call_run(cls->for_subclasses, arguments, wrapper);
+    PyObject *outcome = call_run(cls->for_subclasses, (Arguments){items, positional, keywords}, wrapper);
     if (is_result(outcome) && direct(cls, (Wrapper *)wrapper) < 0) Py_CLEAR(outcome);
     return outcome;
 }
 
-static bool is_among(PyObject *name, PyObject *fields, Py_ssize_t from) {
-    for (Py_ssize_t i = from; i < Py_SIZE(fields); ++i) {
-        if (PyTuple_GET_ITEM(fields, i) == name) return true;
-    }
-    for (Py_ssize_t i = from; i < Py_SIZE(fields); ++i) {
-        if (!PyUnicode_Compare(PyTuple_GET_ITEM(fields, i), name)) return true;
-    }
-    return false;
+INLINE PyObject *run_constructor(Class *cls, PyObject *wrapper, ARGUMENTS) {
+    if (UNLIKELY(Py_TYPE(wrapper) != cls->python && cls->for_subclasses)) return construct_subclass(cls, wrapper, items, positional, keywords);
+    return call_run(cls->plain, (Arguments){items, positional, keywords}, wrapper);
 }
 
-static int set_field(PyObject *wrapper, PyObject *name, PyObject *value) {
-    PyObject *field = Py_TYPE(wrapper)->tp_setattro == PyObject_GenericSetAttr ? _PyType_Lookup(Py_TYPE(wrapper), name) : NULL;
-    if (!field || !Py_IS_TYPE(field, &FieldType)) return PyObject_SetAttr(wrapper, name, value);
-    Py_INCREF(field);
-    int status = FieldType.tp_descr_set(field, wrapper, value);
-    Py_DECREF(field);
-    return status;
+// ---- Aggregates ----
+
+static Py_ssize_t field_named(PyObject *name, PyObject *fields, Py_ssize_t from) {
+    for (Py_ssize_t i = from; i < Py_SIZE(fields); ++i) {
+        if (PyTuple_GET_ITEM(fields, i) == name) return i;
+    }
+    for (Py_ssize_t i = from; i < Py_SIZE(fields); ++i) {
+        if (!PyUnicode_Compare(PyTuple_GET_ITEM(fields, i), name)) return i;
+    }
+    return -1;
 }
 
-static PyObject *from_fields(Class *cls, PyObject *wrapper, Arguments arguments) {
-    Py_ssize_t positional = arguments.positional, named = arguments.keywords ? Py_SIZE(arguments.keywords) : 0;
-    bool is_array_or_cast = cls->javacpp && positional == 1 && !named;
-    if (is_array_or_cast || !(positional + named) || positional > Py_SIZE(cls->fields)) return DECLINED;
-    for (Py_ssize_t i = 0; i < named; ++i) {
-        if (!is_among(PyTuple_GET_ITEM(arguments.keywords, i), cls->fields, positional)) return DECLINED;
+// Sets a field as Python does, and notes its setter if that is all that Python would run.
+static int set_and_note(Class *cls, PyObject *wrapper, Py_ssize_t field, PyObject *value) {
+    PyTypeObject *type = Py_TYPE(wrapper);
+    PyObject *name = PyTuple_GET_ITEM(cls->fields, field);
+    if (PyObject_SetAttr(wrapper, name, value) < 0) return -1;
+    if (type != cls->python || type->tp_setattro != PyObject_GenericSetAttr || !version_of(type)) return 0;
+    if (cls->setters_version != version_of(type)) memset(cls->setters, 0, Py_SIZE(cls->fields) * sizeof(Overload *));
+    const Entry *setter = field_setter(_PyType_Lookup(type, name));
+    cls->setters_version = version_of(type);
+    cls->setters[field] = setter && setter->only && setter->only->this && setter->only->passed == 2 ? setter->only : NULL;
+    return 0;
+}
+
+INLINE int set_field(Class *cls, PyObject *wrapper, Py_ssize_t field, PyObject *value) {
+    Overload *setter = Py_TYPE(wrapper)->tp_version_tag == cls->setters_version ? cls->setters[field] : NULL;
+    PyObject *outcome = setter ? setter->in_order(setter, (PyObject *[]){wrapper, value}, NULL) : DECLINED;
+    if (LIKELY(is_result(outcome))) return Py_DECREF(outcome), 0;
+    return !outcome || outcome == FAILED_EARLY ? -1 : set_and_note(cls, wrapper, field, value);
+}
+
+static PyObject *from_fields(Class *cls, PyObject *wrapper, ARGUMENTS) {
+    Py_ssize_t count = positional + (keywords ? Py_SIZE(keywords) : 0);
+    bool is_array_or_cast = cls->javacpp && positional == 1 && !keywords;
+    if (is_array_or_cast || !count || count > Py_SIZE(cls->fields)) return DECLINED;
+    Py_ssize_t fields[count];
+    for (Py_ssize_t i = 0; i < count; ++i) {
+        fields[i] = i < positional ? i : field_named(PyTuple_GET_ITEM(keywords, i - positional), cls->fields, positional);
+        if (fields[i] < 0) return DECLINED;
     }
-    PyObject *outcome = run_constructor(cls, wrapper, (Arguments){arguments.items, 0, NULL});
-    for (Py_ssize_t i = 0; is_result(outcome) && i < positional + named; ++i) {
-        PyObject *name = i < positional ? PyTuple_GET_ITEM(cls->fields, i) : PyTuple_GET_ITEM(arguments.keywords, i - positional);
-        if (set_field(wrapper, name, arguments.items[i]) < 0) Py_CLEAR(outcome);
+    PyObject *outcome = run_constructor(cls, wrapper, items, 0, NULL);
+    for (Py_ssize_t i = 0; is_result(outcome) && i < count; ++i) {
+        if (set_field(cls, wrapper, fields[i], items[i]) < 0) Py_CLEAR(outcome);
     }
     return outcome;
 }
 
-PyObject *class_construct(Class *cls, PyObject *wrapper, Arguments arguments) {
+PyObject *class_construct(Class *cls, PyObject *wrapper, ARGUMENTS) {
     if (Py_TYPE(wrapper) != cls->python && (_PyType_Lookup(Py_TYPE(wrapper), names._cxx) != cls->bound || !is_wrapper(wrapper))) {
         return DECLINED;
     }
     if (UNLIKELY(!cls->plain) && describe_constructors(cls) < 0) return FAILED_EARLY;
-    PyObject *outcome = run_constructor(cls, wrapper, arguments);
-    return outcome == NO_MATCH ? from_fields(cls, wrapper, arguments) : outcome;
+    PyObject *outcome = run_constructor(cls, wrapper, items, positional, keywords);
+    return outcome == NO_MATCH ? from_fields(cls, wrapper, items, positional, keywords) : outcome;
 }
+
+// ---- Converting constructors ----
 
 // As in C++, one converting constructor does not lead to another. The elements of a container are exempt.
 Rank implicit_rank(Class *cls, PyObject *value) {

@@ -360,6 +360,25 @@ static Rank best_alternative(Wire *wire, PyObject *value, int *index) {
     return best;
 }
 
+// Every float goes the same way, and so do all longer strings, and all small ints of one length that are not negative.
+// `data` has the alternative for each of these kinds, plus one.
+INLINE Rank best_for_type(Wire *wire, PyObject *value, int *index) {
+    int64_t number;
+    int kind = PyFloat_CheckExact(value)                                                    ? 0
+               : PyUnicode_CheckExact(value) && PyUnicode_GET_LENGTH(value) != 1 ? 1
+               : PyLong_CheckExact(value) && read_small_integer(value, &number) && number >= 0 ? 2 + __builtin_clrsbll(number) - 32 : -1;
+    unsigned char *known = wire->data;
+    if (kind >= 0 && known[kind]) return *index = known[kind] - 1, EXACT;
+    unsigned long looks = closer_looks;
+    Rank fit = best_alternative(wire, value, index);
+    if (kind >= 0 && fit >= 0 && looks == closer_looks && *index < UCHAR_MAX) known[kind] = *index + 1;
+    return fit;
+}
+
+static int read_variant(Wire *wire, PyObject *arguments) {
+    return (wire->data = PyMem_Calloc(2 + 32, 1)) ? read_members(wire, arguments) : (PyErr_NoMemory(), -1);
+}
+
 static Rank rank_variant(Wire *wire, PyObject *value) {
     int index;
     return rank_plus(best_alternative(wire, value, &index), STEP);
@@ -367,7 +386,7 @@ static Rank rank_variant(Wire *wire, PyObject *value) {
 
 static int lower_variant(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     int index = 0;
-    Rank fit = best_alternative(wire, value, &index);
+    Rank fit = best_for_type(wire, value, &index);
     if (fit < 0) return status_without(fit);
     return frame_pair(frame, index, 0, slot) < 0 ? -1 : lower(wire->inner[index], value, frame, (Slot *)*slot + 1);
 }
@@ -406,7 +425,7 @@ const Kind container_kinds[] = {
     {"tuple", read_tuple, rank_tuple, lower_tuple, lift_tuple},
     {"optional", read_optional, rank_optional, lower_optional, lift_optional},
     {"nullable", read_optional, rank_optional, lower_optional, lift_optional},
-    {"variant", read_members, rank_variant, lower_variant, lift_variant},
+    {"variant", read_variant, rank_variant, lower_variant, lift_variant},
     {"in place", read_in_place, rank_in_place, lower_in_place},
     {NULL},
 };

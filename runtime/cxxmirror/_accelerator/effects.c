@@ -28,13 +28,21 @@ static int pass_on(Owner *source, Owner *keeper, bool with_roots) {
     return !status && with_roots && source->address ? keep_all(keeper, source->roots) : status;
 }
 
+// A function is mostly given the same callback again and again.
+static int keep_for_good(PyObject *item) {
+    static Table kept;
+    if (!Py_IS_TYPE(item, &CallbackType)) return owner_keep(unowned_owner, item);
+    if (table_get(&kept, (uint64_t)item)) return 0;
+    return owner_keep(unowned_owner, item) < 0 ? -1 : table_set(&kept, (uint64_t)item, item);
+}
+
 static int apply(const Effect *effect, const Frame *frame, Owner *keeper) {
     int status = 0;
     Py_INCREF(keeper);
     EACH_HOLD(hold, frame, effect->source) {
         if (status) break;
         if (effect->kind == KEEP) {
-            status = owner_keep(keeper, hold->object);
+            status = keeper == unowned_owner ? keep_for_good(hold->object) : owner_keep(keeper, hold->object);
         } else if (is_owner(hold->object)) {
             status = pass_on((Owner *)hold->object, keeper, effect->kind != INHERIT);
             if (!status && effect->kind == SWAP) status = pass_on(keeper, (Owner *)hold->object, true);
@@ -60,7 +68,7 @@ static Owner *last_resort(const Frame *frame, int source) {
 
 int apply_effects(const Overload *overload, Frame *frame, PyObject *result) {
     Owner *receiver = overload->this ? frame_first_owner(frame) : NULL;
-    int results = result ? frame->given : 0;
+    int results = !result ? 0 : frame->has_steps ? frame->given : 1;  // only a step writes to an Out
     for (const Effect *effect = overload->effects; effect < overload->effects + overload->effect_count; ++effect) {
         if (effect->target >= 0) continue;
         bool is_applied = receiver && effect->target == ON_HOLDER;

@@ -26,7 +26,7 @@ static PyObject *call_only(Entry *self, PARAMETERS) {
     if (UNLIKELY(keywords || PyVectorcall_NARGS(positional) != only->passed)) return call_described(self, items, positional, keywords);
     PyObject *outcome = only->in_order(only, items, NULL);
     if (LIKELY(is_result(outcome)) || !outcome) return outcome;
-    return conclude(self, call_explain(self->call, &(Arguments){items, only->passed, NULL}, outcome), items, positional, NULL);
+    return conclude(self, call_explain(self->call, items, only->passed, NULL, outcome), items, positional, NULL);
 }
 
 static PyObject *call_described(Entry *self, PARAMETERS) {
@@ -40,7 +40,7 @@ static PyObject *call_described(Entry *self, PARAMETERS) {
 
 static PyObject *call_constructor(Entry *self, PARAMETERS) {
     Py_ssize_t count = PyVectorcall_NARGS(positional);
-    PyObject *outcome = count ? class_construct(self->cls, items[0], (Arguments){items + 1, count - 1, keywords}) : DECLINED;
+    PyObject *outcome = count ? class_construct(self->cls, items[0], items + 1, count - 1, keywords) : DECLINED;
     return is_result(outcome) ? (Py_DECREF(outcome), Py_NewRef(Py_None)) : conclude(self, outcome, items, positional, keywords);
 }
 
@@ -75,7 +75,8 @@ PyObject *construct_as_python_does(PyObject *type, PyObject *const *items, Py_ss
     return result;
 }
 
-static __attribute__((noinline)) PyObject *call_init(PyObject *init, PyObject *self, PyObject *outcome, Arguments arguments) {
+static __attribute__((noinline)) PyObject *call_init(PyObject *init, PyObject *self, PyObject *outcome, ARGUMENTS) {
+    Arguments arguments = {items, positional, keywords};
     Py_ssize_t total = arguments.positional + (arguments.keywords ? Py_SIZE(arguments.keywords) : 0);
     PyObject *all[total + 1];
     all[0] = self;
@@ -108,8 +109,8 @@ static PyObject *construct(PyTypeObject *type, PARAMETERS) {
     PyObject *self = allocate(type), *outcome = NULL;
     if (self) {
         Class *cls = is_entry ? ((Entry *)init)->cls : NULL;
-        outcome = cls ? class_construct(cls, self, arguments) : NO_MATCH;
-        if (UNLIKELY(!is_result(outcome))) outcome = call_init(init, self, cls && outcome == NO_MATCH ? DECLINED : outcome, arguments);
+        outcome = cls ? class_construct(cls, self, SPREAD(arguments)) : NO_MATCH;
+        if (UNLIKELY(!is_result(outcome))) outcome = call_init(init, self, cls && outcome == NO_MATCH ? DECLINED : outcome, SPREAD(arguments));
     }
     Py_DECREF(init);
     if (outcome) Py_DECREF(outcome);

@@ -27,6 +27,7 @@ Step *frame_add_step(Frame *frame, int (*run)(Step *, Frame *), Wire *wire, PyOb
     Step *step = (Step *)frame_cells(frame, sizeof(Step) / sizeof(Slot));
     if (!step || frame_hold_for(frame, target, RECORD) < 0) return NULL;
     *step = (Step){frame->steps, run, wire, target, 0};
+    frame->has_steps = true;
     return frame->steps = step;
 }
 

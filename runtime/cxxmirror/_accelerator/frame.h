@@ -54,6 +54,7 @@ struct Frame {
     PyObject *const *values;  // by argument from 1 on, and NULL where there is none
     Slot *cells, *cells_end;
     Step *steps;  // newest first, like the gifts
+    bool has_steps;
     Gift *gifts;
     Hold first_holds[FRAME_HOLDS];
     Slot first_cells[FRAME_CELLS];
@@ -70,6 +71,7 @@ INLINE void frame_open(Frame *frame, PyObject *receiver, PyObject *const *values
     frame->cells = frame->first_cells;
     frame->cells_end = frame->first_cells + FRAME_CELLS;
     frame->steps = NULL;
+    frame->has_steps = false;
     frame->gifts = NULL;
 }
 

@@ -43,20 +43,52 @@ INLINE int64_t number_of(PyObject *integer) {
     return number;
 }
 
-static PyObject *step(Iterator *self) {
-    int64_t moved = number_of(call(&self->advance, self->container, self->cursor));
-    if (moved <= 0) return NULL;
-    if (moved != PASSING || !self->copy.callable) return call(&self->current, self->container, self->cursor);
-    PyObject *place = call(&self->copy, self->container, self->cursor);
+// Runs a bare step whose result is a number, with no Python objects in between. False if it cannot.
+INLINE bool run_unboxed(const Iterator *self, Slot *slots, Owner **owners, int64_t *number) {
+    const Overload *advance = self->advance.overload;
+    if (!advance || !advance->is_bare || (advance->returns != 'q' && advance->returns != 'Q')) return false;
+    if (!(owners[0] = take_object(advance->this, self->container, &slots[0]))) return false;
+    if (self->cursor && !(owners[1] = take_object(advance->wires[1], self->cursor, &slots[1]))) return false;
+    Py_INCREF(owners[0]);
+    Py_XINCREF(owners[1]);
+    if (!enter(advance, advance->thunk, slots, (Slot *)number)) *number = -1, forget_refusal();
+    return true;
+}
+
+// The element at `slots`, which the step just before has checked, if reading it needs no more than that.
+INLINE PyObject *read_unboxed(const Iterator *self, const Slot *slots, Owner *const *owners) {
+    const Overload *current = self->current.overload;
+    if (!owners[0] || !current || !current->is_bare || current->must_keep_nothing || !is_alive(owners[0]) ||
+        current->this->python != Py_TYPE(self->container) || ((Wrapper *)self->container)->flags & current->this->forbidden) {
+        return DECLINED;
+    }
+    Slot raw;
+    return enter(current, current->thunk, slots, &raw) ? lift_result(current, raw, NULL, NULL) : (forget_refusal(), NULL);
+}
+
+static PyObject *read_element(Iterator *self, bool copies) {
+    PyObject *place = copies ? call(&self->copy, self->container, self->cursor)
+                             : self->cursor ? Py_NewRef(self->cursor) : from_signed(self->index);
     if (place) Py_SETREF(place, call(&self->current, self->container, place));
     return place;
 }
 
-static PyObject *step_by_index(Iterator *self) {
-    if (self->index >= number_of(call(&self->advance, self->container, NULL))) return NULL;
-    PyObject *index = from_signed(self->index++);
-    if (index) Py_SETREF(index, call(&self->current, self->container, index));
-    return index;
+// `advance` moves the cursor, and gives zero at the end. With no cursor it gives the size.
+INLINE PyObject *step(Iterator *self) {
+    Slot slots[2] = {0, self->index};
+    Owner *owners[2] = {NULL, NULL};
+    int64_t number;
+    if (!run_unboxed(self, slots, owners, &number)) owners[0] = owners[1] = NULL, number = number_of(call(&self->advance, self->container, self->cursor));
+    PyObject *item = NULL;
+    if (number > (self->cursor ? 0 : self->index)) {
+        bool copies = number == PASSING && self->copy.callable;
+        item = copies ? DECLINED : read_unboxed(self, slots, owners);
+        if (item == DECLINED) item = read_element(self, copies);
+        self->index += 1;
+    }
+    Py_XDECREF(owners[1]);
+    Py_XDECREF(owners[0]);
+    return item;
 }
 
 static int iterator_clear(Iterator *self) {
@@ -70,7 +102,7 @@ static PyObject *iterator_next(Iterator *self) {
     if (!self->container) return NULL;
     if (self->running) return PyErr_Format(PyExc_ValueError, "the iterator is already running");
     self->running = true;
-    PyObject *item = self->cursor ? step(self) : step_by_index(self);
+    PyObject *item = step(self);
     self->running = false;
     if (!item) iterator_clear(self);
     return item;

@@ -36,10 +36,10 @@ int hold_object(Wrapper *wrapper, Frame *frame, bool writable, Slot *address) {
     return hold_pointer(wrapper, frame, writable, address);
 }
 
-Owner *take_related(Wire *wire, PyObject *value, Slot *slot) {
+Owner *take_related(Wire *wire, PyObject *value, int allowed, Slot *slot) {
     Relation *relation = wire->target ? table_get(&wire->target->relations, Py_TYPE(value)->tp_version_tag) : NULL;
     const Wrapper *wrapper = (const Wrapper *)value;
-    if (!relation || relation->steps < 0 || wrapper->flags & wire->forbidden) return NULL;
+    if (!relation || relation->steps < 0 || wrapper->flags & wire->forbidden & ~allowed) return NULL;
     if (!wrapper->owner || !is_alive(wrapper->owner) || !wrapper->address) return NULL;
     *slot = upcast(relation, wrapper->address);
     return wrapper->owner;

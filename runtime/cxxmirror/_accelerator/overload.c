@@ -15,8 +15,13 @@ int overload_prepare(Overload *self) {
     bool is_plain = self->thunk && !self->is_protected && !self->fills && !self->new_scratch;
     for (int i = 0; i < self->count; ++i) is_plain &= !self->parameters[i].counted;
     if (self->inputs == self->count) self->passed = (self->this != NULL) + self->count;
-    InOrder bare = is_plain && is_frameless && self->passed >= 0 ? bare_for(self) : NULL;
-    self->in_order = bare ? bare : is_plain ? run_plain : run_with_gaps;
+    for (int i = 0, first = self->this != NULL; i < Py_MIN(self->passed, MOST_BARE); ++i) {
+        self->wires[i] = i < first ? self->this : self->parameters[i - first].wire;
+    }
+    is_plain &= 0 <= self->passed && self->passed <= MOST_BARE;
+    InOrder bare = is_plain && is_frameless ? bare_for(self) : NULL;
+    self->is_bare = bare;
+    self->in_order = bare ? bare : is_plain ? plain_for(self->passed) : run_with_gaps;
     self->prepared = true;
     return 0;
 }
@@ -51,17 +56,17 @@ static int check_length(const Parameter *parameter, PyObject *const *values, PyO
     return available == -2 ? -1 : available < 0 || count <= available / parameter->element_size ? LOWERED : MISFITS;
 }
 
-INLINE int lower_arguments(Overload *self, PyObject **values, int count, Frame *frame, Slot *slot, const bool is_plain) {
+static int lower_arguments(Overload *self, PyObject **values, int count, Frame *frame, Slot *slot) {
     int status = self->this ? lower(self->this, values[RECEIVER], frame, slot++) : LOWERED;
     for (int argument = 1; LIKELY(!status) && argument <= count; ++argument, ++slot) {
         Parameter *parameter = &self->parameters[argument - 1];
         frame->argument = argument;
-        if (!is_plain && parameter->out && frame_adopt(frame, values[argument] = out_new(), RECORD) < 0) return -1;
-        if (!is_plain && !values[argument]) {
+        if (parameter->out && frame_adopt(frame, values[argument] = out_new(), RECORD) < 0) return -1;
+        if (!values[argument]) {
             status = lower_default(parameter, frame, slot);
         } else {
             status = lower(parameter->wire, values[argument], frame, slot);
-            if (!is_plain && parameter->counted && !status) status = check_length(parameter, values, values[argument]);
+            if (parameter->counted && !status) status = check_length(parameter, values, values[argument]);
         }
     }
     return status;
@@ -141,37 +146,37 @@ static PyObject *finish(const Overload *self, PyObject *result, Frame *frame) {
     return result;
 }
 
-// A plain call has all its arguments, and its overload none of the rare steps.
-INLINE PyObject *run_framed(Overload *self, PyObject **values, int count, PyObject *into, const bool is_plain) {
-    Frame frame;
-    Slot slots[MOST_ARGUMENTS + 1], raw;
+// `status` is that of lowering. It closes the frame.
+INLINE PyObject *call_lowered(Overload *self, Thunk thunk, const Slot *slots, int status, Frame *frame, PyObject *into) {
+    Slot raw;
     PyObject *result;
-    frame_open(&frame, self->this ? values[RECEIVER] : NULL, values, count + 1, self->sources);
-    int status = lower_arguments(self, values, count, &frame, slots + (!is_plain && self->new_scratch), is_plain);
-    if (!is_plain && !status) status = finish_lowering(self, &frame, slots);
-    if (UNLIKELY(frame.gifts) && !status) status = hand_over(&frame);
-    Thunk thunk = is_plain ? self->thunk : self->thunks[count];
+    if (UNLIKELY(frame->gifts) && !status) status = hand_over(frame);
     if (UNLIKELY(status)) {
         result = status < 0 ? FAILED_EARLY : DECLINED;
-    } else if (UNLIKELY(self->lends || (self->virtual && frame.receiver->flags & SUBCLASSED))
-                   ? !enter_announced(self, thunk, slots, &raw, &frame)
+    } else if (UNLIKELY(self->lends || (self->virtual && frame->receiver->flags & SUBCLASSED))
+                   ? !enter_announced(self, thunk, slots, &raw, frame)
                    : !enter(self, thunk, slots, &raw)) {
-        result = after_error(self, &frame);
+        result = after_error(self, frame);
     } else {
-        for (Gift *gift = frame.gifts; UNLIKELY(gift); gift = gift->next) {
+        for (Gift *gift = frame->gifts; UNLIKELY(gift); gift = gift->next) {
             if (gift->on_success && raw) undo_gift(gift);
         }
-        result = lift_result(self, raw, into, &frame);
-        if (result && (self->effect_count || frame.steps || frame.gifts)) result = finish(self, result, &frame);
+        result = lift_result(self, raw, into, frame);
+        if (UNLIKELY(self->effect_count || frame->steps || frame->gifts) && result) result = finish(self, result, frame);
     }
-    frame_close(&frame);
+    frame_close(frame);
     return result;
 }
 
 PyObject *overload_run(Overload *self, PyObject **values, PyObject *into) {
     if (UNLIKELY(!self->prepared) && overload_prepare(self) < 0) return FAILED_EARLY;
     int count = count_for(self, values);
-    return count < 0 ? DECLINED : run_framed(self, values, count, into, false);
+    if (count < 0) return DECLINED;
+    Frame frame;
+    Slot slots[MOST_ARGUMENTS + 1];
+    frame_open(&frame, values[RECEIVER], values, count + 1, self->sources);
+    int status = lower_arguments(self, values, count, &frame, slots + (self->new_scratch != NULL));
+    return call_lowered(self, self->thunks[count], slots, status ? status : finish_lowering(self, &frame, slots), &frame, into);
 }
 
 // `...` stands for an argument that is omitted.
@@ -185,10 +190,28 @@ PyObject *run_with_gaps(Overload *self, PyObject *const *arguments, PyObject *in
     return overload_run(self, values, into);
 }
 
-PyObject *run_plain(Overload *self, PyObject *const *arguments, PyObject *into) {
-    PyObject **values = (PyObject **)arguments - !self->this;
-    for (int argument = 1; argument <= self->count; ++argument) {
-        if (UNLIKELY(values[argument] == Py_Ellipsis)) return run_with_gaps(self, arguments, into);
+// A plain call has all its arguments, and its overload none of the rare steps.
+INLINE PyObject *run_plain(Overload *self, PyObject *const *arguments, PyObject *into, const int passed) {
+    for (int i = 0; i < passed; ++i) {
+        if (UNLIKELY(arguments[i] == Py_Ellipsis)) return run_with_gaps(self, arguments, into);
     }
-    return run_framed(self, values, self->count, into, true);
+    Frame frame;
+    Slot slots[MOST_BARE];
+    int first = !self->this, status = LOWERED;
+    if (!passed) slots[0] = 0;
+    frame_open(&frame, first ? NULL : arguments[0], arguments - first, first + passed, self->sources);
+    for (int i = 0; i < passed && LIKELY(!status); ++i) {
+        frame.argument = first + i;
+        status = lower(self->wires[i], arguments[i], &frame, &slots[i]);
+    }
+    return call_lowered(self, self->thunk, slots, status, &frame, into);
 }
+
+#define PLAIN(name, passed) \
+    static PyObject *name(Overload *self, PyObject *const *arguments, PyObject *into) { return run_plain(self, arguments, into, passed); }
+PLAIN(plain_1, 1)
+PLAIN(plain_2, 2)
+PLAIN(plain_3, 3)
+PLAIN(plain_any, self->passed)
+
+InOrder plain_for(int passed) { return passed == 1 ? plain_1 : passed == 2 ? plain_2 : passed == 3 ? plain_3 : plain_any; }

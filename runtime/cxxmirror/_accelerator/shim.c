@@ -19,12 +19,39 @@ static PyObject *call_target(PyObject *target, PyObject *arguments) {
 static PyObject *box_signed(long long number) { return from_signed(number); }
 static PyObject *box_unsigned(unsigned long long number) { return from_unsigned(number); }
 
+// Each callback packs its arguments in a tuple, so one of each small size is kept for the next.
+enum { SMALL_TUPLE = 6 };
+static PyObject *spare_tuples[SMALL_TUPLE];
+
+static PyObject *new_tuple(Py_ssize_t size) {
+    PyObject *tuple = size < SMALL_TUPLE ? spare_tuples[size] : NULL;
+    if (!tuple || Py_REFCNT(tuple) != 1) return PyTuple_New(size);
+    spare_tuples[size] = NULL;
+    if (!PyObject_GC_IsTracked(tuple)) PyObject_GC_Track(tuple);
+    return tuple;
+}
+
+static int set_tuple_item(PyObject *tuple, Py_ssize_t index, PyObject *item) {
+    Py_XSETREF(((PyTupleObject *)tuple)->ob_item[index], item);
+    return 0;
+}
+
+static void release(PyObject *object) {
+    // From 3.14 on, a tuple also remembers its hash.
+    if (PY_VERSION_HEX < 0x030E0000 && object && PyTuple_CheckExact(object) && Py_REFCNT(object) == 1 && Py_SIZE(object) < SMALL_TUPLE) {
+        for (Py_ssize_t i = 0; i < Py_SIZE(object); ++i) set_tuple_item(object, i, Py_NewRef(Py_None));
+        PyObject **spare = &spare_tuples[Py_SIZE(object)];
+        if (!*spare) *spare = Py_NewRef(object);
+    }
+    Py_XDECREF(object);
+}
+
 // `struct Host` in core.hpp. The first shim fills in the thread's state, and each its own way to raise.
 static const void *host[] = {
     box_signed,         box_unsigned,        PyFloat_FromDouble, PyBool_FromLong,
     PyUnicode_DecodeUTF8, PyBytes_FromStringAndSize, PyList_New, PyList_SetItem,
-    PyList_Append,      PyTuple_New,         PyTuple_SetItem,    PyTuple_GetItem,
-    slot_of_reply,      call_target,         Py_IncRef,          Py_DecRef,
+    PyList_Append,      new_tuple, set_tuple_item,    PyTuple_GetItem,
+    slot_of_reply,      call_target,         Py_IncRef,          release,
     PyEval_SaveThread,  PyEval_RestoreThread, PyGILState_Ensure, PyGILState_Release,
     PyGILState_GetThisThreadState, Py_IsInitialized, PyErr_Fetch, PyErr_Restore,
     PyErr_WriteUnraisable, NULL,             &gate,              Py_None,

@@ -97,7 +97,8 @@ PyObject *twin_of(Wire *wire);
 int hold_pointer(Wrapper *wrapper, Frame *frame, bool writable, Slot *address);
 int hold_object(Wrapper *wrapper, Frame *frame, bool writable, Slot *address);
 // The owner of a usable wrapper of the wire's class or a derived one, with its address. Otherwise NULL, with no error.
-Owner *take_related(Wire *wire, PyObject *value, Slot *slot);
+// It may have the `allowed` flags, although the wire forbids them.
+Owner *take_related(Wire *wire, PyObject *value, int allowed, Slot *slot);
 // Whether a result is lifted with no look at the frame. It loads the result's class.
 int lifts_without_frame(Wire *wire);
 bool is_plain_pointer(PyObject *value);

@@ -6,7 +6,7 @@ import atexit
 
 from cxxmirror._abi import RETURNS
 from cxxmirror._core.backend import IS_NATIVE
-from cxxmirror._core.lazy import Lazy, LazyModule, cached
+from cxxmirror._core.lazy import LazyModule, cached, lazy_attributes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,8 +47,8 @@ class Shim:
     def _binary(self) -> PyDLL:
         return host.load(self._path, self._handle)
 
-    def _thunks(self, returns: str) -> Lazy:
-        return Lazy(lambda symbol: self.thunk(symbol, returns))
+    def _thunks(self, returns: str) -> Any:
+        return lazy_attributes(lambda symbol: self.thunk(symbol, returns))
 
     def attach(self, raise_error: Callable[..., object]) -> None:
         """Lend the shim the interpreter's functions, and the one that raises its exceptions."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -18,19 +20,23 @@ else:
             return self if instance is None else vars(instance).setdefault(self._make.__name__, self._make(instance))
 
 
-__all__ = ["Lazy", "LazyMember", "LazyModule", "cached", "import_module"]
+__all__ = ["LazyMember", "LazyModule", "cached", "import_module", "lazy_attributes"]
 
 
-class Lazy:
-    """Each attribute is made from its name when it is first read."""
+def lazy_attributes(make: Callable[[str], Any]) -> Any:
+    """An object whose attributes are made from their names when they are first read.
 
-    def __init__(self, make: Callable[[str], Any]) -> None:
-        self.__make = make
+    It is a module, since a class with `__getattr__` makes every later read slower too.
+    """
 
-    def __getattr__(self, name: str) -> Any:
+    def missing(name: str) -> Any:
         if name.startswith("__") and name.endswith("__"):  # what `inspect` and debuggers look for
             raise AttributeError(name)
-        return vars(self).setdefault(name, self.__make(name))
+        return vars(holder).setdefault(name, make(name))
+
+    holder = type(sys)("attributes")
+    vars(holder)["__getattr__"] = missing
+    return holder
 
 
 def import_module(name: str) -> ModuleType:

@@ -7,7 +7,7 @@ import sys
 from cxxmirror._classes.bound_class import BoundClass
 from cxxmirror._classes.members import StaticProperty
 from cxxmirror._core.backend import IS_NATIVE
-from cxxmirror._core.lazy import Lazy
+from cxxmirror._core.lazy import lazy_attributes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,9 +57,9 @@ class Part:
             upgrade = Upgrade(self)
             self.table, self._find_body = upgrade.table(self.table), upgrade.body
         self.shim = self.library.shim
-        self.wires = Lazy(lambda name: self.library.converters.make(self.table["wires"][name]))
-        self.functions = Lazy(self._function)
-        self.calls = Lazy(self._entry) if IS_NATIVE else self.functions
+        self.wires = lazy_attributes(lambda name: self.library.converters.make(self.table["wires"][name]))
+        self.functions = lazy_attributes(self._function)
+        self.calls = lazy_attributes(self._entry) if IS_NATIVE else self.functions
         if IS_NATIVE:
             self.descriptions = Descriptions(self.table, self.library, self.library.native_wires)
 

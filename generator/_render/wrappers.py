@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -154,6 +155,8 @@ class PartText:
             decorator = "\n@".join(filter(None, ("_t.overload", decorator)))
         if function.runs and not self._stub:
             decorator = "\n@".join(filter(None, (decorator, _runs(function.runs))))
+        if function.iterates and not self._stub:
+            decorator = f"_part.iterates({', '.join(map(json.dumps, function.iterates))})"
         for signature in signatures:
             body = self._lines(function.body) if not self._stub else () if signature.doc else ("...",)
             hint = self._resolved(signature.hint, hidden)

@@ -55,7 +55,7 @@ class Entry:
         self,
         function: Callable[..., Any],
         name: str,
-        describe: Callable[[str], Call | Class],
+        describe: Callable[[str], Call | Class | tuple[Any, ...]],
         retry: bool = False,
         gives: str = "",
         /,

@@ -167,6 +167,8 @@ class PyFunction:
     decorator: str = ""
     stubs: tuple[PySignature, ...] = ()
     runs: Runs | None = None
+    # The calls that are the steps of its loop, if it does nothing but start one.
+    iterates: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -96,14 +96,13 @@ class SequenceProtocol(_Protocol):
 
     def _add_iteration(self, item: Type) -> None:
         calls = self._calls
-        bodies = self._counting_loops(item) if calls.may_be_linked else {}
-        if not bodies and calls.named.keys() >= {"size", "get"}:
-            size, get = (f"_call.{calls.named[name].identifier}" for name in ("size", "get"))
-            bodies = {"__iter__": f"return _cm.iterate_by_index(self, {size}, {get})"}
-        for name, body in bodies.items():
-            calls.members.functions.append(wrappers.method(name, (), f"_t.Iterator[{calls.hint(item)}]", body))
+        loops = self._counting_loops(item) if calls.may_be_linked else {}
+        if not loops and calls.named.keys() >= {"size", "get"}:
+            loops = {"__iter__": [calls.named[name].identifier for name in ("size", "get")]}
+        for name, steps in loops.items():
+            calls.members.functions.append(wrappers.loop(name, calls.hint(item), steps))
 
-    def _counting_loops(self, item: Type) -> dict[str, str]:
+    def _counting_loops(self, item: Type) -> dict[str, list[str]]:
         calls = self._calls
         element = calls.conversion(item, IN_PLACE)
         copies = element is not None and Trait.BORROWS not in element.traits
@@ -122,13 +121,9 @@ class SequenceProtocol(_Protocol):
         if len(plans) < len(steps):
             return {}
         first, last, advance, current = (
-            f"_call.{calls.members.call(name, 'method', [cursors.outlasting(plan)]).identifier}"
-            for name, plan in plans.items()
+            calls.members.call(name, "method", [cursors.outlasting(plan)]).identifier for name, plan in plans.items()
         )
-        return {
-            name: f"return _cm.iterate(self, {begin}, {advance}, {current})"
-            for name, begin in (("__iter__", first), ("__reversed__", last))
-        }
+        return {"__iter__": [first, advance, current], "__reversed__": [last, advance, current]}
 
     def _add_search(self, item: Type) -> None:
         calls = self._calls
@@ -235,8 +230,7 @@ def add_array_protocol(calls: ContainerCalls, type: ArrayType) -> None:
         hint, size = read.overloads[0].hint, calls.named["__len__"].identifier
         calls.shortcut("__getitem__", read, [_INDEX], hint, "return self._cxx_read(index, {})")
         calls.members.functions[-1] = sliceable(calls.members.functions[-1])
-        loop = f"return _cm.iterate_by_index(self, _call.{size}, _call.{read.identifier})"
-        calls.members.functions.append(wrappers.method("__iter__", (), f"_t.Iterator[{hint}]", loop))
+        calls.members.functions.append(wrappers.loop("__iter__", hint, [size, read.identifier]))
     if not isinstance(item, ArrayType):
         value = reference_to(with_const(item)) if is_object(item, calls.context) else item
         writing = calls.change("__setitem__", VOID, f"{place} = $1", index, ("value", value))

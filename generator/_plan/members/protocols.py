@@ -68,13 +68,9 @@ class Protocols:
             return False
         if len(steps.get("copy", ())) < len(steps["begin"]):
             steps.pop("copy", None)
-        names = (
-            f"_call.{self._members.call(f'__iter__.{name}', 'method', overloads).identifier}"
-            for name, overloads in steps.items()
-        )
+        calls = [self._members.call(f"__iter__.{name}", "method", each).identifier for name, each in steps.items()]
         self._element_hint = steps["current"][0].hint
-        body = f"return _cm.iterate(self, {', '.join(names)})"
-        self._members.functions.append(wrappers.method("__iter__", (), f"_t.Iterator[{self._element_hint}]", body))
+        self._members.functions.append(wrappers.loop("__iter__", self._element_hint, calls))
         return True
 
     def _steps(self, cursor: str, element: Type, receiver: str) -> dict[str, OverloadPlan]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from generator._plan.context.context import Context
 from generator._plan.ir.data import CallPlan, OverloadPlan, PyFunction, PyParameter, PySignature, Runs
@@ -85,3 +86,10 @@ def method(name: str, parameters: Sequence[PyParameter], hint: str, body: str, d
     """A method that the plan writes on top of other calls."""
     signature = PySignature(parameters=(SELF, *parameters), hint=hint, doc=doc)
     return PyFunction(name=name, signature=signature, body=(body,))
+
+
+def loop(name: str, item_hint: str, steps: Sequence[str]) -> PyFunction:
+    """`steps` are calls: a size and a getter, or else begin, advance, current and perhaps copy."""
+    iterate = "iterate_by_index" if len(steps) == 2 else "iterate"
+    body = f"return _cm.{iterate}(self, {', '.join(f'_call.{each}' for each in steps)})"
+    return replace(method(name, (), f"_t.Iterator[{item_hint}]", body), iterates=tuple(steps))

@@ -239,12 +239,15 @@ typedef struct {
     vectorcallfunc vectorcall;
     Call *call;   // once it has been described, unless it is a constructor
     Class *cls;   // for a constructor
+    PyObject *steps;  // for `__iter__`
     Overload *only;
     char gives;   // 's' for its receiver, 'n' for the opposite of the result, or 0
     bool retries;
     PyObject *reference, *name, *describe, *weak_references;
 } Entry;
 
+// In iterators.c. `steps` are a size and a getter, or else begin, advance, current and perhaps copy.
+PyObject *iterate_with(PyObject *container, PyObject *steps);
 // In field.c: the entry that writes a field, or NULL.
 Entry *field_setter(PyObject *member);
 

@@ -44,11 +44,19 @@ static PyObject *call_constructor(Entry *self, PARAMETERS) {
     return is_result(outcome) ? (Py_DECREF(outcome), Py_NewRef(Py_None)) : conclude(self, outcome, items, positional, keywords);
 }
 
-// `describe(name)` gives a Call, or the Class whose constructor this is.
+static PyObject *call_iter(Entry *self, PARAMETERS) {
+    if (keywords || PyVectorcall_NARGS(positional) != 1) return conclude(self, DECLINED, items, positional, keywords);
+    return iterate_with(items[0], self->steps);
+}
+
+// `describe(name)` gives a Call, the Class whose constructor this is, or the steps of an iterator.
 static PyObject *call_first(Entry *self, PARAMETERS) {
     PyObject *described = PyObject_CallOneArg(self->describe, self->name);
     if (!described) return NULL;
-    if (Py_IS_TYPE(described, &ClassType)) {
+    if (PyTuple_Check(described)) {
+        self->steps = described;
+        self->vectorcall = (vectorcallfunc)call_iter;
+    } else if (Py_IS_TYPE(described, &ClassType)) {
         self->cls = (Class *)described;
         self->vectorcall = (vectorcallfunc)call_constructor;
     } else {
@@ -153,6 +161,7 @@ static PyObject *entry_new(PyTypeObject *type, PyObject *arguments, PyObject *ke
 static int entry_traverse(Entry *self, visitproc visit, void *arg) {
     Py_VISIT(self->reference);
     Py_VISIT(self->describe);
+    Py_VISIT(self->steps);
     return 0;
 }
 
@@ -162,6 +171,7 @@ static void entry_dealloc(Entry *self) {
     Py_DECREF(self->reference);
     Py_DECREF(self->name);
     Py_DECREF(self->describe);
+    Py_XDECREF(self->steps);
     PyObject_GC_Del(self);
 }
 

@@ -18,6 +18,8 @@ typedef struct {
     bool running;
 } Iterator;
 
+static Spares spares;
+
 static PyObject *call_and_choose(Stage *stage, PyObject *const *arguments, int count) {
     PyObject *result = PyObject_Vectorcall(stage->callable, arguments, count, NULL);
     const Entry *entry = result && Py_IS_TYPE(stage->callable, &EntryType) ? (Entry *)stage->callable : NULL;
@@ -123,7 +125,7 @@ static void iterator_dealloc(Iterator *self) {
     Py_XDECREF(self->advance.callable);
     Py_XDECREF(self->current.callable);
     Py_XDECREF(self->copy.callable);
-    PyObject_GC_Del(self);
+    if (!put_spare(&spares, self)) PyObject_GC_Del(self);
 }
 
 static PyObject *iterator_close(Iterator *self, PyObject *unused) {
@@ -147,14 +149,22 @@ PyTypeObject IteratorType = {
     .tp_methods = iterator_methods,
 };
 
+static Stage stage_of(PyObject *callable, int passed) {
+    const Entry *entry = Py_IS_TYPE(callable, &EntryType) ? (Entry *)callable : NULL;
+    Overload *only = entry && !entry->gives && !entry->retries ? entry->only : NULL;
+    return (Stage){Py_NewRef(callable), only && only->this && only->passed == passed ? only : NULL};
+}
+
 static PyObject *iterator_new(PyObject *container, PyObject *cursor, PyObject *advance, PyObject *current, PyObject *copy) {
-    Iterator *self = (Iterator *)IteratorType.tp_alloc(&IteratorType, 0);
+    Iterator *self = spares.count ? take_spare(&spares) : PyObject_GC_New(Iterator, &IteratorType);
     if (!self) return NULL;
+    self->index = self->running = 0;
     self->container = Py_NewRef(container);
     self->cursor = Py_XNewRef(cursor);
-    self->advance.callable = Py_NewRef(advance);
-    self->current.callable = Py_NewRef(current);
-    self->copy.callable = Py_XNewRef(copy);
+    self->advance = stage_of(advance, cursor ? 2 : 1);
+    self->current = stage_of(current, 2);
+    self->copy = (Stage){Py_XNewRef(copy)};
+    PyObject_GC_Track(self);
     return (PyObject *)self;
 }
 
@@ -168,6 +178,13 @@ static PyObject *iterate(PyObject *module, PyObject *const *given, Py_ssize_t co
 static PyObject *iterate_by_index(PyObject *module, PyObject *const *given, Py_ssize_t count) {
     if (count != 3) return PyErr_Format(PyExc_TypeError, "iterate_by_index takes a container, its size and its getter");
     return iterator_new(given[0], NULL, given[1], given[2], NULL);
+}
+
+PyObject *iterate_with(PyObject *container, PyObject *steps) {
+    PyObject *given[5] = {container};
+    Py_ssize_t count = Py_MIN(Py_SIZE(steps), 4);
+    for (Py_ssize_t i = 0; i < count; ++i) given[i + 1] = PyTuple_GET_ITEM(steps, i);
+    return (count == 2 ? iterate_by_index : iterate)(NULL, given, count + 1);
 }
 
 PyMethodDef iterator_functions[] = {

@@ -94,7 +94,7 @@ INLINE int status_without(Rank rank) { return rank == NO_RANK ? MISFITS : -1; }
 
 // Takes the reference to `owner`, which may be NULL with an error.
 static PyObject *wrap(Wire *wire, Slot address, Owner *owner, int flags, PyObject *extent) {
-    if (owner && !wire->python) wire->python = (PyTypeObject *)wire_resolve(wire, "python_class");
+    if (owner && !wire->python && (wire->python = (PyTypeObject *)wire_resolve(wire, "python_class"))) wrapper_speed_up(wire->python);
     Wrapper *wrapper = owner && wire->python ? wrapper_new(wire->python) : NULL;
     if (!wrapper) return Py_XDECREF(owner), NULL;
     if (wrapper_attach_extent(wrapper, address, owner, flags, extent) < 0) Py_CLEAR(wrapper);
@@ -211,16 +211,17 @@ static Rank rank_numbers(Wire *wire, PyObject *value) {
     return likeness ? EXACT + 10 + !wire->writable + (likeness == 1) : NO_RANK;
 }
 
-static PyObject *unpack(char code, Slot cell) {
+static PyObject *unpack(const Wire *wire, Slot cell) {
+    char code = wire->code;
     union { Slot slot; double wide; float narrow; } number = {cell};
-    int spare = 64 - 8 * size_of_code(code);
+    int spare = 64 - 8 * wire->size;
     if (code == 'd' || code == 'f') return PyFloat_FromDouble(code == 'd' ? number.wide : number.narrow);
     if (code == '?') return PyBool_FromLong((uint8_t)cell);
     return Py_ISLOWER(code) ? from_signed((int64_t)(cell << spare) >> spare) : from_unsigned(cell << spare >> spare);
 }
 
 static int write_number(Step *step, Frame *frame) {
-    return out_set(step->target, lift_new(step->wire->inner[0], unpack(step->wire->code, step->cell), frame));
+    return out_set(step->target, lift_new(step->wire->inner[0], unpack(step->wire, step->cell), frame));
 }
 
 // C++ gets the address of the step's cell, which starts as the Out's first value.

@@ -71,6 +71,14 @@ class Part:
         """
         return lambda function: Entry(function, call, self.descriptions.call, retry, gives) if IS_NATIVE else function
 
+    def iterates(self, *steps: str) -> Callable[[Any], Any]:
+        """Declares that `__iter__` is just `iterate` with these calls or, if there are two, `iterate_by_index`."""
+
+        def describe(name: str) -> tuple[Any, ...]:
+            return tuple(getattr(self.calls, step) for step in steps)
+
+        return lambda function: Entry(function, "__iter__", describe) if IS_NATIVE else function
+
     def _entry(self, name: str) -> Callable[..., Any]:
         def reference(*args: Any, **kwargs: Any) -> Any:
             return getattr(self.functions, name)(*args, **kwargs)

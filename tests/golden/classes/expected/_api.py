@@ -382,6 +382,7 @@ class Pens(_cm.Object):
             call.borrow(other)
             return call.result(_wire.Pens_ref, _shim.uint64.cxx_Pens_put_1469005e26(call.slots()))
 
+    @_part.iterates("Pens_iter_begin", "Pens_iter_advance", "Pens_iter_current", "Pens_iter_copy")
     def __iter__(self) -> _t.Iterator[int]:
         return _cm.iterate(self, _call.Pens_iter_begin, _call.Pens_iter_advance, _call.Pens_iter_current, _call.Pens_iter_copy)
 

@@ -41,6 +41,7 @@ class ValueType:
     inert: tuple[str, ...] = ()
 
 
+INT = ScalarType(spelling="int", kind=ScalarKind.INTEGER, size=4, signed=True)
 DOUBLE = ScalarType(spelling="double", kind=ScalarKind.FLOATING, size=8, signed=True)
 TEXT = RecordType(spelling="std::string")
 
@@ -103,12 +104,23 @@ def _time_point(type: RecordType) -> Form | None:
     return form
 
 
+def _date(type: RecordType) -> Form:
+    return Form(
+        codec="dates.calendar_date",
+        inner=tuple_of(INT, INT, INT),
+        to_cpp="std::chrono::year(std::get<0>(value)) / std::get<1>(value) / std::get<2>(value)",
+        from_cpp="{int(value.year()), int(unsigned(value.month())), int(unsigned(value.day()))}",
+        hint="`datetime:date`",
+    )
+
+
 # By shape. A preset's `templates` can give a library's own template the shape `complex`.
 VALUE_TYPES = {
     "path": ValueType("std::filesystem::path", _path),
     "complex": ValueType("std::complex", _complex, inert=("complex",)),
     "duration": ValueType("std::chrono::duration", _duration, inert=("duration",)),
     "time_point": ValueType("std::chrono::time_point", _time_point, inert=("time_point",)),
+    "date": ValueType("std::chrono::year_month_day", _date, inert=("year_month_day", "year", "month", "day")),
 }
 
 INERT = frozenset(name for each in VALUE_TYPES.values() for name in each.inert)

@@ -24,8 +24,13 @@ def dropped(monkeypatch):
     gc.collect()
     found = []
     monkeypatch.setattr(sys, "unraisablehook", lambda unraisable: found.append(unraisable.exc_type))
+    # Hypothesis times the collector with a callback in Python, which would drop an interrupt itself.
+    foreign = [each for each in gc.callbacks if "hypothesis" in str(getattr(each, "__module__", ""))]
+    for each in foreign:
+        gc.callbacks.remove(each)
     former = signal.signal(signal.SIGALRM, signal.default_int_handler)
     yield found
+    gc.callbacks.extend(foreign)
     signal.setitimer(signal.ITIMER_REAL, 0)
     signal.signal(signal.SIGALRM, former)
 

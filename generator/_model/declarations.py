@@ -78,6 +78,15 @@ class FunctionKind(Enum):
     CONSTRUCTOR = auto()
 
 
+@dataclass(frozen=True)
+class Dispatch:
+    """A call of a virtual method, which has `arity` parameters, on the parameter at `position`."""
+
+    position: int
+    method: str
+    arity: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Function(Declaration):
     """Operators are named `operator+`, conversions `operator ` plus the canonical type, constructors as the class.
@@ -90,7 +99,9 @@ class Function(Declaration):
     is long once an argument's magnitude or length reaches that number.
 
     `blocks_only_in` has the positions of its callable parameters, if it may block only while one of them runs, and does
-    little in between.
+    little in between. `dispatches` says the same of virtual calls on its parameters.
+
+    A virtual method is `brief` if this very version of it neither blocks nor loops. A pure one has nothing to run.
     """
 
     kind: FunctionKind
@@ -112,6 +123,8 @@ class Function(Declaration):
     may_block: bool = True
     long_from: int | None = None
     blocks_only_in: tuple[int, ...] = ()
+    dispatches: tuple[Dispatch, ...] = ()
+    brief: bool = False
     deduced: bool = False  # an instance that C++ would not convert an operand for
     template_arguments: str = ""
     instance: str | None = None
@@ -191,7 +204,7 @@ class Traits:
 
     `holds_pointer`: a raw object pointer or a reference is among its fields, of any access, bases and by-value
     members included. `self_contained`: its fields are only numbers, enums, strings and containers of these, so
-    it cannot store an address.
+    it cannot store an address. `brief_destructor`: an object of this very class ends with no blocking and no loop.
     """
 
     size: int
@@ -206,6 +219,7 @@ class Traits:
     destructor_may_block: bool
     holds_pointer: bool
     self_contained: bool
+    brief_destructor: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,8 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from enum import Flag, auto
 
-from generator._parse.analysis import loops, sharing
+from generator._model.declarations import Dispatch
+from generator._parse.analysis import factories, loops, sharing
 from generator._parse.analysis.callbacks import CallableParameters
+from generator._parse.analysis.dispatches import DispatchingParameters
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import FUNCTIONS, RECORDS, Kind, TypeKind
 from generator._parse.scan import standard_library as standard
@@ -28,10 +30,45 @@ class Effect(Flag):
     BLOCKS = auto()  # it stands alone, as nothing else then matters
 
 
+_BRIEF = Effect.SHARES | Effect.ATOMIC
+
+
 def may_block(function: Cursor) -> bool:
     if function.is_virtual() and not function.is_final():
         return True
-    return _call(function, 0) is Effect.BLOCKS
+    return _call(function, 0) is Effect.BLOCKS and not _only_drops_shares(function)
+
+
+def _only_drops_shares(function: Cursor) -> bool:
+    """A `shared_ptr` that Python passes is not the last, and a body that does not block cannot point it elsewhere."""
+    definition = function.definition
+    if definition is None or function.kind == Kind.CONSTRUCTOR or is_reserved(namespace_of(function)):
+        return False
+    parameters = function.type.canonical.parameters()
+    others = [each for each in parameters if not standard.is_shared_pointer(each.declaration)]
+    if len(others) == len(parameters):
+        return False
+    return _worst([_body(definition, 0), *(_destroy(each, 0) for each in others)]) in _BRIEF
+
+
+def is_brief(function: Cursor) -> bool:
+    """See `Function.brief`."""
+    if not function.is_pure():
+        return function.is_virtual() and _call(function, 0) in _BRIEF
+    effects = (effect for each in function.parameters() for effect in (_body(each, 0), _destroy(each.type, 0)))
+    return _worst(effects) in _BRIEF
+
+
+def dispatches(function: Cursor) -> tuple[Dispatch, ...]:
+    """See `Function.dispatches`."""
+    definition = function.definition
+    if definition is None or function.kind == Kind.CONSTRUCTOR or function.is_virtual() or not may_block(function):
+        return ()
+    objects = DispatchingParameters(definition)
+    if not objects.positions or is_reserved(namespace_of(function)):
+        return ()
+    effect = _worst([_body(definition, 0, objects), *(_destroy(each.type, 0) for each in definition.parameters())])
+    return tuple(dict.fromkeys(objects.found)) if effect in _BRIEF else ()
 
 
 def long_from(function: Cursor) -> int | None:
@@ -62,6 +99,10 @@ def body_may_block(definition: Cursor) -> bool:
 
 def destructor_may_block(record: ClangType) -> bool:
     return _delete(record, 0) is Effect.BLOCKS
+
+
+def has_brief_destructor(record: ClangType) -> bool:
+    return _destroy(record, 0) in _BRIEF
 
 
 def implicit_member_may_block(record: ClangType) -> bool:
@@ -122,7 +163,7 @@ def _external_call(name: str) -> Effect:
     return Effect.NONE if standard.is_harmless_c_function(name) else Effect.BLOCKS
 
 
-def _body(definition: Cursor, depth: int, excused: CallableParameters | None = None) -> Effect:
+def _body(definition: Cursor, depth: int, excused: CallableParameters | DispatchingParameters | None = None) -> Effect:
     worst = Effect.ATOMIC if b"__atomic_" in definition.source else Effect.NONE  # these builtins show as no call
     repeats = False
     pending = definition.children()
@@ -133,7 +174,9 @@ def _body(definition: Cursor, depth: int, excused: CallableParameters | None = N
             if any(map(sharing.reaches_shared_memory, node.descendants())):
                 worst |= Effect.SHARES
             continue
-        if excused is not None and excused.account_for(node):
+        if node.kind == Kind.RETURN and (making := factories.making_call(node)):
+            node, effect = making, _make(making, depth)
+        elif excused is not None and excused.account_for(node):
             effect = _node(node, callee, depth) if node.kind in _LOOPS else _destroy(node.type, depth)
         else:
             repeats |= node.kind in _LOOPS
@@ -171,6 +214,32 @@ def _call_site(call: Cursor, callee: Cursor | None, depth: int) -> Effect:
     temporary = call.type if callee.kind == Kind.CONSTRUCTOR else callee.result_type
     effect = _call(callee, depth)
     return effect if effect is Effect.BLOCKS else _worst((effect, _destroy(temporary, depth)))
+
+
+def _make(call: Cursor, depth: int) -> Effect:
+    """The constructor is chosen deep in the standard library, so all must be brief, and none may convert or be hidden."""
+    made, callee = call.type.canonical.template_arguments()[0].canonical.unqualified, call.referenced
+    if callee is None or not all(map(_is_plain, callee.type.canonical.parameters())):
+        return Effect.BLOCKS
+    if not _is_plain(made):
+        if made.kind != TypeKind.RECORD or made.declaration.template or is_reserved(namespace_of(made.declaration)):
+            return Effect.BLOCKS
+        if _hides_construction(made):
+            return Effect.BLOCKS
+    effect = _handle(made, depth)
+    return effect | Effect.SHARES if effect in _BRIEF else Effect.BLOCKS
+
+
+def _hides_construction(record: ClangType) -> bool:
+    """Whether making one may run more than `_handle` sees."""
+    members = record.declaration.children()
+    if any(each.kind in (Kind.FUNCTION_TEMPLATE, Kind.USING) or each.name == "operator new" for each in members):
+        return True
+    taken = (p for each in members if each.kind == Kind.CONSTRUCTOR for p in each.type.canonical.parameters())
+    if not all(_is_plain(each) or innermost_type(each).unqualified.identity == record.identity for each in taken):
+        return True
+    bases = (each.type.canonical for each in record.bases())
+    return any(each.declaration.template or _hides_construction(each) for each in bases)
 
 
 def _never_returns(function: Cursor) -> bool:
@@ -228,7 +297,8 @@ def _destruction_effects(record: ClangType, depth: int) -> Iterator[Effect]:
     if record.size < 0:
         yield Effect.BLOCKS
     for method in record.methods():
-        if method.kind == Kind.DESTRUCTOR and not (method.definition or method).is_defaulted():
+        is_written = method.kind == Kind.DESTRUCTOR and not (method.definition or method).is_defaulted()
+        if is_written or (method.name.startswith("operator delete") and not method.is_deleted()):
             yield _call(method, depth)
     yield from (_destroy(part, depth) for part in _parts(record))
 
@@ -280,6 +350,8 @@ def _standard_call(function: Cursor, record: ClangType | None, depth: int) -> Ef
         return Effect.BLOCKS if name == "wait" else Effect.ATOMIC
     if standard.is_shared_pointer(owner):
         return Effect.NONE if name in standard.ACCESSORS else Effect.BLOCKS
+    if owner.name == "path" and name in ("native", "c_str", "empty"):
+        return Effect.NONE
     if not standard.is_container(owner) or (standard.is_iterator(owner) and not standard.is_plain_iterator(record)):
         return Effect.BLOCKS
     if standard.is_keyed(owner) and name not in standard.ACCESSORS - {"at", "operator[]"}:

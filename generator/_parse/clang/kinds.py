@@ -68,6 +68,7 @@ class Kind(IntEnum):
     DO = 208
     FOR = 209
     GOTO = 210
+    RETURN = 214
     ASSEMBLY = 215
     RANGE_FOR = 225
     DECLARATION = 231

@@ -18,7 +18,7 @@ from generator._model.declarations import (
     Variable,
 )
 from generator._model.types import ArrayType, Type
-from generator._parse.analysis.blocking import blocks_only_in, long_from, may_block
+from generator._parse.analysis.blocking import blocks_only_in, dispatches, is_brief, long_from, may_block
 from generator._parse.ask.patterns import function_pattern
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import ALIASES, Kind
@@ -129,6 +129,8 @@ class DeclarationReader:
             may_block=may_block(cursor),
             long_from=long_from(cursor),
             blocks_only_in=blocks_only_in(cursor),
+            dispatches=dispatches(cursor),
+            brief=is_brief(cursor),
         )
 
     def _parameters(self, declarations: Sequence[Cursor], signature: ClangType) -> tuple[Parameter, ...]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from generator._model.declarations import Access, Base, Function, Traits, UnreadKind
 from generator._model.types import EnumType, RecordType
-from generator._parse.analysis.blocking import destructor_may_block
+from generator._parse.analysis.blocking import destructor_may_block, has_brief_destructor
 from generator._parse.analysis.layout import holds_pointer, is_self_contained
 from generator._parse.ask.calls import call_of, member_of, method_call
 from generator._parse.ask.patterns import class_pattern
@@ -60,6 +60,7 @@ def _traits(record: ClangType, flags: dict[str, bool]) -> Traits:
         trivially_destructible=flags["trivially_destructible"],
         trivially_copyable=flags["trivially_copyable"],
         destructor_may_block=not flags["trivially_destructible"] and destructor_may_block(record),
+        brief_destructor=flags["trivially_destructible"] or has_brief_destructor(record),
         holds_pointer=holds_pointer(record),
         self_contained=is_self_contained(record),
     )

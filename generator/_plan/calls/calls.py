@@ -63,6 +63,11 @@ def written(
     )
 
 
+def doing_more(function: Function, may_block: bool) -> Function:
+    """For a thunk that runs further code beside the function. If that may block, no argument can rule it out."""
+    return replace(function, may_block=True, brief=False, dispatches=(), blocks_only_in=()) if may_block else function
+
+
 def giving_value(call: Call) -> Call:
     """Python's protocols give a number itself where C++ gives a reference to it."""
     value = as_value(call.function.result)

@@ -14,7 +14,9 @@ from generator._plan.calls.lifetime_effects import Lifetime
 from generator._plan.calls.passing import Argument
 from generator._plan.context.annotated import Annotated
 from generator._plan.context.context import Context
+from generator._plan.context.object_thunks import SUCCEED
 from generator._plan.convert.base import Conversion, Trait
+from generator._plan.ir.wires import Kind
 from generator._plan.names import operators
 from generator._plan.names.spelling import simple, string_literal
 from generator._preset.annotations import Annotation
@@ -56,7 +58,9 @@ def call_thunk(
     values = [
         (each.argument.conversion, each.argument.use.replace("@", n)) for each, n in zip(passed, names, strict=True)
     ]
-    statements += _invocation(call, expression(uses), returned, unlocking(call, values, slot), after, context)
+    statements += _invocation(call, expression(uses), returned, unlocking(call, values, slot, context), after, context)
+    if statements[-1] == SUCCEED and any(each.argument.conversion.wire.kind is Kind.FREED for each in passed):
+        statements[-1] = "return 0;"  # It is read as the status of a function that frees on success.
     function = call.function
     scope = call.owner.spelling if call.owner else ""
     name = "new" if function.kind is FunctionKind.CONSTRUCTOR else operators.spoken(function)
@@ -136,6 +140,6 @@ def _invocation(
         boxed = "result_" if is_lvalue and not value.move else "std::move(result_)"
         give = f"return cxm::Slot({result.cpp}::box({boxed}));"
     else:
-        keep, give = f"{expression};", "return 0;"
+        keep, give = f"{expression};", SUCCEED
     relock = ["unlocked_.end();"] if unlocks and (after or result.cpp) else []
     return [*before, keep, *relock, *after, give]

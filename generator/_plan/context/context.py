@@ -17,6 +17,7 @@ from generator._plan.context.request import member_filters
 from generator._plan.context.rulebook import Rulebook, Settings
 from generator._plan.ir.data import Adapter, Thunk, Trampoline, TypeFacts
 from generator._plan.ir.omissions import Entry, Failure, Reason, Unbindable
+from generator._plan.names import hierarchy
 from generator._plan.names.identifiers import python_name, unused, words
 from generator._preset.preset import Preset
 from generator._preset.schema import Accepted
@@ -100,6 +101,15 @@ class Context:
     @cached_property
     def held_containers(self) -> frozenset[str]:
         return held_containers(self.model, self.catalog)
+
+    @cached_property
+    def descendants(self) -> Mapping[str, Sequence[Record]]:
+        """By the spelling of a public base at any depth."""
+        found: dict[str, list[Record]] = {}
+        for record in self.model.records.values():
+            for spelling in {each.type.spelling for each in hierarchy.ancestors(record, self.model)}:
+                found.setdefault(spelling, []).append(record)
+        return found
 
     def settings(self, declaration: Declaration, owner: Record | None = None) -> Settings:
         return self.rules.settings(declaration, owner)

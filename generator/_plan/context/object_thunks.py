@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from generator._model.types import Type
+from generator._plan.context import dynamic_types
 from generator._plan.context.context import Context
 from generator._plan.ir.data import TypeFacts
 from generator._plan.ir.omissions import Reason, Unbindable
 from generator._plan.names.spelling import simple
+
+# A thunk with no result ends so. Zero would make the runtime look for an error.
+SUCCEED = "return 1;"
 
 
 def new(facts: TypeFacts) -> str:
@@ -22,13 +26,21 @@ def guarded(statement: str) -> list[str]:
         statement,
         "unlocked_.end();",
         "deferring_.end();",
-        "return 0;",
+        SUCCEED,
     ]
 
 
-def _may_block(type: Type, context: Context) -> bool:
+def destroying(type: Type, statement: str, context: Context, *, is_exact: bool) -> list[str]:
+    """`is_exact` says that the object in the first slot is of no derived class, other than a Python subclass."""
     record = context.model.records.get(type.spelling)
-    return record is None or record.traits is None or record.traits.destructor_may_block
+    traits = record.traits if record else None
+    if traits and (not traits.destructor_may_block or (is_exact and traits.brief_destructor)):
+        return [statement, SUCCEED]
+    is_virtual = traits and traits.virtual_destructor and not is_exact
+    if is_virtual and (names := dynamic_types.with_brief_destructor(type, context)):
+        is_brief = dynamic_types.is_one_of(names, "cxm::address<void>(slots_[0])")
+        return [f"if ({is_brief}) {{ {statement} {SUCCEED} }}", *guarded(statement)]
+    return guarded(statement)
 
 
 def delete(type: Type, context: Context) -> str:
@@ -36,7 +48,7 @@ def delete(type: Type, context: Context) -> str:
     if not facts.ownable:
         raise Unbindable(Reason.NOT_CONSTRUCTIBLE, f"{name} has no destructor that Python may call")
     statement = f"{'::' if facts.global_new else ''}delete cxm::address<{name}>(slots_[0]);"
-    statements = guarded(statement) if _may_block(type, context) else [statement, "return 0;"]
+    statements = destroying(type, statement, context, is_exact=False)
     return context.thunk(f"{name} delete", statements, comment=f"Destroys a {name}.", group=name)
 
 
@@ -53,7 +65,7 @@ def array(type: Type, context: Context) -> str:
         f"return (cxm::Slot) {scope}new {name}[slots_[1]]();",
         f"{scope}delete[] cxm::address<{name}>(slots_[0]);",
     )
-    rest = guarded(destroy) if _may_block(type, context) else [destroy, "return 0;"]
+    rest = destroying(type, destroy, context, is_exact=True)
     comment = f"Creates or destroys an array of {name}."
     return context.thunk(f"{name} array", [f"if (!slots_[0]) {allocate}", *rest], comment=comment, group=name)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from generator._model.types import RecordType, Type
-from generator._plan.context import object_thunks
+from generator._plan.context import dynamic_types, object_thunks
 from generator._plan.context.context import Context
 from generator._plan.convert.base import Constness, Conversion, Direction, Trait, argument, union, unsupported
 from generator._plan.ir.data import TypeFacts
@@ -99,8 +99,9 @@ def _pointee(type: RecordType, context: Context) -> tuple[Type, TypeFacts]:
 
 def shared(type: RecordType, converter: str, way: Direction, context: Context) -> Conversion:
     target, facts = _pointee(type, context)
+    harmless = dynamic_types.with_brief_destructor(target, context) if converter == "Shared" and not way.inbound else []
     return Conversion(
-        cpp=f"cxm::{converter}<{qualified(target)}>",
+        cpp=f"cxm::{converter}<{', '.join([qualified(target), *harmless])}>",
         wire=Wire(Kind.SHARED, facts.key, target.const),
         hint=f"{_hint(facts, False) if way.inbound else f'`{facts.key}`'} | None",
         traits=Trait.BUILT | Trait.SHARES,

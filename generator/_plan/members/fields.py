@@ -9,6 +9,7 @@ from generator._model.types import ArrayType, EnumType, RecordType, ReferenceTyp
 from generator._plan.calls import passing
 from generator._plan.calls.calls import Call, formatted, written
 from generator._plan.calls.docstrings import for_declaration
+from generator._plan.calls.handling import handling_may_block
 from generator._plan.calls.overloads import plan_overload
 from generator._plan.calls.reporting import SKIPPED, check_names, entry_for, note_left_out, plan_quietly
 from generator._plan.context.context import Context
@@ -174,7 +175,7 @@ class Field:
         facts = self._context.model.records.get(type.spelling)
         is_plain = (
             not isinstance(type, RecordType)
-            or type == spelling.STRING
+            or not handling_may_block(type, self._context)
             or (facts and facts.traits and facts.traits.self_contained)
         )
         return replace(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from generator._model.declarations import Access, Function, FunctionKind, Parameter, Record
 from generator._model.types import ReferenceType, ScalarKind, ScalarType, Type, referent
-from generator._plan.calls.calls import Call, formatted, giving_value, written
+from generator._plan.calls.calls import Call, doing_more, formatted, giving_value, written
 from generator._plan.calls.handling import handling_may_block
 from generator._plan.calls.reporting import plan_quietly
 from generator._plan.convert import is_object
@@ -251,7 +251,7 @@ def _positioned(call: Call, size: Function) -> Call:
     parameters = (replace(index, type=spelling.INDEX, default=None), *others)
     return replace(
         call,
-        function=replace(function, parameters=parameters, may_block=function.may_block or size.may_block),
+        function=doing_more(replace(function, parameters=parameters), size.may_block),
         expression=lambda arguments: call.expression([position.format(arguments[0]), *arguments[1:]]),
         signature=call.signature or spelling.signature(function),
     )
@@ -271,7 +271,7 @@ def _writing(call: Call, type: Type, blocks: bool) -> Call:
     function = replace(call.function, parameters=(*call.function.parameters, value), result=spelling.VOID)
     return replace(
         call,
-        function=replace(function, may_block=function.may_block or blocks),
+        function=doing_more(function, function.may_block or blocks),
         expression=lambda arguments: f"{call.expression(arguments[:-1])} = {arguments[-1]}",
         settings=call.settings.checks_only(),
         stores=True,

@@ -80,7 +80,7 @@ def _operand_call(operand: Operand, record: Record, context: Context) -> Call:
 
     others = tuple(each for index, each in enumerate(function.parameters) if index != position)
     return Call(
-        function=replace(function, parameters=others),
+        function=replace(function, parameters=others, dispatches=(), blocks_only_in=()),
         expression=expression,
         owner=record.type,
         receiver="rvalue" if rvalue else "mutable" if mutable else "const",
@@ -152,7 +152,7 @@ class Methods:
             names = (renamed or "asBoolean", "__bool__")
         elif self._is_sized_text(function) and not call.settings.annotations:
             text = calls.formatted("std::string(self.data(), self.size())")
-            call = replace(call, function=replace(call.function, result=spelling.STRING), expression=text)
+            call = replace(call, function=replace(call.function, result=spelling.STRING, brief=False), expression=text)
         if not names:
             if function.access is Access.PUBLIC:
                 note_left_out(function, "", _NO_FORM, self._context, self._record.type.spelling)

@@ -40,12 +40,12 @@ def plan_subclass(record: Record, context: Context) -> Subclass | None:
     overrides = tuple(override for override, _ in planned if override)
     context.trampolines.append(Trampoline(symbol=name, base=base, overrides=overrides, group=base))
     self = f"static_cast<{name}*>(cxm::address<{base}>(slots_[0]))"
-    attach = [f"{self}->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));", "return 0;"]
+    attach = [f"{self}->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));", object_thunks.SUCCEED]
     try:
         plan = SubclassPlan(
             delete=context.thunk(
                 f"{record.name} subclass delete",
-                object_thunks.guarded(f"delete {self};"),
+                object_thunks.destroying(record.type, f"delete {self};", context, is_exact=True),
                 comment=f"Destroys the C++ half of a Python subclass of {base}.",
                 group=base,
             ),

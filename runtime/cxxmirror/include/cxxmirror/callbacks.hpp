@@ -189,16 +189,19 @@ public:
     Director(const Director&) = delete;
     CXXMIRROR_LOCAL ~Director();
 
-    void attach(Slot target, const std::string& overridden) {
-        target_ = Handle((Boxed)target);
-        overridden_ = overridden;
+    // Needs the GIL. `mask` has a '1' for each method that Python overrides.
+    CXXMIRROR_LOCAL void attach(Slot target, const char* mask);
+    bool overrides(std::size_t index) const {
+        if (index < kFirst) return first_ >> index & 1;
+        return index - kFirst < further_.size() && further_[index - kFirst] == '1';
     }
-    bool overrides(std::size_t index) const { return index < overridden_.size() && overridden_[index] == '1'; }
     Callee target() const { return {target_.get(), &results_}; }
 
 private:
+    static constexpr std::size_t kFirst = 64;
     Handle target_;
-    std::string overridden_;
+    std::uint64_t first_ = 0;
+    std::string further_;
     mutable Results results_{};
 };
 

@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #define CXXMIRROR_LOCAL __attribute__((visibility("hidden")))
 
@@ -134,6 +136,7 @@ public:
     }
     ~Handle() { if (value_) drop(); }
     Boxed get() const { return value_; }
+    Boxed take() { return std::exchange(value_, nullptr); }
 
 private:
     CXXMIRROR_LOCAL void drop() noexcept;
@@ -182,15 +185,25 @@ private:
     ThreadState outer_;
 };
 
-// A heap value of any type, which the runtime frees through `cxxmirror_release`.
+// Whether destroying a T runs none of the library's code.
+template <class T> constexpr bool is_inert = std::is_trivially_destructible_v<T>;
+template <class Char> constexpr bool is_inert<std::basic_string<Char>> = true;
+template <class T> constexpr bool is_inert<std::vector<T>> = is_inert<T>;
+
+// A heap value of any type, which the runtime frees through `cxxmirror_release`. Shims of any age share this layout.
 struct Node {
     void (*destroy)(Node*);
-    Node* next;
+    Node* next;  // in a Scratch; elsewhere the node itself, if its end can neither wait nor call back
+
+    void set_harmless(bool is_harmless) { next = is_harmless ? this : nullptr; }
+    bool is_harmless() const { return next == this; }
 };
 
 template <class T> struct Held : Node {
     template <class... A>
-    explicit Held(A&&... arguments) : Node{&destroy_held, nullptr}, value(static_cast<A&&>(arguments)...) {}
+    explicit Held(A&&... arguments) : Node{&destroy_held, nullptr}, value(static_cast<A&&>(arguments)...) {
+        set_harmless(is_inert<T>);
+    }
     static void destroy_held(Node* node) { delete static_cast<Held*>(node); }
     T value;
 };
@@ -205,11 +218,14 @@ public:
     template <class T> T& keep(T value) {
         auto* held = new Held<T>(std::move(value));
         held->next = std::exchange(first_, held);
+        is_harmless_ &= is_inert<T>;
         return held->value;
     }
+    bool is_harmless() const { return is_harmless_; }
 
 private:
     Node* first_ = nullptr;
+    bool is_harmless_ = true;
 };
 
 template <class T> T& held(Slot slot) { return static_cast<Held<T>*>(address<Node>(slot))->value; }

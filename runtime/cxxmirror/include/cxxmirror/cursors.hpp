@@ -26,7 +26,10 @@ template <class T> struct Place : Node {
 };
 
 template <class T> struct Copied : Place<T> {
-    explicit Copied(const T& source) : Place<T>(this), copy(source) { this->element = __builtin_addressof(copy); }
+    explicit Copied(const T& source) : Place<T>(this), copy(source) {
+        this->element = __builtin_addressof(copy);
+        this->set_harmless(is_inert<T>);
+    }
     T copy;
 };
 
@@ -35,7 +38,9 @@ template <class T> struct Copied : Place<T> {
 template <bool Drains, class Begin, class End, class Element = decltype(*std::declval<Begin&>()),
           class T = std::remove_reference_t<Element>>
 struct Cursor : Place<T> {
-    Cursor(Begin begin, End end) : Place<T>(this), position(std::move(begin)), end(std::move(end)) {}
+    Cursor(Begin begin, End end) : Place<T>(this), position(std::move(begin)), end(std::move(end)) {
+        this->set_harmless(is_inert<Begin> && is_inert<End>);
+    }
 
     // 0 at the end, and 2 if the next step would overwrite the element.
     int advance() {
@@ -96,7 +101,9 @@ template <class C, bool Copies> struct CountingCursor : Node {
 
     CountingCursor(const C& sequence, bool backwards)
         : Node{[](Node* node) { delete static_cast<CountingCursor*>(node); }, nullptr},
-          index(backwards ? sequence.size() : -1), backwards(backwards) {}
+          index(backwards ? sequence.size() : -1), backwards(backwards) {
+        set_harmless(is_inert<decltype(Item::held)>);
+    }
 
     bool advance(C& sequence) {
         index += backwards ? -1 : 1;

@@ -82,7 +82,7 @@ template <class Char> struct Digester<CString<Char>> {
     }
 };
 
-template <class T> struct Digester<Shared<T>> {
+template <class T, TypeName... Harmless> struct Digester<Shared<T, Harmless...>> {
     template <class P> static void add(Digest& digest, const P& pointer) {
         digest.add_scalar(pointer.get());
         digest.weight += 1 << 15;  // It keeps an object of any size alive.

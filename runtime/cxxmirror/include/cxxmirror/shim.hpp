@@ -9,6 +9,7 @@
 #include "containers.hpp"
 #include "core.hpp"
 #include "cursors.hpp"
+#include "dynamic_types.hpp"
 #include "elements.hpp"
 #include "stored.hpp"
 #include "in_place.hpp"

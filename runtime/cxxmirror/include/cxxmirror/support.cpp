@@ -7,13 +7,24 @@
 #include <cstring>
 #include <new>
 #include <stdexcept>
+#include <string_view>
 #include <typeinfo>
 
 #include "callbacks.hpp"
 
+// These are outside the stable ABI, so they only save time where the interpreter has one. It was renamed in 3.13.
+extern "C" __attribute__((weak)) void* _PyThreadState_UncheckedGet();
+extern "C" __attribute__((weak)) void* PyThreadState_GetUnchecked();
+
 namespace cxxmirror {
 
 Host host;
+
+// As libstdc++ lays it out.
+struct SharedCounts {
+    const void* virtual_table;
+    int owners;
+};
 
 namespace {
 
@@ -30,21 +41,31 @@ template <class Acquire> auto acquire_or_park(Acquire acquire) noexcept {
 
 // Set in a lock when its thread came through the gate. One that Python already knows does not.
 constexpr int kThroughGate = 0x100;
+// The lock of a thread that had the GIL already.
+constexpr int kHeld = 0x200;
 
-bool enter(int& lock, bool is_known = host.this_thread()) noexcept {
+bool holds_gil(void* thread) noexcept {
+    auto running_thread = PyThreadState_GetUnchecked ? PyThreadState_GetUnchecked : _PyThreadState_UncheckedGet;
+    return thread && running_thread && running_thread() == thread;
+}
+
+// `thread` is null for one that Python does not know.
+bool enter(int& lock, void* thread = host.this_thread()) noexcept {
     if (!host.is_running()) return false;
-    if (!is_known) {
+    if (holds_gil(thread)) return lock = kHeld, true;
+    if (!thread) {
         __atomic_add_fetch(&host.gate->entered, 1, __ATOMIC_SEQ_CST);
         if (__atomic_load_n(&host.gate->closed, __ATOMIC_SEQ_CST)) {
             __atomic_sub_fetch(&host.gate->entered, 1, __ATOMIC_SEQ_CST);
             return false;
         }
     }
-    lock = acquire_or_park(host.enter) | (is_known ? 0 : kThroughGate);
+    lock = acquire_or_park(host.enter) | (thread ? 0 : kThroughGate);
     return true;
 }
 
 void leave(int lock) noexcept {
+    if (lock == kHeld) return;
     host.leave(lock & ~kThroughGate);
     if (lock & kThroughGate) __atomic_sub_fetch(&host.gate->entered, 1, __ATOMIC_SEQ_CST);
 }
@@ -119,6 +140,53 @@ const std::exception* current_standard_exception([[maybe_unused]] const std::typ
     return nullptr;
 }
 
+// ---- Dynamic types ----
+
+using Demangled = std::unique_ptr<char, void (*)(void*)>;
+
+Demangled demangled(const char* name) { return {abi::__cxa_demangle(name, nullptr, nullptr, nullptr), std::free}; }
+
+// A class that was compiled without RTTI has no `type`.
+__attribute__((noinline)) TypeName name_of(const std::type_info* type) noexcept {
+    if (!type) return 0;
+#ifdef __GLIBCXX__
+    auto* derived = dynamic_cast<const abi::__vmi_class_type_info*>(type);
+    if (derived && derived->__base_count == 2) {
+        const abi::__base_class_type_info* bases = derived->__base_info;
+        if (*bases[0].__base_type == typeid(Directed)) type = bases[1].__base_type;
+    }
+#endif
+    Demangled text = demangled(type->name());
+    if (!text) return 0;
+    std::string_view name = text.get();
+    constexpr std::string_view kMade = "std::_Sp_counted_ptr_inplace<";
+    const std::size_t end = name.rfind(", std::allocator<");
+    if (name.rfind(kMade, 0) == 0 && end != name.npos) name = name.substr(kMade.size(), end - kMade.size());
+    return named(name.data(), name.size());
+}
+
+// ---- Releasing ----
+
+// Gives up a share unless it is the last. Looking at `use_count` first would race with the other owners.
+bool leave_to_others(std::shared_ptr<const void>& pointer) {
+    SharedCounts* counts = counts_of(pointer);
+    int owners = counts ? __atomic_load_n(&counts->owners, __ATOMIC_RELAXED) : 0;
+    while (owners > 1) {
+        if (__atomic_compare_exchange_n(&counts->owners, &owners, owners - 1, true, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) {
+            new (&pointer) std::shared_ptr<const void>();
+            return true;
+        }
+    }
+    return false;
+}
+
+// Returns whether what is left of the node can be destroyed with the GIL held.
+bool make_harmless(Node* node) {
+    if (node->is_harmless()) return true;
+    if (node->destroy == Held<Scratch>::destroy_held) return held<Scratch>((Slot)node).is_harmless();
+    return node->destroy == SharedHolder::destroy_held && leave_to_others(static_cast<SharedHolder*>(node)->value);
+}
+
 // ---- Stubs for function pointers ----
 
 // Stubs fill a block of code, and each finds its Closure at the same place in the block of data that follows.
@@ -191,6 +259,27 @@ void relock(void* thread) noexcept {
     acquire_or_park([thread] { host.relock(thread); });
 }
 
+TypeName dynamic_type(const void* polymorphic) noexcept {
+    using Table = const std::type_info* const*;
+    static struct { Table table; TypeName name; } recent[256];
+    Table table;
+    std::memcpy(&table, polymorphic, sizeof table);
+    auto& entry = recent[Slot(table) * 0x9e3779b97f4a7c15 >> 56];
+    if (entry.table != table) entry = {table, name_of(table[-1])};
+    return entry.name;
+}
+
+SharedCounts* counts_of([[maybe_unused]] const std::shared_ptr<const void>& pointer) noexcept {
+#ifdef __GLIBCXX__
+    struct { const void* object; SharedCounts* counts; } layout;
+    static_assert(sizeof layout == sizeof pointer);
+    std::memcpy(&layout, static_cast<const void*>(&pointer), sizeof layout);
+    return layout.counts;
+#else
+    return nullptr;
+#endif
+}
+
 void refuse(const char* error, const char* message) { throw Refusal{error, message}; }
 void throw_python_error() {
     Boxed error = take_error();
@@ -261,8 +350,9 @@ void Deferring::end() {
 
 Upcall::Upcall(bool may_throw) : thread_(*host.thread_state()), outer_(thread_), may_throw_(may_throw) {
     if (outer_.deferred) return;
-    has_python_caller_ = host.this_thread() != nullptr;
-    open_ = enter(lock_, has_python_caller_);
+    void* thread = host.this_thread();
+    has_python_caller_ = thread != nullptr;
+    open_ = enter(lock_, thread);
     thread_.deferring = thread_.collecting = false;  // calls that the callback makes decide for themselves
 }
 
@@ -286,16 +376,29 @@ bool Upcall::call(Boxed target, Boxed arguments) {
 void Results::end(bool values_linger) noexcept {
     int lock;
     if (!first || !enter(lock)) return;
-    while (Part* part = first) {
+    for (Deferring deferring; Part* part = first;) {
         first = part->next;
         part->end(part, values_linger);
     }
     leave(lock);
 }
 
+void Director::attach(Slot target, const char* mask) {
+    target_ = Handle::under_lock((Boxed)target);
+    std::size_t index = 0;
+    for (; index < kFirst && mask[index]; ++index) first_ |= std::uint64_t(mask[index] == '1') << index;
+    if (mask[index]) further_ = mask + index;
+}
+
+// Python hears of the end as a call of method -1.
 Director::~Director() {
     results_.end(false);
-    if (target_.get()) Signature<void, Void>::call(target(), -1, false, zero<void>);
+    if (!target_.get()) return;
+    Upcall upcall(false);
+    if (!upcall.is_open()) return;
+    Boxed target = target_.take();
+    upcall.call(target, TupleBuilder(1).add(host.from_signed(-1)).get());
+    acquire_or_park([target] { host.release(target); });
 }
 
 void* stub_of(Closure* closure, void* entry) {
@@ -325,14 +428,15 @@ extern "C" Slot cxxmirror_attach(const Slot* a) {
 }
 
 extern "C" Slot cxxmirror_release(const Slot* a) try {
+    Node* node = address<Node>(a[0]);
+    if (make_harmless(node)) return node->destroy(node), 1;
     Deferring deferring;
     {
         Unlocked unlocked;
-        Node* node = address<Node>(a[0]);
         node->destroy(node);
     }
     deferring.end();
-    return 0;
+    return 1;
 } catch (...) { return fail(); }
 
 extern "C" Slot cxxmirror_new_scratch(const Slot*) try {
@@ -345,7 +449,7 @@ extern "C" Slot cxxmirror_hold_exception(const Slot* a) try {
 
 extern "C" Slot cxxmirror_demangle(const Slot* a) try {
     const char* mangled = address<const char>(a[0]);
-    std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
+    Demangled name = demangled(mangled);
     return (Slot)CString<char>::box(name ? name.get() : mangled);
 } catch (...) { return fail(); }
 
@@ -357,7 +461,7 @@ extern "C" Slot cxxmirror_use_count(const Slot* a) { return held<std::shared_ptr
 
 extern "C" Slot cxxmirror_assign_text(const Slot* a) try {
     *address<std::string>(a[0]) = Text<std::string>::load(a[1]);
-    return 0;
+    return 1;
 } catch (...) { return fail(); }
 
 extern "C" Slot cxxmirror_new_closure(const Slot* a) try {
@@ -373,5 +477,5 @@ extern "C" Slot cxxmirror_free_closure(const Slot* a) {
     closure->target = nullptr;
     closure->results.end(true);
     closure->next_free = std::exchange(free_closures, closure);
-    return 0;
+    return 1;
 }

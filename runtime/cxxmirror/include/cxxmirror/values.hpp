@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core.hpp"
+#include "dynamic_types.hpp"
 
 namespace cxxmirror {
 
@@ -103,21 +104,28 @@ struct Keeper {
 using SharedHolder = Held<std::shared_ptr<const void>>;
 
 template <class T> Slot share(Slot object, Slot keeper) {
-    std::shared_ptr<T> shared(address<T>(object), Keeper{Handle((Boxed)keeper)});
+    std::shared_ptr<T> shared(address<T>(object), Keeper{Handle::under_lock((Boxed)keeper)});
     return (Slot) static_cast<Node*>(new SharedHolder(std::move(shared)));
 }
 
+// The block that counts a pointer's owners, or null where its layout is unknown.
+struct SharedCounts;
+CXXMIRROR_LOCAL SharedCounts* counts_of(const std::shared_ptr<const void>& pointer) noexcept;
+
 // Record: object, then either the holder of its shared_ptr or a Python object that keeps it. Boxed: object, holder.
-template <class T> struct Shared {
+// `Harmless` are classes whose destructors cannot wait.
+template <class T, TypeName... Harmless> struct Shared {
     static std::shared_ptr<T> load(Slot slot, Scratch* = nullptr) {
         if (!slot) return nullptr;
         const Slot* fields = record(slot);
         if (fields[1]) return {held<std::shared_ptr<const void>>(fields[1]), address<T>(fields[0])};
-        return std::shared_ptr<T>(address<T>(fields[0]), Keeper{Handle((Boxed)fields[2])});
+        return std::shared_ptr<T>(address<T>(fields[0]), Keeper{Handle::under_lock((Boxed)fields[2])});
     }
     static Boxed box(const std::shared_ptr<T>& value) {
         if (!value) return none();
-        return TupleBuilder(2).add(Pointer<T>::box(value.get())).add(Pointer<Node>::box(new SharedHolder(value))).take();
+        auto* holder = new SharedHolder(value);
+        if constexpr (sizeof...(Harmless) > 0) holder->set_harmless(is_one_of<Harmless...>(counts_of(holder->value)));
+        return TupleBuilder(2).add(Pointer<T>::box(value.get())).add(Pointer<Node>::box(holder)).take();
     }
 };
 

@@ -1,3 +1,4 @@
+import os
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,7 +17,8 @@ def run_on(twins):
     """Run code, with the binding as `t`, in a new interpreter on one back end, and return what it prints."""
 
     def run(backend, code):
-        if backend == "native" and find_spec("cxxmirror._native") is None:
+        is_required = os.environ.get("CXXMIRROR_BACKEND") == "native"
+        if backend == "native" and not is_required and find_spec("cxxmirror._native") is None:
             pytest.skip("the accelerator is not built")
         done = run_python(f"import twins_binding as t\n{code}", env={"CXXMIRROR_BACKEND": backend})
         assert (done.returncode, done.stderr) == (0, "")

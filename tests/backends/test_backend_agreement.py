@@ -1,4 +1,4 @@
-"""Routes and short cuts must do what the general path does."""
+"""Both back ends must do what the reference does: Python's ranking, with no choice remembered."""
 
 import json
 from pathlib import Path
@@ -6,59 +6,59 @@ from pathlib import Path
 import pytest
 
 _RUN = f"import runpy; runpy.run_path({str(Path(__file__).with_name('transcript.py'))!r}, run_name='__main__')"
-_NO_SHORT_CUTS = """
-from cxxmirror._package import fast
-from cxxmirror._call import shapes
-fast.ShortCuts.call = lambda self, name: self._prepare(name)
-shapes.Shapes.key_of = lambda self, values: None
+_REMEMBER_NO_CHOICE = """
+from unittest import mock
+mock.patch("cxxmirror._call.function._kind_of", lambda value: None).start()
 """
+# The generated functions that reach C++ from Python although the accelerator is there, and why.
+_LEFT_TO_PYTHON = {
+    "_run_Point_init_1",  # Python converts the items of a buffer that stands for a list of objects
+}
+
+
+def _transcript(run_on, backend, prelude=""):
+    transcript = json.loads(run_on(backend, prelude + _RUN))
+    assert transcript["backend"] == backend
+    return transcript["lines"]
 
 
 @pytest.fixture(scope="module")
 def reference(run_on):
-    return json.loads(run_on("ctypes", _NO_SHORT_CUTS + _RUN))["lines"]
+    return _transcript(run_on, "ctypes", _REMEMBER_NO_CHOICE)
 
 
-@pytest.mark.parametrize("backend", ["ctypes", "native"])
-def test_every_call_ends_as_on_the_general_path(run_on, reference, backend):
-    transcript = json.loads(run_on(backend, _RUN))
-    assert transcript["backend"] == backend
-    assert [pair for pair in zip(transcript["lines"], reference, strict=True) if pair[0] != pair[1]] == []
+@pytest.fixture(scope="module")
+def on_ctypes(run_on):
+    return _transcript(run_on, "ctypes")
+
+
+@pytest.fixture(scope="module")
+def on_native(run_on):
+    return _transcript(run_on, "native")
+
+
+def _succeeded(lines):
+    return [line for line in lines if " of value " in line[0] and "Error: " not in line[1]]
+
+
+@pytest.mark.parametrize("backend", ["on_ctypes", "on_native"])
+def test_every_call_ends_as_in_the_reference(request, reference, backend):
+    pairs = zip(request.getfixturevalue(backend), reference, strict=True)
+    assert [(line, expected) for line, expected in pairs if line[:2] != expected[:2]] == []
 
 
 def test_the_transcript_has_both_results_and_errors(reference):
-    outcomes = {str(outcome).partition(":")[0] for _, outcome in reference}
+    outcomes = {str(outcome).partition(":")[0] for _, outcome, _ in reference}
     assert {"TypeError", "OverflowError", "ValueError", "'uint32'", "'binary'", "'long'"} <= outcomes
 
 
-@pytest.mark.parametrize(
-    "call",
-    [
-        "t.take_int(1), t.take_float(1), t.take_bool(True), t.take_char('a'), t.take_flag(t.High)",
-        "t.take_text('é'), t.take_cstring(None), t.take_maybe(None), t.take_maybe(1), t.take_variant('a')",
-        "t.take_shorts([1]), t.take_texts(['a']), t.take_points([point, 3]), t.take_any([1, 0.5])",
-        "t.take_amount(0.5), t.defaults(1), t.defaults(b=1, a=2), t.Point(y=1), point + point, point.x",
-        "box.corner(), box.peek(), t.stray(), t.take_animal(dog), t.take_shared(point), t.Link(link)",
-        "t.take_map({'a': 1}), t.take_pair((1, 'a')), t.take_pairs([(1, 'a')]), t.take_out_short(out)",
-        "t.take_doubles(reals), t.take_span(reals), t.take_floats([real]), t.take_int(whole), t.take_double(real)",
-        "t.take_unique_of(True), t.take_shared_of(True), holder.aim(point), holder.cell()",
-        "t.take_function(abs), t.lend(first)",
-    ],
-)
-def test_common_calls_run_no_python_of_the_runtime(run_on, call):
-    code = f"""
-import sys, numpy, cxxmirror
-reals, real, whole, out = numpy.ones(2), numpy.float32(1), numpy.int64(1), cxxmirror.Out(0)
-holder = t.Link()
-holder.fill_from(numpy.ones(1, "i"))
-point, box, dog, link, first = t.Point(), t.Box(), t.Dog(), t.Link(), lambda point: 1
-def calls():
-    {call}
-calls()
-entered = set()
-sys.setprofile(lambda frame, event, _: event == "call" and entered.add(frame.f_code.co_name))
-calls()
-sys.setprofile(None)
-print(sorted(entered - {{"<lambda>"}}))
-"""
-    assert run_on("native", code) == "['calls']"
+def test_python_runs_every_call_of_the_ctypes_back_end(on_ctypes):
+    succeeded = _succeeded(on_ctypes)
+    assert len(succeeded) > 1000
+    assert [label for label, _, bodies in succeeded if not bodies] == []
+
+
+def test_the_accelerator_leaves_only_known_calls_to_python(on_native):
+    assert {body for _, _, bodies in on_native for body in bodies} == _LEFT_TO_PYTHON
+    succeeded = _succeeded(on_native)
+    assert sum(bool(bodies) for _, _, bodies in succeeded) < len(succeeded) / 50

@@ -5,11 +5,13 @@ import enum
 import gc
 import json
 import random
+import sys
 
 import numpy as np
 import twins_binding as t
 
 import cxxmirror
+from cxxmirror._call.call import Call
 
 
 def described(value):
@@ -105,7 +107,7 @@ def values():
 
 
 def arguments():
-    """A shuffled second pass meets routes that other values made."""
+    """A shuffled second pass meets the choices that were remembered for other values."""
     given = list(enumerate(values()))
     for name in sorted(name for name in dir(t) if name.startswith("take_")):
         for index, value in (*given, *random.Random(name).sample(given, len(given))):
@@ -185,6 +187,21 @@ def upcalls():
         yield f"exception {how}", outcome(t.fail, how)
 
 
+def recorded(parts):
+    """Each line is a label, an outcome, and the generated functions that entered C++ from Python on the way."""
+    bodies, slots = [], Call.slots
+
+    def noting_slots(call):
+        bodies.append(sys._getframe(1).f_code.co_qualname)
+        return slots(call)
+
+    Call.slots = noting_slots
+    for part in parts:
+        for label, result in part():
+            yield label, result, bodies.copy()
+            bodies.clear()
+
+
 if __name__ == "__main__":
     parts = (arguments, keywords, lifetimes, lifetimes, ties, ties, upcalls, upcalls)
-    print(json.dumps({"backend": cxxmirror.backend, "lines": [line for part in parts for line in part()]}))
+    print(json.dumps({"backend": cxxmirror.backend, "lines": list(recorded(parts))}))

@@ -1,4 +1,4 @@
-// One use of each kind of argument and result that a back end has a quick way for.
+// One use of each common kind of argument and result.
 #pragma once
 
 #include <cstdint>

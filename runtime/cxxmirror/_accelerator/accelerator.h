@@ -8,10 +8,11 @@
 
 #pragma GCC visibility push(hidden)
 
-#define NAMES(X)                                                                                                    \
-    X(__code__) X(__init__) X(_cxx) X(_cxx_assign) X(_cxx_optional) X(_cxx_refused) X(_items) X(_value2member_map_) \
-    X(address) X(clear) X(cpp_type) X(finish) X(format) X(lift) X(lower) X(name) X(native) X(rank) X(release)       \
-    X(reply) X(size) X(update) X(value)
+#define NAMES(X)                                                                                                   \
+    X(__code__)                                                                                                    \
+    X(__init__) X(_cxx) X(_cxx_assign) X(_cxx_optional) X(_cxx_refused) X(_items) X(_value2member_map_) X(address) \
+        X(clear) X(cpp_type) X(finish) X(format) X(lift) X(lower) X(name) X(native) X(rank) X(release) X(reply)    \
+            X(size) X(update) X(value)
 #define DECLARE_NAME(name) PyObject *name;
 typedef struct {
     NAMES(DECLARE_NAME)
@@ -39,7 +40,8 @@ INLINE bool is_wrapper(PyObject *value) {
     unsigned long flags = Py_TYPE(value)->tp_flags & (built_in | Py_TPFLAGS_HEAPTYPE);
     if (flags != Py_TPFLAGS_HEAPTYPE) return false;
     PyObject *bases = Py_TYPE(value)->tp_mro;
-    return ITEM(PyTypeObject, bases, Py_MAX(Py_SIZE(bases) - 2, 0)) == &WrapperType || PyType_IsSubtype(Py_TYPE(value), &WrapperType);
+    return ITEM(PyTypeObject, bases, Py_MAX(Py_SIZE(bases) - 2, 0)) == &WrapperType ||
+           PyType_IsSubtype(Py_TYPE(value), &WrapperType);
 }
 
 // Stands for a class as it is now: Python gives it a new one whenever it changes. Zero if Python has run out.

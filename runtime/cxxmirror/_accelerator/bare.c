@@ -14,10 +14,12 @@ INLINE bool take_text(PyObject *value, Slot *slot, Slot record[2]) {
 INLINE bool take(const Overload *self, int position, PyObject *value, Slot *slot, Slot record[2], Owner **held) {
     Wire *wire = self->wires[position];
     *held = NULL;
-    if (wire->quick != QUICK_OBJECT) return wire->quick == QUICK_TEXT ? take_text(value, slot, record) : take_number(wire, value, slot);
+    if (wire->quick != QUICK_OBJECT)
+        return wire->quick == QUICK_TEXT ? take_text(value, slot, record) : take_number(wire, value, slot);
     Owner *owner = take_object(wire, value, slot);
     // An instance of a Python subclass may have to bypass its own override.
-    if (UNLIKELY(!owner) && !(owner = take_related(wire, value, !position && self->virtual ? 0 : SUBCLASSED, slot))) return false;
+    if (UNLIKELY(!owner) && !(owner = take_related(wire, value, !position && self->virtual ? 0 : SUBCLASSED, slot)))
+        return false;
     *held = owner;
     return !(self->must_keep_nothing >> position & 1) || (owner->kept_items == Py_None && !root_count(owner));
 }
@@ -42,9 +44,9 @@ INLINE PyObject *run_bare(Overload *self, PyObject *const *arguments, PyObject *
     return result;
 }
 
-#define BARE(count)                                                                                       \
+#define BARE(count)                                                                             \
     static PyObject *bare_##count(Overload *self, PyObject *const *arguments, PyObject *into) { \
-        return run_bare(self, arguments, into, count);                                                    \
+        return run_bare(self, arguments, into, count);                                          \
     }
 BARE(0)
 BARE(1)

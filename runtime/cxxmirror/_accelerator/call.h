@@ -19,9 +19,9 @@ typedef struct {
     PyObject *name;
     Wire *wire;
     bool optional, out, may_be_negative;
-    PyObject *constant;  // the default as the table has it
-    PyObject *value;     // and as the wire takes it, once that is needed
-    Overload *getter;    // fetches a default that only C++ knows
+    PyObject *constant;         // the default as the table has it
+    PyObject *value;            // and as the wire takes it, once that is needed
+    Overload *getter;           // fetches a default that only C++ knows
     int counted, element_size;  // the argument whose elements it counts, or 0
 } Parameter;
 
@@ -42,7 +42,7 @@ struct Overload {
     InOrder in_order;
     int passed;  // how many arguments that takes; -1 until the overload is prepared, or if some are `out`
     bool is_bare;
-    Wire *wires[MOST_BARE];  // of those arguments, if they are so few
+    Wire *wires[MOST_BARE];      // of those arguments, if they are so few
     unsigned must_keep_nothing;  // by position: where an effect would pass on what the argument keeps
     Thunk thunk;                 // the one for all the parameters, once the overload is prepared
     char returns;                // its key in _abi.RETURNS, or 'P' for an address that is lifted as it is
@@ -88,15 +88,15 @@ INLINE PyObject *lift_result(const Overload *overload, Slot raw, PyObject *into,
     PyObject *boxed;
     double number;
     switch (overload->returns) {
-        case 'P':
-            if (into) return adopt_constructed(overload, into, raw, frame);
-            return overload->result->kind.lift_address(overload->result, raw, frame);
-        case 'q': boxed = from_signed(raw); break;
-        case 'Q': boxed = from_unsigned(raw); break;
-        case 'd': boxed = PyFloat_FromDouble((memcpy(&number, &raw, sizeof number), number)); break;
-        case '?': boxed = Py_NewRef((uint8_t)raw ? Py_True : Py_False); break;
-        case 'O': boxed = (PyObject *)raw; break;
-        default: boxed = Py_NewRef(Py_None);
+    case 'P':
+        if (into) return adopt_constructed(overload, into, raw, frame);
+        return overload->result->kind.lift_address(overload->result, raw, frame);
+    case 'q': boxed = from_signed(raw); break;
+    case 'Q': boxed = from_unsigned(raw); break;
+    case 'd': boxed = PyFloat_FromDouble((memcpy(&number, &raw, sizeof number), number)); break;
+    case '?': boxed = Py_NewRef((uint8_t)raw ? Py_True : Py_False); break;
+    case 'O': boxed = (PyObject *)raw; break;
+    default: boxed = Py_NewRef(Py_None);
     }
     return lift_new(overload->result, boxed, frame);
 }
@@ -160,13 +160,16 @@ PyObject *call_explain(Call *call, ARGUMENTS, PyObject *outcome);
 Overload *call_choose(Call *call, Arguments arguments);
 
 INLINE PyObject *call_run(Call *call, Arguments arguments, PyObject *into) {
-    if (arguments.keywords || arguments.positional >= FEW_ARGUMENTS) return call_choose_and_run(call, SPREAD(arguments), into);
+    if (arguments.keywords || arguments.positional >= FEW_ARGUMENTS)
+        return call_choose_and_run(call, SPREAD(arguments), into);
     Overload *only = call->only_for[arguments.positional];
     if (!only || only->passed != arguments.positional) {
-        return call->none_for >> arguments.positional & 1 ? NO_MATCH : call_choose_and_run(call, SPREAD(arguments), into);
+        return call->none_for >> arguments.positional & 1 ? NO_MATCH
+                                                          : call_choose_and_run(call, SPREAD(arguments), into);
     }
     PyObject *outcome = only->in_order(only, arguments.items, into);
-    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) ? call_explain(call, SPREAD(arguments), outcome) : outcome;
+    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) ? call_explain(call, SPREAD(arguments), outcome)
+                                                                    : outcome;
 }
 
 // How well a call's best overload takes this one argument.
@@ -237,11 +240,11 @@ PyObject *convert_implicitly(Class *cls, PyObject *value);
 typedef struct {
     PyObject_HEAD
     vectorcallfunc vectorcall;
-    Call *call;   // once it has been described, unless it is a constructor
-    Class *cls;   // for a constructor
+    Call *call;       // once it has been described, unless it is a constructor
+    Class *cls;       // for a constructor
     PyObject *steps;  // for `__iter__`
     Overload *only;
-    char gives;   // 's' for its receiver, 'n' for the opposite of the result, or 0
+    char gives;  // 's' for its receiver, 'n' for the opposite of the result, or 0
     bool retries;
     PyObject *reference, *name, *describe, *weak_references;
 } Entry;

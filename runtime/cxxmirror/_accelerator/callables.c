@@ -68,7 +68,8 @@ PyTypeObject CallbackType = {
 // ---- The wires ----
 
 static int read_function(Wire *wire, PyObject *arguments) {
-    wire->helper = PyTuple_GetItem(arguments, 0);  // the C++ type, by which a function that came from C++ is known again
+    wire->helper =
+        PyTuple_GetItem(arguments, 0);  // the C++ type, by which a function that came from C++ is known again
     if (!wire->helper) return -1;
     wire->options = PASSES_AS_BOXED | (!strcmp(wire->inner[0]->kind.name, "void") ? RETURNS_NOTHING : 0);
     for (int i = 1; i < wire->inner_count; ++i) {
@@ -107,7 +108,8 @@ static Rank rank_callable(Wire *wire, PyObject *value) {
     if (!Py_TYPE(value)->tp_call) return NO_RANK;
     closer_looks += 1;
     PyObject *function = function_of(value);
-    if (!PyFunction_Check(function)) return PyObject_HasAttr(value, names.__code__) ? twin_rank(wire, value) : 10 + wire->order;
+    if (!PyFunction_Check(function))
+        return PyObject_HasAttr(value, names.__code__) ? twin_rank(wire, value) : 10 + wire->order;
     const PyCodeObject *code = (PyCodeObject *)PyFunction_GET_CODE(function);
     PyObject *defaults = PyFunction_GET_DEFAULTS(function);
     int count = wire->inner_count - 1, most = code->co_argcount - (function != value);
@@ -128,7 +130,8 @@ static int lower_function(Wire *wire, PyObject *value, Frame *frame, Slot *slot)
     Callback *callback = callback_new(wire, value);
     if (frame_adopt(frame, callback, RECORD) < 0) return -1;
     // C++ may hand on what the callable returns.
-    if (wire->inner[0]->lends && (!(callback->keeper = owner_holding(NULL, 0)) || frame_hold_for(frame, callback->keeper, LENDER) < 0)) {
+    if (wire->inner[0]->lends &&
+        (!(callback->keeper = owner_holding(NULL, 0)) || frame_hold_for(frame, callback->keeper, LENDER) < 0)) {
         return -1;
     }
     return frame_pair(frame, (Slot)callback, 0, slot);
@@ -137,7 +140,9 @@ static int lower_function(Wire *wire, PyObject *value, Frame *frame, Slot *slot)
 // Each look at a method makes a new object, so a method is known by its two halves.
 static void identify(PyObject *value, const void *halves[2]) {
     halves[0] = PyCFunction_Check(value) ? (void *)((PyCFunctionObject *)value)->m_ml : function_of(value);
-    halves[1] = PyCFunction_Check(value) ? PyCFunction_GET_SELF(value) : PyMethod_Check(value) ? PyMethod_GET_SELF(value) : NULL;
+    halves[1] = PyCFunction_Check(value) ? PyCFunction_GET_SELF(value)
+                : PyMethod_Check(value)  ? PyMethod_GET_SELF(value)
+                                         : NULL;
 }
 
 static Callback *closure_for(Wire *wire, PyObject *value) {
@@ -152,7 +157,8 @@ static Callback *closure_for(Wire *wire, PyObject *value) {
     if (!(callback = callback_new(wire, value))) return NULL;
     PyObject_GC_Track(callback);
     bool is_free = !table_get(&stubs->live, key);
-    if (!(callback->stub = stubs->new_stub(&(Slot){(Slot)callback})) || (is_free && table_set(&stubs->live, key, callback) < 0)) {
+    if (!(callback->stub = stubs->new_stub(&(Slot){(Slot)callback})) ||
+        (is_free && table_set(&stubs->live, key, callback) < 0)) {
         return Py_DECREF(callback), NULL;
     }
     callback->key = is_free ? key : 0;

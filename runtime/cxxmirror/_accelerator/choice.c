@@ -58,7 +58,9 @@ static int match(const Call *call, Overload *overload, Arguments arguments, Matc
     if (!bind(call, overload, arguments, values, places)) return 0;
     Rank fit = overload->this ? rank(overload->this, values[RECEIVER]) : EXACT, receiver = fit;
     int omitted = overload->inputs;
-    *found = (Match){overload, arguments.positional - (call->role != FUNCTION) + keyword_count(arguments), 0, true, true, 0, 0, found->ranks};
+    *found = (Match){
+        overload,    arguments.positional - (call->role != FUNCTION) + keyword_count(arguments), 0, true, true, 0, 0,
+        found->ranks};
     for (int i = 0; fit >= 0 && i < found->count; ++i) {
         PyObject *value = values[(int)places[i]];
         Wire *wire = overload->parameters[places[i] - 1].wire;
@@ -78,7 +80,8 @@ static PyObject *gather(const Call *call, const Overload *overload, Arguments *a
     Py_ssize_t fixed = (call->role != FUNCTION) + overload->inputs - 1;
     PyObject *list = PyList_New(arguments->positional - fixed);
     if (!list) return NULL;
-    for (Py_ssize_t i = fixed; i < arguments->positional; ++i) PyList_SET_ITEM(list, i - fixed, Py_NewRef(arguments->items[i]));
+    for (Py_ssize_t i = fixed; i < arguments->positional; ++i)
+        PyList_SET_ITEM(list, i - fixed, Py_NewRef(arguments->items[i]));
     memcpy(items, arguments->items, fixed * sizeof *items);
     items[fixed] = list;
     *arguments = (Arguments){items, fixed + 1, NULL};
@@ -86,7 +89,8 @@ static PyObject *gather(const Call *call, const Overload *overload, Arguments *a
 }
 
 static bool can_gather(const Call *call, const Overload *overload, Arguments arguments) {
-    return overload->variadic && !arguments.keywords && arguments.positional >= (call->role != FUNCTION) + overload->inputs - 1;
+    return overload->variadic && !arguments.keywords &&
+           arguments.positional >= (call->role != FUNCTION) + overload->inputs - 1;
 }
 
 static int match_gathered(const Call *call, Overload *overload, Arguments arguments, Match *found) {
@@ -130,20 +134,22 @@ static bool same_wires(const Match *one, const Match *other) {
 static const Match *best_of(Match *matches, int count) {
     const Match *best = NULL;
     bool any_in_range = false, all_alike = true;
-    EACH(each) any_in_range |= each->in_range;
+    EACH (each) any_in_range |= each->in_range;
     if (!any_in_range) {
-        EACH(each) if (!each->overload->deleted) return each;
+        EACH (each)
+            if (!each->overload->deleted) return each;
         return matches;
     }
-    EACH(each) {
+    EACH (each) {
         each->is_best = each->in_range;
-        EACH(other) each->is_best &= !(other->in_range && beats(other, each));
+        EACH (other) each->is_best &= !(other->in_range && beats(other, each));
         if (!each->is_best) continue;
         if (!best) best = each;
         all_alike &= same_ranks(best, each);
     }
-    EACH(each) if (all_alike && each->is_best && each->preference < best->preference) best = each;
-    EACH(each) {
+    EACH (each)
+        if (all_alike && each->is_best && each->preference < best->preference) best = each;
+    EACH (each) {
         bool is_rival = each->is_best && (!all_alike || each->preference == best->preference);
         if (is_rival && !same_wires(best, each)) return NULL;
     }
@@ -185,7 +191,8 @@ INLINE uint64_t key_of(PyObject *value) {
         if (UNLIKELY(overflow)) return key | (overflow > 0 && _PyLong_NumBits(value) == 64 ? 256 : 257);
         return key | (number < 0) << 7 | __builtin_clrsbll(number);
     }
-    if (flags & Py_TPFLAGS_UNICODE_SUBCLASS) return key | (PyUnicode_GET_LENGTH(value) == 1 ? 1 + PyUnicode_IS_ASCII(value) : 0);
+    if (flags & Py_TPFLAGS_UNICODE_SUBCLASS)
+        return key | (PyUnicode_GET_LENGTH(value) == 1 ? 1 + PyUnicode_IS_ASCII(value) : 0);
     if (flags & Py_TPFLAGS_BYTES_SUBCLASS) return key | (PyBytes_GET_SIZE(value) == 1);
     return is_wrapper(value) ? key | (((Wrapper *)value)->flags & READ_ONLY) : key;
 }
@@ -250,7 +257,8 @@ INLINE PyObject *run(const Call *call, Overload *overload, Arguments arguments, 
     }
     if (UNLIKELY(!bind(call, overload, arguments, values, NULL))) return NO_MATCH;
     bool is_whole = overload->passed >= 0 && overload->in_order != run_with_gaps && complete(overload, values);
-    return is_whole ? overload->in_order(overload, values + !overload->this, into) : overload_run(overload, values, into);
+    return is_whole ? overload->in_order(overload, values + !overload->this, into)
+                    : overload_run(overload, values, into);
 }
 
 static PyObject *run_gathered(const Call *call, Overload *overload, ARGUMENTS, PyObject *into) {
@@ -277,7 +285,8 @@ PyObject *call_explain(Call *call, ARGUMENTS, PyObject *outcome) {
 PyObject *call_choose_and_run(Call *call, ARGUMENTS, PyObject *into) {
     Arguments arguments = {items, positional, keywords};
     if (keywords && positional + Py_SIZE(keywords) > call->most) return NO_MATCH;
-    Overload *only = arguments.keywords || arguments.positional >= FEW_ARGUMENTS ? call->only : call->only_for[arguments.positional];
+    Overload *only =
+        arguments.keywords || arguments.positional >= FEW_ARGUMENTS ? call->only : call->only_for[arguments.positional];
     Overload *overload = only;
     if (!overload) {
         Choice choice;
@@ -287,7 +296,9 @@ PyObject *call_choose_and_run(Call *call, ARGUMENTS, PyObject *into) {
         if (UNLIKELY(verdict == GATHERED)) return run_gathered(call, overload, SPREAD(arguments), into);
     }
     PyObject *outcome = run(call, overload, arguments, into);
-    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) && only ? call_explain(call, SPREAD(arguments), outcome) : outcome;
+    return UNLIKELY(outcome == DECLINED || outcome == FAILED_EARLY) && only
+               ? call_explain(call, SPREAD(arguments), outcome)
+               : outcome;
 }
 
 Overload *call_choose(Call *call, Arguments arguments) {
@@ -338,7 +349,8 @@ static PyObject *call_new(PyTypeObject *type, PyObject *arguments, PyObject *key
     self->overloads = (Overload **)((PyTupleObject *)Py_NewRef(overloads))->ob_item;
     self->count = Py_SIZE(overloads);
     for (int i = 0; i < self->count; ++i) self->too_long |= self->overloads[i]->count >= MOST_ARGUMENTS - 1;
-    for (int i = 0; i < self->count; ++i) self->most = Py_MAX(self->most, self->overloads[i]->inputs + (self->role != FUNCTION));
+    for (int i = 0; i < self->count; ++i)
+        self->most = Py_MAX(self->most, self->overloads[i]->inputs + (self->role != FUNCTION));
     if (!self->too_long) find_only_overloads(self);
     return (PyObject *)self;
 }

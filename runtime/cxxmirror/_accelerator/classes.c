@@ -111,9 +111,9 @@ int class_adopt(Class *cls, Wrapper *wrapper, Slot address, PyObject *destroy, i
 }
 
 static PyObject *class_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
-    static char *parameters[] = {"bound",       "python",  "describe", "destroy",       "release",
-                                 "share",       "size",    "view",     "polymorphic",   "trivially_copyable",
-                                 "accepts",     "always_shared",       NULL};
+    static char *parameters[] = {"bound",   "python",        "describe", "destroy",     "release",
+                                 "share",   "size",          "view",     "polymorphic", "trivially_copyable",
+                                 "accepts", "always_shared", NULL};
     PyObject *bound, *python, *describe, *destroy, *release;
     unsigned long long share;
     Py_ssize_t size;
@@ -143,7 +143,8 @@ static PyObject *class_new(PyTypeObject *type, PyObject *arguments, PyObject *ke
 }
 
 static PyObject *class_direct(Class *self, PyObject *wrapper) {
-    if (!PyObject_TypeCheck(wrapper, self->python)) return PyErr_Format(PyExc_TypeError, "%R is of another class", wrapper);
+    if (!PyObject_TypeCheck(wrapper, self->python))
+        return PyErr_Format(PyExc_TypeError, "%R is of another class", wrapper);
     return describe_constructors(self) < 0 || direct(self, (Wrapper *)wrapper) < 0 ? NULL : Py_NewRef(Py_None);
 }
 

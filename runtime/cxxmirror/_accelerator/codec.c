@@ -15,7 +15,8 @@ static int read_form(Form *form, PyObject *given) {
     if (!rank) return -1;
     form->rank = rank == Py_None ? NO_RANK : PyLong_AsLong(rank);
     Py_DECREF(rank);
-    if (!(form->python = PyObject_GetAttrString(given, "python")) || !(form->when = PyObject_GetAttrString(given, "when")) ||
+    if (!(form->python = PyObject_GetAttrString(given, "python")) ||
+        !(form->when = PyObject_GetAttrString(given, "when")) ||
         !(form->to_wire = PyObject_GetAttrString(given, "to_wire"))) {
         return -1;
     }
@@ -23,9 +24,11 @@ static int read_form(Form *form, PyObject *given) {
     if (!PyTuple_Check(form->to_wire)) return 0;
     if (!(form->members = PyMem_Calloc(Py_SIZE(form->to_wire), sizeof(PyObject *)))) return PyErr_NoMemory(), -1;
     // No instance of an immutable class has attributes of its own, and the class keeps what it has.
-    for (Py_ssize_t i = 0; PyType_HasFeature((PyTypeObject *)form->python, Py_TPFLAGS_IMMUTABLETYPE) && i < Py_SIZE(form->to_wire); ++i) {
+    for (Py_ssize_t i = 0;
+         PyType_HasFeature((PyTypeObject *)form->python, Py_TPFLAGS_IMMUTABLETYPE) && i < Py_SIZE(form->to_wire); ++i) {
         PyObject *member = _PyType_Lookup((PyTypeObject *)form->python, PyTuple_GET_ITEM(form->to_wire, i));
-        if (member && Py_TYPE(member)->tp_descr_get && Py_TYPE(member)->tp_descr_set) form->members[i] = Py_NewRef(member);
+        if (member && Py_TYPE(member)->tp_descr_get && Py_TYPE(member)->tp_descr_set)
+            form->members[i] = Py_NewRef(member);
     }
     return 0;
 }
@@ -55,8 +58,8 @@ INLINE Form *forms_of(Wire *wire) { return LIKELY(wire->data) ? wire->data : loa
 
 static int has_form(const Form *form, PyObject *value) {
     int has = (PyObject *)Py_TYPE(value) == form->python ? 1
-              : PyType_CheckExact(form->python)          ? PyType_IsSubtype(Py_TYPE(value), (PyTypeObject *)form->python)
-                                                         : PyObject_IsInstance(value, form->python);
+              : PyType_CheckExact(form->python) ? PyType_IsSubtype(Py_TYPE(value), (PyTypeObject *)form->python)
+                                                : PyObject_IsInstance(value, form->python);
     if (has <= 0 || form->when == Py_None) return has;
     closer_looks += 1;
     PyObject *verdict = PyObject_CallOneArg(form->when, value);
@@ -82,7 +85,8 @@ static Rank rank_coded(Wire *wire, PyObject *value) {
 
 INLINE PyObject *apply(PyObject *function, PyObject *value) {
     bool is_direct = PyCFunction_CheckExact(function) && PyCFunction_GET_FLAGS(function) == METH_O;
-    return is_direct ? PyCFunction_GET_FUNCTION(function)(PyCFunction_GET_SELF(function), value) : PyObject_CallOneArg(function, value);
+    return is_direct ? PyCFunction_GET_FUNCTION(function)(PyCFunction_GET_SELF(function), value)
+                     : PyObject_CallOneArg(function, value);
 }
 
 // Takes the reference to `value`, which may be NULL with an error.
@@ -99,7 +103,8 @@ static int lower_members(Wire *tuple, const Form *form, PyObject *value, Frame *
     int status = cells ? LOWERED : -1;
     for (int i = 0; !status && i < tuple->inner_count; ++i) {
         PyObject *member = (PyObject *)Py_TYPE(value) == form->python ? form->members[i] : NULL;
-        const PyMemberDef *field = member && Py_IS_TYPE(member, &PyMemberDescr_Type) ? ((PyMemberDescrObject *)member)->d_member : NULL;
+        const PyMemberDef *field =
+            member && Py_IS_TYPE(member, &PyMemberDescr_Type) ? ((PyMemberDescrObject *)member)->d_member : NULL;
         if (field && field->type == T_DOUBLE && tuple->inner[i]->quick == QUICK_DOUBLE) {
             memcpy(&cells[i], (char *)value + field->offset, sizeof(Slot));
             continue;

@@ -9,9 +9,11 @@ int describe_constructors(Class *cls) {
     unsigned long long attach = 0;
     int javacpp;
     if (!described ||
-        !PyArg_ParseTuple(described, "O!O!O!pO", &CallType, &plain, &CallType, &cls->implicit, &PyTuple_Type, &cls->fields, &javacpp, &subclass) ||
-        (subclass != Py_None && !PyArg_ParseTuple(subclass, "O!O!O!OK", &CallType, &cls->for_subclasses, &PyTuple_Type, &cls->virtuals,
-                                                  &PyTuple_Type, &cls->sealed, &cls->destroy_subclass, &attach))) {
+        !PyArg_ParseTuple(described, "O!O!O!pO", &CallType, &plain, &CallType, &cls->implicit, &PyTuple_Type,
+                          &cls->fields, &javacpp, &subclass) ||
+        (subclass != Py_None &&
+         !PyArg_ParseTuple(subclass, "O!O!O!OK", &CallType, &cls->for_subclasses, &PyTuple_Type, &cls->virtuals,
+                           &PyTuple_Type, &cls->sealed, &cls->destroy_subclass, &attach))) {
         return -1;
     }
     if (!(cls->setters = PyMem_Calloc(Py_SIZE(cls->fields) + 1, sizeof(Overload *)))) return PyErr_NoMemory(), -1;
@@ -29,7 +31,8 @@ static PyObject *construct_subclass(Class *cls, PyObject *wrapper, ARGUMENTS) {
 }
 
 INLINE PyObject *run_constructor(Class *cls, PyObject *wrapper, ARGUMENTS) {
-    if (UNLIKELY(Py_TYPE(wrapper) != cls->python && cls->for_subclasses)) return construct_subclass(cls, wrapper, items, positional, keywords);
+    if (UNLIKELY(Py_TYPE(wrapper) != cls->python && cls->for_subclasses))
+        return construct_subclass(cls, wrapper, items, positional, keywords);
     return call_run(cls->plain, (Arguments){items, positional, keywords}, wrapper);
 }
 
@@ -54,7 +57,8 @@ static int set_and_note(Class *cls, PyObject *wrapper, Py_ssize_t field, PyObjec
     if (cls->setters_version != version_of(type)) memset(cls->setters, 0, Py_SIZE(cls->fields) * sizeof(Overload *));
     const Entry *setter = field_setter(_PyType_Lookup(type, name));
     cls->setters_version = version_of(type);
-    cls->setters[field] = setter && setter->only && setter->only->this && setter->only->passed == 2 ? setter->only : NULL;
+    cls->setters[field] =
+        setter && setter->only && setter->only->this && setter->only->passed == 2 ? setter->only : NULL;
     return 0;
 }
 
@@ -71,7 +75,8 @@ static PyObject *from_fields(Class *cls, PyObject *wrapper, ARGUMENTS) {
     if (is_array_or_cast || !count || count > Py_SIZE(cls->fields)) return DECLINED;
     Py_ssize_t fields[count];
     for (Py_ssize_t i = 0; i < count; ++i) {
-        fields[i] = i < positional ? i : field_named(PyTuple_GET_ITEM(keywords, i - positional), cls->fields, positional);
+        fields[i] =
+            i < positional ? i : field_named(PyTuple_GET_ITEM(keywords, i - positional), cls->fields, positional);
         if (fields[i] < 0) return DECLINED;
     }
     PyObject *outcome = run_constructor(cls, wrapper, items, 0, NULL);
@@ -82,7 +87,8 @@ static PyObject *from_fields(Class *cls, PyObject *wrapper, ARGUMENTS) {
 }
 
 PyObject *class_construct(Class *cls, PyObject *wrapper, ARGUMENTS) {
-    if (Py_TYPE(wrapper) != cls->python && (_PyType_Lookup(Py_TYPE(wrapper), names._cxx) != cls->bound || !is_wrapper(wrapper))) {
+    if (Py_TYPE(wrapper) != cls->python &&
+        (_PyType_Lookup(Py_TYPE(wrapper), names._cxx) != cls->bound || !is_wrapper(wrapper))) {
         return DECLINED;
     }
     if (UNLIKELY(!cls->plain) && describe_constructors(cls) < 0) return FAILED_EARLY;

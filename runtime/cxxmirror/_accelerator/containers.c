@@ -94,7 +94,9 @@ static int read_sequence(Wire *wire, PyObject *arguments) {
     const char *shape;
     int lone = false;
     wire->size = sizeof(Slot);
-    return PyArg_ParseTuple(arguments, "Os|Op", &element, &shape, &length, &lone) ? read_shape(wire, shape, length, lone) : -1;
+    return PyArg_ParseTuple(arguments, "Os|Op", &element, &shape, &length, &lone)
+               ? read_shape(wire, shape, length, lone)
+               : -1;
 }
 
 typedef enum { NO_SEQUENCE, LIST, SET, OTHER_SEQUENCE, ASK_TWIN } Shape;
@@ -195,12 +197,14 @@ static int read_packed(Wire *wire, PyObject *arguments) {
 static PyObject *packed_view(const Wire *wire, PyObject *value) {
     PyObject *view = is_list(value) ? NULL : view_of(value);
     int dimensions = view ? PyMemoryView_GET_BUFFER(view)->ndim : 0;
-    if (!dimensions || (dimensions > 1 && !(wire->options & IS_SPAN)) || !has_elements(view, wire->code)) Py_CLEAR(view);
+    if (!dimensions || (dimensions > 1 && !(wire->options & IS_SPAN)) || !has_elements(view, wire->code))
+        Py_CLEAR(view);
     return view;
 }
 
 static bool view_fits(const Wire *wire, const Py_buffer *buffer) {
-    return (wire->length < 0 || wire->length == buffer->len / buffer->itemsize) && !(wire->writable && buffer->readonly);
+    return (wire->length < 0 || wire->length == buffer->len / buffer->itemsize) &&
+           !(wire->writable && buffer->readonly);
 }
 
 static Rank rank_packed(Wire *wire, PyObject *value) {
@@ -216,7 +220,8 @@ static int lower_packed(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     if (!view) return PyErr_Occurred() ? -1 : wire->writable ? MISFITS : lower_sequence(wire, value, frame, slot);
     if (frame_adopt(frame, view, frame->argument) < 0) return -1;
     const Py_buffer *buffer = PyMemoryView_GET_BUFFER(view);
-    return view_fits(wire, buffer) ? frame_pair(frame, buffer->len / buffer->itemsize, (Slot)buffer->buf, slot) : MISFITS;
+    return view_fits(wire, buffer) ? frame_pair(frame, buffer->len / buffer->itemsize, (Slot)buffer->buf, slot)
+                                   : MISFITS;
 }
 
 // ---- Maps ----
@@ -224,7 +229,9 @@ static int lower_packed(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
 static int read_members(Wire *wire, PyObject *arguments) { return inherit_from_members(wire), 0; }
 
 static bool is_dict(PyObject *value) { return PyDict_Check(value) && Py_TYPE(value)->tp_iter == PyDict_Type.tp_iter; }
-static bool may_be_mapping(PyObject *value) { return PyMapping_Check(value) && !is_list(value) && !PyUnicode_Check(value); }
+static bool may_be_mapping(PyObject *value) {
+    return PyMapping_Check(value) && !is_list(value) && !PyUnicode_Check(value);
+}
 
 static Rank rank_map(Wire *wire, PyObject *value) {
     if (!is_dict(value)) return may_be_mapping(value) ? twin_rank(wire, value) : NO_RANK;
@@ -294,7 +301,8 @@ static int lower_tuple(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     if (!is_list(value) || Py_SIZE(value) != wire->inner_count) return MISFITS;
     Slot *cells = frame_cells(frame, wire->inner_count);
     int status = cells ? LOWERED : -1;
-    for (int i = 0; !status && i < wire->inner_count; ++i) status = lower_item(wire->inner[i], value, i, frame, &cells[i]);
+    for (int i = 0; !status && i < wire->inner_count; ++i)
+        status = lower_item(wire->inner[i], value, i, frame, &cells[i]);
     *slot = (Slot)cells;
     return status;
 }
@@ -344,7 +352,8 @@ static int lower_optional(Wire *wire, PyObject *value, Frame *frame, Slot *slot)
 }
 
 static PyObject *lift_optional(Wire *wire, PyObject *raw, Frame *frame) {
-    if (wire->options & BARE) return Py_SIZE(raw) ? lift(wire->inner[0], PyTuple_GET_ITEM(raw, 0), frame) : Py_NewRef(Py_None);
+    if (wire->options & BARE)
+        return Py_SIZE(raw) ? lift(wire->inner[0], PyTuple_GET_ITEM(raw, 0), frame) : Py_NewRef(Py_None);
     return optional_new(wire->inner[0]->direct ? Py_NewRef(raw) : lift_tuple(wire, raw, frame));
 }
 
@@ -364,9 +373,11 @@ static Rank best_alternative(Wire *wire, PyObject *value, int *index) {
 // `data` has the alternative for each of these kinds, plus one.
 INLINE Rank best_for_type(Wire *wire, PyObject *value, int *index) {
     int64_t number;
-    int kind = PyFloat_CheckExact(value)                                                    ? 0
+    int kind = PyFloat_CheckExact(value)                                         ? 0
                : PyUnicode_CheckExact(value) && PyUnicode_GET_LENGTH(value) != 1 ? 1
-               : PyLong_CheckExact(value) && read_small_integer(value, &number) && number >= 0 ? 2 + __builtin_clrsbll(number) - 32 : -1;
+               : PyLong_CheckExact(value) && read_small_integer(value, &number) && number >= 0
+                   ? 2 + __builtin_clrsbll(number) - 32
+                   : -1;
     unsigned char *known = wire->data;
     if (kind >= 0 && known[kind]) return *index = known[kind] - 1, EXACT;
     unsigned long looks = closer_looks;

@@ -3,7 +3,9 @@
 
 static PyObject *entry(PyObject *table, const char *key) { return PyDict_GetItemString(table, key); }
 static bool flag(PyObject *table, const char *key) { return entry(table, key) == Py_True; }
-static bool is_word(PyObject *value, const char *word) { return PyUnicode_Check(value) && !PyUnicode_CompareWithASCIIString(value, word); }
+static bool is_word(PyObject *value, const char *word) {
+    return PyUnicode_Check(value) && !PyUnicode_CompareWithASCIIString(value, word);
+}
 
 static int read_parameter(Parameter *parameter, PyObject *table, PyObject *wire, PyObject *getter) {
     PyObject *constant = entry(table, "constant"), *counts = entry(table, "counts");
@@ -23,10 +25,15 @@ static int read_parameter(Parameter *parameter, PyObject *table, PyObject *wire,
 
 static int read_effect(Overload *self, PyObject *given) {
     static const char *const kinds[] = {"keep", "inherit", "move", "swap"};
-    PyObject *kind = PyList_GET_ITEM(given, 0), *source = PyList_GET_ITEM(given, 1), *target = PyList_GET_ITEM(given, 2);
+    PyObject *kind = PyList_GET_ITEM(given, 0), *source = PyList_GET_ITEM(given, 1),
+             *target = PyList_GET_ITEM(given, 2);
     Effect effect = {
-        .source = PyLong_Check(source) ? 1 + PyLong_AsLong(source) : is_word(source, "scratch") ? SCRATCH : RECEIVER,
-        .target = PyLong_Check(target) ? 1 + PyLong_AsLong(target) : is_word(target, "result") ? ON_RESULTS : ON_HOLDER,
+        .source = PyLong_Check(source)         ? 1 + PyLong_AsLong(source)
+                  : is_word(source, "scratch") ? SCRATCH
+                                               : RECEIVER,
+        .target = PyLong_Check(target)        ? 1 + PyLong_AsLong(target)
+                  : is_word(target, "result") ? ON_RESULTS
+                                              : ON_HOLDER,
     };
     if (is_word(kind, "borrow")) return self->sources |= BIT(Py_MIN(effect.source, SCRATCH)), 0;
     while (!is_word(kind, kinds[effect.kind])) {
@@ -52,9 +59,12 @@ static int read_table(Overload *self, PyObject *wires, PyObject *getters) {
     if (!self->parameters || !self->thunks || !self->effects) return PyErr_NoMemory(), -1;
     for (int i = 0; i < self->count; ++i) {
         Parameter *parameter = &self->parameters[i];
-        if (read_parameter(parameter, PyList_GET_ITEM(parameters, i), ITEM(PyObject, wires, i), ITEM(PyObject, getters, i)) < 0) return -1;
+        if (read_parameter(parameter, PyList_GET_ITEM(parameters, i), ITEM(PyObject, wires, i),
+                           ITEM(PyObject, getters, i)) < 0)
+            return -1;
         // C may read a negative count as "up to the NUL".
-        parameter->may_be_negative = parameter->counted && !strcmp(ITEM(Wire, wires, parameter->counted - 1)->kind.name, "cstring");
+        parameter->may_be_negative =
+            parameter->counted && !strcmp(ITEM(Wire, wires, parameter->counted - 1)->kind.name, "cstring");
         self->inputs += !parameter->out;
     }
     self->sources = self->this && !flag(table, "detached") ? BIT(RECEIVER) : 0;

@@ -2,7 +2,7 @@
 // A class's `virtuals` has, by index, None or a tuple: the method's names, whether it is pure, and its signature.
 #include "call.h"
 
-enum { DESTROYED = -1 };      // the index with which the C++ half reports its end
+enum { DESTROYED = -1 };       // the index with which the C++ half reports its end
 enum { MOST_OVERRIDES = 64 };  // a class that a program keeps changing has ever new versions
 
 // What the C++ half of an instance calls. It refers to the instance weakly, so that both can be collected.
@@ -32,7 +32,8 @@ PyObject *instance_at(Slot address) {
 static bool is_overridden(PyTypeObject *type, PyObject *name) {
     for (Py_ssize_t i = 0; i < Py_SIZE(type->tp_mro); ++i) {
         PyTypeObject *base = ITEM(PyTypeObject, type->tp_mro, i);
-        if (base->tp_flags & Py_TPFLAGS_HEAPTYPE && PyDict_GetItem(base->tp_dict, name)) return !PyDict_GetItem(base->tp_dict, names._cxx);
+        if (base->tp_flags & Py_TPFLAGS_HEAPTYPE && PyDict_GetItem(base->tp_dict, name))
+            return !PyDict_GetItem(base->tp_dict, names._cxx);
     }
     return false;
 }
@@ -70,12 +71,14 @@ PyObject *overrides_of(Class *cls, PyTypeObject *type) {
         table_clear(&cls->overrides);
     }
     // A class with no version is never looked up, but the table still owns its answer.
-    return table_set(&cls->overrides, version ? version : UINT64_MAX, overrides) < 0 ? (Py_DECREF(overrides), NULL) : overrides;
+    return table_set(&cls->overrides, version ? version : UINT64_MAX, overrides) < 0 ? (Py_DECREF(overrides), NULL)
+                                                                                     : overrides;
 }
 
 int direct(Class *cls, Wrapper *wrapper) {
     PyObject *overrides = Py_XNewRef(overrides_of(cls, Py_TYPE(wrapper)));
-    if (!overrides && !PyErr_Occurred()) PyErr_SetString(PyExc_TypeError, "the class overrides a private virtual method");
+    if (!overrides && !PyErr_Occurred())
+        PyErr_SetString(PyExc_TypeError, "the class overrides a private virtual method");
     PyObject *instance = overrides ? PyWeakref_NewRef((PyObject *)wrapper, NULL) : NULL;
     Director *self = instance ? PyObject_New(Director, &DirectorType) : NULL;
     if (!self) return Py_XDECREF(overrides), Py_XDECREF(instance), -1;
@@ -109,7 +112,9 @@ static PyObject *forget(Director *self, Wrapper *instance) {
 // Whether the override asked for its base's version, through `super()` or the class.
 static bool is_bypassed(Wrapper *instance, PyObject *spellings) {
     Thread *own = &thread;
-    if (LIKELY(own->bypassed_instance != (PyObject *)instance) || PySequence_Contains(spellings, own->bypassed_name) <= 0) return false;
+    if (LIKELY(own->bypassed_instance != (PyObject *)instance) ||
+        PySequence_Contains(spellings, own->bypassed_name) <= 0)
+        return false;
     return set_bypassed(own, NULL, NULL), true;
 }
 
@@ -122,13 +127,14 @@ static PyObject *run_override(Director *self, Wrapper *instance, int64_t index, 
         return upcall(ITEM(Wire, virtual, 2), (PyObject *)instance, name, boxed, &self->keeper);
     }
     if (PyTuple_GET_ITEM(virtual, 1) != Py_True) Py_RETURN_NONE;
-    return PyErr_Format(PyExc_NotImplementedError, "%U is pure virtual: %s must supply it", PyTuple_GET_ITEM(spellings, 0),
-                        Py_TYPE(instance)->tp_name);
+    return PyErr_Format(PyExc_NotImplementedError, "%U is pure virtual: %s must supply it",
+                        PyTuple_GET_ITEM(spellings, 0), Py_TYPE(instance)->tp_name);
 }
 
 static PyObject *director_call(Director *self, PyObject *boxed, PyObject *keywords) {
     int64_t index;
-    if (!Py_SIZE(boxed) || !read_small_integer(PyTuple_GET_ITEM(boxed, 0), &index) || index >= Py_SIZE(self->cls->virtuals)) {
+    if (!Py_SIZE(boxed) || !read_small_integer(PyTuple_GET_ITEM(boxed, 0), &index) ||
+        index >= Py_SIZE(self->cls->virtuals)) {
         return PyErr_Format(PyExc_TypeError, "C++ called an override that the class does not have");
     }
     Wrapper *instance = instance_of(self);

@@ -1,8 +1,9 @@
 // Keeping alive what a call connects, as in _call/effects.py.
 #include "call.h"
 
-#define EACH_HOLD(hold, frame, of) \
-    for (const Hold *hold = (frame)->holds; hold < (frame)->holds + (frame)->count; ++hold) if (hold->argument == (of))
+#define EACH_HOLD(hold, frame, of)                                                          \
+    for (const Hold *hold = (frame)->holds; hold < (frame)->holds + (frame)->count; ++hold) \
+        if (hold->argument == (of))
 
 int fill_arguments(const Overload *overload, Frame *frame) {
     for (const Effect *effect = overload->effects; effect < overload->effects + overload->effect_count; ++effect) {
@@ -11,8 +12,9 @@ int fill_arguments(const Overload *overload, Frame *frame) {
         Owner *keeper = ((Wrapper *)view)->owner;
         if (!keeper || !is_alive(keeper)) return MISFITS;
         int status = frame_hold_for(frame, keeper, RECORD);
-        EACH_HOLD(hold, frame, effect->source) {
-            if (!status && (effect->source != RECEIVER || is_owner(hold->object))) status = owner_keep(keeper, hold->object);
+        EACH_HOLD (hold, frame, effect->source) {
+            if (!status && (effect->source != RECEIVER || is_owner(hold->object)))
+                status = owner_keep(keeper, hold->object);
         }
         if (status) return status;
     }
@@ -39,7 +41,7 @@ static int keep_for_good(PyObject *item) {
 static int apply(const Effect *effect, const Frame *frame, Owner *keeper) {
     int status = 0;
     Py_INCREF(keeper);
-    EACH_HOLD(hold, frame, effect->source) {
+    EACH_HOLD (hold, frame, effect->source) {
         if (status) break;
         if (effect->kind == KEEP) {
             status = keeper == unowned_owner ? keep_for_good(hold->object) : owner_keep(keeper, hold->object);
@@ -62,7 +64,7 @@ static Owner *owned_result(const Frame *frame, PyObject *result, int index) {
 // With no receiver and no result to keep an argument, C++ can only have put it in another argument or in a global.
 static Owner *last_resort(const Frame *frame, int source) {
     Owner *first = frame_first_owner(frame);
-    EACH_HOLD(hold, frame, source) return first && (PyObject *)first != hold->object ? first : unowned_owner;
+    EACH_HOLD (hold, frame, source) return first && (PyObject *)first != hold->object ? first : unowned_owner;
     return unowned_owner;
 }
 
@@ -77,7 +79,8 @@ int apply_effects(const Overload *overload, Frame *frame, PyObject *result) {
             Owner *owned = owned_result(frame, result, i);
             if (owned && (is_applied = true) && apply(effect, frame, owned) < 0) return -1;
         }
-        if (!is_applied && result && effect->target == ON_HOLDER && apply(effect, frame, last_resort(frame, effect->source)) < 0) {
+        if (!is_applied && result && effect->target == ON_HOLDER &&
+            apply(effect, frame, last_resort(frame, effect->source)) < 0) {
             return -1;
         }
     }

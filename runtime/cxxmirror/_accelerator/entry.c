@@ -13,8 +13,8 @@ static __attribute__((noinline)) PyObject *conclude(Entry *self, PyObject *outco
         PyErr_Clear();
     }
     // The reference says whether a read-only receiver is what stands in the way.
-    if (outcome == NO_MATCH && self->call && self->call->role == OPERATOR && !keywords && PyVectorcall_NARGS(positional) == 2 &&
-        is_wrapper(items[0]) && !(((Wrapper *)items[0])->flags & READ_ONLY)) {
+    if (outcome == NO_MATCH && self->call && self->call->role == OPERATOR && !keywords &&
+        PyVectorcall_NARGS(positional) == 2 && is_wrapper(items[0]) && !(((Wrapper *)items[0])->flags & READ_ONLY)) {
         return Py_NewRef(Py_NotImplemented);
     }
     return PyObject_Vectorcall(self->reference, items, positional, keywords);
@@ -23,7 +23,8 @@ static __attribute__((noinline)) PyObject *conclude(Entry *self, PyObject *outco
 // For a function with one overload, whose result is the call's.
 static PyObject *call_only(Entry *self, PARAMETERS) {
     Overload *only = self->only;
-    if (UNLIKELY(keywords || PyVectorcall_NARGS(positional) != only->passed)) return call_described(self, items, positional, keywords);
+    if (UNLIKELY(keywords || PyVectorcall_NARGS(positional) != only->passed))
+        return call_described(self, items, positional, keywords);
     PyObject *outcome = only->in_order(only, items, NULL);
     if (LIKELY(is_result(outcome)) || !outcome) return outcome;
     return conclude(self, call_explain(self->call, items, only->passed, NULL, outcome), items, positional, NULL);
@@ -41,7 +42,8 @@ static PyObject *call_described(Entry *self, PARAMETERS) {
 static PyObject *call_constructor(Entry *self, PARAMETERS) {
     Py_ssize_t count = PyVectorcall_NARGS(positional);
     PyObject *outcome = count ? class_construct(self->cls, items[0], items + 1, count - 1, keywords) : DECLINED;
-    return is_result(outcome) ? (Py_DECREF(outcome), Py_NewRef(Py_None)) : conclude(self, outcome, items, positional, keywords);
+    return is_result(outcome) ? (Py_DECREF(outcome), Py_NewRef(Py_None))
+                              : conclude(self, outcome, items, positional, keywords);
 }
 
 static PyObject *call_iter(Entry *self, PARAMETERS) {
@@ -100,7 +102,8 @@ static __attribute__((noinline)) PyObject *call_init(PyObject *init, PyObject *s
 
 // `object.__new__` refuses an abstract class, and lays out the attributes of a subclass's instance.
 INLINE PyObject *allocate(PyTypeObject *type) {
-    if (LIKELY(!(type->tp_flags & (Py_TPFLAGS_IS_ABSTRACT | Py_TPFLAGS_MANAGED_DICT)))) return (PyObject *)wrapper_new(type);
+    if (LIKELY(!(type->tp_flags & (Py_TPFLAGS_IS_ABSTRACT | Py_TPFLAGS_MANAGED_DICT))))
+        return (PyObject *)wrapper_new(type);
     PyObject *nothing = PyTuple_New(0), *self = nothing ? type->tp_new(type, nothing, NULL) : NULL;
     Py_XDECREF(nothing);
     return self;
@@ -110,7 +113,8 @@ static PyObject *construct(PyTypeObject *type, PARAMETERS) {
     Arguments arguments = {items, PyVectorcall_NARGS(positional), keywords};
     PyObject *init = _PyType_Lookup(type, names.__init__);
     bool is_entry = init && Py_IS_TYPE(init, &EntryType);
-    if (UNLIKELY(!(is_entry || (init && PyFunction_Check(init))) || type->tp_new != WrapperType.tp_new || arguments.positional > MOST_ARGUMENTS)) {
+    if (UNLIKELY(!(is_entry || (init && PyFunction_Check(init))) || type->tp_new != WrapperType.tp_new ||
+                 arguments.positional > MOST_ARGUMENTS)) {
         return construct_as_python_does((PyObject *)type, items, arguments.positional, keywords);
     }
     Py_INCREF(init);
@@ -118,7 +122,8 @@ static PyObject *construct(PyTypeObject *type, PARAMETERS) {
     if (self) {
         Class *cls = is_entry ? ((Entry *)init)->cls : NULL;
         outcome = cls ? class_construct(cls, self, SPREAD(arguments)) : NO_MATCH;
-        if (UNLIKELY(!is_result(outcome))) outcome = call_init(init, self, cls && outcome == NO_MATCH ? DECLINED : outcome, SPREAD(arguments));
+        if (UNLIKELY(!is_result(outcome)))
+            outcome = call_init(init, self, cls && outcome == NO_MATCH ? DECLINED : outcome, SPREAD(arguments));
     }
     Py_DECREF(init);
     if (outcome) Py_DECREF(outcome);

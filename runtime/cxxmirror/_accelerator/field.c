@@ -37,7 +37,9 @@ static int field_set(PyObject *self, PyObject *instance, PyObject *value) {
     return done ? 0 : -1;
 }
 
-Entry *field_setter(PyObject *member) { return member && Py_IS_TYPE(member, &FieldType) ? (Entry *)extra_of(member)->write : NULL; }
+Entry *field_setter(PyObject *member) {
+    return member && Py_IS_TYPE(member, &FieldType) ? (Entry *)extra_of(member)->write : NULL;
+}
 
 static void field_dealloc(PyObject *self) {
     Py_CLEAR(extra_of(self)->doc);

@@ -47,9 +47,9 @@ enum { FRAME_HOLDS = 10, FRAME_CELLS = 32 };
 struct Frame {
     Hold *holds;
     int count, room;
-    int argument;  // the one being lowered
-    int given;     // how many `values` there are
-    uint64_t sources;         // the arguments that the result may point into
+    int argument;      // the one being lowered
+    int given;         // how many `values` there are
+    uint64_t sources;  // the arguments that the result may point into
     Wrapper *receiver;
     PyObject *const *values;  // by argument from 1 on, and NULL where there is none
     Slot *cells, *cells_end;

@@ -24,7 +24,9 @@ static PyObject *call_and_choose(Stage *stage, PyObject *const *arguments, int c
     PyObject *result = PyObject_Vectorcall(stage->callable, arguments, count, NULL);
     const Entry *entry = result && Py_IS_TYPE(stage->callable, &EntryType) ? (Entry *)stage->callable : NULL;
     Call *call = entry && !entry->gives && !entry->retries ? entry->call : NULL;
-    Overload *overload = !call ? NULL : call->only ? call->only : call_choose(call, (Arguments){arguments, count, NULL});
+    Overload *overload = !call        ? NULL
+                         : call->only ? call->only
+                                      : call_choose(call, (Arguments){arguments, count, NULL});
     stage->overload = overload && overload->this && overload->passed == count ? overload : NULL;
     return result;
 }
@@ -61,16 +63,19 @@ INLINE bool run_unboxed(const Iterator *self, Slot *slots, Owner **owners, int64
 INLINE PyObject *read_unboxed(const Iterator *self, const Slot *slots, Owner *const *owners) {
     const Overload *current = self->current.overload;
     if (!owners[0] || !current || !current->is_bare || current->must_keep_nothing || !is_alive(owners[0]) ||
-        current->this->python != Py_TYPE(self->container) || ((Wrapper *)self->container)->flags & current->this->forbidden) {
+        current->this->python != Py_TYPE(self->container) ||
+        ((Wrapper *)self->container)->flags & current->this->forbidden) {
         return DECLINED;
     }
     Slot raw;
-    return enter(current, current->thunk, slots, &raw) ? lift_result(current, raw, NULL, NULL) : (forget_refusal(), NULL);
+    return enter(current, current->thunk, slots, &raw) ? lift_result(current, raw, NULL, NULL)
+                                                       : (forget_refusal(), NULL);
 }
 
 static PyObject *read_element(Iterator *self, bool copies) {
-    PyObject *place = copies ? call(&self->copy, self->container, self->cursor)
-                             : self->cursor ? Py_NewRef(self->cursor) : from_signed(self->index);
+    PyObject *place = copies         ? call(&self->copy, self->container, self->cursor)
+                      : self->cursor ? Py_NewRef(self->cursor)
+                                     : from_signed(self->index);
     if (place) Py_SETREF(place, call(&self->current, self->container, place));
     return place;
 }
@@ -80,7 +85,8 @@ INLINE PyObject *step(Iterator *self) {
     Slot slots[2] = {0, self->index};
     Owner *owners[2] = {NULL, NULL};
     int64_t number;
-    if (!run_unboxed(self, slots, owners, &number)) owners[0] = owners[1] = NULL, number = number_of(call(&self->advance, self->container, self->cursor));
+    if (!run_unboxed(self, slots, owners, &number))
+        owners[0] = owners[1] = NULL, number = number_of(call(&self->advance, self->container, self->cursor));
     PyObject *item = NULL;
     if (number > (self->cursor ? 0 : self->index)) {
         bool copies = number == PASSING && self->copy.callable;
@@ -133,7 +139,8 @@ static PyObject *iterator_close(Iterator *self, PyObject *unused) {
     return iterator_clear(self), Py_NewRef(Py_None);
 }
 
-static PyMethodDef iterator_methods[] = {{"close", (PyCFunction)iterator_close, METH_NOARGS, "End early, as a generator does."}, {NULL}};
+static PyMethodDef iterator_methods[] = {
+    {"close", (PyCFunction)iterator_close, METH_NOARGS, "End early, as a generator does."}, {NULL}};
 
 PyTypeObject IteratorType = {
     PyVarObject_HEAD_INIT(NULL, 0)
@@ -155,7 +162,8 @@ static Stage stage_of(PyObject *callable, int passed) {
     return (Stage){Py_NewRef(callable), only && only->this && only->passed == passed ? only : NULL};
 }
 
-static PyObject *iterator_new(PyObject *container, PyObject *cursor, PyObject *advance, PyObject *current, PyObject *copy) {
+static PyObject *iterator_new(PyObject *container, PyObject *cursor, PyObject *advance, PyObject *current,
+                              PyObject *copy) {
     Iterator *self = spares.count ? take_spare(&spares) : PyObject_GC_New(Iterator, &IteratorType);
     if (!self) return NULL;
     self->index = self->running = 0;

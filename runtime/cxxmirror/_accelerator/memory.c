@@ -21,7 +21,8 @@ char format_of(PyObject *wrapper) {
 }
 
 PyObject *view_of(PyObject *value) {
-    if (!PyObject_CheckBuffer(value) || PyUnicode_Check(value) || PyFloat_Check(value) || is_wrapper(value)) return NULL;
+    if (!PyObject_CheckBuffer(value) || PyUnicode_Check(value) || PyFloat_Check(value) || is_wrapper(value))
+        return NULL;
     closer_looks += 1;
     PyObject *view = PyMemoryView_FromObject(value);
     if (!view) {
@@ -37,7 +38,9 @@ PyObject *view_of(PyObject *value) {
     return view;
 }
 
-static bool is_like(char code, char wanted) { return code == wanted || (Py_TOLOWER(code) == 'b' && Py_TOLOWER(wanted) == 'b'); }
+static bool is_like(char code, char wanted) {
+    return code == wanted || (Py_TOLOWER(code) == 'b' && Py_TOLOWER(wanted) == 'b');
+}
 
 int has_elements(PyObject *view, char wanted) {
     const Py_buffer *buffer = PyMemoryView_GET_BUFFER(view);
@@ -94,7 +97,8 @@ INLINE int status_without(Rank rank) { return rank == NO_RANK ? MISFITS : -1; }
 
 // Takes the reference to `owner`, which may be NULL with an error.
 static PyObject *wrap(Wire *wire, Slot address, Owner *owner, int flags, PyObject *extent) {
-    if (owner && !wire->python && (wire->python = (PyTypeObject *)wire_resolve(wire, "python_class"))) wrapper_speed_up(wire->python);
+    if (owner && !wire->python && (wire->python = (PyTypeObject *)wire_resolve(wire, "python_class")))
+        wrapper_speed_up(wire->python);
     Wrapper *wrapper = owner && wire->python ? wrapper_new(wire->python) : NULL;
     if (!wrapper) return Py_XDECREF(owner), NULL;
     if (wrapper_attach_extent(wrapper, address, owner, flags, extent) < 0) Py_CLEAR(wrapper);
@@ -203,7 +207,8 @@ static Rank rank_numbers(Wire *wire, PyObject *value) {
     if (is_out(value)) return rank_out(wire->inner[0], value);
     if (is_wrapper(value)) return rank_typed_pointer(wire, value);
     if (is_list(value)) return wire->writable ? NO_RANK : rank_plus(rank_items(wire->inner[0], value), PROMOTED);
-    if (PyUnicode_Check(value)) return wire->size == 1 && wire->code != '?' && !(wire->options & IS_REFERENCE) ? PROMOTED : NO_RANK;
+    if (PyUnicode_Check(value))
+        return wire->size == 1 && wire->code != '?' && !(wire->options & IS_REFERENCE) ? PROMOTED : NO_RANK;
     PyObject *view = usable_view(wire, value);
     if (!view) return no_view();
     int likeness = has_elements(view, wire->code);
@@ -213,7 +218,11 @@ static Rank rank_numbers(Wire *wire, PyObject *value) {
 
 static PyObject *unpack(const Wire *wire, Slot cell) {
     char code = wire->code;
-    union { Slot slot; double wide; float narrow; } number = {cell};
+    union {
+        Slot slot;
+        double wide;
+        float narrow;
+    } number = {cell};
     int spare = 64 - 8 * wire->size;
     if (code == 'd' || code == 'f') return PyFloat_FromDouble(code == 'd' ? number.wide : number.narrow);
     if (code == '?') return PyBool_FromLong((uint8_t)cell);
@@ -295,7 +304,9 @@ static int lower_pointers(Wire *wire, PyObject *value, Frame *frame, Slot *slot)
 
 // ---- A converted value that C++ takes by non-const reference or pointer ----
 
-static bool is_updated_in_c(PyObject *value) { return PyList_Check(value) || PyDict_Check(value) || PySet_Check(value); }
+static bool is_updated_in_c(PyObject *value) {
+    return PyList_Check(value) || PyDict_Check(value) || PySet_Check(value);
+}
 
 static bool is_updated_by_twin(PyObject *value) {
     return PyByteArray_Check(value) || _PyType_Lookup(Py_TYPE(value), names._cxx_assign);
@@ -336,7 +347,8 @@ static int write_back(Step *step, Frame *frame) {
 static int lower_changed(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     if (value == Py_None) return *slot = 0, wire->options & IS_REFERENCE ? MISFITS : LOWERED;
     bool out = is_out(value);
-    if (!out && !is_updated_in_c(value)) return is_updated_by_twin(value) ? twin_lower(wire, value, frame, slot) : MISFITS;
+    if (!out && !is_updated_in_c(value))
+        return is_updated_by_twin(value) ? twin_lower(wire, value, frame, slot) : MISFITS;
     PyObject *written = PyList_New(0);
     Slot *record = frame_adopt(frame, written, RECORD) < 0 ? NULL : frame_cells(frame, 3);
     Step *step = record ? frame_add_step(frame, write_back, wire, value) : NULL;

@@ -25,7 +25,8 @@ static PyModuleDef definition = {
 };
 
 static int make_constants(void) {
-#define INTERN_NAME(name) if (!(names.name = PyUnicode_InternFromString(#name))) return -1;
+#define INTERN_NAME(name) \
+    if (!(names.name = PyUnicode_InternFromString(#name))) return -1;
     NAMES(INTERN_NAME)
     for (long i = 0; i < SMALL_INTEGERS; ++i) {
         if (!(small_integers[i] = PyLong_FromLong(i))) return -1;

@@ -85,7 +85,9 @@ static Rank rank_integer(Wire *wire, PyObject *value) {
     return is_array_of_integers(value) ? twin_rank(wire, value) : rank_and_read(wire, value, &unused);
 }
 
-static int status_of(Rank rank) { return rank == RANK_FAILED ? -1 : rank < 0 || rank == OUT_OF_RANGE ? MISFITS : LOWERED; }
+static int status_of(Rank rank) {
+    return rank == RANK_FAILED ? -1 : rank < 0 || rank == OUT_OF_RANGE ? MISFITS : LOWERED;
+}
 
 static int lower_integer(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     if (PyLong_Check(value)) return in_range(wire, value, slot) ? LOWERED : MISFITS;
@@ -105,7 +107,9 @@ static int read_floating(Wire *wire, PyObject *arguments) {
     return 0;
 }
 
-static bool has_float(PyObject *value) { return Py_TYPE(value)->tp_as_number && Py_TYPE(value)->tp_as_number->nb_float; }
+static bool has_float(PyObject *value) {
+    return Py_TYPE(value)->tp_as_number && Py_TYPE(value)->tp_as_number->nb_float;
+}
 
 static Rank rank_floating(Wire *wire, PyObject *value) {
     if (PyLong_Check(value)) return PROMOTED + 20 + wire->order + penalty_for_scope(value);

@@ -3,13 +3,13 @@
 
 enum { STEP = 4 };  // the rank of one step from a class to its base; the ways of passing one class rank in between
 enum {
-    CONVERTS = 1,        // a converting constructor may make the object
-    TAKES_FOREIGN = 2,   // and so may a preset's conversion
-    TAKES_ARRAY = 4,     // a list of objects may stand for it
-    PREFERRED = 8,       // `T&&` is not the last choice
-    ANY_KIND = 16,       // C++ takes whatever the wrapper owns, however it would be released
-    IF_BORROWED = 32,    // only an object that Python did not allocate is freed
-    ON_SUCCESS = 64,     // it is freed only if the result is zero
+    CONVERTS = 1,       // a converting constructor may make the object
+    TAKES_FOREIGN = 2,  // and so may a preset's conversion
+    TAKES_ARRAY = 4,    // a list of objects may stand for it
+    PREFERRED = 8,      // `T&&` is not the last choice
+    ANY_KIND = 16,      // C++ takes whatever the wrapper owns, however it would be released
+    IF_BORROWED = 32,   // only an object that Python did not allocate is freed
+    ON_SUCCESS = 64,    // it is freed only if the result is zero
 };
 
 static Class *load_target(Wire *wire) {
@@ -80,7 +80,8 @@ static int lower_wrapper(Wire *wire, PyObject *value, Frame *frame, Slot *slot, 
         if (!(relation = relation_of(wire, value))) return -1;
         if (relation->steps < 0) return MISFITS;
     }
-    int status = (wire->nullable ? hold_pointer : hold_object)(*wrapper = (Wrapper *)value, frame, wire->writable, slot);
+    int status =
+        (wire->nullable ? hold_pointer : hold_object)(*wrapper = (Wrapper *)value, frame, wire->writable, slot);
     if (!status && *slot) *slot = upcast(relation, *slot);
     return status;
 }
@@ -209,7 +210,8 @@ static int lower_owned(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     if (status || !*slot) return status;
     int kind = wrapper->owner->kind;
     bool is_deleted = kind == OBJECT || kind == VIEW, is_released = kind == RELEASED;
-    if (!(wire->options & ANY_KIND ? is_deleted || is_released : wire->helper ? is_released : is_deleted)) return MISFITS;
+    if (!(wire->options & ANY_KIND ? is_deleted || is_released : wire->helper ? is_released : is_deleted))
+        return MISFITS;
     return frame_add_gift(frame, wrapper) ? LOWERED : -1;
 }
 

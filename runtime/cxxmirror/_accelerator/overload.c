@@ -86,7 +86,8 @@ static int finish_lowering(const Overload *self, Frame *frame, Slot *slots) {
 static PyObject *lenders_of(const Frame *frame) {
     PyObject *source = frame_first_source(frame), *lenders = source ? PyTuple_Pack(1, source) : PyList_New(0);
     for (const Hold *hold = frame->holds; lenders && !source && hold < frame->holds + frame->count; ++hold) {
-        if (is_owner(hold->object) && hold->argument != RECORD && PyList_Append(lenders, hold->object) < 0) Py_CLEAR(lenders);
+        if (is_owner(hold->object) && hold->argument != RECORD && PyList_Append(lenders, hold->object) < 0)
+            Py_CLEAR(lenders);
     }
     return lenders;
 }
@@ -97,7 +98,8 @@ static bool enter_announced(const Overload *self, Thunk thunk, const Slot *slots
     PyObject *outer = own->lenders, *lenders = self->lends ? lenders_of(frame) : Py_XNewRef(outer);
     if (self->lends && !lenders) return false;
     own->lenders = lenders;
-    if (self->virtual && frame->receiver->flags & SUBCLASSED) set_bypassed(own, (PyObject *)frame->receiver, self->virtual);
+    if (self->virtual && frame->receiver->flags & SUBCLASSED)
+        set_bypassed(own, (PyObject *)frame->receiver, self->virtual);
     bool succeeded = enter(self, thunk, slots, raw);
     set_bypassed(own, NULL, NULL);
     Py_XSETREF(own->lenders, outer);
@@ -118,7 +120,8 @@ static PyObject *after_error(const Overload *self, Frame *frame) {
 PyObject *adopt_constructed(const Overload *self, PyObject *into, Slot address, Frame *frame) {
     Class *cls = self->constructs;
     Wrapper *wrapper = (Wrapper *)into;
-    if (class_adopt(cls, wrapper, address, self->subclassed ? cls->destroy_subclass : cls->destroy, 0, frame) < 0) return NULL;
+    if (class_adopt(cls, wrapper, address, self->subclassed ? cls->destroy_subclass : cls->destroy, 0, frame) < 0)
+        return NULL;
     if (UNLIKELY(self->unowned)) {
         Py_DECREF(owner_disarm(wrapper->owner));
         if (owner_keep(unowned_owner, (PyObject *)wrapper->owner) < 0) return NULL;
@@ -147,7 +150,8 @@ static PyObject *finish(const Overload *self, PyObject *result, Frame *frame) {
 }
 
 // `status` is that of lowering. It closes the frame.
-INLINE PyObject *call_lowered(Overload *self, Thunk thunk, const Slot *slots, int status, Frame *frame, PyObject *into) {
+INLINE PyObject *call_lowered(Overload *self, Thunk thunk, const Slot *slots, int status, Frame *frame,
+                              PyObject *into) {
     Slot raw;
     PyObject *result;
     if (UNLIKELY(frame->gifts) && !status) status = hand_over(frame);
@@ -162,7 +166,8 @@ INLINE PyObject *call_lowered(Overload *self, Thunk thunk, const Slot *slots, in
             if (gift->on_success && raw) undo_gift(gift);
         }
         result = lift_result(self, raw, into, frame);
-        if (UNLIKELY(self->effect_count || frame->steps || frame->gifts) && result) result = finish(self, result, frame);
+        if (UNLIKELY(self->effect_count || frame->steps || frame->gifts) && result)
+            result = finish(self, result, frame);
     }
     frame_close(frame);
     return result;
@@ -176,7 +181,8 @@ PyObject *overload_run(Overload *self, PyObject **values, PyObject *into) {
     Slot slots[MOST_ARGUMENTS + 1];
     frame_open(&frame, values[RECEIVER], values, count + 1, self->sources);
     int status = lower_arguments(self, values, count, &frame, slots + (self->new_scratch != NULL));
-    return call_lowered(self, self->thunks[count], slots, status ? status : finish_lowering(self, &frame, slots), &frame, into);
+    return call_lowered(self, self->thunks[count], slots, status ? status : finish_lowering(self, &frame, slots),
+                        &frame, into);
 }
 
 // `...` stands for an argument that is omitted.
@@ -207,11 +213,15 @@ INLINE PyObject *run_plain(Overload *self, PyObject *const *arguments, PyObject 
     return call_lowered(self, self->thunk, slots, status, &frame, into);
 }
 
-#define PLAIN(name, passed) \
-    static PyObject *name(Overload *self, PyObject *const *arguments, PyObject *into) { return run_plain(self, arguments, into, passed); }
+#define PLAIN(name, passed)                                                             \
+    static PyObject *name(Overload *self, PyObject *const *arguments, PyObject *into) { \
+        return run_plain(self, arguments, into, passed);                                \
+    }
 PLAIN(plain_1, 1)
 PLAIN(plain_2, 2)
 PLAIN(plain_3, 3)
 PLAIN(plain_any, self->passed)
 
-InOrder plain_for(int passed) { return passed == 1 ? plain_1 : passed == 2 ? plain_2 : passed == 3 ? plain_3 : plain_any; }
+InOrder plain_for(int passed) {
+    return passed == 1 ? plain_1 : passed == 2 ? plain_2 : passed == 3 ? plain_3 : plain_any;
+}

@@ -304,7 +304,7 @@ static void owner_dealloc(Owner *self) {
         return;
     }
     Py_TRASHCAN_BEGIN(self, owner_dealloc)  // a chain of keepers may be of any length
-    if (!finalized) owner_finalize(self);
+        if (!finalized) owner_finalize(self);
     owner_free(self, finalized);
     Py_TRASHCAN_END
 }

@@ -38,7 +38,8 @@ static int set_tuple_item(PyObject *tuple, Py_ssize_t index, PyObject *item) {
 
 static void release(PyObject *object) {
     // From 3.14 on, a tuple also remembers its hash.
-    if (PY_VERSION_HEX < 0x030E0000 && object && PyTuple_CheckExact(object) && Py_REFCNT(object) == 1 && Py_SIZE(object) < SMALL_TUPLE) {
+    if (PY_VERSION_HEX < 0x030E0000 && object && PyTuple_CheckExact(object) && Py_REFCNT(object) == 1 &&
+        Py_SIZE(object) < SMALL_TUPLE) {
         for (Py_ssize_t i = 0; i < Py_SIZE(object); ++i) set_tuple_item(object, i, Py_NewRef(Py_None));
         PyObject **spare = &spare_tuples[Py_SIZE(object)];
         if (!*spare) *spare = Py_NewRef(object);
@@ -48,13 +49,34 @@ static void release(PyObject *object) {
 
 // `struct Host` in core.hpp. The first shim fills in the thread's state, and each its own way to raise.
 static const void *host[] = {
-    box_signed,         box_unsigned,        PyFloat_FromDouble, PyBool_FromLong,
-    PyUnicode_DecodeUTF8, PyBytes_FromStringAndSize, PyList_New, PyList_SetItem,
-    PyList_Append,      new_tuple, set_tuple_item,    PyTuple_GetItem,
-    slot_of_reply,      call_target,         Py_IncRef,          release,
-    PyEval_SaveThread,  PyEval_RestoreThread, PyGILState_Ensure, PyGILState_Release,
-    PyGILState_GetThisThreadState, Py_IsInitialized, PyErr_Fetch, PyErr_Restore,
-    PyErr_WriteUnraisable, NULL,             &gate,              Py_None,
+    box_signed,
+    box_unsigned,
+    PyFloat_FromDouble,
+    PyBool_FromLong,
+    PyUnicode_DecodeUTF8,
+    PyBytes_FromStringAndSize,
+    PyList_New,
+    PyList_SetItem,
+    PyList_Append,
+    new_tuple,
+    set_tuple_item,
+    PyTuple_GetItem,
+    slot_of_reply,
+    call_target,
+    Py_IncRef,
+    release,
+    PyEval_SaveThread,
+    PyEval_RestoreThread,
+    PyGILState_Ensure,
+    PyGILState_Release,
+    PyGILState_GetThisThreadState,
+    Py_IsInitialized,
+    PyErr_Fetch,
+    PyErr_Restore,
+    PyErr_WriteUnraisable,
+    NULL,
+    &gate,
+    Py_None,
     NULL,
 };
 
@@ -101,9 +123,9 @@ static PyObject *attach_shim(PyObject *module, PyObject *arguments) {
 
 static PyObject *close_gate(PyObject *module, PyObject *unused) {
     __atomic_store_n(&gate.closed, 1, __ATOMIC_SEQ_CST);
-    for (int waited = 0; waited < EXIT_GRACE_MILLISECONDS && __atomic_load_n(&gate.entered, __ATOMIC_SEQ_CST) > 0; ++waited) {
-        Py_BEGIN_ALLOW_THREADS
-        usleep(1000);
+    for (int waited = 0; waited < EXIT_GRACE_MILLISECONDS && __atomic_load_n(&gate.entered, __ATOMIC_SEQ_CST) > 0;
+         ++waited) {
+        Py_BEGIN_ALLOW_THREADS usleep(1000);
         Py_END_ALLOW_THREADS
     }
     Py_RETURN_NONE;

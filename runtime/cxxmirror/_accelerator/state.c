@@ -111,9 +111,18 @@ static PyObject *py_attach(PyObject *module, PyObject *const *arguments, Py_ssiz
 #define METHOD(name, flags) {#name, (PyCFunction)(void (*)(void))py_##name, METH_FASTCALL | flags}
 
 static PyMethodDef functions[] = {
-    METHOD(arm, 0),      METHOD(attach, METH_KEYWORDS), METHOD(checked_owner, 0), METHOD(depend, 0),
-    METHOD(disarm, 0),   METHOD(finalize, 0),           METHOD(holding, 0),       METHOD(is_alive, 0),
-    METHOD(keep, 0),     METHOD(joint_owner, 0),        METHOD(kept_by, 0),       METHOD(sources_of, 0),
+    METHOD(arm, 0),
+    METHOD(attach, METH_KEYWORDS),
+    METHOD(checked_owner, 0),
+    METHOD(depend, 0),
+    METHOD(disarm, 0),
+    METHOD(finalize, 0),
+    METHOD(holding, 0),
+    METHOD(is_alive, 0),
+    METHOD(keep, 0),
+    METHOD(joint_owner, 0),
+    METHOD(kept_by, 0),
+    METHOD(sources_of, 0),
     {"lock_shared", lock_shared, METH_O, "Take a shared `flock`, without waiting."},
     {NULL},
 };

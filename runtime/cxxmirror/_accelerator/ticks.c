@@ -73,13 +73,18 @@ static PyObject *delta(Ticks *self, PyObject *count) {
 static PyObject *ticks_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
     if (!PyDateTimeAPI && !(PyDateTime_IMPORT)) return NULL;
     Ticks *self = new_immortal(type);
-    if (!self || !PyArg_ParseTuple(arguments, "OLLp", &self->twin, &self->numerator, &self->denominator, &self->floating)) return NULL;
+    if (!self ||
+        !PyArg_ParseTuple(arguments, "OLLp", &self->twin, &self->numerator, &self->denominator, &self->floating))
+        return NULL;
     Py_INCREF(self->twin);
     return (PyObject *)self;
 }
 
 static PyMethodDef ticks_methods[] = {
-    {"of_delta", (PyCFunction)of_delta, METH_O}, {"of_seconds", (PyCFunction)of_seconds, METH_O}, {"delta", (PyCFunction)delta, METH_O}, {NULL},
+    {"of_delta", (PyCFunction)of_delta, METH_O},
+    {"of_seconds", (PyCFunction)of_seconds, METH_O},
+    {"delta", (PyCFunction)delta, METH_O},
+    {NULL},
 };
 
 PyTypeObject TicksType = {

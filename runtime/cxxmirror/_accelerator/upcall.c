@@ -5,7 +5,9 @@
 
 _Thread_local Thread thread;
 
-static PyObject *get_lenders(PyObject *self, void *unused) { return thread.lenders ? Py_NewRef(thread.lenders) : PyTuple_New(0); }
+static PyObject *get_lenders(PyObject *self, void *unused) {
+    return thread.lenders ? Py_NewRef(thread.lenders) : PyTuple_New(0);
+}
 
 static int set_lenders(PyObject *self, PyObject *value, void *unused) {
     PyObject *lenders = value ? PySequence_Tuple(value) : PyTuple_New(0);
@@ -25,7 +27,8 @@ static int put_bypassed(PyObject *self, PyObject *value, void *unused) {
     return set_bypassed(&thread, instance, name), 0;
 }
 
-static PyGetSetDef thread_fields[] = {{"lenders", get_lenders, set_lenders}, {"bypassed", get_bypassed, put_bypassed}, {NULL}};
+static PyGetSetDef thread_fields[] = {
+    {"lenders", get_lenders, set_lenders}, {"bypassed", get_bypassed, put_bypassed}, {NULL}};
 
 PyTypeObject ThreadType = {
     PyVarObject_HEAD_INIT(NULL, 0)
@@ -73,7 +76,8 @@ static int lower_result(Wire *result, PyObject *value, Reply *reply, Owner **kee
     int status = lower(result, value, frame, &reply->slot);
     if (!status && frame->gifts && !(status = hand_over(frame))) status = complete_gifts(frame, unowned_owner);
     for (int i = 0; !status && result->lends && i < frame->count; ++i) {
-        if (frame->holds[i].argument < MOST_ARGUMENTS) status = made(keeper) ? owner_keep(*keeper, frame->holds[i].object) : -1;
+        if (frame->holds[i].argument < MOST_ARGUMENTS)
+            status = made(keeper) ? owner_keep(*keeper, frame->holds[i].object) : -1;
     }
     return status;
 }
@@ -86,14 +90,16 @@ static PyObject *reply_to(Wire *signature, PyObject *callee, PyObject *name, PyO
     if (result->quick == QUICK_INTEGER && take_number(result, value, &slot)) return Py_NewRef(value);
     Reply *reply = spare_reply;
     spare_reply = NULL;
-    if (!(reply = reply ? (Reply *)PyObject_Init((PyObject *)reply, &ReplyType) : PyObject_New(Reply, &ReplyType))) return NULL;
+    if (!(reply = reply ? (Reply *)PyObject_Init((PyObject *)reply, &ReplyType) : PyObject_New(Reply, &ReplyType)))
+        return NULL;
     frame_open(&reply->frame, NULL, NULL, 0, 0);
     int status = lower_result(result, value, reply, keeper);
     if (LIKELY(!status)) return (PyObject *)reply;
     Py_DECREF(reply);
     if (status < 0 || !twin_of(signature) || !made(keeper)) return NULL;
     PyObject *function = name ? PyObject_GetAttr(callee, name) : Py_NewRef(callee);
-    PyObject *answer = function ? PyObject_CallMethodObjArgs(signature->twin, names.reply, function, value, *keeper, NULL) : NULL;
+    PyObject *answer =
+        function ? PyObject_CallMethodObjArgs(signature->twin, names.reply, function, value, *keeper, NULL) : NULL;
     Py_XDECREF(function);
     return answer;
 }
@@ -101,7 +107,8 @@ static PyObject *reply_to(Wire *signature, PyObject *callee, PyObject *name, PyO
 // ---- The call ----
 
 // The element before `values` is spare.
-INLINE PyObject *call_and_reply(Wire *signature, PyObject *callee, PyObject *name, PyObject **values, Py_ssize_t count, Owner **keeper) {
+INLINE PyObject *call_and_reply(Wire *signature, PyObject *callee, PyObject *name, PyObject **values, Py_ssize_t count,
+                                Owner **keeper) {
     values[-1] = callee;
     PyObject *value = name ? PyObject_VectorcallMethod(name, values - 1, count + 1, NULL)
                            : PyObject_Vectorcall(callee, values, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
@@ -121,7 +128,8 @@ static void release_views(const Frame *frame) {
 }
 
 // What C++ passes by reference is lent for the length of the callback, unless the running call has other lenders.
-static PyObject *call_with_loan(Wire *signature, PyObject *callee, PyObject *name, PyObject **values, Py_ssize_t count, Owner **keeper) {
+static PyObject *call_with_loan(Wire *signature, PyObject *callee, PyObject *name, PyObject **values, Py_ssize_t count,
+                                Owner **keeper) {
     PyObject *lenders = thread.lenders && Py_SIZE(thread.lenders) ? thread.lenders : NULL;
     Owner *loan = lenders ? NULL : owner_new(0, Py_None, 0, BLOCK);
     Frame frame;
@@ -147,8 +155,9 @@ PyObject *upcall(Wire *signature, PyObject *callee, PyObject *name, PyObject *bo
     if (count != signature->inner_count - 1) return PyErr_Format(PyExc_TypeError, "C++ passed %zd argument(s)", count);
     PyObject *values[count + 1];
     for (Py_ssize_t i = 1; i <= count; ++i) values[i] = PyTuple_GET_ITEM(boxed, i);
-    PyObject *result = signature->options & PASSES_AS_BOXED ? call_and_reply(signature, callee, name, values + 1, count, keeper)
-                                                            : call_with_loan(signature, callee, name, values + 1, count, keeper);
+    PyObject *result = signature->options & PASSES_AS_BOXED
+                           ? call_and_reply(signature, callee, name, values + 1, count, keeper)
+                           : call_with_loan(signature, callee, name, values + 1, count, keeper);
     // A call that the callback made may have been refused; the outer call did reach C++.
     if (!result) forget_refusal();
     return result;

@@ -49,7 +49,8 @@ static PyObject *speed_up_values(PyObject *module, PyObject *arguments) {
     PyTypeObject *types[2];
     if (!PyArg_ParseTuple(arguments, "O!O!", &PyType_Type, &types[0], &PyType_Type, &types[1])) return NULL;
     for (int i = 0; i < 2; ++i) {
-        if (types[i]->tp_basicsize != sizeof(PyObject) + sizeof(PyObject *) || types[i]->tp_dictoffset || types[i]->tp_weaklistoffset) {
+        if (types[i]->tp_basicsize != sizeof(PyObject) + sizeof(PyObject *) || types[i]->tp_dictoffset ||
+            types[i]->tp_weaklistoffset) {
             return PyErr_Format(PyExc_TypeError, "%R must have one slot and nothing else", types[i]);
         }
         types[i]->tp_dealloc = holder_dealloc;

@@ -35,7 +35,9 @@ PyObject *lift_boxed_address(Wire *wire, PyObject *raw, Frame *frame) {
     return wire->kind.lift_address(wire, slot_of(raw), frame);
 }
 
-int flags_from(PyObject *constness) { return constness == Py_True ? READ_ONLY : constness == Py_False ? 0 : LIKE_RECEIVER; }
+int flags_from(PyObject *constness) {
+    return constness == Py_True ? READ_ONLY : constness == Py_False ? 0 : LIKE_RECEIVER;
+}
 
 PyObject *wire_constant(Wire *wire, PyObject *value) {
     const char *kind = wire->kind.name;

@@ -45,15 +45,15 @@ struct Wire {
     Class *target;
     Wire **inner;
     int inner_count;
-    int order;  // what it adds to a rank
-    int flags;  // of a result's wrapper, or LIKE_RECEIVER
-    int size;   // of a character or an element
-    char code;  // an element's `struct` code
+    int order;          // what it adds to a rank
+    int flags;          // of a result's wrapper, or LIKE_RECEIVER
+    int size;           // of a character or an element
+    char code;          // an element's `struct` code
     Py_ssize_t length;  // of a fixed array, or -1
     bool direct;        // lifting gives back what it takes
     bool hashable;      // and its results can be a set's members as they are
     bool lends, nullable, writable;
-    bool in_place;  // it leaves all but one C++ type to its inner wire
+    bool in_place;     // it leaves all but one C++ type to its inner wire
     unsigned options;  // for the kind's own use, as are these two
     PyObject *helper;
     void *data;

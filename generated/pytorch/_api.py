@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import builtins as _b
-from typing import TYPE_CHECKING
 
 import cxxmirror
 from cxxmirror import _binding as _cm
 
 from . import _torch_glue
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cxxmirror._binding import hints as _t
 
 _part = _cm.Part(__name__)
 _call = _part.calls
+_wire = _part.wires
+_shim = _part.shim
 
 
 class ScalarType(_cm.ScopedEnum):
@@ -133,23 +135,44 @@ class Error_Native(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Error.Native")
 
+    @_part.runs("Error_Native_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.Error_Native_init(self, *args, **kwargs)
 
+    @_part.runs("Error_Native_msg")
     def msg(self) -> str:
         """const std::string& msg() const"""
-        return _call.Error_Native_msg(self)
+        with _cm.Call(_part, "Error_Native_msg", self) as call:
+            call.receiver(_wire.const_this_Error_Native, self)
+            return call.result(_wire.string, _shim.object.cxx_Error_msg_c20e95b112(call.slots()))
 
+    @_part.runs("Error_Native_what")
     def what(self) -> str | None:
         """virtual const char* what() const noexcept"""
-        return _call.Error_Native_what(self)
+        with _cm.Call(_part, "Error_Native_what", self) as call:
+            call.receiver(_wire.const_this_Error_Native, self)
+            call.bypass_override(self, "what")
+            return call.result(_wire.cstring, _shim.object.cxx_Error_what_2b3a8a08ed(call.slots()))
 
+    @_part.runs("Error_Native_what_without_backtrace")
     def what_without_backtrace(self) -> str | None:
         """virtual const char* what_without_backtrace() const noexcept"""
-        return _call.Error_Native_what_without_backtrace(self)
+        with _cm.Call(_part, "Error_Native_what_without_backtrace", self) as call:
+            call.receiver(_wire.const_this_Error_Native, self)
+            call.bypass_override(self, "what_without_backtrace")
+            return call.result(_wire.cstring, _shim.object.cxx_Error_what_without_backtrace_a010dd1115(call.slots()))
 
+    @_part.runs("Error_Native_copy")
     def __copy__(self) -> Error_Native:
         return _call.Error_Native_copy(self)
+
+
+def _run_Error_Native_copy(source):
+    """Error(const c10::Error& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Error_Native_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.Error_Native, _shim.uint64.cxx_Error_new_9858cd1abd(call.slots()))
 
 
 class IndexError_(Error, IndexError):
@@ -164,11 +187,21 @@ class IndexError_Native(Error_Native):
     __slots__ = ()
     _cxx = _part.layout("IndexError.Native")
 
+    @_part.runs("IndexError_Native_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.IndexError_Native_init(self, *args, **kwargs)
 
+    @_part.runs("IndexError_Native_copy")
     def __copy__(self) -> IndexError_Native:
         return _call.IndexError_Native_copy(self)
+
+
+def _run_IndexError_Native_copy(source):
+    """IndexError(const c10::IndexError& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_IndexError_Native_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.IndexError_Native, _shim.uint64.cxx_IndexError_new_1b8f2f8f49(call.slots()))
 
 
 class ValueError_(Error, ValueError):
@@ -183,11 +216,21 @@ class ValueError_Native(Error_Native):
     __slots__ = ()
     _cxx = _part.layout("ValueError.Native")
 
+    @_part.runs("ValueError_Native_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.ValueError_Native_init(self, *args, **kwargs)
 
+    @_part.runs("ValueError_Native_copy")
     def __copy__(self) -> ValueError_Native:
         return _call.ValueError_Native_copy(self)
+
+
+def _run_ValueError_Native_copy(source):
+    """ValueError(const c10::ValueError& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_ValueError_Native_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.ValueError_Native, _shim.uint64.cxx_ValueError_new_2633d3f83b(call.slots()))
 
 
 class TypeError_(Error, TypeError):
@@ -202,11 +245,21 @@ class TypeError_Native(Error_Native):
     __slots__ = ()
     _cxx = _part.layout("TypeError.Native")
 
+    @_part.runs("TypeError_Native_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.TypeError_Native_init(self, *args, **kwargs)
 
+    @_part.runs("TypeError_Native_copy")
     def __copy__(self) -> TypeError_Native:
         return _call.TypeError_Native_copy(self)
+
+
+def _run_TypeError_Native_copy(source):
+    """TypeError(const c10::TypeError& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TypeError_Native_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.TypeError_Native, _shim.uint64.cxx_TypeError_new_178cf60828(call.slots()))
 
 
 class NotImplementedError_(Error, NotImplementedError):
@@ -221,11 +274,21 @@ class NotImplementedError_Native(Error_Native):
     __slots__ = ()
     _cxx = _part.layout("NotImplementedError.Native")
 
+    @_part.runs("NotImplementedError_Native_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         _call.NotImplementedError_Native_init(self, *args, **kwargs)
 
+    @_part.runs("NotImplementedError_Native_copy")
     def __copy__(self) -> NotImplementedError_Native:
         return _call.NotImplementedError_Native_copy(self)
+
+
+def _run_NotImplementedError_Native_copy(source):
+    """NotImplementedError(const c10::NotImplementedError& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_NotImplementedError_Native_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.NotImplementedError_Native, _shim.uint64.cxx_NotImplementedError_new_9951ce139f(call.slots()))
 
 
 class TensorBase(_cm.Object):
@@ -234,6 +297,7 @@ class TensorBase(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("TensorBase")
 
+    @_part.runs("TensorBase_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """TensorBase() noexcept
         TensorBase(const TensorBase&)
@@ -241,80 +305,169 @@ class TensorBase(_cm.Object):
         """
         _call.TensorBase_init(self, *args, **kwargs)
 
+    @_part.runs("TensorBase_dim")
     def dim(self) -> int:
         """int64_t dim() const"""
-        return _call.TensorBase_dim(self)
+        with _cm.Call(_part, "TensorBase_dim", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.int64, _shim.int64.cxx_TensorBase_dim_43dab7e231(call.slots()))
 
+    @_part.runs("TensorBase_size")
     def size(self, dim: int) -> int:
         """int64_t size(int64_t dim) const"""
-        return _call.TensorBase_size(self, dim)
+        with _cm.Call(_part, "TensorBase_size", self, dim) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            call.argument(_wire.int64, dim)
+            return call.result(_wire.int64, _shim.int64.cxx_TensorBase_size_65e209568f(call.slots()))
 
+    @_part.runs("TensorBase_stride")
     def stride(self, dim: int) -> int:
         """int64_t stride(int64_t dim) const"""
-        return _call.TensorBase_stride(self, dim)
+        with _cm.Call(_part, "TensorBase_stride", self, dim) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            call.argument(_wire.int64, dim)
+            return call.result(_wire.int64, _shim.int64.cxx_TensorBase_stride_b4aad15e80(call.slots()))
 
+    @_part.runs("TensorBase_defined")
     def defined(self) -> bool:
         """bool defined() const"""
-        return _call.TensorBase_defined(self)
+        with _cm.Call(_part, "TensorBase_defined", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.bool, _shim.bool.cxx_TensorBase_defined_449e9c10bd(call.slots()))
 
+    @_part.runs("TensorBase_is_same")
     def is_same(self, other: TensorBase | _t.Any) -> bool:
         """bool is_same(const TensorBase& other) const noexcept"""
-        return _call.TensorBase_is_same(self, other)
+        with _cm.Call(_part, "TensorBase_is_same", self, other) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            call.argument(_wire.const_TensorBase_ref, other)
+            return call.result(_wire.bool, _shim.bool.cxx_TensorBase_is_same_21c0848b72(call.slots()))
 
+    @_part.runs("TensorBase_use_count")
     def use_count(self) -> int:
         """size_t use_count() const noexcept"""
-        return _call.TensorBase_use_count(self)
+        with _cm.Call(_part, "TensorBase_use_count", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_TensorBase_use_count_f37a61d303(call.slots()))
 
+    @_part.runs("TensorBase_toString")
     def toString(self) -> str:
         """std::string toString() const"""
-        return _call.TensorBase_toString(self)
+        with _cm.Call(_part, "TensorBase_toString", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.string, _shim.object.cxx_TensorBase_toString_2168be3e5b(call.slots()))
 
+    @_part.runs("TensorBase_sizes")
     def sizes(self) -> LongArrayRef:
         """IntArrayRef sizes() const"""
-        return _call.TensorBase_sizes(self)
+        with _cm.Call(_part, "TensorBase_sizes", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.LongArrayRef, _shim.uint64.cxx_TensorBase_sizes_ff48d9e10e(call.slots()))
 
+    @_part.runs("TensorBase_strides")
     def strides(self) -> LongArrayRef:
         """IntArrayRef strides() const"""
-        return _call.TensorBase_strides(self)
+        with _cm.Call(_part, "TensorBase_strides", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.LongArrayRef, _shim.uint64.cxx_TensorBase_strides_95c83ca7bb(call.slots()))
 
+    @_part.runs("TensorBase_is_contiguous")
     def is_contiguous(self, memory_format: MemoryFormat = ...) -> bool:
         """bool is_contiguous(at::MemoryFormat memory_format = at::MemoryFormat::Contiguous) const"""
-        return _call.TensorBase_is_contiguous(self, memory_format)
+        with _cm.Call(_part, "TensorBase_is_contiguous", self, memory_format) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            call.argument(_wire.MemoryFormat, memory_format, constant=0)
+            return call.result(_wire.bool, _shim.bool.cxx_TensorBase_is_contiguous_aad825f6ea(call.slots()))
 
+    @_part.runs("TensorBase_numel")
     def numel(self) -> int:
         """int64_t numel() const"""
-        return _call.TensorBase_numel(self)
+        with _cm.Call(_part, "TensorBase_numel", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.int64, _shim.int64.cxx_TensorBase_numel_853279c6ef(call.slots()))
 
+    @_part.runs("TensorBase_element_size")
     def element_size(self) -> int:
         """int64_t element_size() const"""
-        return _call.TensorBase_element_size(self)
+        with _cm.Call(_part, "TensorBase_element_size", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.int64, _shim.int64.cxx_TensorBase_element_size_9804e89093(call.slots()))
 
+    @_part.runs("TensorBase_scalar_type")
     def scalar_type(self) -> ScalarType:
         """ScalarType scalar_type() const"""
-        return _call.TensorBase_scalar_type(self)
+        with _cm.Call(_part, "TensorBase_scalar_type", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.ScalarType, _shim.int64.cxx_TensorBase_scalar_type_cc8f7e813b(call.slots()))
 
+    @_part.runs("TensorBase_layout")
     def layout(self) -> Layout:
         """Layout layout() const"""
-        return _call.TensorBase_layout(self)
+        with _cm.Call(_part, "TensorBase_layout", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.Layout, _shim.int64.cxx_TensorBase_layout_8a3cdf09d8(call.slots()))
 
+    @_part.runs("TensorBase_device")
     def device(self) -> Device:
         """Device device() const"""
-        return _call.TensorBase_device(self)
+        with _cm.Call(_part, "TensorBase_device", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.Device, _shim.uint64.cxx_TensorBase_device_b618f50a3b(call.slots()))
 
+    @_part.runs("TensorBase_options")
     def options(self) -> TensorOptions:
         """TensorOptions options() const"""
-        return _call.TensorBase_options(self)
+        with _cm.Call(_part, "TensorBase_options", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.TensorOptions, _shim.uint64.cxx_TensorBase_options_0f089340c2(call.slots()))
 
+    @_part.runs("TensorBase_data_ptr")
     def data_ptr(self) -> cxxmirror.Pointer | None:
         """void* data_ptr() const"""
-        return _call.TensorBase_data_ptr(self)
+        with _cm.Call(_part, "TensorBase_data_ptr", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.void_pointer, _shim.uint64.cxx_TensorBase_data_ptr_7376d62c7a(call.slots()))
 
+    @_part.runs("TensorBase_requires_grad")
     def requires_grad(self) -> bool:
         """bool requires_grad() const"""
-        return _call.TensorBase_requires_grad(self)
+        with _cm.Call(_part, "TensorBase_requires_grad", self) as call:
+            call.receiver(_wire.const_this_TensorBase, self)
+            return call.result(_wire.bool, _shim.bool.cxx_TensorBase_requires_grad_ad8065cd26(call.slots()))
 
+    @_part.runs("TensorBase_copy")
     def __copy__(self) -> TensorBase:
         return _call.TensorBase_copy(self)
+
+
+def _run_TensorBase_copy(source):
+    """TensorBase(const at::TensorBase& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorBase_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.TensorBase, _shim.uint64.cxx_TensorBase_new_d218478ed3(call.slots()))
+
+
+def _run_TensorBase_init_1(self):
+    """TensorBase() noexcept"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_TensorBase_new_7c53cfdfaf(call.slots()))
+
+
+def _run_TensorBase_init_2(self, arg0):
+    """TensorBase(const TensorBase&)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorBase_ref, arg0)
+        call.inherit(arg0, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_TensorBase_new_d218478ed3(call.slots()))
+
+
+def _run_TensorBase_init_3(self, arg0):
+    """TensorBase(TensorBase&&) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_TensorBase, arg0)
+        call.inherit(arg0, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_TensorBase_new_8770747ad7(call.slots()))
 
 
 class Tensor(_torch_glue.TensorGlue, TensorBase):
@@ -323,6 +476,7 @@ class Tensor(_torch_glue.TensorGlue, TensorBase):
     __slots__ = ()
     _cxx = _part.layout("Tensor")
 
+    @_part.runs("Tensor_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Tensor() noexcept
         Tensor(const Tensor& tensor)
@@ -332,8 +486,55 @@ class Tensor(_torch_glue.TensorGlue, TensorBase):
         """
         _call.Tensor_init(self, *args, **kwargs)
 
+    @_part.runs("Tensor_copy")
     def __copy__(self) -> Tensor:
         return _call.Tensor_copy(self)
+
+
+def _run_Tensor_copy(source):
+    """Tensor(const at::Tensor& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Tensor_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.Tensor, _shim.uint64.cxx_Tensor_new_a2dea59b92(call.slots()))
+
+
+def _run_Tensor_init_1(self):
+    """Tensor() noexcept"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Tensor_new_fcab839007(call.slots()))
+
+
+def _run_Tensor_init_2(self, tensor):
+    """Tensor(const Tensor& tensor)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Tensor_ref, tensor)
+        call.inherit(tensor, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_Tensor_new_a2dea59b92(call.slots()))
+
+
+def _run_Tensor_init_3(self, tensor):
+    """Tensor(Tensor&& tensor) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_Tensor, tensor)
+        call.inherit(tensor, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_Tensor_new_01ae3ac492(call.slots()))
+
+
+def _run_Tensor_init_4(self, base):
+    """Tensor(const TensorBase& base)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorBase_ref, base)
+        call.keep(base, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_Tensor_new_27a2d0566a(call.slots()))
+
+
+def _run_Tensor_init_5(self, base):
+    """Tensor(TensorBase&& base)"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_TensorBase, base)
+        call.inherit(base, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_Tensor_new_8d796caf0e(call.slots()))
 
 
 class TensorBaseMaybeOwned(_cm.Object):
@@ -342,6 +543,7 @@ class TensorBaseMaybeOwned(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("TensorBaseMaybeOwned")
 
+    @_part.runs("TensorBaseMaybeOwned_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """MaybeOwned()
         MaybeOwned(const MaybeOwned<at::TensorBase>& rhs)
@@ -350,34 +552,100 @@ class TensorBaseMaybeOwned(_cm.Object):
         _call.TensorBaseMaybeOwned_init(self, *args, **kwargs)
 
     @staticmethod
+    @_part.runs("TensorBaseMaybeOwned_borrowed")
     def borrowed(t: TensorBase | _t.Any) -> TensorBaseMaybeOwned:
         """static MaybeOwned<at::TensorBase> borrowed(const at::TensorBase& t)"""
-        return _call.TensorBaseMaybeOwned_borrowed(t)
+        with _cm.Call(_part, "TensorBaseMaybeOwned_borrowed", t) as call:
+            call.argument(_wire.const_TensorBase_ref, t)
+            call.borrow(t)
+            return call.result(_wire.TensorBaseMaybeOwned, _shim.uint64.cxx_MaybeOwned_borrowed_96f7f6c31a(call.slots()))
 
     @staticmethod
+    @_part.runs("TensorBaseMaybeOwned_owned")
     def owned(t: TensorBase | _t.Any) -> TensorBaseMaybeOwned:
         """static MaybeOwned<at::TensorBase> owned(at::TensorBase&& t) noexcept"""
-        return _call.TensorBaseMaybeOwned_owned(t)
+        with _cm.Call(_part, "TensorBaseMaybeOwned_owned", t) as call:
+            call.argument(_wire.moved_TensorBase, t)
+            return call.result(_wire.TensorBaseMaybeOwned, _shim.uint64.cxx_MaybeOwned_owned_2097f9715d(call.slots()))
 
+    @_part.runs("TensorBaseMaybeOwned_unsafeIsBorrowed")
     def unsafeIsBorrowed(self) -> bool:
         """bool unsafeIsBorrowed() const"""
-        return _call.TensorBaseMaybeOwned_unsafeIsBorrowed(self)
+        with _cm.Call(_part, "TensorBaseMaybeOwned_unsafeIsBorrowed", self) as call:
+            call.receiver(_wire.const_this_TensorBaseMaybeOwned, self)
+            return call.result(_wire.bool, _shim.bool.cxx_MaybeOwned_unsafeIsBorrowed_aae7800c60(call.slots()))
 
+    @_part.runs("TensorBaseMaybeOwned_multiply")
     def multiply(self) -> TensorBase:
         """const at::TensorBase& operator*() const &
         at::TensorBase operator*() &&
         """
         return _call.TensorBaseMaybeOwned_multiply(self)
 
+    @_part.runs("TensorBaseMaybeOwned_access")
     def access(self) -> TensorBase | None:
         """const at::TensorBase* operator->() const"""
-        return _call.TensorBaseMaybeOwned_access(self)
+        with _cm.Call(_part, "TensorBaseMaybeOwned_access", self) as call:
+            call.receiver(_wire.const_this_TensorBaseMaybeOwned, self)
+            return call.result(_wire.const_TensorBase_pointer, _shim.uint64.cxx_MaybeOwned_access_b314f81733(call.slots()))
 
+    @_part.runs("TensorBaseMaybeOwned_copy")
     def __copy__(self) -> TensorBaseMaybeOwned:
         return _call.TensorBaseMaybeOwned_copy(self)
 
     def __getattr__(self, name: str) -> _t.Any:
         return _cm.forwarded(self, name, _call.TensorBaseMaybeOwned_getattr)
+
+
+def _run_TensorBaseMaybeOwned_copy(source):
+    """MaybeOwned(const c10::MaybeOwned<at::TensorBase>& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorBaseMaybeOwned_ref, source)
+        call.move(source, by=call.HOLDER)
+        return call.result(_wire.TensorBaseMaybeOwned, _shim.uint64.cxx_MaybeOwned_new_faf10780c8(call.slots()))
+
+
+def _run_TensorBaseMaybeOwned_getattr(self):
+    """const at::TensorBase* operator->() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorBaseMaybeOwned, self)
+        return call.result(_wire.const_TensorBase_pointer, _shim.uint64.cxx_MaybeOwned_access_b314f81733(call.slots()))
+
+
+def _run_TensorBaseMaybeOwned_init_1(self):
+    """MaybeOwned()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_MaybeOwned_new_4896200745(call.slots()))
+
+
+def _run_TensorBaseMaybeOwned_init_2(self, rhs):
+    """MaybeOwned(const MaybeOwned<at::TensorBase>& rhs)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorBaseMaybeOwned_ref, rhs)
+        call.move(rhs, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_MaybeOwned_new_faf10780c8(call.slots()))
+
+
+def _run_TensorBaseMaybeOwned_init_3(self, rhs):
+    """MaybeOwned(MaybeOwned<at::TensorBase>&& rhs) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_TensorBaseMaybeOwned, rhs)
+        call.move(rhs, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_MaybeOwned_new_7ce3b5e3f8(call.slots()))
+
+
+def _run_TensorBaseMaybeOwned_multiply_1(self):
+    """const at::TensorBase& operator*() const &"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorBaseMaybeOwned, self)
+        return call.result(_wire.const_TensorBase_ref, _shim.uint64.cxx_MaybeOwned_multiply_c99a3feb8c(call.slots()))
+
+
+def _run_TensorBaseMaybeOwned_multiply_2(self):
+    """at::TensorBase operator*() &&"""
+    with _cm.Call() as call:
+        call.receiver(_wire.rvalue_this_TensorBaseMaybeOwned, self)
+        return call.result(_wire.TensorBase, _shim.uint64.cxx_MaybeOwned_multiply_8f2cf95be9(call.slots()))
 
 
 class TensorOptional(_cm.OptionalView, _cm.Object):
@@ -386,6 +654,7 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
     __slots__ = ()
     _cxx = _part.layout("TensorOptional")
 
+    @_part.runs("TensorOptional_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """optional(std::optional<at::Tensor> value)
         optional()
@@ -393,25 +662,74 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
         """
         _call.TensorOptional_init(self, *args, **kwargs)
 
+    @_part.runs("TensorOptional_has_value")
     def has_value(self) -> bool:
         """bool has_value() const"""
         return _call.TensorOptional_has_value(self)
 
+    @_part.runs("TensorOptional_value")
     def value(self) -> Tensor:
         """at::Tensor value() const"""
-        return _call.TensorOptional_value(self)
+        with _cm.Call(_part, "TensorOptional_value", self) as call:
+            call.receiver(_wire.const_this_TensorOptional, self)
+            return call.result(_wire.Tensor_member, _shim.uint64.cxx_optional_value_d4b094ef5b(call.slots()))
 
+    @_part.runs("TensorOptional_get")
     def get(self) -> Tensor:
         """at::Tensor get() const"""
-        return _call.TensorOptional_get(self)
+        with _cm.Call(_part, "TensorOptional_get", self) as call:
+            call.receiver(_wire.const_this_TensorOptional, self)
+            return call.result(_wire.Tensor_member, _shim.uint64.cxx_optional_get_d4b094ef5b(call.slots()))
 
+    @_part.runs("TensorOptional_reset")
     def reset(self) -> None:
         """void reset()"""
-        return _call.TensorOptional_reset(self)
+        with _cm.Call(_part, "TensorOptional_reset", self) as call:
+            call.receiver(_wire.this_TensorOptional, self)
+            return call.result(_wire.void, _shim.void.cxx_optional_reset_11cc12f317(call.slots()))
 
+    @_part.runs("TensorOptional_put")
     def put(self, value: TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None) -> _t.Self:
         """void put(std::optional<at::Tensor> value)"""
-        return _call.TensorOptional_put(self, value)
+        with _cm.Call(_part, "TensorOptional_put", self, value) as call:
+            call.receiver(_wire.this_TensorOptional, self)
+            call.argument(_wire.optional_Tensor, value)
+            call.inherit(value, by=self)
+            return call.result(_wire.receiver, _shim.void.cxx_optional_put_513469bf16(call.slots()))
+
+    @_part.runs("TensorOptional_has_value")
+    def __bool__(self) -> bool:
+        """bool has_value() const"""
+        return _call.TensorOptional_has_value(self)
+
+
+def _run_TensorOptional_has_value(self):
+    """bool has_value() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptional, self)
+        return call.result(_wire.bool, _shim.bool.cxx_optional_has_value_f7a6891dde(call.slots()))
+
+
+def _run_TensorOptional_init_1(self, value):
+    """optional(std::optional<at::Tensor> value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.optional_Tensor, value)
+        call.inherit(value, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_optional_new_fe3b3232f0(call.slots()))
+
+
+def _run_TensorOptional_init_2(self):
+    """optional()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_optional_new_47b2ea8866(call.slots()))
+
+
+def _run_TensorOptional_init_3(self, value):
+    """optional(const std::optional<at::Tensor>& value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorOptional_ref, value)
+        call.inherit(value, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_optional_new_3d4a5d2a34(call.slots()))
 
 
 class DeviceOptional(_cm.OptionalView, _cm.Object):
@@ -420,6 +738,7 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
     __slots__ = ()
     _cxx = _part.layout("DeviceOptional")
 
+    @_part.runs("DeviceOptional_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """optional(std::optional<c10::Device> value)
         optional()
@@ -427,25 +746,71 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
         """
         _call.DeviceOptional_init(self, *args, **kwargs)
 
+    @_part.runs("DeviceOptional_has_value")
     def has_value(self) -> bool:
         """bool has_value() const"""
         return _call.DeviceOptional_has_value(self)
 
+    @_part.runs("DeviceOptional_value")
     def value(self) -> Device:
         """c10::Device value() const"""
-        return _call.DeviceOptional_value(self)
+        with _cm.Call(_part, "DeviceOptional_value", self) as call:
+            call.receiver(_wire.const_this_DeviceOptional, self)
+            return call.result(_wire.Device_member, _shim.uint64.cxx_optional_value_2e0c5b3a17(call.slots()))
 
+    @_part.runs("DeviceOptional_get")
     def get(self) -> Device:
         """c10::Device get() const"""
-        return _call.DeviceOptional_get(self)
+        with _cm.Call(_part, "DeviceOptional_get", self) as call:
+            call.receiver(_wire.const_this_DeviceOptional, self)
+            return call.result(_wire.Device_member, _shim.uint64.cxx_optional_get_2e0c5b3a17(call.slots()))
 
+    @_part.runs("DeviceOptional_reset")
     def reset(self) -> None:
         """void reset()"""
-        return _call.DeviceOptional_reset(self)
+        with _cm.Call(_part, "DeviceOptional_reset", self) as call:
+            call.receiver(_wire.this_DeviceOptional, self)
+            return call.result(_wire.void, _shim.void.cxx_optional_reset_262a366cbc(call.slots()))
 
+    @_part.runs("DeviceOptional_put")
     def put(self, value: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None) -> _t.Self:
         """void put(std::optional<c10::Device> value)"""
-        return _call.DeviceOptional_put(self, value)
+        with _cm.Call(_part, "DeviceOptional_put", self, value) as call:
+            call.receiver(_wire.this_DeviceOptional, self)
+            call.argument(_wire.optional_Device, value)
+            return call.result(_wire.receiver, _shim.void.cxx_optional_put_f000853830(call.slots()))
+
+    @_part.runs("DeviceOptional_has_value")
+    def __bool__(self) -> bool:
+        """bool has_value() const"""
+        return _call.DeviceOptional_has_value(self)
+
+
+def _run_DeviceOptional_has_value(self):
+    """bool has_value() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_DeviceOptional, self)
+        return call.result(_wire.bool, _shim.bool.cxx_optional_has_value_02f0ad3d56(call.slots()))
+
+
+def _run_DeviceOptional_init_1(self, value):
+    """optional(std::optional<c10::Device> value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.optional_Device, value)
+        call.construct(self, _shim.uint64.cxx_optional_new_e66684406b(call.slots()))
+
+
+def _run_DeviceOptional_init_2(self):
+    """optional()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_optional_new_3023dc17ec(call.slots()))
+
+
+def _run_DeviceOptional_init_3(self, value):
+    """optional(const std::optional<c10::Device>& value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_DeviceOptional_ref, value)
+        call.construct(self, _shim.uint64.cxx_optional_new_b74a4a024b(call.slots()))
 
 
 class StrideVector(_cm.SequenceView, _cm.Object):
@@ -454,6 +819,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
     __slots__ = ()
     _cxx = _part.layout("StrideVector")
 
+    @_part.runs("StrideVector_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """SmallVector()
         SmallVector(size_t Size, const long& Value = T())
@@ -465,53 +831,332 @@ class StrideVector(_cm.SequenceView, _cm.Object):
         """
         _call.StrideVector_init(self, *args, **kwargs)
 
+    @_part.runs("StrideVector_size")
     def size(self) -> int:
         """unsigned long size() const"""
         return _call.StrideVector_size(self)
 
+    @_part.runs("StrideVector_empty")
     def empty(self) -> bool:
         """bool empty() const"""
-        return _call.StrideVector_empty(self)
+        with _cm.Call(_part, "StrideVector_empty", self) as call:
+            call.receiver(_wire.const_this_StrideVector, self)
+            return call.result(_wire.bool, _shim.bool.cxx_SmallVector_empty_e7466ca577(call.slots()))
 
+    @_part.runs("StrideVector_copy")
     def copy(self) -> StrideVector:
         """c10::SmallVector<long, 6> copy() const"""
-        return _call.StrideVector_copy(self)
+        with _cm.Call(_part, "StrideVector_copy", self) as call:
+            call.receiver(_wire.const_this_StrideVector, self)
+            return call.result(_wire.StrideVector, _shim.uint64.cxx_SmallVector_copy_c00d0d453f(call.slots()))
 
+    @_part.runs("StrideVector_assign")
     def assign(self, value: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
         """void assign(c10::SmallVector<long, 6> value)"""
-        return _call.StrideVector_assign(self, value)
+        with _cm.Call(_part, "StrideVector_assign", self, value) as call:
+            call.receiver(_wire.this_StrideVector, self)
+            call.argument(_wire.list_of_int64, value)
+            call.inherit(value, by=self)
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_assign_8f6a0afd25(call.slots()))
 
+    @_part.runs("StrideVector_clear")
     def clear(self) -> None:
         """void clear()"""
-        return _call.StrideVector_clear(self)
+        with _cm.Call(_part, "StrideVector_clear", self) as call:
+            call.receiver(_wire.this_StrideVector, self)
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_clear_a057898b2e(call.slots()))
 
+    @_part.runs("StrideVector_push_back")
     def push_back(self, value: int) -> None:
         """void push_back(long value)"""
         return _call.StrideVector_push_back(self, value)
 
+    @_part.runs("StrideVector_insert_all")
     def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
         """void insert_all(c10::SmallVector<long, 6> values)"""
         return _call.StrideVector_insert_all(self, values)
 
+    @_part.runs("StrideVector_insert")
     def insert(self, index: int, value: int) -> None:
         """void insert(long index, long value)"""
-        return _call.StrideVector_insert(self, index, value)
+        with _cm.Call(_part, "StrideVector_insert", self, index, value) as call:
+            call.receiver(_wire.this_StrideVector, self)
+            call.argument(_wire.int64, index)
+            call.argument(_wire.int64, value)
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_insert_2231734444(call.slots()))
 
+    @_part.runs("StrideVector_get")
     def get(self, index: int) -> int:
         """long get(unsigned long index) const"""
-        return _call.StrideVector_get(self, index)
+        with _cm.Call(_part, "StrideVector_get", self, index) as call:
+            call.receiver(_wire.const_this_StrideVector, self)
+            call.argument(_wire.uint64, index)
+            return call.result(_wire.int64, _shim.int64.cxx_SmallVector_get_810cad0b16(call.slots()))
 
+    @_part.runs("StrideVector_set")
     def set(self, index: int, value: int) -> None:
         """void set(unsigned long index, long value)"""
-        return _call.StrideVector_set(self, index, value)
+        with _cm.Call(_part, "StrideVector_set", self, index, value) as call:
+            call.receiver(_wire.this_StrideVector, self)
+            call.argument(_wire.uint64, index)
+            call.argument(_wire.int64, value)
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_set_013b4284a7(call.slots()))
 
+    @_part.runs("StrideVector_erase")
     def erase(self, index: int) -> None:
         """void erase(unsigned long index)"""
-        return _call.StrideVector_erase(self, index)
+        with _cm.Call(_part, "StrideVector_erase", self, index) as call:
+            call.receiver(_wire.this_StrideVector, self)
+            call.argument(_wire.uint64, index)
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_erase_dfd3d7e6ff(call.slots()))
 
+    @_part.runs("StrideVector_take")
     def take(self, index: int) -> int:
         """long take(unsigned long index)"""
-        return _call.StrideVector_take(self, index)
+        with _cm.Call(_part, "StrideVector_take", self, index) as call:
+            call.receiver(_wire.this_StrideVector, self)
+            call.argument(_wire.uint64, index)
+            return call.result(_wire.int64, _shim.int64.cxx_SmallVector_take_7d6fbbd2da(call.slots()))
+
+    @_part.runs("StrideVector_size")
+    def __len__(self) -> int:
+        """unsigned long size() const"""
+        return _call.StrideVector_size(self)
+
+    @_part.runs("StrideVector_getitem", retry=True)
+    def __getitem__(self, index: _t.Any) -> int:
+        if _b.isinstance(index, _b.slice):
+            return _cm.SequenceView.__getitem__(self, index)
+        return _cm.at_position(_call.StrideVector_getitem, self, index)
+
+    @_part.runs("StrideVector__cxx_slice")
+    def _cxx_slice(self, start: int, step: int, count: int) -> list[int]:
+        """void _cxx_slice(unsigned long start, unsigned long step, unsigned long count) const"""
+        with _cm.Call(_part, "StrideVector__cxx_slice", self, start, step, count) as call:
+            call.receiver(_wire.const_this_StrideVector, self)
+            call.argument(_wire.uint64, start)
+            call.argument(_wire.uint64, step)
+            call.argument(_wire.uint64, count)
+            return call.result(_wire.list_of_int64_2, _shim.object.cxx_SmallVector_cxx_slice_c32b267e99(call.slots()))
+
+    @_part.iterates("StrideVector_iter_begin", "StrideVector_iter_advance", "StrideVector_iter_current")
+    def __iter__(self) -> _t.Iterator[int]:
+        return _cm.iterate(self, _call.StrideVector_iter_begin, _call.StrideVector_iter_advance, _call.StrideVector_iter_current)
+
+    @_part.iterates("StrideVector_reversed_begin", "StrideVector_iter_advance", "StrideVector_iter_current")
+    def __reversed__(self) -> _t.Iterator[int]:
+        return _cm.iterate(self, _call.StrideVector_reversed_begin, _call.StrideVector_iter_advance, _call.StrideVector_iter_current)
+
+    @_part.runs("StrideVector_contains", retry=True)
+    def __contains__(self, value: object) -> bool:
+        return self._cxx_holds(value, _call.StrideVector_contains)
+
+    @_part.runs("StrideVector_setitem", retry=True)
+    def __setitem__(self, index: _t.Any, value: _t.Any) -> None:
+        if _b.isinstance(index, _b.slice):
+            return _cm.SequenceView.__setitem__(self, index, value)
+        return _cm.at_position(_call.StrideVector_setitem, self, index, value)
+
+    @_part.runs("StrideVector_push_back")
+    def append(self, value: int) -> None:
+        """void push_back(long value)"""
+        return _call.StrideVector_push_back(self, value)
+
+    @_part.runs("StrideVector_insert_all", retry=True)
+    def extend(self, values: _t.Iterable[int]) -> None:
+        _cm.SequenceView.extend(self, values)
+
+    @_part.runs("StrideVector_delitem", retry=True)
+    def __delitem__(self, index: _t.Any) -> None:
+        if _b.isinstance(index, _b.slice):
+            return _cm.SequenceView.__delitem__(self, index)
+        return _cm.at_position(_call.StrideVector_delitem, self, index)
+
+    @_part.runs("StrideVector__cxx_erase")
+    def _cxx_erase(self, start: int, step: int, count: int) -> None:
+        """void _cxx_erase(unsigned long start, unsigned long step, unsigned long count)"""
+        with _cm.Call(_part, "StrideVector__cxx_erase", self, start, step, count) as call:
+            call.receiver(_wire.this_StrideVector, self)
+            call.argument(_wire.uint64, start)
+            call.argument(_wire.uint64, step)
+            call.argument(_wire.uint64, count)
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_cxx_erase_1673c076c2(call.slots()))
+
+    @_part.runs("StrideVector_pop", retry=True)
+    def pop(self, index: int = -1) -> int:
+        return _cm.at_position(_call.StrideVector_pop, self, index)
+
+    @_part.runs("StrideVector__cxx_replace")
+    def _cxx_replace(self, start: int, step: int, count: int, values: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+        """void _cxx_replace(unsigned long start, unsigned long step, unsigned long count, c10::SmallVector<long, 6> values)"""
+        with _cm.Call(_part, "StrideVector__cxx_replace", self, start, step, count, values) as call:
+            call.receiver(_wire.this_StrideVector, self)
+            call.argument(_wire.uint64, start)
+            call.argument(_wire.uint64, step)
+            call.argument(_wire.uint64, count)
+            call.argument(_wire.list_of_int64, values)
+            call.inherit(values, by=self)
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_cxx_replace_3e4d2e55a7(call.slots()))
+
+
+def _run_StrideVector_size(self):
+    """unsigned long size() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_StrideVector, self)
+        return call.result(_wire.uint64, _shim.uint64.cxx_SmallVector_size_328ee0ea1a(call.slots()))
+
+
+def _run_StrideVector_push_back(self, value):
+    """void push_back(long value)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_StrideVector, self)
+        call.argument(_wire.int64, value)
+        return call.result(_wire.void, _shim.void.cxx_SmallVector_push_back_7e964189a9(call.slots()))
+
+
+def _run_StrideVector_insert_all(self, values):
+    """void insert_all(c10::SmallVector<long, 6> values)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_StrideVector, self)
+        call.argument(_wire.list_of_int64, values)
+        call.inherit(values, by=self)
+        return call.result(_wire.void, _shim.void.cxx_SmallVector_insert_all_0303aea7cc(call.slots()))
+
+
+def _run_StrideVector_getitem(self, index):
+    """long __getitem__(long index) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_StrideVector, self)
+        call.argument(_wire.int64, index)
+        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_getitem_ffedd40101(call.slots()))
+
+
+def _run_StrideVector_iter_begin(self):
+    """void begin() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_StrideVector, self)
+        return call.result(_wire.holder, _shim.uint64.cxx_SmallVector_begin_d48f5156b8(call.slots()))
+
+
+def _run_StrideVector_reversed_begin(self):
+    """void begin() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_StrideVector, self)
+        return call.result(_wire.holder, _shim.uint64.cxx_SmallVector_begin_1f3e757660(call.slots()))
+
+
+def _run_StrideVector_iter_advance(self, cursor):
+    """long advance(const void* cursor) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_StrideVector, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_advance_e4e7d220e2(call.slots()))
+
+
+def _run_StrideVector_iter_current(self, cursor):
+    """long current(const void* cursor) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_StrideVector, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_current_36e35b50fa(call.slots()))
+
+
+def _run_StrideVector_contains(self, value):
+    """bool __contains__(long value) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_StrideVector, self)
+        call.argument(_wire.int64, value)
+        return call.result(_wire.bool, _shim.bool.cxx_SmallVector_contains_63470c3335(call.slots()))
+
+
+def _run_StrideVector_setitem(self, index, value):
+    """void __setitem__(long index, long value)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_StrideVector, self)
+        call.argument(_wire.int64, index)
+        call.argument(_wire.int64, value)
+        return call.result(_wire.void, _shim.void.cxx_SmallVector_setitem_71814f0645(call.slots()))
+
+
+def _run_StrideVector_delitem(self, index):
+    """void __delitem__(long index)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_StrideVector, self)
+        call.argument(_wire.int64, index)
+        return call.result(_wire.void, _shim.void.cxx_SmallVector_delitem_e3ffe0cfb0(call.slots()))
+
+
+def _run_StrideVector_pop(self, index):
+    """long pop(long index = -1)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_StrideVector, self)
+        call.argument(_wire.int64, index, constant=-1)
+        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_pop_807e4704fe(call.slots()))
+
+
+def _run_StrideVector_init_1(self):
+    """SmallVector()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_SmallVector_new_5d3a64ff4e(call.slots()))
+
+
+def _run_StrideVector_init_2(self, Size, Value):
+    """SmallVector(size_t Size, const long& Value = T())"""
+    with _cm.Call() as call:
+        scratch = call.scratch(_shim)
+        call.argument(_wire.uint64, Size)
+        if Value is ...:
+            call.keep(scratch, by=call.HOLDER)
+            return call.construct(self, _shim.uint64.cxx_SmallVector_new_fc6435487d(call.slots()))
+        call.argument(_wire.int64, Value)
+        call.keep(Value, by=call.HOLDER)
+        call.keep(scratch, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_SmallVector_new_c1b48e8682(call.slots()))
+
+
+def _run_StrideVector_init_3(self, IL):
+    """SmallVector(std::initializer_list<long> IL)"""
+    with _cm.Call() as call:
+        call.argument(_wire.span_of_int64, IL)
+        call.keep(IL, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_SmallVector_new_4837948e13(call.slots()))
+
+
+def _run_StrideVector_init_4(self, RHS):
+    """SmallVector(const SmallVector<long, 6>& RHS)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_StrideVector_ref, RHS)
+        call.inherit(RHS, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_SmallVector_new_14f390fb63(call.slots()))
+
+
+def _run_StrideVector_init_5(self, RHS):
+    """SmallVector(SmallVector<long, 6>&& RHS) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_StrideVector, RHS)
+        call.inherit(RHS, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_SmallVector_new_a432b61c6e(call.slots()))
+
+
+def _run_StrideVector_init_6(self, value):
+    """SmallVector(c10::SmallVector<long, 6> value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.list_of_int64, value)
+        call.construct(self, _shim.uint64.cxx_SmallVector_new_e976e78611(call.slots()))
+
+
+def _run_StrideVector_init_7(self):
+    """SmallVector()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_SmallVector_new_f168ba50b1(call.slots()))
+
+
+def _run_StrideVector_init_8(self, value):
+    """SmallVector(const c10::SmallVector<long, 6>& value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_StrideVector_ref, value)
+        call.inherit(value, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_SmallVector_new_a1bd97453d(call.slots()))
 
 
 class LongArrayRef(_cm.Object):
@@ -520,6 +1165,7 @@ class LongArrayRef(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("LongArrayRef")
 
+    @_part.runs("LongArrayRef_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """ArrayRef()
 
@@ -538,14 +1184,21 @@ class LongArrayRef(_cm.Object):
         """
         _call.LongArrayRef_init(self, *args, **kwargs)
 
+    @_part.runs("LongArrayRef_front")
     def front(self) -> int:
         """const long& front() const"""
-        return _call.LongArrayRef_front(self)
+        with _cm.Call(_part, "LongArrayRef_front", self) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_front_9c56994f1e(call.slots()))
 
+    @_part.runs("LongArrayRef_back")
     def back(self) -> int:
         """const long& back() const"""
-        return _call.LongArrayRef_back(self)
+        with _cm.Call(_part, "LongArrayRef_back", self) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_back_809400dcbb(call.slots()))
 
+    @_part.runs("LongArrayRef_slice")
     def slice(self, /, *args: _t.Any, **kwargs: _t.Any) -> LongArrayRef:
         """ArrayRef<long> slice(size_t N, size_t M) const
             @Precondition("N + M >= N", error="RuntimeError", message="invalid slice: it overflows")
@@ -554,46 +1207,76 @@ class LongArrayRef(_cm.Object):
         """
         return _call.LongArrayRef_slice(self, *args, **kwargs)
 
+    @_part.runs("LongArrayRef_at")
     def at(self, Index: int) -> int:
         """const long& at(size_t Index) const"""
-        return _call.LongArrayRef_at(self, Index)
+        with _cm.Call(_part, "LongArrayRef_at", self, Index) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            call.argument(_wire.uint64, Index)
+            return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_at_f379fd5a4d(call.slots()))
 
+    @_part.runs("LongArrayRef_begin")
     def begin(self) -> cxxmirror.LongPointer | None:
         """iterator begin() const"""
-        return _call.LongArrayRef_begin(self)
+        with _cm.Call(_part, "LongArrayRef_begin", self) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            return call.result(_wire.const_int64_pointer, _shim.uint64.cxx_ArrayRef_begin_29d3711467(call.slots()))
 
+    @_part.runs("LongArrayRef_end")
     def end(self) -> cxxmirror.LongPointer | None:
         """iterator end() const"""
-        return _call.LongArrayRef_end(self)
+        with _cm.Call(_part, "LongArrayRef_end", self) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            return call.result(_wire.const_int64_pointer, _shim.uint64.cxx_ArrayRef_end_1d38e903e8(call.slots()))
 
+    @_part.runs("LongArrayRef_empty")
     def empty(self) -> bool:
         """bool empty() const"""
-        return _call.LongArrayRef_empty(self)
+        with _cm.Call(_part, "LongArrayRef_empty", self) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            return call.result(_wire.bool, _shim.bool.cxx_ArrayRef_empty_4ee5be5ecc(call.slots()))
 
+    @_part.runs("LongArrayRef_data")
     def data(self) -> cxxmirror.LongPointer | None:
         """const long* data() const"""
-        return _call.LongArrayRef_data(self)
+        with _cm.Call(_part, "LongArrayRef_data", self) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            return call.result(_wire.const_int64_pointer, _shim.uint64.cxx_ArrayRef_data_27bc3e242e(call.slots()))
 
+    @_part.runs("LongArrayRef_size")
     def size(self) -> int:
         """size_t size() const"""
-        return _call.LongArrayRef_size(self)
+        with _cm.Call(_part, "LongArrayRef_size", self) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_ArrayRef_size_434e9db0b1(call.slots()))
 
+    @_part.runs("LongArrayRef_get")
     def get(self, Index: int) -> int:
         """const long& operator[](size_t Index) const
             @Precondition("Index < self.size()", error="IndexError")
         """
-        return _call.LongArrayRef_get(self, Index)
+        with _cm.Call(_part, "LongArrayRef_get", self, Index) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            call.argument(_wire.uint64, Index)
+            return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_get_658675be06(call.slots()))
 
+    @_part.runs("LongArrayRef_vec")
     def vec(self) -> list[int]:
         """std::vector<long> vec() const"""
-        return _call.LongArrayRef_vec(self)
+        with _cm.Call(_part, "LongArrayRef_vec", self) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            return call.result(_wire.list_of_int64, _shim.object.cxx_ArrayRef_vec_ff29cb7dae(call.slots()))
 
+    @_part.iterates("LongArrayRef_iter_begin", "LongArrayRef_iter_advance", "LongArrayRef_iter_current")
     def __iter__(self) -> _t.Iterator[int]:
-        return _cm.iterate(self, _call.LongArrayRef_iter_begin, _call.LongArrayRef_iter_advance, _call.LongArrayRef_iter_current, _call.LongArrayRef_iter_copy)
+        return _cm.iterate(self, _call.LongArrayRef_iter_begin, _call.LongArrayRef_iter_advance, _call.LongArrayRef_iter_current)
 
+    @_part.runs("LongArrayRef_len")
     def __len__(self) -> int:
         """unsigned long size()"""
-        return _call.LongArrayRef_len(self)
+        with _cm.Call(_part, "LongArrayRef_len", self) as call:
+            call.receiver(_wire.const_this_LongArrayRef, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_ArrayRef_size_434e9db0b1(call.slots()))
 
     def __getitem__(self, index: _t.Any) -> int:
         """const long& operator[](size_t Index) const
@@ -601,8 +1284,127 @@ class LongArrayRef(_cm.Object):
         """
         return _cm.item_at(self, index, _call.LongArrayRef_getitem)
 
+    @_part.runs("LongArrayRef_copy")
     def __copy__(self) -> LongArrayRef:
         return _call.LongArrayRef_copy(self)
+
+
+def _run_LongArrayRef_iter_begin(self):
+    """const void* begin()"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_LongArrayRef, self)
+        return call.result(_wire.holder, _shim.uint64.cxx_ArrayRef_begin_1eb0377f33(call.slots()))
+
+
+def _run_LongArrayRef_iter_advance(self, cursor):
+    """long advance(const void* cursor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_LongArrayRef, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_advance_cd6433a751(call.slots()))
+
+
+def _run_LongArrayRef_iter_current(self, cursor):
+    """long current(const void* cursor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_LongArrayRef, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_current_12400f06de(call.slots()))
+
+
+def _run_LongArrayRef_getitem(self, Index):
+    """const long& operator[](size_t Index) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_LongArrayRef, self)
+        call.argument(_wire.uint64, Index)
+        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_get_658675be06(call.slots()))
+
+
+def _run_LongArrayRef_copy(source):
+    """ArrayRef(const c10::ArrayRef<long>& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_LongArrayRef_ref, source)
+        call.move(source, by=call.HOLDER)
+        call.borrow(source)
+        return call.result(_wire.LongArrayRef, _shim.uint64.cxx_ArrayRef_new_069cb2e092(call.slots()))
+
+
+def _run_LongArrayRef_init_1(self):
+    """ArrayRef()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_f78fe616f3(call.slots()))
+
+
+def _run_LongArrayRef_init_2(self, other):
+    """ArrayRef(const ArrayRef& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_LongArrayRef_ref, other)
+        call.move(other, by=call.HOLDER)
+        call.borrow(other)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_069cb2e092(call.slots()))
+
+
+def _run_LongArrayRef_init_3(self, OneElt):
+    """ArrayRef(const long& OneElt)"""
+    with _cm.Call() as call:
+        scratch = call.scratch(_shim)
+        call.argument(_wire.int64, OneElt)
+        call.borrow(OneElt)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_f54a66871a(call.slots()))
+
+
+def _run_LongArrayRef_init_4(self, data, length):
+    """ArrayRef(const long* data, size_t length)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_int64_pointer, data)
+        call.borrow(data)
+        call.argument(_wire.uint64, length)
+        call.check_length("length", length, "data", data, 8)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_738cf1c106(call.slots()))
+
+
+def _run_LongArrayRef_init_5(self, begin, end):
+    """ArrayRef(const long* begin, const long* end)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_int64_pointer, begin)
+        call.borrow(begin)
+        call.argument(_wire.const_int64_pointer, end)
+        call.borrow(end)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_2cba289308(call.slots()))
+
+
+def _run_LongArrayRef_init_6(self, Vec):
+    """ArrayRef(const std::initializer_list<long>& Vec)"""
+    with _cm.Call() as call:
+        scratch = call.scratch(_shim)
+        call.argument(_wire.span_of_int64, Vec)
+        call.borrow(Vec)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_efbbd90703(call.slots()))
+
+
+def _run_LongArrayRef_init_7(self, value):
+    """ArrayRef(c10::ArrayRef<long> value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.span_of_int64_2, value)
+        call.borrow(value)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_5916926855(call.slots()))
+
+
+def _run_LongArrayRef_slice_1(self, N, M):
+    """ArrayRef<long> slice(size_t N, size_t M) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_LongArrayRef, self)
+        call.argument(_wire.uint64, N)
+        call.argument(_wire.uint64, M)
+        return call.result(_wire.LongArrayRef, _shim.uint64.cxx_ArrayRef_slice_4a802119b3(call.slots()))
+
+
+def _run_LongArrayRef_slice_2(self, N):
+    """ArrayRef<long> slice(size_t N) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_LongArrayRef, self)
+        call.argument(_wire.uint64, N)
+        return call.result(_wire.LongArrayRef, _shim.uint64.cxx_ArrayRef_slice_f9e2977c6b(call.slots()))
 
 
 class BackendMetaRef(_cm.Object):
@@ -611,6 +1413,7 @@ class BackendMetaRef(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("BackendMetaRef")
 
+    @_part.runs("BackendMetaRef_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """intrusive_ptr() noexcept
 
@@ -631,6 +1434,7 @@ class BackendMetaRef(_cm.Object):
         """
         _call.BackendMetaRef_init(self, *args, **kwargs)
 
+    @_part.runs("BackendMetaRef_put")
     def put(self, rhs: BackendMetaRef) -> BackendMetaRef:
         """intrusive_ptr<c10::BackendMeta>& operator=(intrusive_ptr<c10::BackendMeta>&& rhs) & noexcept
             @ByRef @Name("operator =") @NoException(true)
@@ -640,139 +1444,320 @@ class BackendMetaRef(_cm.Object):
         """
         return _call.BackendMetaRef_put(self, rhs)
 
+    @_part.runs("BackendMetaRef_get")
     def get(self) -> BackendMeta | None:
         """c10::BackendMeta* get() const noexcept"""
-        return _call.BackendMetaRef_get(self)
+        with _cm.Call(_part, "BackendMetaRef_get", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.BackendMeta_pointer, _shim.uint64.cxx_intrusive_ptr_get_5f53c59a3b(call.slots()))
 
+    @_part.runs("BackendMetaRef_multiply")
     def multiply(self) -> BackendMeta:
         """c10::BackendMeta& operator*() const noexcept
             @Precondition("self.defined()", message="the BackendMetaRef is empty")
         """
-        return _call.BackendMetaRef_multiply(self)
+        with _cm.Call(_part, "BackendMetaRef_multiply", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.BackendMeta_ref, _shim.uint64.cxx_intrusive_ptr_multiply_c8bfe1bc3d(call.slots()))
 
+    @_part.runs("BackendMetaRef_access")
     def access(self) -> BackendMeta | None:
         """c10::BackendMeta* operator->() const noexcept"""
-        return _call.BackendMetaRef_access(self)
+        with _cm.Call(_part, "BackendMetaRef_access", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.BackendMeta_pointer, _shim.uint64.cxx_intrusive_ptr_access_587f5c91b1(call.slots()))
 
+    @_part.runs("BackendMetaRef_asBoolean")
     def asBoolean(self) -> bool:
         """operator bool() const noexcept"""
-        return _call.BackendMetaRef_asBoolean(self)
+        with _cm.Call(_part, "BackendMetaRef_asBoolean", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_asBoolean_1dcbdeacaa(call.slots()))
 
+    @_part.runs("BackendMetaRef_reset")
     def reset(self) -> None:
         """void reset() noexcept"""
-        return _call.BackendMetaRef_reset(self)
+        with _cm.Call(_part, "BackendMetaRef_reset", self) as call:
+            call.receiver(_wire.this_BackendMetaRef, self)
+            return call.result(_wire.void, _shim.void.cxx_intrusive_ptr_reset_091c4fc681(call.slots()))
 
+    @_part.runs("BackendMetaRef_swap")
     def swap(self, rhs: BackendMetaRef) -> None:
         """void swap(intrusive_ptr<c10::BackendMeta>& rhs) noexcept"""
-        return _call.BackendMetaRef_swap(self, rhs)
+        with _cm.Call(_part, "BackendMetaRef_swap", self, rhs) as call:
+            call.receiver(_wire.this_BackendMetaRef, self)
+            call.argument(_wire.BackendMetaRef_ref, rhs)
+            call.swap(rhs, by=self)
+            return call.result(_wire.void, _shim.void.cxx_intrusive_ptr_swap_fe38060b21(call.slots()))
 
+    @_part.runs("BackendMetaRef_defined")
     def defined(self) -> bool:
         """bool defined() const noexcept"""
-        return _call.BackendMetaRef_defined(self)
+        with _cm.Call(_part, "BackendMetaRef_defined", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_defined_3e3edaa47f(call.slots()))
 
+    @_part.runs("BackendMetaRef_use_count")
     def use_count(self) -> int:
         """uint32_t use_count() const noexcept
             @Cast("size_t") @NoException(true)
         """
-        return _call.BackendMetaRef_use_count(self)
+        with _cm.Call(_part, "BackendMetaRef_use_count", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_intrusive_ptr_use_count_4bbe75c950(call.slots()))
 
+    @_part.runs("BackendMetaRef_weak_use_count")
     def weak_use_count(self) -> int:
         """uint32_t weak_use_count() const noexcept
             @Cast("size_t") @NoException(true)
         """
-        return _call.BackendMetaRef_weak_use_count(self)
+        with _cm.Call(_part, "BackendMetaRef_weak_use_count", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_intrusive_ptr_weak_use_count_19ddfbc2eb(call.slots()))
 
+    @_part.runs("BackendMetaRef_unique")
     def unique(self) -> bool:
         """bool unique() const noexcept"""
-        return _call.BackendMetaRef_unique(self)
+        with _cm.Call(_part, "BackendMetaRef_unique", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_unique_4346d81fe3(call.slots()))
 
+    @_part.runs("BackendMetaRef_is_uniquely_owned")
     def is_uniquely_owned(self) -> bool:
         """bool is_uniquely_owned() const noexcept"""
-        return _call.BackendMetaRef_is_uniquely_owned(self)
+        with _cm.Call(_part, "BackendMetaRef_is_uniquely_owned", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_is_uniquely_owned_bafa12ee50(call.slots()))
 
+    @_part.runs("BackendMetaRef_release")
     def release(self) -> BackendMeta | None:
         """c10::BackendMeta* release() noexcept
             @Owned("c10::intrusive_ptr<c10::BackendMeta>::reclaim(self)")
         """
-        return _call.BackendMetaRef_release(self)
+        with _cm.Call(_part, "BackendMetaRef_release", self) as call:
+            call.receiver(_wire.this_BackendMetaRef, self)
+            return call.result(_wire.owned_BackendMeta_3, _shim.uint64.cxx_intrusive_ptr_release_68369566b1(call.slots()))
 
     @staticmethod
+    @_part.runs("BackendMetaRef_reclaim")
     def reclaim(owning_ptr: BackendMeta | None) -> BackendMetaRef:
         """static intrusive_ptr<c10::BackendMeta> reclaim(c10::BackendMeta* owning_ptr)
             @Precondition("!owning_ptr || c10::raw::intrusive_ptr::use_count(owning_ptr) > 0", message="reclaim takes what release() gave; use unsafe_steal_from_new for a new object")
             owning_ptr: @Disown
         """
-        return _call.BackendMetaRef_reclaim(owning_ptr)
+        with _cm.Call(_part, "BackendMetaRef_reclaim", owning_ptr) as call:
+            call.argument(_wire.owned_BackendMeta, owning_ptr)
+            return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_intrusive_ptr_reclaim_2ca08d0c10(call.slots()))
 
     @staticmethod
+    @_part.runs("BackendMetaRef_reclaim_copy")
     def reclaim_copy(owning_ptr: BackendMeta | None) -> BackendMetaRef:
         """static intrusive_ptr<c10::BackendMeta> reclaim_copy(c10::BackendMeta* owning_ptr)
             @Precondition("!owning_ptr || c10::raw::intrusive_ptr::use_count(owning_ptr) > 0", message="no BackendMetaRef owns this object")
             owning_ptr: @Inherits
         """
-        return _call.BackendMetaRef_reclaim_copy(owning_ptr)
+        with _cm.Call(_part, "BackendMetaRef_reclaim_copy", owning_ptr) as call:
+            call.argument(_wire.BackendMeta_pointer, owning_ptr)
+            call.inherit(owning_ptr, by=call.HOLDER)
+            return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_intrusive_ptr_reclaim_copy_a71c3a01d2(call.slots()))
 
     @staticmethod
+    @_part.runs("BackendMetaRef_unsafe_steal_from_new")
     def unsafe_steal_from_new(raw_ptr: BackendMeta | None) -> BackendMetaRef:
         """static intrusive_ptr<c10::BackendMeta> unsafe_steal_from_new(c10::BackendMeta* raw_ptr)
             @Precondition("!raw_ptr || c10::raw::intrusive_ptr::use_count(raw_ptr) == 0", message="this object is already counted")
             raw_ptr: @Disown
         """
-        return _call.BackendMetaRef_unsafe_steal_from_new(raw_ptr)
+        with _cm.Call(_part, "BackendMetaRef_unsafe_steal_from_new", raw_ptr) as call:
+            call.argument(_wire.owned_BackendMeta, raw_ptr)
+            return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_intrusive_ptr_unsafe_steal_from_new_0527885723(call.slots()))
 
     @staticmethod
+    @_part.runs("BackendMetaRef_unsafe_adapt_non_heap_allocated")
     def unsafe_adapt_non_heap_allocated(raw_ptr: BackendMeta | None, expected_decrefs: int) -> BackendMetaRef:
         """static intrusive_ptr<c10::BackendMeta> unsafe_adapt_non_heap_allocated(c10::BackendMeta* raw_ptr, uint32_t expected_decrefs)
             @Precondition("raw_ptr && c10::raw::intrusive_ptr::use_count(raw_ptr) == 0", message="this needs an object that is not yet counted")
             raw_ptr: @KeepAlive("result")
         """
-        return _call.BackendMetaRef_unsafe_adapt_non_heap_allocated(raw_ptr, expected_decrefs)
+        with _cm.Call(_part, "BackendMetaRef_unsafe_adapt_non_heap_allocated", raw_ptr, expected_decrefs) as call:
+            call.argument(_wire.BackendMeta_pointer, raw_ptr)
+            call.keep(raw_ptr, by=call.RESULT)
+            call.argument(_wire.uint32, expected_decrefs)
+            return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_intrusive_ptr_unsafe_adapt_non_heap_allocated_48f6b91752(call.slots()))
 
     @staticmethod
+    @_part.runs("BackendMetaRef_unsafe_reclaim_from_nonowning")
     def unsafe_reclaim_from_nonowning(raw_ptr: BackendMeta | None) -> BackendMetaRef:
         """static intrusive_ptr<c10::BackendMeta> unsafe_reclaim_from_nonowning(c10::BackendMeta* raw_ptr)
             @Precondition("!raw_ptr || c10::raw::intrusive_ptr::use_count(raw_ptr) > 0", message="no BackendMetaRef owns this object")
             raw_ptr: @Inherits
         """
-        return _call.BackendMetaRef_unsafe_reclaim_from_nonowning(raw_ptr)
+        with _cm.Call(_part, "BackendMetaRef_unsafe_reclaim_from_nonowning", raw_ptr) as call:
+            call.argument(_wire.BackendMeta_pointer, raw_ptr)
+            call.inherit(raw_ptr, by=call.HOLDER)
+            return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_intrusive_ptr_unsafe_reclaim_from_nonowning_0d7333edc5(call.slots()))
 
+    @_part.runs("BackendMetaRef_notEquals")
     def notEquals(self, rhs: BackendMetaRef) -> bool:
         """bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
-        return _call.BackendMetaRef_notEquals(self, rhs)
+        with _cm.Call(_part, "BackendMetaRef_notEquals", self, rhs) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            call.argument(_wire.const_BackendMetaRef_ref, rhs)
+            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_notEquals_b7ce2b3a32(call.slots()))
 
+    @_part.runs("BackendMetaRef_lessThan")
     def lessThan(self, rhs: BackendMetaRef) -> bool:
         """bool operator<(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
-        return _call.BackendMetaRef_lessThan(self, rhs)
+        with _cm.Call(_part, "BackendMetaRef_lessThan", self, rhs) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            call.argument(_wire.const_BackendMetaRef_ref, rhs)
+            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_lessThan_660020cc62(call.slots()))
 
+    @_part.runs("BackendMetaRef_equals")
     def equals(self, rhs: BackendMetaRef) -> bool:
         """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
-        return _call.BackendMetaRef_equals(self, rhs)
+        with _cm.Call(_part, "BackendMetaRef_equals", self, rhs) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            call.argument(_wire.const_BackendMetaRef_ref, rhs)
+            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_equals_ac4f3c1617(call.slots()))
 
+    @_part.runs("BackendMetaRef_ne")
     def __ne__(self, rhs: BackendMetaRef) -> bool:
         """bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
         return _call.BackendMetaRef_ne(self, rhs)
 
+    @_part.runs("BackendMetaRef_lt")
     def __lt__(self, rhs: BackendMetaRef) -> bool:
         """bool operator<(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
         return _call.BackendMetaRef_lt(self, rhs)
 
+    @_part.runs("BackendMetaRef_eq")
     def __eq__(self, rhs: BackendMetaRef) -> bool:
         """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
         return _call.BackendMetaRef_eq(self, rhs)
 
+    @_part.runs("BackendMetaRef_bool")
     def __bool__(self) -> bool:
         """operator bool() const noexcept"""
-        return _call.BackendMetaRef_bool(self)
+        with _cm.Call(_part, "BackendMetaRef_bool", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_asBoolean_1dcbdeacaa(call.slots()))
 
+    @_part.runs("BackendMetaRef_copy")
     def __copy__(self) -> BackendMetaRef:
         return _call.BackendMetaRef_copy(self)
 
+    @_part.runs("BackendMetaRef_hash")
     def __hash__(self) -> int:
         """unsigned long hash()"""
-        return _call.BackendMetaRef_hash(self)
+        with _cm.Call(_part, "BackendMetaRef_hash", self) as call:
+            call.receiver(_wire.const_this_BackendMetaRef, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_intrusive_ptr_hash_5a2d602047(call.slots()))
 
     def __getattr__(self, name: str) -> _t.Any:
         return _cm.forwarded(self, name, _call.BackendMetaRef_getattr)
+
+
+def _run_BackendMetaRef_ne(self, rhs):
+    """bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_BackendMetaRef, self)
+        call.argument(_wire.const_BackendMetaRef_ref, rhs)
+        return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_notEquals_b7ce2b3a32(call.slots()))
+
+
+def _run_BackendMetaRef_lt(self, rhs):
+    """bool operator<(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_BackendMetaRef, self)
+        call.argument(_wire.const_BackendMetaRef_ref, rhs)
+        return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_lessThan_660020cc62(call.slots()))
+
+
+def _run_BackendMetaRef_eq(self, rhs):
+    """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_BackendMetaRef, self)
+        call.argument(_wire.const_BackendMetaRef_ref, rhs)
+        return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_equals_ac4f3c1617(call.slots()))
+
+
+def _run_BackendMetaRef_copy(source):
+    """intrusive_ptr(const c10::intrusive_ptr<c10::BackendMeta>& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_BackendMetaRef_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_intrusive_ptr_new_18c3b5b003(call.slots()))
+
+
+def _run_BackendMetaRef_getattr(self):
+    """c10::BackendMeta* operator->() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_BackendMetaRef, self)
+        return call.result(_wire.BackendMeta_pointer, _shim.uint64.cxx_intrusive_ptr_access_587f5c91b1(call.slots()))
+
+
+def _run_BackendMetaRef_init_1(self):
+    """intrusive_ptr() noexcept"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_intrusive_ptr_new_348db6e774(call.slots()))
+
+
+def _run_BackendMetaRef_init_2(self, arg0):
+    """intrusive_ptr(std::nullptr_t) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.nullptr, arg0)
+        call.construct(self, _shim.uint64.cxx_intrusive_ptr_new_421c590c12(call.slots()))
+
+
+def _run_BackendMetaRef_init_3(self, target, arg1):
+    """intrusive_ptr(c10::BackendMeta* target, raw::DontIncreaseRefcount) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.owned_BackendMeta, target)
+        call.argument(_wire.DontIncreaseRefcount, arg1)
+        call.construct(self, _shim.uint64.cxx_intrusive_ptr_new_a251a55e9d(call.slots()))
+
+
+def _run_BackendMetaRef_init_4(self, rhs):
+    """intrusive_ptr(std::unique_ptr<c10::BackendMeta> rhs) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.owned_BackendMeta_2, rhs)
+        call.construct(self, _shim.uint64.cxx_intrusive_ptr_new_ba0bd1b775(call.slots()))
+
+
+def _run_BackendMetaRef_init_5(self, rhs):
+    """intrusive_ptr(intrusive_ptr<c10::BackendMeta>&& rhs) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_BackendMetaRef, rhs)
+        call.inherit(rhs, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_intrusive_ptr_new_b9902bc650(call.slots()))
+
+
+def _run_BackendMetaRef_init_6(self, rhs):
+    """intrusive_ptr(const intrusive_ptr<c10::BackendMeta>& rhs)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_BackendMetaRef_ref, rhs)
+        call.inherit(rhs, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_intrusive_ptr_new_18c3b5b003(call.slots()))
+
+
+def _run_BackendMetaRef_put_1(self, rhs):
+    """intrusive_ptr<c10::BackendMeta>& operator=(intrusive_ptr<c10::BackendMeta>&& rhs) & noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_BackendMetaRef, self)
+        call.argument(_wire.moved_BackendMetaRef, rhs)
+        call.inherit(rhs, by=self)
+        return call.result(_wire.BackendMetaRef_ref, _shim.uint64.cxx_intrusive_ptr_put_555e9c67e6(call.slots()))
+
+
+def _run_BackendMetaRef_put_2(self, rhs):
+    """intrusive_ptr<c10::BackendMeta>& operator=(const intrusive_ptr<c10::BackendMeta>& rhs) & noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_BackendMetaRef, self)
+        call.argument(_wire.const_BackendMetaRef_ref, rhs)
+        call.inherit(rhs, by=self)
+        call.borrow(rhs)
+        return call.result(_wire.BackendMetaRef_ref, _shim.uint64.cxx_intrusive_ptr_put_eacef63ac3(call.slots()))
 
 
 class OperandInfo(_cm.Object):
@@ -781,6 +1766,7 @@ class OperandInfo(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("OperandInfo")
 
+    @_part.runs("OperandInfo_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """OperandInfo()
 
@@ -793,64 +1779,87 @@ class OperandInfo(_cm.Object):
         """
         _call.OperandInfo_init(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_data")
     def data(self, /, *args: _t.Any, **kwargs: _t.Any) -> cxxmirror.Pointer | None | _t.Self:
         """void* data"""
         return _call.OperandInfo_data(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_stride_bytes")
     def stride_bytes(self, /, *args: _t.Any, **kwargs: _t.Any) -> StrideVector | _t.Self:
         """StrideVector stride_bytes"""
         return _call.OperandInfo_stride_bytes(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_device")
     def device(self, /, *args: _t.Any, **kwargs: _t.Any) -> DeviceOptional | _t.Self:
         """std::optional<Device> device"""
         return _call.OperandInfo_device(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_target_dtype")
     def target_dtype(self, /, *args: _t.Any, **kwargs: _t.Any) -> ScalarType | _t.Self:
         """ScalarType target_dtype"""
         return _call.OperandInfo_target_dtype(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_current_dtype")
     def current_dtype(self, /, *args: _t.Any, **kwargs: _t.Any) -> ScalarType | _t.Self:
         """ScalarType current_dtype"""
         return _call.OperandInfo_current_dtype(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_is_output")
     def is_output(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Self:
         """bool is_output"""
         return _call.OperandInfo_is_output(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_will_resize")
     def will_resize(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Self:
         """bool will_resize"""
         return _call.OperandInfo_will_resize(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_is_read_write")
     def is_read_write(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Self:
         """bool is_read_write"""
         return _call.OperandInfo_is_read_write(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_is_const")
     def is_const(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Self:
         """bool is_const"""
         return _call.OperandInfo_is_const(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_put")
     def put(self, arg0: OperandInfo) -> OperandInfo:
         """OperandInfo& operator=(const OperandInfo&)
         OperandInfo& operator=(OperandInfo&&) noexcept
         """
         return _call.OperandInfo_put(self, arg0)
 
+    @_part.runs("OperandInfo_is_device_defined")
     def is_device_defined(self) -> bool:
         """bool is_device_defined() const"""
-        return _call.OperandInfo_is_device_defined(self)
+        with _cm.Call(_part, "OperandInfo_is_device_defined", self) as call:
+            call.receiver(_wire.const_this_OperandInfo, self)
+            return call.result(_wire.bool, _shim.bool.cxx_OperandInfo_is_device_defined_8b78aa9d25(call.slots()))
 
+    @_part.runs("OperandInfo_is_type_defined")
     def is_type_defined(self) -> bool:
         """bool is_type_defined() const"""
-        return _call.OperandInfo_is_type_defined(self)
+        with _cm.Call(_part, "OperandInfo_is_type_defined", self) as call:
+            call.receiver(_wire.const_this_OperandInfo, self)
+            return call.result(_wire.bool, _shim.bool.cxx_OperandInfo_is_type_defined_b909887273(call.slots()))
 
+    @_part.runs("OperandInfo_options")
     def options(self) -> TensorOptions:
         """TensorOptions options() const"""
-        return _call.OperandInfo_options(self)
+        with _cm.Call(_part, "OperandInfo_options", self) as call:
+            call.receiver(_wire.const_this_OperandInfo, self)
+            return call.result(_wire.TensorOptions, _shim.uint64.cxx_OperandInfo_options_b6f284b344(call.slots()))
 
+    @_part.runs("OperandInfo_validate")
     def validate(self) -> None:
         """void validate()"""
-        return _call.OperandInfo_validate(self)
+        with _cm.Call(_part, "OperandInfo_validate", self) as call:
+            call.receiver(_wire.this_OperandInfo, self)
+            return call.result(_wire.void, _shim.void.cxx_OperandInfo_validate_f0a5edc0aa(call.slots()))
 
+    @_part.runs("OperandInfo_tensor")
     def tensor(self, /, *args: _t.Any, **kwargs: _t.Any) -> Tensor | None:
         """const Tensor& tensor() const
             @Const @ByRef
@@ -860,33 +1869,261 @@ class OperandInfo(_cm.Object):
         """
         return _call.OperandInfo_tensor(self, *args, **kwargs)
 
+    @_part.runs("OperandInfo_tensor_base")
     def tensor_base(self) -> TensorBase:
         """const TensorBase& tensor_base() const"""
-        return _call.OperandInfo_tensor_base(self)
+        with _cm.Call(_part, "OperandInfo_tensor_base", self) as call:
+            call.receiver(_wire.const_this_OperandInfo, self)
+            return call.result(_wire.const_TensorBase_ref, _shim.uint64.cxx_OperandInfo_tensor_base_a96132fbbe(call.slots()))
 
+    @_part.runs("OperandInfo_original_tensor")
     def original_tensor(self) -> Tensor:
         """const Tensor& original_tensor() const"""
-        return _call.OperandInfo_original_tensor(self)
+        with _cm.Call(_part, "OperandInfo_original_tensor", self) as call:
+            call.receiver(_wire.const_this_OperandInfo, self)
+            return call.result(_wire.const_Tensor_ref, _shim.uint64.cxx_OperandInfo_original_tensor_29223ade59(call.slots()))
 
+    @_part.runs("OperandInfo_original_tensor_base")
     def original_tensor_base(self) -> TensorBase:
         """const TensorBase& original_tensor_base() const"""
-        return _call.OperandInfo_original_tensor_base(self)
+        with _cm.Call(_part, "OperandInfo_original_tensor_base", self) as call:
+            call.receiver(_wire.const_this_OperandInfo, self)
+            return call.result(_wire.const_TensorBase_ref, _shim.uint64.cxx_OperandInfo_original_tensor_base_c43f135da0(call.slots()))
 
+    @_part.runs("OperandInfo_exchange_tensor")
     def exchange_tensor(self, new_tensor: TensorBaseMaybeOwned) -> None:
         """void exchange_tensor(c10::MaybeOwned<TensorBase>&& new_tensor)
             @Precondition("!self.original_tensor().defined()", message="a tensor was already exchanged")
             new_tensor: @Cast({"", "c10::MaybeOwned<at::TensorBase>&&"}) @StdMove
         """
-        return _call.OperandInfo_exchange_tensor(self, new_tensor)
+        with _cm.Call(_part, "OperandInfo_exchange_tensor", self, new_tensor) as call:
+            call.receiver(_wire.this_OperandInfo, self)
+            call.argument(_wire.moved_TensorBaseMaybeOwned_2, new_tensor)
+            call.move(new_tensor, by=self)
+            return call.result(_wire.void, _shim.void.cxx_OperandInfo_exchange_tensor_f1ffae8e71(call.slots()))
 
+    @_part.runs("OperandInfo_restore_original_tensor")
     def restore_original_tensor(self) -> None:
         """void restore_original_tensor()
             @Precondition("self.original_tensor().defined()", message="no tensor was exchanged")
         """
-        return _call.OperandInfo_restore_original_tensor(self)
+        with _cm.Call(_part, "OperandInfo_restore_original_tensor", self) as call:
+            call.receiver(_wire.this_OperandInfo, self)
+            return call.result(_wire.void, _shim.void.cxx_OperandInfo_restore_original_tensor_ba83672689(call.slots()))
 
+    @_part.runs("OperandInfo_copy")
     def __copy__(self) -> OperandInfo:
         return _call.OperandInfo_copy(self)
+
+
+def _run_OperandInfo_copy(source):
+    """OperandInfo(const at::OperandInfo& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_OperandInfo_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.OperandInfo, _shim.uint64.cxx_OperandInfo_new_87c593584b(call.slots()))
+
+
+def _run_OperandInfo_init_1(self):
+    """OperandInfo()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_OperandInfo_new_42948a7031(call.slots()))
+
+
+def _run_OperandInfo_init_2(self, t):
+    """OperandInfo(c10::MaybeOwned<TensorBase>&& t)"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_TensorBaseMaybeOwned_2, t)
+        call.move(t, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_OperandInfo_new_267231b14a(call.slots()))
+
+
+def _run_OperandInfo_init_3(self, arg0):
+    """OperandInfo(const OperandInfo&)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_OperandInfo_ref, arg0)
+        call.inherit(arg0, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_OperandInfo_new_87c593584b(call.slots()))
+
+
+def _run_OperandInfo_init_4(self, arg0):
+    """OperandInfo(OperandInfo&&) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_OperandInfo, arg0)
+        call.inherit(arg0, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_OperandInfo_new_bbb22e10b2(call.slots()))
+
+
+def _run_OperandInfo_data_1(self):
+    """void* data"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_OperandInfo, self)
+        return call.result(_wire.void_pointer, _shim.uint64.cxx_OperandInfo_data_79372ba93f(call.slots()))
+
+
+def _run_OperandInfo_data_2(self, value):
+    """void* data"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.void_pointer, value)
+        call.keep(value, by=self)
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_data_c008f47021(call.slots()))
+
+
+def _run_OperandInfo_stride_bytes_1(self):
+    """StrideVector stride_bytes"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_OperandInfo, self)
+        return call.result(_wire.StrideVector_member, _shim.uint64.cxx_OperandInfo_stride_bytes_798ef2286b(call.slots()))
+
+
+def _run_OperandInfo_stride_bytes_2(self, value):
+    """StrideVector stride_bytes"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.list_of_int64, value)
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_stride_bytes_6c14e2935c(call.slots()))
+
+
+def _run_OperandInfo_device_1(self):
+    """std::optional<Device> device"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_OperandInfo, self)
+        return call.result(_wire.DeviceOptional_member, _shim.uint64.cxx_OperandInfo_device_769351b359(call.slots()))
+
+
+def _run_OperandInfo_device_2(self, value):
+    """std::optional<Device> device"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.optional_Device, value)
+        call.inherit(value, by=self)
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_device_02d9d05419(call.slots()))
+
+
+def _run_OperandInfo_target_dtype_1(self):
+    """ScalarType target_dtype"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_OperandInfo, self)
+        return call.result(_wire.ScalarType, _shim.int64.cxx_OperandInfo_target_dtype_05d369ab6a(call.slots()))
+
+
+def _run_OperandInfo_target_dtype_2(self, value):
+    """ScalarType target_dtype"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.ScalarType, value)
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_target_dtype_ab142d5811(call.slots()))
+
+
+def _run_OperandInfo_current_dtype_1(self):
+    """ScalarType current_dtype"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_OperandInfo, self)
+        return call.result(_wire.ScalarType, _shim.int64.cxx_OperandInfo_current_dtype_0b46dbeb22(call.slots()))
+
+
+def _run_OperandInfo_current_dtype_2(self, value):
+    """ScalarType current_dtype"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.ScalarType, value)
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_current_dtype_503f02643e(call.slots()))
+
+
+def _run_OperandInfo_is_output_1(self):
+    """bool is_output"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_OperandInfo, self)
+        return call.result(_wire.bool, _shim.bool.cxx_OperandInfo_is_output_1f3c6b05be(call.slots()))
+
+
+def _run_OperandInfo_is_output_2(self, value):
+    """bool is_output"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.bool, value)
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_is_output_b3375d175a(call.slots()))
+
+
+def _run_OperandInfo_will_resize_1(self):
+    """bool will_resize"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_OperandInfo, self)
+        return call.result(_wire.bool, _shim.bool.cxx_OperandInfo_will_resize_015d757d56(call.slots()))
+
+
+def _run_OperandInfo_will_resize_2(self, value):
+    """bool will_resize"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.bool, value)
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_will_resize_915d016683(call.slots()))
+
+
+def _run_OperandInfo_is_read_write_1(self):
+    """bool is_read_write"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_OperandInfo, self)
+        return call.result(_wire.bool, _shim.bool.cxx_OperandInfo_is_read_write_dc7afaa7c4(call.slots()))
+
+
+def _run_OperandInfo_is_read_write_2(self, value):
+    """bool is_read_write"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.bool, value)
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_is_read_write_d0a943e7a4(call.slots()))
+
+
+def _run_OperandInfo_is_const_1(self):
+    """bool is_const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_OperandInfo, self)
+        return call.result(_wire.bool, _shim.bool.cxx_OperandInfo_is_const_c7ca813d2c(call.slots()))
+
+
+def _run_OperandInfo_is_const_2(self, value):
+    """bool is_const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.bool, value)
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_is_const_c118d5040f(call.slots()))
+
+
+def _run_OperandInfo_put_1(self, arg0):
+    """OperandInfo& operator=(const OperandInfo&)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.const_OperandInfo_ref, arg0)
+        call.inherit(arg0, by=self)
+        call.borrow(arg0)
+        return call.result(_wire.OperandInfo_ref, _shim.uint64.cxx_OperandInfo_put_060f232a0c(call.slots()))
+
+
+def _run_OperandInfo_put_2(self, arg0):
+    """OperandInfo& operator=(OperandInfo&&) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.moved_OperandInfo, arg0)
+        call.inherit(arg0, by=self)
+        return call.result(_wire.OperandInfo_ref, _shim.uint64.cxx_OperandInfo_put_d7876606de(call.slots()))
+
+
+def _run_OperandInfo_tensor_1(self):
+    """const Tensor& tensor() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_OperandInfo, self)
+        return call.result(_wire.const_Tensor_ref, _shim.uint64.cxx_OperandInfo_tensor_262bdb166c(call.slots()))
+
+
+def _run_OperandInfo_tensor_2(self, tensor):
+    """void tensor(c10::MaybeOwned<TensorBase>&& tensor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_OperandInfo, self)
+        call.argument(_wire.moved_TensorBaseMaybeOwned_2, tensor)
+        call.move(tensor, by=self)
+        return call.result(_wire.void, _shim.void.cxx_OperandInfo_tensor_068eca423c(call.slots()))
 
 
 class SizesAndStrides(_cm.Object):
@@ -895,6 +2132,7 @@ class SizesAndStrides(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("SizesAndStrides")
 
+    @_part.runs("SizesAndStrides_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """SizesAndStrides()
         SizesAndStrides(const SizesAndStrides& rhs)
@@ -902,32 +2140,46 @@ class SizesAndStrides(_cm.Object):
         """
         _call.SizesAndStrides_init(self, *args, **kwargs)
 
+    @_part.runs("SizesAndStrides_equals")
     def equals(self, other: SizesAndStrides) -> bool:
         """bool operator==(const SizesAndStrides& other) const"""
-        return _call.SizesAndStrides_equals(self, other)
+        with _cm.Call(_part, "SizesAndStrides_equals", self, other) as call:
+            call.receiver(_wire.const_this_SizesAndStrides, self)
+            call.argument(_wire.const_SizesAndStrides_ref, other)
+            return call.result(_wire.bool, _shim.bool.cxx_SizesAndStrides_equals_259d7bc6f7(call.slots()))
 
+    @_part.runs("SizesAndStrides_notEquals")
     def notEquals(self, other: SizesAndStrides) -> bool:
         """bool operator!=(const SizesAndStrides& other) const"""
-        return _call.SizesAndStrides_notEquals(self, other)
+        with _cm.Call(_part, "SizesAndStrides_notEquals", self, other) as call:
+            call.receiver(_wire.const_this_SizesAndStrides, self)
+            call.argument(_wire.const_SizesAndStrides_ref, other)
+            return call.result(_wire.bool, _shim.bool.cxx_SizesAndStrides_notEquals_1aa3ee7d17(call.slots()))
 
+    @_part.runs("SizesAndStrides_put")
     def put(self, rhs: SizesAndStrides) -> SizesAndStrides:
         """SizesAndStrides& operator=(const SizesAndStrides& rhs)
         SizesAndStrides& operator=(SizesAndStrides&& rhs) noexcept
         """
         return _call.SizesAndStrides_put(self, rhs)
 
+    @_part.runs("SizesAndStrides_size")
     def size(self) -> int:
         """size_t size() const noexcept
             @Cast("size_t") @NoException(true)
         """
-        return _call.SizesAndStrides_size(self)
+        with _cm.Call(_part, "SizesAndStrides_size", self) as call:
+            call.receiver(_wire.const_this_SizesAndStrides, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_SizesAndStrides_size_9357dedc0c(call.slots()))
 
+    @_part.runs("SizesAndStrides_sizes_data")
     def sizes_data(self) -> cxxmirror.LongPointer | None:
         """const int64_t* sizes_data() const noexcept
         int64_t* sizes_data() noexcept
         """
         return _call.SizesAndStrides_sizes_data(self)
 
+    @_part.runs("SizesAndStrides_sizes_begin")
     def sizes_begin(self) -> int:
         """sizes_const_iterator sizes_begin() const noexcept
             @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"})
@@ -937,6 +2189,7 @@ class SizesAndStrides(_cm.Object):
         """
         return _call.SizesAndStrides_sizes_begin(self)
 
+    @_part.runs("SizesAndStrides_sizes_end")
     def sizes_end(self) -> int:
         """sizes_const_iterator sizes_end() const noexcept
             @Cast({"intptr_t", "c10::impl::SizesAndStrides::sizes_const_iterator"})
@@ -946,28 +2199,35 @@ class SizesAndStrides(_cm.Object):
         """
         return _call.SizesAndStrides_sizes_end(self)
 
+    @_part.runs("SizesAndStrides_sizes_arrayref")
     def sizes_arrayref(self) -> LongArrayRef:
         """IntArrayRef sizes_arrayref() const noexcept"""
-        return _call.SizesAndStrides_sizes_arrayref(self)
+        with _cm.Call(_part, "SizesAndStrides_sizes_arrayref", self) as call:
+            call.receiver(_wire.const_this_SizesAndStrides, self)
+            return call.result(_wire.LongArrayRef, _shim.uint64.cxx_SizesAndStrides_sizes_arrayref_8083f8f68b(call.slots()))
 
+    @_part.runs("SizesAndStrides_set_sizes")
     def set_sizes(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """void set_sizes(IntArrayRef newSizes)
             newSizes: @ByVal @Cast({"int64_t*", "c10::ArrayRef<int64_t>", "std::vector<int64_t>&"}) @StdVector("int64_t")
         """
         return _call.SizesAndStrides_set_sizes(self, *args, **kwargs)
 
+    @_part.runs("SizesAndStrides_set_strides")
     def set_strides(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """void set_strides(IntArrayRef strides)
             strides: @ByVal @Cast({"int64_t*", "c10::ArrayRef<int64_t>", "std::vector<int64_t>&"}) @StdVector("int64_t")
         """
         return _call.SizesAndStrides_set_strides(self, *args, **kwargs)
 
+    @_part.runs("SizesAndStrides_strides_data")
     def strides_data(self) -> cxxmirror.LongPointer | None:
         """const int64_t* strides_data() const noexcept
         int64_t* strides_data() noexcept
         """
         return _call.SizesAndStrides_strides_data(self)
 
+    @_part.runs("SizesAndStrides_strides_begin")
     def strides_begin(self) -> int:
         """strides_const_iterator strides_begin() const noexcept
             @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"})
@@ -977,6 +2237,7 @@ class SizesAndStrides(_cm.Object):
         """
         return _call.SizesAndStrides_strides_begin(self)
 
+    @_part.runs("SizesAndStrides_strides_end")
     def strides_end(self) -> int:
         """strides_const_iterator strides_end() const noexcept
             @Cast({"intptr_t", "c10::impl::SizesAndStrides::strides_const_iterator"})
@@ -986,10 +2247,14 @@ class SizesAndStrides(_cm.Object):
         """
         return _call.SizesAndStrides_strides_end(self)
 
+    @_part.runs("SizesAndStrides_strides_arrayref")
     def strides_arrayref(self) -> LongArrayRef:
         """IntArrayRef strides_arrayref() const noexcept"""
-        return _call.SizesAndStrides_strides_arrayref(self)
+        with _cm.Call(_part, "SizesAndStrides_strides_arrayref", self) as call:
+            call.receiver(_wire.const_this_SizesAndStrides, self)
+            return call.result(_wire.LongArrayRef, _shim.uint64.cxx_SizesAndStrides_strides_arrayref_72977c36a6(call.slots()))
 
+    @_part.runs("SizesAndStrides_size_at")
     def size_at(self, idx: int) -> _t.references.LongReference:
         """int64_t size_at(size_t idx) const noexcept
             @Precondition("idx < self.size()", error="IndexError")
@@ -999,12 +2264,14 @@ class SizesAndStrides(_cm.Object):
         """
         return _call.SizesAndStrides_size_at(self, idx)
 
+    @_part.runs("SizesAndStrides_size_at_unchecked")
     def size_at_unchecked(self, idx: int) -> _t.references.LongReference:
         """int64_t size_at_unchecked(size_t idx) const noexcept
         int64_t& size_at_unchecked(size_t idx) noexcept
         """
         return _call.SizesAndStrides_size_at_unchecked(self, idx)
 
+    @_part.runs("SizesAndStrides_stride_at")
     def stride_at(self, idx: int) -> _t.references.LongReference:
         """int64_t stride_at(size_t idx) const noexcept
             @Precondition("idx < self.size()", error="IndexError")
@@ -1014,34 +2281,276 @@ class SizesAndStrides(_cm.Object):
         """
         return _call.SizesAndStrides_stride_at(self, idx)
 
+    @_part.runs("SizesAndStrides_stride_at_unchecked")
     def stride_at_unchecked(self, idx: int) -> _t.references.LongReference:
         """int64_t stride_at_unchecked(size_t idx) const noexcept
         int64_t& stride_at_unchecked(size_t idx) noexcept
         """
         return _call.SizesAndStrides_stride_at_unchecked(self, idx)
 
+    @_part.runs("SizesAndStrides_resize")
     def resize(self, newSize: int) -> None:
         """void resize(size_t newSize)
             @Precondition("newSize <= UINT32_MAX", error="OverflowError")
         """
-        return _call.SizesAndStrides_resize(self, newSize)
+        with _cm.Call(_part, "SizesAndStrides_resize", self, newSize) as call:
+            call.receiver(_wire.this_SizesAndStrides, self)
+            call.argument(_wire.uint64, newSize)
+            return call.result(_wire.void, _shim.void.cxx_SizesAndStrides_resize_3101f89ea1(call.slots()))
 
+    @_part.runs("SizesAndStrides_resizeSlowPath")
     def resizeSlowPath(self, newSize: int, oldSize: int) -> None:
         """void resizeSlowPath(size_t newSize, size_t oldSize)
             @Precondition("oldSize == self.size() && newSize <= UINT32_MAX && std::max(newSize, oldSize) > C10_SIZES_AND_STRIDES_MAX_INLINE_SIZE")
         """
-        return _call.SizesAndStrides_resizeSlowPath(self, newSize, oldSize)
+        with _cm.Call(_part, "SizesAndStrides_resizeSlowPath", self, newSize, oldSize) as call:
+            call.receiver(_wire.this_SizesAndStrides, self)
+            call.argument(_wire.uint64, newSize)
+            call.argument(_wire.uint64, oldSize)
+            return call.result(_wire.void, _shim.void.cxx_SizesAndStrides_resizeSlowPath_9da141239d(call.slots()))
 
+    @_part.runs("SizesAndStrides_eq")
     def __eq__(self, other: SizesAndStrides) -> bool:
         """bool operator==(const SizesAndStrides& other) const"""
         return _call.SizesAndStrides_eq(self, other)
 
+    @_part.runs("SizesAndStrides_ne")
     def __ne__(self, other: SizesAndStrides) -> bool:
         """bool operator!=(const SizesAndStrides& other) const"""
         return _call.SizesAndStrides_ne(self, other)
 
+    @_part.runs("SizesAndStrides_copy")
     def __copy__(self) -> SizesAndStrides:
         return _call.SizesAndStrides_copy(self)
+
+
+def _run_SizesAndStrides_eq(self, other):
+    """bool operator==(const SizesAndStrides& other) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        call.argument(_wire.const_SizesAndStrides_ref, other)
+        return call.result(_wire.bool, _shim.bool.cxx_SizesAndStrides_equals_259d7bc6f7(call.slots()))
+
+
+def _run_SizesAndStrides_ne(self, other):
+    """bool operator!=(const SizesAndStrides& other) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        call.argument(_wire.const_SizesAndStrides_ref, other)
+        return call.result(_wire.bool, _shim.bool.cxx_SizesAndStrides_notEquals_1aa3ee7d17(call.slots()))
+
+
+def _run_SizesAndStrides_copy(source):
+    """SizesAndStrides(const c10::impl::SizesAndStrides& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_SizesAndStrides_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.SizesAndStrides, _shim.uint64.cxx_SizesAndStrides_new_d67f3abf3b(call.slots()))
+
+
+def _run_SizesAndStrides_init_1(self):
+    """SizesAndStrides()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_SizesAndStrides_new_ace1ecb804(call.slots()))
+
+
+def _run_SizesAndStrides_init_2(self, rhs):
+    """SizesAndStrides(const SizesAndStrides& rhs)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_SizesAndStrides_ref, rhs)
+        call.inherit(rhs, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_SizesAndStrides_new_d67f3abf3b(call.slots()))
+
+
+def _run_SizesAndStrides_init_3(self, rhs):
+    """SizesAndStrides(SizesAndStrides&& rhs) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_SizesAndStrides, rhs)
+        call.inherit(rhs, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_SizesAndStrides_new_b00a8770e9(call.slots()))
+
+
+def _run_SizesAndStrides_put_1(self, rhs):
+    """SizesAndStrides& operator=(const SizesAndStrides& rhs)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        call.argument(_wire.const_SizesAndStrides_ref, rhs)
+        call.inherit(rhs, by=self)
+        call.borrow(rhs)
+        return call.result(_wire.SizesAndStrides_ref, _shim.uint64.cxx_SizesAndStrides_put_2a5e2f48d6(call.slots()))
+
+
+def _run_SizesAndStrides_put_2(self, rhs):
+    """SizesAndStrides& operator=(SizesAndStrides&& rhs) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        call.argument(_wire.moved_SizesAndStrides, rhs)
+        call.inherit(rhs, by=self)
+        return call.result(_wire.SizesAndStrides_ref, _shim.uint64.cxx_SizesAndStrides_put_7459f6e019(call.slots()))
+
+
+def _run_SizesAndStrides_sizes_data_1(self):
+    """const int64_t* sizes_data() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        return call.result(_wire.const_int64_pointer, _shim.uint64.cxx_SizesAndStrides_sizes_data_37c71f3399(call.slots()))
+
+
+def _run_SizesAndStrides_sizes_data_2(self):
+    """int64_t* sizes_data() noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        return call.result(_wire.int64_pointer, _shim.uint64.cxx_SizesAndStrides_sizes_data_2e3101fbb8(call.slots()))
+
+
+def _run_SizesAndStrides_sizes_begin_1(self):
+    """sizes_const_iterator sizes_begin() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_sizes_begin_9463fb8a35(call.slots()))
+
+
+def _run_SizesAndStrides_sizes_begin_2(self):
+    """sizes_iterator sizes_begin() noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_sizes_begin_282915ca07(call.slots()))
+
+
+def _run_SizesAndStrides_sizes_end_1(self):
+    """sizes_const_iterator sizes_end() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_sizes_end_bde1d693d2(call.slots()))
+
+
+def _run_SizesAndStrides_sizes_end_2(self):
+    """sizes_iterator sizes_end() noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_sizes_end_8e24976bdf(call.slots()))
+
+
+def _run_SizesAndStrides_set_sizes(self, newSizes):
+    """void set_sizes(IntArrayRef newSizes)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        call.argument(_wire.list_of_int64, newSizes)
+        return call.result(_wire.void, _shim.void.cxx_SizesAndStrides_set_sizes_04040fe63b(call.slots()))
+
+
+def _run_SizesAndStrides_set_strides(self, strides):
+    """void set_strides(IntArrayRef strides)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        call.argument(_wire.list_of_int64, strides)
+        return call.result(_wire.void, _shim.void.cxx_SizesAndStrides_set_strides_f5a69f5991(call.slots()))
+
+
+def _run_SizesAndStrides_strides_data_1(self):
+    """const int64_t* strides_data() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        return call.result(_wire.const_int64_pointer, _shim.uint64.cxx_SizesAndStrides_strides_data_2c40f1bcc2(call.slots()))
+
+
+def _run_SizesAndStrides_strides_data_2(self):
+    """int64_t* strides_data() noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        return call.result(_wire.int64_pointer, _shim.uint64.cxx_SizesAndStrides_strides_data_8f637a96a4(call.slots()))
+
+
+def _run_SizesAndStrides_strides_begin_1(self):
+    """strides_const_iterator strides_begin() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_strides_begin_c34427c528(call.slots()))
+
+
+def _run_SizesAndStrides_strides_begin_2(self):
+    """strides_iterator strides_begin() noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_strides_begin_99bbcbc5af(call.slots()))
+
+
+def _run_SizesAndStrides_strides_end_1(self):
+    """strides_const_iterator strides_end() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_strides_end_9c6c85718d(call.slots()))
+
+
+def _run_SizesAndStrides_strides_end_2(self):
+    """strides_iterator strides_end() noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_strides_end_2a5f579e4d(call.slots()))
+
+
+def _run_SizesAndStrides_size_at_1(self, idx):
+    """int64_t size_at(size_t idx) const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        call.argument(_wire.uint64, idx)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_size_at_995ceb988b(call.slots()))
+
+
+def _run_SizesAndStrides_size_at_2(self, idx):
+    """int64_t& size_at(size_t idx) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        call.argument(_wire.uint64, idx)
+        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_size_at_db9d46821f(call.slots()))
+
+
+def _run_SizesAndStrides_size_at_unchecked_1(self, idx):
+    """int64_t size_at_unchecked(size_t idx) const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        call.argument(_wire.uint64, idx)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_size_at_unchecked_70916a4ddd(call.slots()))
+
+
+def _run_SizesAndStrides_size_at_unchecked_2(self, idx):
+    """int64_t& size_at_unchecked(size_t idx) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        call.argument(_wire.uint64, idx)
+        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_size_at_unchecked_ba192443d3(call.slots()))
+
+
+def _run_SizesAndStrides_stride_at_1(self, idx):
+    """int64_t stride_at(size_t idx) const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        call.argument(_wire.uint64, idx)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_stride_at_882dd1ccab(call.slots()))
+
+
+def _run_SizesAndStrides_stride_at_2(self, idx):
+    """int64_t& stride_at(size_t idx) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        call.argument(_wire.uint64, idx)
+        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_stride_at_cc3a101fb7(call.slots()))
+
+
+def _run_SizesAndStrides_stride_at_unchecked_1(self, idx):
+    """int64_t stride_at_unchecked(size_t idx) const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_SizesAndStrides, self)
+        call.argument(_wire.uint64, idx)
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_stride_at_unchecked_68d19305ee(call.slots()))
+
+
+def _run_SizesAndStrides_stride_at_unchecked_2(self, idx):
+    """int64_t& stride_at_unchecked(size_t idx) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_SizesAndStrides, self)
+        call.argument(_wire.uint64, idx)
+        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_stride_at_unchecked_c7f3ca6b8a(call.slots()))
 
 
 class buffer_iterator(_cm.Object):
@@ -1050,6 +2559,7 @@ class buffer_iterator(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("buffer_iterator")
 
+    @_part.runs("buffer_iterator_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """slot_iterator_impl(Module root, bool recurse, bool return_module)
         slot_iterator_impl()
@@ -1057,48 +2567,171 @@ class buffer_iterator(_cm.Object):
         """
         _call.buffer_iterator_init(self, *args, **kwargs)
 
+    @_part.runs("buffer_iterator_multiply")
     def multiply(self) -> Tensor:
         """value_type operator*() const
             @Precondition("self != std::decay_t<decltype(self)>()", error="IndexError", message="the iterator is at its end")
         """
-        return _call.buffer_iterator_multiply(self)
+        with _cm.Call(_part, "buffer_iterator_multiply", self) as call:
+            call.receiver(_wire.const_this_buffer_iterator, self)
+            return call.result(_wire.Tensor, _shim.uint64.cxx_slot_iterator_impl_multiply_1513c5febe(call.slots()))
 
+    @_part.runs("buffer_iterator_access")
     def access(self) -> Tensor:
         """value_type operator->() const
             @Precondition("self != std::decay_t<decltype(self)>()", error="IndexError", message="the iterator is at its end")
         """
-        return _call.buffer_iterator_access(self)
+        with _cm.Call(_part, "buffer_iterator_access", self) as call:
+            call.receiver(_wire.const_this_buffer_iterator, self)
+            return call.result(_wire.Tensor, _shim.uint64.cxx_slot_iterator_impl_access_567c6abe02(call.slots()))
 
+    @_part.runs("buffer_iterator_increment")
     def increment(self, /, *args: _t.Any, **kwargs: _t.Any) -> buffer_iterator:
         """slot_iterator_impl<torch::jit::detail::BufferPolicy>& operator++()
         slot_iterator_impl<torch::jit::detail::BufferPolicy> operator++(int)
         """
         return _call.buffer_iterator_increment(self, *args, **kwargs)
 
+    @_part.runs("buffer_iterator_put")
     def put(self, other: buffer_iterator) -> buffer_iterator:
         """slot_iterator_impl& operator=(const slot_iterator_impl& other)"""
-        return _call.buffer_iterator_put(self, other)
+        with _cm.Call(_part, "buffer_iterator_put", self, other) as call:
+            call.receiver(_wire.this_buffer_iterator, self)
+            call.argument(_wire.const_buffer_iterator_ref, other)
+            call.inherit(other, by=self)
+            call.borrow(other)
+            return call.result(_wire.buffer_iterator_ref, _shim.uint64.cxx_slot_iterator_impl_put_c2c33cee20(call.slots()))
 
+    @_part.runs("buffer_iterator_notEquals")
     def notEquals(self, b: buffer_iterator) -> bool:
         """bool operator!=(const slot_iterator_impl<torch::jit::detail::BufferPolicy>& a, const slot_iterator_impl<torch::jit::detail::BufferPolicy>& b)"""
-        return _call.buffer_iterator_notEquals(self, b)
+        with _cm.Call(_part, "buffer_iterator_notEquals", self, b) as call:
+            call.receiver(_wire.const_this_buffer_iterator, self)
+            call.argument(_wire.const_buffer_iterator_ref, b)
+            return call.result(_wire.bool, _shim.bool.cxx_slot_iterator_impl_notEquals_9921f0cfb7(call.slots()))
 
+    @_part.runs("buffer_iterator_ne")
     def __ne__(self, b: buffer_iterator) -> bool:
         """bool operator!=(const slot_iterator_impl<torch::jit::detail::BufferPolicy>& a, const slot_iterator_impl<torch::jit::detail::BufferPolicy>& b)"""
         return _call.buffer_iterator_ne(self, b)
 
+    @_part.runs("buffer_iterator_eq", gives="not")
     def __eq__(self, b: buffer_iterator) -> bool:
         """bool operator!=(const slot_iterator_impl<torch::jit::detail::BufferPolicy>& a, const slot_iterator_impl<torch::jit::detail::BufferPolicy>& b)"""
         return _cm.negated(_call.buffer_iterator_eq(self, b))
 
+    @_part.iterates("buffer_iterator_iter_begin", "buffer_iterator_iter_advance", "buffer_iterator_iter_current", "buffer_iterator_iter_copy")
     def __iter__(self) -> _t.Iterator[Tensor]:
         return _cm.iterate(self, _call.buffer_iterator_iter_begin, _call.buffer_iterator_iter_advance, _call.buffer_iterator_iter_current, _call.buffer_iterator_iter_copy)
 
+    @_part.runs("buffer_iterator_copy")
     def __copy__(self) -> buffer_iterator:
         return _call.buffer_iterator_copy(self)
 
     def __getattr__(self, name: str) -> _t.Any:
         return _cm.forwarded(self, name, _call.buffer_iterator_getattr)
+
+
+def _run_buffer_iterator_ne(self, b):
+    """bool operator!=(const slot_iterator_impl<torch::jit::detail::BufferPolicy>& a, const slot_iterator_impl<torch::jit::detail::BufferPolicy>& b)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_buffer_iterator, self)
+        call.argument(_wire.const_buffer_iterator_ref, b)
+        return call.result(_wire.bool, _shim.bool.cxx_slot_iterator_impl_notEquals_9921f0cfb7(call.slots()))
+
+
+def _run_buffer_iterator_eq(self, b):
+    """bool operator!=(const slot_iterator_impl<torch::jit::detail::BufferPolicy>& a, const slot_iterator_impl<torch::jit::detail::BufferPolicy>& b)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_buffer_iterator, self)
+        call.argument(_wire.const_buffer_iterator_ref, b)
+        return call.result(_wire.bool, _shim.bool.cxx_slot_iterator_impl_notEquals_9921f0cfb7(call.slots()))
+
+
+def _run_buffer_iterator_iter_begin(self):
+    """const void* begin()"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_buffer_iterator, self)
+        return call.result(_wire.holder, _shim.uint64.cxx_slot_iterator_impl_begin_cb9e36fd4e(call.slots()))
+
+
+def _run_buffer_iterator_iter_advance(self, cursor):
+    """long advance(const void* cursor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_buffer_iterator, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        return call.result(_wire.int64, _shim.int64.cxx_slot_iterator_impl_advance_0e08b912a6(call.slots()))
+
+
+def _run_buffer_iterator_iter_current(self, cursor):
+    """at::Tensor current(const void* cursor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_buffer_iterator, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        return call.result(_wire.Tensor, _shim.uint64.cxx_slot_iterator_impl_current_e02c43eb11(call.slots()))
+
+
+def _run_buffer_iterator_iter_copy(self, cursor):
+    """const void* copy(const void* cursor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_buffer_iterator, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        call.borrow(cursor)
+        return call.result(_wire.holder, _shim.uint64.cxx_slot_iterator_impl_copy_a033eec6e7(call.slots()))
+
+
+def _run_buffer_iterator_copy(source):
+    """slot_iterator_impl(const torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_buffer_iterator_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.buffer_iterator, _shim.uint64.cxx_slot_iterator_impl_new_5052a03bde(call.slots()))
+
+
+def _run_buffer_iterator_getattr(self):
+    """value_type operator->() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_buffer_iterator, self)
+        return call.result(_wire.Tensor, _shim.uint64.cxx_slot_iterator_impl_access_567c6abe02(call.slots()))
+
+
+def _run_buffer_iterator_init_1(self, root, recurse, return_module):
+    """slot_iterator_impl(Module root, bool recurse, bool return_module)"""
+    with _cm.Call() as call:
+        call.argument(_wire.JitModule, root)
+        call.inherit(root, by=call.HOLDER)
+        call.argument(_wire.bool, recurse)
+        call.argument(_wire.bool, return_module)
+        call.construct(self, _shim.uint64.cxx_slot_iterator_impl_new_0ede16f52c(call.slots()))
+
+
+def _run_buffer_iterator_init_2(self):
+    """slot_iterator_impl()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_slot_iterator_impl_new_403abdfa4f(call.slots()))
+
+
+def _run_buffer_iterator_init_3(self, other):
+    """slot_iterator_impl(const slot_iterator_impl& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_buffer_iterator_ref, other)
+        call.inherit(other, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_slot_iterator_impl_new_5052a03bde(call.slots()))
+
+
+def _run_buffer_iterator_increment_1(self):
+    """slot_iterator_impl<torch::jit::detail::BufferPolicy>& operator++()"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_buffer_iterator, self)
+        return call.result(_wire.buffer_iterator_ref, _shim.uint64.cxx_slot_iterator_impl_increment_00a511057c(call.slots()))
+
+
+def _run_buffer_iterator_increment_2(self, arg0):
+    """slot_iterator_impl<torch::jit::detail::BufferPolicy> operator++(int)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_buffer_iterator, self)
+        call.argument(_wire.int32, arg0)
+        return call.result(_wire.buffer_iterator, _shim.uint64.cxx_slot_iterator_impl_increment_73c20b3922(call.slots()))
 
 
 class TensorOptionalArrayRef(_cm.Object):
@@ -1107,6 +2740,7 @@ class TensorOptionalArrayRef(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("TensorOptionalArrayRef")
 
+    @_part.runs("TensorOptionalArrayRef_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """ArrayRef()
 
@@ -1126,14 +2760,21 @@ class TensorOptionalArrayRef(_cm.Object):
         """
         _call.TensorOptionalArrayRef_init(self, *args, **kwargs)
 
+    @_part.runs("TensorOptionalArrayRef_front")
     def front(self) -> TensorOptional:
         """const std::optional<at::Tensor>& front() const"""
-        return _call.TensorOptionalArrayRef_front(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_front", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_front_2307cdba80(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_back")
     def back(self) -> TensorOptional:
         """const std::optional<at::Tensor>& back() const"""
-        return _call.TensorOptionalArrayRef_back(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_back", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_back_bf9348b7bd(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_slice")
     def slice(self, /, *args: _t.Any, **kwargs: _t.Any) -> TensorOptionalArrayRef:
         """ArrayRef<std::optional<at::Tensor>> slice(size_t N, size_t M) const
             @Precondition("N + M >= N", error="RuntimeError", message="invalid slice: it overflows")
@@ -1142,68 +2783,114 @@ class TensorOptionalArrayRef(_cm.Object):
         """
         return _call.TensorOptionalArrayRef_slice(self, *args, **kwargs)
 
+    @_part.runs("TensorOptionalArrayRef_at")
     def at(self, Index: int) -> TensorOptional:
         """const std::optional<at::Tensor>& at(size_t Index) const"""
-        return _call.TensorOptionalArrayRef_at(self, Index)
+        with _cm.Call(_part, "TensorOptionalArrayRef_at", self, Index) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            call.argument(_wire.uint64, Index)
+            return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_at_0fa019d2c1(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_put")
     def put(self, other: TensorOptionalArrayRef | TensorOptional | _t.Any) -> TensorOptionalArrayRef:
         """ArrayRef& operator=(const ArrayRef& other)"""
-        return _call.TensorOptionalArrayRef_put(self, other)
+        with _cm.Call(_part, "TensorOptionalArrayRef_put", self, other) as call:
+            call.receiver(_wire.this_TensorOptionalArrayRef, self)
+            call.argument(_wire.const_TensorOptionalArrayRef_ref, other)
+            call.move(other, by=self)
+            call.borrow(other)
+            return call.result(_wire.TensorOptionalArrayRef_ref, _shim.uint64.cxx_ArrayRef_put_237538cdfb(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_begin")
     def begin(self) -> TensorOptional | None:
         """iterator begin() const
             @Const @ByPtr
         """
-        return _call.TensorOptionalArrayRef_begin(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_begin", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.const_TensorOptional_pointer, _shim.uint64.cxx_ArrayRef_begin_e3f85a50f6(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_end")
     def end(self) -> TensorOptional | None:
         """iterator end() const
             @Const @ByPtr
         """
-        return _call.TensorOptionalArrayRef_end(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_end", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.const_TensorOptional_pointer, _shim.uint64.cxx_ArrayRef_end_ab067a43a5(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_cbegin")
     def cbegin(self) -> TensorOptional | None:
         """const_iterator cbegin() const"""
-        return _call.TensorOptionalArrayRef_cbegin(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_cbegin", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.const_TensorOptional_pointer, _shim.uint64.cxx_ArrayRef_cbegin_e64869693a(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_cend")
     def cend(self) -> TensorOptional | None:
         """const_iterator cend() const"""
-        return _call.TensorOptionalArrayRef_cend(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_cend", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.const_TensorOptional_pointer, _shim.uint64.cxx_ArrayRef_cend_07d5597e23(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_allMatch")
     def allMatch(self, pred: _t.Callable[[TensorOptional], bool] | None) -> bool:
         """bool allMatch(const std::function<bool (const std::optional<at::Tensor> &)>& pred) const"""
-        return _call.TensorOptionalArrayRef_allMatch(self, pred)
+        with _cm.Call(_part, "TensorOptionalArrayRef_allMatch", self, pred) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            call.argument(_wire.function_const_TensorOptional_ref_to_bool, pred)
+            return call.result(_wire.bool, _shim.bool.cxx_ArrayRef_allMatch_1d31fd99f6(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_empty")
     def empty(self) -> bool:
         """bool empty() const"""
-        return _call.TensorOptionalArrayRef_empty(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_empty", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.bool, _shim.bool.cxx_ArrayRef_empty_dd2f364652(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_data")
     def data(self) -> TensorOptional | None:
         """const std::optional<at::Tensor>* data() const"""
-        return _call.TensorOptionalArrayRef_data(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_data", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.const_TensorOptional_pointer, _shim.uint64.cxx_ArrayRef_data_b0abd7533c(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_size")
     def size(self) -> int:
         """size_t size() const"""
-        return _call.TensorOptionalArrayRef_size(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_size", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_ArrayRef_size_b80c3664fa(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_get")
     def get(self, Index: int) -> TensorOptional:
         """const std::optional<at::Tensor>& operator[](size_t Index) const
             @Precondition("Index < self.size()", error="IndexError")
         """
-        return _call.TensorOptionalArrayRef_get(self, Index)
+        with _cm.Call(_part, "TensorOptionalArrayRef_get", self, Index) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            call.argument(_wire.uint64, Index)
+            return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_get_6c9b5fca75(call.slots()))
 
+    @_part.runs("TensorOptionalArrayRef_vec")
     def vec(self) -> TensorOptional | None:
         """std::vector<std::optional<at::Tensor>> vec() const
             @StdVector
         """
-        return _call.TensorOptionalArrayRef_vec(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_vec", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.array_TensorOptional, _shim.object.cxx_ArrayRef_vec_500e932359(call.slots()))
 
+    @_part.iterates("TensorOptionalArrayRef_iter_begin", "TensorOptionalArrayRef_iter_advance", "TensorOptionalArrayRef_iter_current")
     def __iter__(self) -> _t.Iterator[TensorOptional]:
-        return _cm.iterate(self, _call.TensorOptionalArrayRef_iter_begin, _call.TensorOptionalArrayRef_iter_advance, _call.TensorOptionalArrayRef_iter_current, _call.TensorOptionalArrayRef_iter_copy)
+        return _cm.iterate(self, _call.TensorOptionalArrayRef_iter_begin, _call.TensorOptionalArrayRef_iter_advance, _call.TensorOptionalArrayRef_iter_current)
 
+    @_part.runs("TensorOptionalArrayRef_len")
     def __len__(self) -> int:
         """unsigned long size()"""
-        return _call.TensorOptionalArrayRef_len(self)
+        with _cm.Call(_part, "TensorOptionalArrayRef_len", self) as call:
+            call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_ArrayRef_size_b80c3664fa(call.slots()))
 
     def __getitem__(self, index: _t.Any) -> TensorOptional:
         """const std::optional<at::Tensor>& operator[](size_t Index) const
@@ -1211,8 +2898,131 @@ class TensorOptionalArrayRef(_cm.Object):
         """
         return _cm.item_at(self, index, _call.TensorOptionalArrayRef_getitem)
 
+    @_part.runs("TensorOptionalArrayRef_copy")
     def __copy__(self) -> TensorOptionalArrayRef:
         return _call.TensorOptionalArrayRef_copy(self)
+
+
+def _run_TensorOptionalArrayRef_iter_begin(self):
+    """const void* begin()"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+        return call.result(_wire.holder, _shim.uint64.cxx_ArrayRef_begin_48c57b759d(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_iter_advance(self, cursor):
+    """long advance(const void* cursor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_advance_a0a328293e(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_iter_current(self, cursor):
+    """const std::optional<at::Tensor>& current(const void* cursor)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+        call.argument(_wire.const_void_pointer, cursor)
+        return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_current_eefc46d46f(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_getitem(self, Index):
+    """const std::optional<at::Tensor>& operator[](size_t Index) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+        call.argument(_wire.uint64, Index)
+        return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_get_6c9b5fca75(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_copy(source):
+    """ArrayRef(const c10::ArrayRef<std::optional<at::Tensor>>& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorOptionalArrayRef_ref, source)
+        call.move(source, by=call.HOLDER)
+        call.borrow(source)
+        return call.result(_wire.TensorOptionalArrayRef, _shim.uint64.cxx_ArrayRef_new_8d2bf26f5f(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_init_1(self):
+    """ArrayRef()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_5d0808ca42(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_init_2(self, other):
+    """ArrayRef(const ArrayRef& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorOptionalArrayRef_ref, other)
+        call.move(other, by=call.HOLDER)
+        call.borrow(other)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_8d2bf26f5f(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_init_3(self, OneElt):
+    """ArrayRef(const std::optional<at::Tensor>& OneElt)"""
+    with _cm.Call() as call:
+        scratch = call.scratch(_shim)
+        call.argument(_wire.optional_Tensor, OneElt)
+        call.inherit(OneElt, by=call.HOLDER)
+        call.borrow(OneElt)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_dcd0f5b501(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_init_4(self, data, length):
+    """ArrayRef(const std::optional<at::Tensor>* data, size_t length)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorOptional_pointer, data)
+        call.borrow(data)
+        call.argument(_wire.uint64, length)
+        call.check_length("length", length, "data", data, 16)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_68fc08afa2(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_init_5(self, begin, end):
+    """ArrayRef(const std::optional<at::Tensor>* begin, const std::optional<at::Tensor>* end)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorOptional_pointer, begin)
+        call.borrow(begin)
+        call.argument(_wire.const_TensorOptional_pointer, end)
+        call.borrow(end)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_b5dbc379bd(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_init_6(self, Vec):
+    """ArrayRef(const std::initializer_list<std::optional<at::Tensor>>& Vec)"""
+    with _cm.Call() as call:
+        scratch = call.scratch(_shim)
+        call.argument(_wire.list_of_optional_Tensor, Vec)
+        call.inherit(Vec, by=call.HOLDER)
+        call.borrow(Vec)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_3a26fbd0d1(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_init_7(self, value):
+    """ArrayRef(c10::ArrayRef<std::optional<at::Tensor>> value)"""
+    with _cm.Call() as call:
+        scratch = call.scratch(_shim)
+        call.argument(_wire.list_of_optional_Tensor_2, value)
+        call.inherit(value, by=call.HOLDER)
+        call.borrow(value)
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_201865f6c5(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_slice_1(self, N, M):
+    """ArrayRef<std::optional<at::Tensor>> slice(size_t N, size_t M) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+        call.argument(_wire.uint64, N)
+        call.argument(_wire.uint64, M)
+        return call.result(_wire.TensorOptionalArrayRef, _shim.uint64.cxx_ArrayRef_slice_1293c33a03(call.slots()))
+
+
+def _run_TensorOptionalArrayRef_slice_2(self, N):
+    """ArrayRef<std::optional<at::Tensor>> slice(size_t N) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
+        call.argument(_wire.uint64, N)
+        return call.result(_wire.TensorOptionalArrayRef, _shim.uint64.cxx_ArrayRef_slice_ccb647381e(call.slots()))
 
 
 class BackendMeta(_cm.Object):
@@ -1221,22 +3031,67 @@ class BackendMeta(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("BackendMeta")
 
+    @_part.runs("BackendMeta_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """BackendMeta()
         BackendMeta(const BackendMeta& other)
         """
         _call.BackendMeta_init(self, *args, **kwargs)
 
+    @_part.runs("BackendMeta_clone")
     def clone(self, ptr: BackendMetaRef) -> BackendMetaRef:
         """virtual intrusive_ptr<BackendMeta> clone(const intrusive_ptr<BackendMeta>& ptr) const"""
-        return _call.BackendMeta_clone(self, ptr)
+        with _cm.Call(_part, "BackendMeta_clone", self, ptr) as call:
+            call.receiver(_wire.const_this_BackendMeta, self)
+            call.bypass_override(self, "clone")
+            call.argument(_wire.const_BackendMetaRef_ref, ptr)
+            return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_BackendMeta_clone_28d752b4ee(call.slots()))
 
+    @_part.runs("BackendMeta_put")
     def put(self, other: BackendMeta) -> BackendMeta:
         """BackendMeta& operator=(const BackendMeta& other)"""
-        return _call.BackendMeta_put(self, other)
+        with _cm.Call(_part, "BackendMeta_put", self, other) as call:
+            call.receiver(_wire.this_BackendMeta, self)
+            call.argument(_wire.const_BackendMeta_ref, other)
+            call.borrow(other)
+            return call.result(_wire.BackendMeta_ref, _shim.uint64.cxx_BackendMeta_put_7605914e17(call.slots()))
 
+    @_part.runs("BackendMeta_copy")
     def __copy__(self) -> BackendMeta:
         return _call.BackendMeta_copy(self)
+
+
+def _run_BackendMeta_copy(source):
+    """BackendMeta(const c10::BackendMeta& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_BackendMeta_ref, source)
+        return call.result(_wire.BackendMeta, _shim.uint64.cxx_BackendMeta_new_39d4844df1(call.slots()))
+
+
+def _run_BackendMeta_init_1(self):
+    """BackendMeta()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_BackendMeta_new_dd8b1ec782(call.slots()))
+
+
+def _run_BackendMeta_init_2(self, other):
+    """BackendMeta(const BackendMeta& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_BackendMeta_ref, other)
+        call.construct(self, _shim.uint64.cxx_BackendMeta_new_39d4844df1(call.slots()))
+
+
+def _run_BackendMeta_init_subclass_1(self):
+    """BackendMeta()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_BackendMeta_new_1c8ebb5e46(call.slots()), subclassed=True)
+
+
+def _run_BackendMeta_init_subclass_2(self, other):
+    """BackendMeta(const BackendMeta& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_BackendMeta_ref, other)
+        call.construct(self, _shim.uint64.cxx_BackendMeta_new_d2acd94ee7(call.slots()), subclassed=True)
 
 
 class DontIncreaseRefcount(_cm.Object):
@@ -1245,18 +3100,45 @@ class DontIncreaseRefcount(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("DontIncreaseRefcount")
 
+    @_part.runs("DontIncreaseRefcount_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """DontIncreaseRefcount()
         DontIncreaseRefcount(const DontIncreaseRefcount& other)
         """
         _call.DontIncreaseRefcount_init(self, *args, **kwargs)
 
+    @_part.runs("DontIncreaseRefcount_put")
     def put(self, other: DontIncreaseRefcount) -> DontIncreaseRefcount:
         """DontIncreaseRefcount& operator=(const DontIncreaseRefcount& other)"""
-        return _call.DontIncreaseRefcount_put(self, other)
+        with _cm.Call(_part, "DontIncreaseRefcount_put", self, other) as call:
+            call.receiver(_wire.this_DontIncreaseRefcount, self)
+            call.argument(_wire.const_DontIncreaseRefcount_ref, other)
+            call.borrow(other)
+            return call.result(_wire.DontIncreaseRefcount_ref, _shim.uint64.cxx_DontIncreaseRefcount_put_9bff4f27c7(call.slots()))
 
+    @_part.runs("DontIncreaseRefcount_copy")
     def __copy__(self) -> DontIncreaseRefcount:
         return _call.DontIncreaseRefcount_copy(self)
+
+
+def _run_DontIncreaseRefcount_copy(source):
+    """DontIncreaseRefcount(const c10::raw::DontIncreaseRefcount& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_DontIncreaseRefcount_ref, source)
+        return call.result(_wire.DontIncreaseRefcount, _shim.uint64.cxx_DontIncreaseRefcount_new_1b93ae8ba6(call.slots()))
+
+
+def _run_DontIncreaseRefcount_init_1(self):
+    """DontIncreaseRefcount()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_DontIncreaseRefcount_new_f1144ceb16(call.slots()))
+
+
+def _run_DontIncreaseRefcount_init_2(self, other):
+    """DontIncreaseRefcount(const DontIncreaseRefcount& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_DontIncreaseRefcount_ref, other)
+        call.construct(self, _shim.uint64.cxx_DontIncreaseRefcount_new_1b93ae8ba6(call.slots()))
 
 
 class TensorOptions(_cm.Object):
@@ -1265,6 +3147,7 @@ class TensorOptions(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("TensorOptions")
 
+    @_part.runs("TensorOptions_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """TensorOptions()
         TensorOptions(Layout layout)
@@ -1274,38 +3157,138 @@ class TensorOptions(_cm.Object):
         """
         _call.TensorOptions_init(self, *args, **kwargs)
 
+    @_part.runs("TensorOptions_device")
     def device(self, /, *args: _t.Any, **kwargs: _t.Any) -> Device | TensorOptions:
         """TensorOptions device(std::optional<Device> device) const noexcept
         Device device() const noexcept
         """
         return _call.TensorOptions_device(self, *args, **kwargs)
 
+    @_part.runs("TensorOptions_dtype")
     def dtype(self, dtype: ScalarType | cxxmirror.Optional[ScalarType] | None) -> TensorOptions:
         """TensorOptions dtype(std::optional<ScalarType> dtype) const noexcept"""
-        return _call.TensorOptions_dtype(self, dtype)
+        with _cm.Call(_part, "TensorOptions_dtype", self, dtype) as call:
+            call.receiver(_wire.const_this_TensorOptions, self)
+            call.argument(_wire.optional_ScalarType, dtype)
+            return call.result(_wire.TensorOptions, _shim.uint64.cxx_TensorOptions_dtype_5347eb89ed(call.slots()))
 
+    @_part.runs("TensorOptions_layout")
     def layout(self, /, *args: _t.Any, **kwargs: _t.Any) -> Layout | TensorOptions:
         """TensorOptions layout(std::optional<Layout> layout) const noexcept
         Layout layout() const noexcept
         """
         return _call.TensorOptions_layout(self, *args, **kwargs)
 
+    @_part.runs("TensorOptions_requires_grad")
     def requires_grad(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | TensorOptions:
         """TensorOptions requires_grad(std::optional<bool> requires_grad) const noexcept
         bool requires_grad() const noexcept
         """
         return _call.TensorOptions_requires_grad(self, *args, **kwargs)
 
+    @_part.runs("TensorOptions_has_device")
     def has_device(self) -> bool:
         """bool has_device() const noexcept"""
-        return _call.TensorOptions_has_device(self)
+        with _cm.Call(_part, "TensorOptions_has_device", self) as call:
+            call.receiver(_wire.const_this_TensorOptions, self)
+            return call.result(_wire.bool, _shim.bool.cxx_TensorOptions_has_device_3ad92b9e6c(call.slots()))
 
+    @_part.runs("TensorOptions_has_dtype")
     def has_dtype(self) -> bool:
         """bool has_dtype() const noexcept"""
-        return _call.TensorOptions_has_dtype(self)
+        with _cm.Call(_part, "TensorOptions_has_dtype", self) as call:
+            call.receiver(_wire.const_this_TensorOptions, self)
+            return call.result(_wire.bool, _shim.bool.cxx_TensorOptions_has_dtype_0f919843d9(call.slots()))
 
+    @_part.runs("TensorOptions_copy")
     def __copy__(self) -> TensorOptions:
         return _call.TensorOptions_copy(self)
+
+
+def _run_TensorOptions_copy(source):
+    """TensorOptions(const c10::TensorOptions& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorOptions_ref, source)
+        return call.result(_wire.TensorOptions, _shim.uint64.cxx_TensorOptions_new_ea1ad40176(call.slots()))
+
+
+def _run_TensorOptions_init_1(self):
+    """TensorOptions()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_TensorOptions_new_38ac652a42(call.slots()))
+
+
+def _run_TensorOptions_init_2(self, layout):
+    """TensorOptions(Layout layout)"""
+    with _cm.Call() as call:
+        call.argument(_wire.Layout, layout)
+        call.construct(self, _shim.uint64.cxx_TensorOptions_new_83c6866bf6(call.slots()))
+
+
+def _run_TensorOptions_init_3(self, dtype):
+    """TensorOptions(ScalarType dtype)"""
+    with _cm.Call() as call:
+        call.argument(_wire.ScalarType, dtype)
+        call.construct(self, _shim.uint64.cxx_TensorOptions_new_6b81f22a2c(call.slots()))
+
+
+def _run_TensorOptions_init_4(self, memory_format):
+    """TensorOptions(MemoryFormat memory_format)"""
+    with _cm.Call() as call:
+        call.argument(_wire.MemoryFormat, memory_format)
+        call.construct(self, _shim.uint64.cxx_TensorOptions_new_170cb93600(call.slots()))
+
+
+def _run_TensorOptions_init_5(self, other):
+    """TensorOptions(const TensorOptions& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_TensorOptions_ref, other)
+        call.construct(self, _shim.uint64.cxx_TensorOptions_new_ea1ad40176(call.slots()))
+
+
+def _run_TensorOptions_device_1(self, device):
+    """TensorOptions device(std::optional<Device> device) const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptions, self)
+        call.argument(_wire.optional_Device, device)
+        return call.result(_wire.TensorOptions, _shim.uint64.cxx_TensorOptions_device_5ff2bb0320(call.slots()))
+
+
+def _run_TensorOptions_device_2(self):
+    """Device device() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptions, self)
+        return call.result(_wire.Device, _shim.uint64.cxx_TensorOptions_device_3ce7eaa14e(call.slots()))
+
+
+def _run_TensorOptions_layout_1(self, layout):
+    """TensorOptions layout(std::optional<Layout> layout) const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptions, self)
+        call.argument(_wire.optional_Layout, layout)
+        return call.result(_wire.TensorOptions, _shim.uint64.cxx_TensorOptions_layout_8626a456ec(call.slots()))
+
+
+def _run_TensorOptions_layout_2(self):
+    """Layout layout() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptions, self)
+        return call.result(_wire.Layout, _shim.int64.cxx_TensorOptions_layout_222c4c8864(call.slots()))
+
+
+def _run_TensorOptions_requires_grad_1(self, requires_grad):
+    """TensorOptions requires_grad(std::optional<bool> requires_grad) const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptions, self)
+        call.argument(_wire.optional_bool, requires_grad)
+        return call.result(_wire.TensorOptions, _shim.uint64.cxx_TensorOptions_requires_grad_f5e9cca49d(call.slots()))
+
+
+def _run_TensorOptions_requires_grad_2(self):
+    """bool requires_grad() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptions, self)
+        return call.result(_wire.bool, _shim.bool.cxx_TensorOptions_requires_grad_df66e322e4(call.slots()))
 
 
 class Device(_cm.Object):
@@ -1314,6 +3297,7 @@ class Device(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("Device")
 
+    @_part.runs("Device_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Device(DeviceType type, DeviceIndex index = -1)
         Device(const std::string& device_string)
@@ -1321,48 +3305,121 @@ class Device(_cm.Object):
         """
         _call.Device_init(self, *args, **kwargs)
 
+    @_part.runs("Device_equals")
     def equals(self, other: Device | DeviceType | _b.str) -> bool:
         """bool operator==(const Device& other) const noexcept"""
-        return _call.Device_equals(self, other)
+        with _cm.Call(_part, "Device_equals", self, other) as call:
+            call.receiver(_wire.const_this_Device, self)
+            call.argument(_wire.const_Device_ref, other)
+            return call.result(_wire.bool, _shim.bool.cxx_Device_equals_e3492f8c7c(call.slots()))
 
+    @_part.runs("Device_type")
     def type(self) -> DeviceType:
         """DeviceType type() const noexcept"""
-        return _call.Device_type(self)
+        with _cm.Call(_part, "Device_type", self) as call:
+            call.receiver(_wire.const_this_Device, self)
+            return call.result(_wire.DeviceType, _shim.int64.cxx_Device_type_942c97dcd7(call.slots()))
 
+    @_part.runs("Device_index")
     def index(self) -> int:
         """DeviceIndex index() const noexcept"""
-        return _call.Device_index(self)
+        with _cm.Call(_part, "Device_index", self) as call:
+            call.receiver(_wire.const_this_Device, self)
+            return call.result(_wire.int8, _shim.int64.cxx_Device_index_bdf8a3bd4a(call.slots()))
 
+    @_part.runs("Device_has_index")
     def has_index(self) -> bool:
         """bool has_index() const noexcept"""
-        return _call.Device_has_index(self)
+        with _cm.Call(_part, "Device_has_index", self) as call:
+            call.receiver(_wire.const_this_Device, self)
+            return call.result(_wire.bool, _shim.bool.cxx_Device_has_index_5b07123754(call.slots()))
 
+    @_part.runs("Device_is_cuda")
     def is_cuda(self) -> bool:
         """bool is_cuda() const noexcept"""
-        return _call.Device_is_cuda(self)
+        with _cm.Call(_part, "Device_is_cuda", self) as call:
+            call.receiver(_wire.const_this_Device, self)
+            return call.result(_wire.bool, _shim.bool.cxx_Device_is_cuda_8dcfed7817(call.slots()))
 
+    @_part.runs("Device_is_cpu")
     def is_cpu(self) -> bool:
         """bool is_cpu() const noexcept"""
-        return _call.Device_is_cpu(self)
+        with _cm.Call(_part, "Device_is_cpu", self) as call:
+            call.receiver(_wire.const_this_Device, self)
+            return call.result(_wire.bool, _shim.bool.cxx_Device_is_cpu_cd999fd4e0(call.slots()))
 
+    @_part.runs("Device_str")
     def str(self) -> _b.str:
         """std::string str() const"""
-        return _call.Device_str(self)
+        with _cm.Call(_part, "Device_str", self) as call:
+            call.receiver(_wire.const_this_Device, self)
+            return call.result(_wire.string, _shim.object.cxx_Device_str_c95dcbc575(call.slots()))
 
+    @_part.runs("Device_eq")
     def __eq__(self, other: Device | DeviceType | _b.str) -> bool:
         """bool operator==(const Device& other) const noexcept"""
         return _call.Device_eq(self, other)
 
+    @_part.runs("Device_ne", gives="not")
     def __ne__(self, other: Device | DeviceType | _b.str) -> bool:
         """bool operator==(const Device& other) const noexcept"""
         return _cm.negated(_call.Device_ne(self, other))
 
+    @_part.runs("Device_copy")
     def __copy__(self) -> Device:
         return _call.Device_copy(self)
 
+    @_part.runs("Device_hash")
     def __hash__(self) -> int:
         """unsigned long hash()"""
-        return _call.Device_hash(self)
+        with _cm.Call(_part, "Device_hash", self) as call:
+            call.receiver(_wire.const_this_Device, self)
+            return call.result(_wire.uint64, _shim.uint64.cxx_Device_hash_0d0e40def7(call.slots()))
+
+
+def _run_Device_eq(self, other):
+    """bool operator==(const Device& other) const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_Device, self)
+        call.argument(_wire.const_Device_ref, other)
+        return call.result(_wire.bool, _shim.bool.cxx_Device_equals_e3492f8c7c(call.slots()))
+
+
+def _run_Device_ne(self, other):
+    """bool operator==(const Device& other) const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_Device, self)
+        call.argument(_wire.const_Device_ref, other)
+        return call.result(_wire.bool, _shim.bool.cxx_Device_equals_e3492f8c7c(call.slots()))
+
+
+def _run_Device_copy(source):
+    """Device(const c10::Device& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Device_ref, source)
+        return call.result(_wire.Device, _shim.uint64.cxx_Device_new_cb84c37afc(call.slots()))
+
+
+def _run_Device_init_1(self, type, index):
+    """Device(DeviceType type, DeviceIndex index = -1)"""
+    with _cm.Call() as call:
+        call.argument(_wire.DeviceType, type)
+        call.argument(_wire.int8, index, constant=-1)
+        call.construct(self, _shim.uint64.cxx_Device_new_06c864f4d3(call.slots()))
+
+
+def _run_Device_init_2(self, device_string):
+    """Device(const std::string& device_string)"""
+    with _cm.Call() as call:
+        call.argument(_wire.string, device_string)
+        call.construct(self, _shim.uint64.cxx_Device_new_adda511594(call.slots()))
+
+
+def _run_Device_init_3(self, other):
+    """Device(const Device& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Device_ref, other)
+        call.construct(self, _shim.uint64.cxx_Device_new_cb84c37afc(call.slots()))
 
 
 class JitModule(_cm.Object):
@@ -1371,6 +3428,7 @@ class JitModule(_cm.Object):
     __slots__ = ()
     _cxx = _part.layout("JitModule")
 
+    @_part.runs("JitModule_init")
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Module()
         Module(const Module&)
@@ -1378,38 +3436,109 @@ class JitModule(_cm.Object):
         """
         _call.JitModule_init(self, *args, **kwargs)
 
+    @_part.runs("JitModule_train")
     def train(self, on: bool = True) -> None:
         """void train(bool on = true)"""
-        return _call.JitModule_train(self, on)
+        with _cm.Call(_part, "JitModule_train", self, on) as call:
+            call.receiver(_wire.this_JitModule, self)
+            call.argument(_wire.bool, on, constant=True)
+            return call.result(_wire.void, _shim.void.cxx_Module_train_1b413a5f82(call.slots()))
 
+    @_part.runs("JitModule_eval")
     def eval(self) -> None:
         """void eval()"""
-        return _call.JitModule_eval(self)
+        with _cm.Call(_part, "JitModule_eval", self) as call:
+            call.receiver(_wire.this_JitModule, self)
+            return call.result(_wire.void, _shim.void.cxx_Module_eval_863d2f8f17(call.slots()))
 
+    @_part.runs("JitModule_is_training")
     def is_training(self) -> bool:
         """bool is_training() const"""
-        return _call.JitModule_is_training(self)
+        with _cm.Call(_part, "JitModule_is_training", self) as call:
+            call.receiver(_wire.const_this_JitModule, self)
+            return call.result(_wire.bool, _shim.bool.cxx_Module_is_training_a6beae97cb(call.slots()))
 
+    @_part.runs("JitModule_save")
     def save(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
         void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
         """
         return _call.JitModule_save(self, *args, **kwargs)
 
+    @_part.runs("JitModule_copy")
     def __copy__(self) -> JitModule:
         return _call.JitModule_copy(self)
 
 
+def _run_JitModule_copy(source):
+    """Module(const torch::jit::Module& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_JitModule_ref, source)
+        call.inherit(source, by=call.HOLDER)
+        return call.result(_wire.JitModule, _shim.uint64.cxx_Module_new_737d265de9(call.slots()))
+
+
+def _run_JitModule_init_1(self):
+    """Module()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Module_new_25a94d17cc(call.slots()))
+
+
+def _run_JitModule_init_2(self, arg0):
+    """Module(const Module&)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_JitModule_ref, arg0)
+        call.inherit(arg0, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_Module_new_737d265de9(call.slots()))
+
+
+def _run_JitModule_init_3(self, arg0):
+    """Module(Module&&) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_JitModule, arg0)
+        call.inherit(arg0, by=call.HOLDER)
+        call.construct(self, _shim.uint64.cxx_Module_new_3ac055da24(call.slots()))
+
+
+def _run_JitModule_save_1(self, out, extra_files):
+    """void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_JitModule, self)
+        call.argument(_wire.stream, out)
+        if extra_files is ...:
+            return call.result(_wire.void, _shim.void.cxx_Module_save_5e7274b3cb(call.slots()))
+        call.argument(_wire.map_of_string_to_string, extra_files)
+        return call.result(_wire.void, _shim.void.cxx_Module_save_c0bef32786(call.slots()))
+
+
+def _run_JitModule_save_2(self, filename, extra_files):
+    """void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_JitModule, self)
+        call.argument(_wire.string, filename)
+        if extra_files is ...:
+            return call.result(_wire.void, _shim.void.cxx_Module_save_135a105c9a(call.slots()))
+        call.argument(_wire.map_of_string_to_string, extra_files)
+        return call.result(_wire.void, _shim.void.cxx_Module_save_5154026797(call.slots()))
+
+
+@_part.runs("impl_of")
 def _impl_of(tensor: TensorBase | _t.Any) -> int:
     """std::uintptr_t impl_of(const at::TensorBase& tensor)"""
-    return _call.impl_of(tensor)
+    with _cm.Call(_part, "impl_of", tensor) as call:
+        call.argument(_wire.const_TensorBase_ref, tensor)
+        return call.result(_wire.uint64, _shim.uint64.cxx_impl_of_c60a1c5792(call.slots()))
 
 
+@_part.runs("tensor_from_impl")
 def _tensor_from_impl(impl: int) -> Tensor:
     """at::Tensor tensor_from_impl(std::uintptr_t impl)"""
-    return _call.tensor_from_impl(impl)
+    with _cm.Call(_part, "tensor_from_impl", impl) as call:
+        call.argument(_wire.uint64, impl)
+        return call.result(_wire.Tensor, _shim.uint64.cxx_tensor_from_impl_00620df887(call.slots()))
 
 
+@_part.runs("load")
 def load(*args: _t.Any, **kwargs: _t.Any) -> JitModule:
     """Module load(std::istream& in, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)
     Module load(std::istream& in, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)
@@ -1417,6 +3546,44 @@ def load(*args: _t.Any, **kwargs: _t.Any) -> JitModule:
     Module load(const std::string& filename, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)
     """
     return _call.load(*args, **kwargs)
+
+
+def _run_load_1(in_, device, load_debug_files):
+    """Module load(std::istream& in, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)"""
+    with _cm.Call() as call:
+        call.argument(_wire.stream_2, in_)
+        call.argument(_wire.optional_Device, device, constant=None)
+        call.argument(_wire.bool, load_debug_files, constant=True)
+        return call.result(_wire.JitModule, _shim.uint64.cxx_load_5d0e4c9f8c(call.slots()))
+
+
+def _run_load_2(in_, device, extra_files, load_debug_files):
+    """Module load(std::istream& in, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)"""
+    with _cm.Call() as call:
+        call.argument(_wire.stream_2, in_)
+        call.argument(_wire.optional_Device, device)
+        call.argument(_wire.changed_map_of_string_to_string, extra_files)
+        call.argument(_wire.bool, load_debug_files, constant=True)
+        return call.result(_wire.JitModule, _shim.uint64.cxx_load_1ee27aa65a(call.slots()))
+
+
+def _run_load_3(filename, device, load_debug_files):
+    """Module load(const std::string& filename, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)"""
+    with _cm.Call() as call:
+        call.argument(_wire.string, filename)
+        call.argument(_wire.optional_Device, device, constant=None)
+        call.argument(_wire.bool, load_debug_files, constant=True)
+        return call.result(_wire.JitModule, _shim.uint64.cxx_load_c769a4eb82(call.slots()))
+
+
+def _run_load_4(filename, device, extra_files, load_debug_files):
+    """Module load(const std::string& filename, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)"""
+    with _cm.Call() as call:
+        call.argument(_wire.string, filename)
+        call.argument(_wire.optional_Device, device)
+        call.argument(_wire.changed_map_of_string_to_string, extra_files)
+        call.argument(_wire.bool, load_debug_files, constant=True)
+        return call.result(_wire.JitModule, _shim.uint64.cxx_load_db2fb434b6(call.slots()))
 
 
 _part.finish(_b.globals())

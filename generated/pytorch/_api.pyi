@@ -395,6 +395,9 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
     def put(self, value: TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None) -> _t.Self:
         """void put(std::optional<at::Tensor> value)"""
 
+    def __bool__(self) -> bool:
+        """bool has_value() const"""
+
 
 class DeviceOptional(_cm.OptionalView, _cm.Object):
     """std::optional<c10::Device>"""
@@ -433,6 +436,9 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
 
     def put(self, value: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None) -> _t.Self:
         """void put(std::optional<c10::Device> value)"""
+
+    def __bool__(self) -> bool:
+        """bool has_value() const"""
 
 
 class StrideVector(_cm.SequenceView[int], _cm.Object):
@@ -505,6 +511,50 @@ class StrideVector(_cm.SequenceView[int], _cm.Object):
 
     def take(self, index: int) -> int:
         """long take(unsigned long index)"""
+
+    def __len__(self) -> int:
+        """unsigned long size() const"""
+
+    @_t.overload
+    def __getitem__(self, index: _b.slice) -> list[int]:
+        ...
+
+    @_t.overload
+    def __getitem__(self, index: _t.Any) -> int:
+        ...
+
+    def _cxx_slice(self, start: int, step: int, count: int) -> list[int]:
+        """void _cxx_slice(unsigned long start, unsigned long step, unsigned long count) const"""
+
+    def __iter__(self) -> _t.Iterator[int]:
+        ...
+
+    def __reversed__(self) -> _t.Iterator[int]:
+        ...
+
+    def __contains__(self, value: object) -> bool:
+        ...
+
+    def __setitem__(self, index: _t.Any, value: _t.Any) -> None:
+        ...
+
+    def append(self, value: int) -> None:
+        """void push_back(long value)"""
+
+    def extend(self, values: _t.Iterable[int]) -> None:
+        ...
+
+    def __delitem__(self, index: _t.Any) -> None:
+        ...
+
+    def _cxx_erase(self, start: int, step: int, count: int) -> None:
+        """void _cxx_erase(unsigned long start, unsigned long step, unsigned long count)"""
+
+    def pop(self, index: int = -1) -> int:
+        ...
+
+    def _cxx_replace(self, start: int, step: int, count: int, values: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+        """void _cxx_replace(unsigned long start, unsigned long step, unsigned long count, c10::SmallVector<long, 6> values)"""
 
 
 class LongArrayRef(_cm.Object):

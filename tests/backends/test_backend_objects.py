@@ -14,8 +14,9 @@ def test_functions_can_be_inspected_before_and_after_a_call(run):
     code = """
 import copy, inspect, pickle, pydoc
 for _ in range(2):
+    source = inspect.getsource(t.take_int)
     print(t.Point.shift.__qualname__, t.Point.shift.__doc__, list(inspect.signature(t.Point().shift).parameters))
-    print(t.take_int.__module__, t.take_int.__name__, t.Point.x.__doc__, "def take_int(" in inspect.getsource(t.take_int))
+    print(t.take_int.__module__, t.take_int.__name__, t.Point.x.__doc__, "def take_int(" in source)
     manual = pydoc.plain(pydoc.render_doc(t.Point))
     print(pickle.loads(pickle.dumps(t.take_int)) is copy.deepcopy(t.take_int), "sum(self)" in manual)
     t.Point().shift(t.take_int(t.Point().x))

@@ -112,19 +112,19 @@ struct cxx_BackendMeta_subclass_52e49f5901 final : cxm::Directed, cxm::Is<c10::B
 }  // namespace
 
 // Destroys the C++ half of a Python subclass of c10::Error.
-extern "C" cxm::Slot cxx_Error_subclass_delete_c30658bc61(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Error_subclass_delete_db3ea05c19(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete static_cast<cxx_Error_subclass_1108d96338*>(cxm::address<c10::Error>(slots_[0]));
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Joins a c10::Error to its Python half.
-extern "C" cxm::Slot cxx_Error_subclass_attach_051170b53f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Error_subclass_attach_cdac774270(const cxm::Slot* slots_) try {
     static_cast<cxx_Error_subclass_1108d96338*>(cxm::address<c10::Error>(slots_[0]))->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::Error: const std::string& msg() const
@@ -146,10 +146,10 @@ extern "C" cxm::Slot cxx_Error_what_2b3a8a08ed(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::Error: virtual const char* what_without_backtrace() const noexcept
-extern "C" cxm::Slot cxx_Error_what_without_backtrace_b8bb162f58(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Error_what_without_backtrace_a010dd1115(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::Error>(slots_[0]);
     cxm::Deferring deferring_;
-    cxm::Unlocked unlocked_;
+    cxm::Unlocked unlocked_(!cxm::is_one_of<cxm::named("c10::Error"), cxm::named("c10::IndexError"), cxm::named("c10::ValueError"), cxm::named("c10::TypeError"), cxm::named("c10::NotImplementedError")>(__builtin_addressof(self)));
     auto&& result_ = (self.what_without_backtrace)();
     unlocked_.end();
     deferring_.end();
@@ -157,13 +157,13 @@ extern "C" cxm::Slot cxx_Error_what_without_backtrace_b8bb162f58(const cxm::Slot
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::Error.
-extern "C" cxm::Slot cxx_Error_delete_2c4534a172(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Error_delete_f631c74123(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<c10::Error>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::Error: Error(const c10::Error& source)
@@ -173,29 +173,29 @@ extern "C" cxm::Slot cxx_Error_new_9858cd1abd(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Destroys the C++ half of a Python subclass of c10::IndexError.
-extern "C" cxm::Slot cxx_IndexError_subclass_delete_28d3baf510(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_IndexError_subclass_delete_3a0424eb68(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete static_cast<cxx_IndexError_subclass_76b6985b60*>(cxm::address<c10::IndexError>(slots_[0]));
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Joins a c10::IndexError to its Python half.
-extern "C" cxm::Slot cxx_IndexError_subclass_attach_4ddabf5339(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_IndexError_subclass_attach_c798a6f3b9(const cxm::Slot* slots_) try {
     static_cast<cxx_IndexError_subclass_76b6985b60*>(cxm::address<c10::IndexError>(slots_[0]))->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::IndexError.
-extern "C" cxm::Slot cxx_IndexError_delete_5dbaa5b554(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_IndexError_delete_15cfbbd076(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<c10::IndexError>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::IndexError: IndexError(const c10::IndexError& source)
@@ -215,29 +215,29 @@ extern "C" cxm::Slot cxx_Error_as_IndexError_6e77aa9ea2(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // Destroys the C++ half of a Python subclass of c10::ValueError.
-extern "C" cxm::Slot cxx_ValueError_subclass_delete_732e4fa1ed(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ValueError_subclass_delete_c3f884ebc5(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete static_cast<cxx_ValueError_subclass_eac25c9e9b*>(cxm::address<c10::ValueError>(slots_[0]));
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Joins a c10::ValueError to its Python half.
-extern "C" cxm::Slot cxx_ValueError_subclass_attach_5af1d71b62(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ValueError_subclass_attach_13af54d5bc(const cxm::Slot* slots_) try {
     static_cast<cxx_ValueError_subclass_eac25c9e9b*>(cxm::address<c10::ValueError>(slots_[0]))->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::ValueError.
-extern "C" cxm::Slot cxx_ValueError_delete_19a23e8806(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ValueError_delete_c929cdc998(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<c10::ValueError>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::ValueError: ValueError(const c10::ValueError& source)
@@ -257,29 +257,29 @@ extern "C" cxm::Slot cxx_Error_as_ValueError_5dbac7f323(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // Destroys the C++ half of a Python subclass of c10::TypeError.
-extern "C" cxm::Slot cxx_TypeError_subclass_delete_093feeed64(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_TypeError_subclass_delete_db80820854(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete static_cast<cxx_TypeError_subclass_2fd7c5c862*>(cxm::address<c10::TypeError>(slots_[0]));
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Joins a c10::TypeError to its Python half.
-extern "C" cxm::Slot cxx_TypeError_subclass_attach_ff70487685(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_TypeError_subclass_attach_51726384ac(const cxm::Slot* slots_) try {
     static_cast<cxx_TypeError_subclass_2fd7c5c862*>(cxm::address<c10::TypeError>(slots_[0]))->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::TypeError.
-extern "C" cxm::Slot cxx_TypeError_delete_5a454ff382(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_TypeError_delete_6f22f32b87(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<c10::TypeError>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::TypeError: TypeError(const c10::TypeError& source)
@@ -299,29 +299,29 @@ extern "C" cxm::Slot cxx_Error_as_TypeError_46009b316a(const cxm::Slot* slots_) 
 } catch (...) { return cxm::fail(); }
 
 // Destroys the C++ half of a Python subclass of c10::NotImplementedError.
-extern "C" cxm::Slot cxx_NotImplementedError_subclass_delete_3469bd9302(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_NotImplementedError_subclass_delete_d43d3f6204(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete static_cast<cxx_NotImplementedError_subclass_9261c407b7*>(cxm::address<c10::NotImplementedError>(slots_[0]));
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Joins a c10::NotImplementedError to its Python half.
-extern "C" cxm::Slot cxx_NotImplementedError_subclass_attach_4c3d38d4d7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_NotImplementedError_subclass_attach_25a5b9e1f5(const cxm::Slot* slots_) try {
     static_cast<cxx_NotImplementedError_subclass_9261c407b7*>(cxm::address<c10::NotImplementedError>(slots_[0]))->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::NotImplementedError.
-extern "C" cxm::Slot cxx_NotImplementedError_delete_f36ac79d10(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_NotImplementedError_delete_1bd08d2ae0(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<c10::NotImplementedError>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::NotImplementedError: NotImplementedError(const c10::NotImplementedError& source)
@@ -341,13 +341,13 @@ extern "C" cxm::Slot cxx_Error_as_NotImplementedError_4262194b5f(const cxm::Slot
 } catch (...) { return cxm::fail(); }
 
 // Destroys a at::TensorBase.
-extern "C" cxm::Slot cxx_TensorBase_delete_2d08d31d17(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_TensorBase_delete_c5a3da79e2(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<at::TensorBase>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::TensorBase: TensorBase() noexcept
@@ -430,9 +430,9 @@ extern "C" cxm::Slot cxx_TensorBase_toString_2168be3e5b(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::ArrayRef<long>.
-extern "C" cxm::Slot cxx_ArrayRef_long_delete_07863be600(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_long_delete_b9020bb3f4(const cxm::Slot* slots_) try {
     delete cxm::address<c10::ArrayRef<long>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::TensorBase: IntArrayRef sizes() const
@@ -485,9 +485,9 @@ extern "C" cxm::Slot cxx_TensorBase_layout_8a3cdf09d8(const cxm::Slot* slots_) t
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::Device.
-extern "C" cxm::Slot cxx_Device_delete_958fe5fc51(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Device_delete_faf5af9567(const cxm::Slot* slots_) try {
     delete cxm::address<c10::Device>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::TensorBase: Device device() const
@@ -498,9 +498,9 @@ extern "C" cxm::Slot cxx_TensorBase_device_b618f50a3b(const cxm::Slot* slots_) t
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::TensorOptions.
-extern "C" cxm::Slot cxx_TensorOptions_delete_f71b28f7a8(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_TensorOptions_delete_d58f73b5e5(const cxm::Slot* slots_) try {
     delete cxm::address<c10::TensorOptions>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::TensorBase: TensorOptions options() const
@@ -525,24 +525,24 @@ extern "C" cxm::Slot cxx_TensorBase_requires_grad_ad8065cd26(const cxm::Slot* sl
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of at::TensorBase.
-extern "C" cxm::Slot cxx_TensorBase_array_070847e270(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_TensorBase_array_b0f5e27996(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new at::TensorBase[slots_[1]]();
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete[] cxm::address<at::TensorBase>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a at::Tensor.
-extern "C" cxm::Slot cxx_Tensor_delete_134871f350(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Tensor_delete_7f36a923df(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<at::Tensor>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::Tensor: Tensor() noexcept
@@ -588,14 +588,14 @@ extern "C" cxm::Slot cxx_Tensor_new_8d796caf0e(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of at::Tensor.
-extern "C" cxm::Slot cxx_Tensor_array_fdc25762ba(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Tensor_array_d22241c1c1(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new at::Tensor[slots_[1]]();
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete[] cxm::address<at::Tensor>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Casts at::Tensor to at::TensorBase.
@@ -604,13 +604,13 @@ extern "C" cxm::Slot cxx_Tensor_as_TensorBase_166a5423c7(const cxm::Slot* slots_
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::MaybeOwned<at::TensorBase>.
-extern "C" cxm::Slot cxx_MaybeOwned_TensorBase_delete_5369b0796d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_MaybeOwned_TensorBase_delete_c4e2cd3559(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<c10::MaybeOwned<at::TensorBase>>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::MaybeOwned<at::TensorBase>: MaybeOwned()
@@ -681,24 +681,24 @@ extern "C" cxm::Slot cxx_MaybeOwned_multiply_8f2cf95be9(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::MaybeOwned<at::TensorBase>.
-extern "C" cxm::Slot cxx_MaybeOwned_TensorBase_array_83d5aa8cf3(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_MaybeOwned_TensorBase_array_26920db9f4(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::MaybeOwned<at::TensorBase>[slots_[1]]();
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete[] cxm::address<c10::MaybeOwned<at::TensorBase>>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a std::optional<at::Tensor>.
-extern "C" cxm::Slot cxx_optional_Tensor_delete_c8a11ff711(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_Tensor_delete_6e8d6b0801(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<std::optional<at::Tensor>>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // std::optional<at::Tensor>: optional(std::optional<at::Tensor> value)
@@ -739,37 +739,37 @@ extern "C" cxm::Slot cxx_optional_get_d4b094ef5b(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // std::optional<at::Tensor>: void reset()
-extern "C" cxm::Slot cxx_optional_reset_cb8f3fbdea(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_reset_11cc12f317(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<std::optional<at::Tensor>>(slots_[0]);
     cxm::Unlocked unlocked_;
     self.reset();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // std::optional<at::Tensor>: void put(std::optional<at::Tensor> value)
-extern "C" cxm::Slot cxx_optional_put_525265d130(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_put_513469bf16(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<std::optional<at::Tensor>>(slots_[0]);
     auto&& arg0_ = cxm::Optional<std::optional<at::Tensor>, cxm::Object<at::Tensor>>::load(slots_[1]);
     cxm::Unlocked unlocked_;
     self = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of std::optional<at::Tensor>.
-extern "C" cxm::Slot cxx_optional_Tensor_array_a5c23b4dd2(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_Tensor_array_0f6c9c7d6d(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new std::optional<at::Tensor>[slots_[1]]();
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete[] cxm::address<std::optional<at::Tensor>>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a std::optional<c10::Device>.
-extern "C" cxm::Slot cxx_optional_Device_delete_65f9b49e99(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_Device_delete_4160f1f562(const cxm::Slot* slots_) try {
     delete cxm::address<std::optional<c10::Device>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // std::optional<c10::Device>: optional(std::optional<c10::Device> value)
@@ -810,33 +810,31 @@ extern "C" cxm::Slot cxx_optional_get_2e0c5b3a17(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // std::optional<c10::Device>: void reset()
-extern "C" cxm::Slot cxx_optional_reset_6cf9a75d2b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_reset_262a366cbc(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<std::optional<c10::Device>>(slots_[0]);
-    cxm::Unlocked unlocked_;
     self.reset();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // std::optional<c10::Device>: void put(std::optional<c10::Device> value)
-extern "C" cxm::Slot cxx_optional_put_38f1ecd4e6(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_put_f000853830(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<std::optional<c10::Device>>(slots_[0]);
     auto&& arg0_ = cxm::Optional<std::optional<c10::Device>, cxm::Object<c10::Device>>::load(slots_[1]);
-    cxm::Unlocked unlocked_;
     self = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of std::optional<c10::Device>.
-extern "C" cxm::Slot cxx_optional_Device_array_2192485786(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_Device_array_99155ed3d2(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new std::optional<c10::Device>[slots_[1]]();
     delete[] cxm::address<std::optional<c10::Device>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::SmallVector<long, 6>.
-extern "C" cxm::Slot cxx_SmallVector_long_6_delete_c42a9cc1de(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_long_6_delete_47e06f04cf(const cxm::Slot* slots_) try {
     delete cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: SmallVector()
@@ -923,85 +921,193 @@ extern "C" cxm::Slot cxx_SmallVector_copy_c00d0d453f(const cxm::Slot* slots_) tr
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void assign(c10::SmallVector<long, 6> value)
-extern "C" cxm::Slot cxx_SmallVector_assign_2da6067cc1(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_assign_8f6a0afd25(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     auto&& arg0_ = cxm::Packed<c10::SmallVector<long, 6>, long, cxm::Number<long>>::load(slots_[1]);
+    ++cxm::changes_of(&self);
     self = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void clear()
-extern "C" cxm::Slot cxx_SmallVector_clear_1699b004ce(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_clear_a057898b2e(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    ++cxm::changes_of(&self);
     self.clear();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void push_back(long value)
-extern "C" cxm::Slot cxx_SmallVector_push_back_c8563aa1cc(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_push_back_7e964189a9(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    ++cxm::changes_of(&self);
     self.push_back(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void insert_all(c10::SmallVector<long, 6> values)
-extern "C" cxm::Slot cxx_SmallVector_insert_all_fdbc867885(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_insert_all_0303aea7cc(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     auto&& arg0_ = cxm::Packed<c10::SmallVector<long, 6>, long, cxm::Number<long>>::load(slots_[1]);
+    ++cxm::changes_of(&self);
     cxm::insert_all(self, arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void insert(long index, long value)
-extern "C" cxm::Slot cxx_SmallVector_insert_743ce8b327(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_insert_2231734444(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<long>::load(slots_[1]);
     const auto arg1_ = cxm::Number<long>::load(slots_[2]);
-    self.insert(std::next(self.begin(), cxm::insertion_point(arg0_, self.size())), arg1_);
-    return 0;
+    ++cxm::changes_of(&self);
+    self.insert(cxm::nth(self, cxm::insertion_point(arg0_, self.size())), arg1_);
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long get(unsigned long index) const
-extern "C" cxm::Slot cxx_SmallVector_get_5e2ef34ff1(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_get_810cad0b16(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     if (arg0_ >= self.size()) cxm::refuse("IndexError", "index out of range");
-    return cxm::Slot(*std::next(self.begin(), arg0_));
+    return cxm::Slot(*cxm::nth(self, arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void set(unsigned long index, long value)
-extern "C" cxm::Slot cxx_SmallVector_set_dc0495db65(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_set_013b4284a7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     const auto arg1_ = cxm::Number<long>::load(slots_[2]);
     if (arg0_ >= self.size()) cxm::refuse("IndexError", "index out of range");
-    *std::next(self.begin(), arg0_) = arg1_;
-    return 0;
+    ++cxm::changes_of(&self);
+    *cxm::nth(self, arg0_) = arg1_;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void erase(unsigned long index)
-extern "C" cxm::Slot cxx_SmallVector_erase_7c0dc754ad(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_erase_dfd3d7e6ff(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     if (arg0_ >= self.size()) cxm::refuse("IndexError", "index out of range");
-    self.erase(std::next(self.begin(), arg0_));
-    return 0;
+    ++cxm::changes_of(&self);
+    self.erase(cxm::nth(self, arg0_));
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long take(unsigned long index)
-extern "C" cxm::Slot cxx_SmallVector_take_75dddccdcd(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_take_7d6fbbd2da(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     if (arg0_ >= self.size()) cxm::refuse("IndexError", "index out of range");
-    return cxm::Slot(cxm::take(self, arg0_));
+    ++cxm::changes_of(&self);
+    return cxm::Slot(cxm::take(self, cxm::nth(self, arg0_)));
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: long __getitem__(long index) const
+extern "C" cxm::Slot cxx_SmallVector_getitem_ffedd40101(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    return cxm::Slot(*cxm::nth(self, cxm::position(arg0_, self.size())));
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: void _cxx_slice(unsigned long start, unsigned long step, unsigned long count) const
+extern "C" cxm::Slot cxx_SmallVector_cxx_slice_c32b267e99(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
+    const auto arg2_ = cxm::Number<unsigned long>::load(slots_[3]);
+    auto&& result_ = cxm::Slice(self, arg0_, arg1_, arg2_);
+    return cxm::Slot(cxm::Sliced<cxm::Number<long>>::box(result_));
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: void begin() const
+extern "C" cxm::Slot cxx_SmallVector_begin_d48f5156b8(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::SmallVector<long, 6>>(slots_[0]);
+    return cxm::Slot(new cxm::CountingCursor<c10::SmallVector<long, 6>, true>(self, false));
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: void begin() const
+extern "C" cxm::Slot cxx_SmallVector_begin_1f3e757660(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::SmallVector<long, 6>>(slots_[0]);
+    return cxm::Slot(new cxm::CountingCursor<c10::SmallVector<long, 6>, true>(self, true));
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: long advance(const void* cursor) const
+extern "C" cxm::Slot cxx_SmallVector_advance_e4e7d220e2(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
+    return cxm::Slot(((cxm::CountingCursor<c10::SmallVector<long, 6>, true>*)arg0_)->advance(self));
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: long current(const void* cursor) const
+extern "C" cxm::Slot cxx_SmallVector_current_36e35b50fa(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
+    return cxm::Slot(((cxm::CountingCursor<c10::SmallVector<long, 6>, true>*)arg0_)->current());
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: bool __contains__(long value) const
+extern "C" cxm::Slot cxx_SmallVector_contains_63470c3335(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::SmallVector<long, 6>>(slots_[0]);
+    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    return cxm::Slot(cxm::holds<long>(self, arg0_));
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: void __setitem__(long index, long value)
+extern "C" cxm::Slot cxx_SmallVector_setitem_71814f0645(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    const auto arg1_ = cxm::Number<long>::load(slots_[2]);
+    ++cxm::changes_of(&self);
+    *cxm::nth(self, cxm::position(arg0_, self.size())) = arg1_;
+    return 1;
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: void __delitem__(long index)
+extern "C" cxm::Slot cxx_SmallVector_delitem_e3ffe0cfb0(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    ++cxm::changes_of(&self);
+    self.erase(cxm::nth(self, cxm::position(arg0_, self.size())));
+    return 1;
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: void _cxx_erase(unsigned long start, unsigned long step, unsigned long count)
+extern "C" cxm::Slot cxx_SmallVector_cxx_erase_1673c076c2(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
+    const auto arg2_ = cxm::Number<unsigned long>::load(slots_[3]);
+    ++cxm::changes_of(&self);
+    cxm::Slice(self, arg0_, arg1_, arg2_).erase();
+    return 1;
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: long pop(long index = -1)
+extern "C" cxm::Slot cxx_SmallVector_pop_807e4704fe(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    ++cxm::changes_of(&self);
+    return cxm::Slot(cxm::take(self, cxm::nth(self, cxm::position(arg0_, self.size()))));
+} catch (...) { return cxm::fail(); }
+
+// c10::SmallVector<long, 6>: void _cxx_replace(unsigned long start, unsigned long step, unsigned long count, c10::SmallVector<long, 6> values)
+extern "C" cxm::Slot cxx_SmallVector_cxx_replace_3e4d2e55a7(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
+    const auto arg2_ = cxm::Number<unsigned long>::load(slots_[3]);
+    auto&& arg3_ = cxm::Packed<c10::SmallVector<long, 6>, long, cxm::Number<long>>::load(slots_[4]);
+    ++cxm::changes_of(&self);
+    cxm::Slice(self, arg0_, arg1_, arg2_).replace(arg3_);
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::SmallVector<long, 6>.
-extern "C" cxm::Slot cxx_SmallVector_long_6_array_eecda8c9a8(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_long_6_array_e16761537a(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::SmallVector<long, 6>[slots_[1]]();
     delete[] cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: ArrayRef()
@@ -1155,28 +1261,21 @@ extern "C" cxm::Slot cxx_ArrayRef_current_12400f06de(const cxm::Slot* slots_) tr
     return cxm::Slot(std::remove_pointer_t<decltype(cxm::new_cursor(self.begin(), self.end()))>::current(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// c10::ArrayRef<long>: const void* copy(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_copy_cbb828bbc1(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->copy());
-} catch (...) { return cxm::fail(); }
-
 // Creates or destroys an array of c10::ArrayRef<long>.
-extern "C" cxm::Slot cxx_ArrayRef_long_array_285a5e8bd0(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_long_array_2e312f5341(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::ArrayRef<long>[slots_[1]]();
     delete[] cxm::address<c10::ArrayRef<long>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::intrusive_ptr<c10::BackendMeta>.
-extern "C" cxm::Slot cxx_intrusive_ptr_BackendMeta_delete_92bccca198(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_BackendMeta_delete_b6fd53cdbd(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: intrusive_ptr() noexcept
@@ -1282,18 +1381,18 @@ extern "C" cxm::Slot cxx_intrusive_ptr_asBoolean_1dcbdeacaa(const cxm::Slot* slo
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: void reset() noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_reset_56f51083a1(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_reset_091c4fc681(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     (self.reset)();
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: void swap(intrusive_ptr<c10::BackendMeta>& rhs) noexcept
-extern "C" cxm::Slot cxx_intrusive_ptr_swap_35c7cbfc4a(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_swap_fe38060b21(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<c10::intrusive_ptr<c10::BackendMeta>>::load(slots_[1]);
     cxm::Deferring deferring_;
@@ -1301,7 +1400,7 @@ extern "C" cxm::Slot cxx_intrusive_ptr_swap_35c7cbfc4a(const cxm::Slot* slots_) 
     (self.swap)(arg0_);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: bool defined() const noexcept
@@ -1340,14 +1439,14 @@ extern "C" cxm::Slot cxx_intrusive_ptr_is_uniquely_owned_bafa12ee50(const cxm::S
 } catch (...) { return cxm::fail(); }
 
 // Releases a c10::BackendMeta.
-extern "C" cxm::Slot cxx_BackendMeta_release_887fa076c6(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_BackendMeta_release_037858147e(const cxm::Slot* slots_) try {
     auto* self = cxm::address<c10::BackendMeta>(slots_[0]);
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     c10::intrusive_ptr<c10::BackendMeta>::reclaim(self);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: c10::BackendMeta* release() noexcept
@@ -1426,24 +1525,24 @@ extern "C" cxm::Slot cxx_intrusive_ptr_hash_5a2d602047(const cxm::Slot* slots_) 
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::intrusive_ptr<c10::BackendMeta>.
-extern "C" cxm::Slot cxx_intrusive_ptr_BackendMeta_array_dff86898ac(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_BackendMeta_array_4597cc9511(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::intrusive_ptr<c10::BackendMeta>[slots_[1]]();
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete[] cxm::address<c10::intrusive_ptr<c10::BackendMeta>>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a at::OperandInfo.
-extern "C" cxm::Slot cxx_OperandInfo_delete_4c243602b0(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_delete_69e0aabf34(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<at::OperandInfo>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: OperandInfo()
@@ -1484,11 +1583,11 @@ extern "C" cxm::Slot cxx_OperandInfo_data_79372ba93f(const cxm::Slot* slots_) tr
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: void* data
-extern "C" cxm::Slot cxx_OperandInfo_data_1b696968c5(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_data_c008f47021(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     const auto arg0_ = cxm::Pointer<void>::load(slots_[1]);
     self.data = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: StrideVector stride_bytes
@@ -1498,12 +1597,12 @@ extern "C" cxm::Slot cxx_OperandInfo_stride_bytes_798ef2286b(const cxm::Slot* sl
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: StrideVector stride_bytes
-extern "C" cxm::Slot cxx_OperandInfo_stride_bytes_0d8826580f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_stride_bytes_6c14e2935c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     const auto arg0_ = cxm::Packed<c10::SmallVector<long, 6>, long, cxm::Number<long>>::load(slots_[1]);
     cxm::Unlocked unlocked_;
     self.stride_bytes = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: std::optional<Device> device
@@ -1513,11 +1612,11 @@ extern "C" cxm::Slot cxx_OperandInfo_device_769351b359(const cxm::Slot* slots_) 
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: std::optional<Device> device
-extern "C" cxm::Slot cxx_OperandInfo_device_2a34e005d0(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_device_02d9d05419(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     const auto arg0_ = cxm::Optional<std::optional<c10::Device>, cxm::Object<c10::Device>>::load(slots_[1]);
     self.device = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: ScalarType target_dtype
@@ -1527,11 +1626,11 @@ extern "C" cxm::Slot cxx_OperandInfo_target_dtype_05d369ab6a(const cxm::Slot* sl
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: ScalarType target_dtype
-extern "C" cxm::Slot cxx_OperandInfo_target_dtype_0b8dc91c5c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_target_dtype_ab142d5811(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     const auto arg0_ = cxm::Enum<c10::ScalarType>::load(slots_[1]);
     self.target_dtype = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: ScalarType current_dtype
@@ -1541,11 +1640,11 @@ extern "C" cxm::Slot cxx_OperandInfo_current_dtype_0b46dbeb22(const cxm::Slot* s
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: ScalarType current_dtype
-extern "C" cxm::Slot cxx_OperandInfo_current_dtype_ed73f850ea(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_current_dtype_503f02643e(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     const auto arg0_ = cxm::Enum<c10::ScalarType>::load(slots_[1]);
     self.current_dtype = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool is_output
@@ -1555,11 +1654,11 @@ extern "C" cxm::Slot cxx_OperandInfo_is_output_1f3c6b05be(const cxm::Slot* slots
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool is_output
-extern "C" cxm::Slot cxx_OperandInfo_is_output_1f73483515(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_is_output_b3375d175a(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
     self.is_output = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool will_resize
@@ -1569,11 +1668,11 @@ extern "C" cxm::Slot cxx_OperandInfo_will_resize_015d757d56(const cxm::Slot* slo
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool will_resize
-extern "C" cxm::Slot cxx_OperandInfo_will_resize_0939bcc64c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_will_resize_915d016683(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
     self.will_resize = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool is_read_write
@@ -1583,11 +1682,11 @@ extern "C" cxm::Slot cxx_OperandInfo_is_read_write_dc7afaa7c4(const cxm::Slot* s
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool is_read_write
-extern "C" cxm::Slot cxx_OperandInfo_is_read_write_1bd22cd4a4(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_is_read_write_d0a943e7a4(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
     self.is_read_write = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool is_const
@@ -1597,11 +1696,11 @@ extern "C" cxm::Slot cxx_OperandInfo_is_const_c7ca813d2c(const cxm::Slot* slots_
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool is_const
-extern "C" cxm::Slot cxx_OperandInfo_is_const_6da2628ce1(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_is_const_c118d5040f(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
     self.is_const = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: OperandInfo& operator=(const OperandInfo&)
@@ -1644,11 +1743,11 @@ extern "C" cxm::Slot cxx_OperandInfo_options_b6f284b344(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: void validate()
-extern "C" cxm::Slot cxx_OperandInfo_validate_af635aa83d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_validate_f0a5edc0aa(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     cxm::Unlocked unlocked_;
     (self.validate)();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: const Tensor& tensor() const
@@ -1665,12 +1764,12 @@ extern "C" cxm::Slot cxx_OperandInfo_tensor_base_a96132fbbe(const cxm::Slot* slo
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: void tensor(c10::MaybeOwned<TensorBase>&& tensor)
-extern "C" cxm::Slot cxx_OperandInfo_tensor_f045d99d74(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_tensor_068eca423c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     auto&& arg0_ = cxm::Moved<c10::MaybeOwned<at::TensorBase>>::load(slots_[1]);
     cxm::Unlocked unlocked_;
     (self.tensor)(((c10::MaybeOwned<at::TensorBase> &&)(std::move(arg0_))));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: const Tensor& original_tensor() const
@@ -1687,39 +1786,39 @@ extern "C" cxm::Slot cxx_OperandInfo_original_tensor_base_c43f135da0(const cxm::
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: void exchange_tensor(c10::MaybeOwned<TensorBase>&& new_tensor)
-extern "C" cxm::Slot cxx_OperandInfo_exchange_tensor_39200910b7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_exchange_tensor_f1ffae8e71(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     auto&& arg0_ = cxm::Moved<c10::MaybeOwned<at::TensorBase>>::load(slots_[1]);
     if (!(!self.original_tensor().defined())) cxm::refuse("ValueError", "a tensor was already exchanged");
     cxm::Unlocked unlocked_;
     (self.exchange_tensor)(((c10::MaybeOwned<at::TensorBase> &&)(std::move(arg0_))));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: void restore_original_tensor()
-extern "C" cxm::Slot cxx_OperandInfo_restore_original_tensor_86ed563a74(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_restore_original_tensor_ba83672689(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     if (!(self.original_tensor().defined())) cxm::refuse("ValueError", "no tensor was exchanged");
     cxm::Unlocked unlocked_;
     (self.restore_original_tensor)();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of at::OperandInfo.
-extern "C" cxm::Slot cxx_OperandInfo_array_570be6fd9b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_array_5250cff09f(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new at::OperandInfo[slots_[1]]();
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete[] cxm::address<at::OperandInfo>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::impl::SizesAndStrides.
-extern "C" cxm::Slot cxx_SizesAndStrides_delete_4b632293cc(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_delete_7dbce0cd1a(const cxm::Slot* slots_) try {
     delete cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: SizesAndStrides()
@@ -1821,20 +1920,20 @@ extern "C" cxm::Slot cxx_SizesAndStrides_sizes_arrayref_8083f8f68b(const cxm::Sl
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: void set_sizes(IntArrayRef newSizes)
-extern "C" cxm::Slot cxx_SizesAndStrides_set_sizes_9b04c95ca4(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_set_sizes_04040fe63b(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
     auto arg0_ = cxm::Packed<std::vector<long>, long, cxm::Number<long>>::load(slots_[1]);
     cxm::Unlocked unlocked_;
     (self.set_sizes)(((c10::ArrayRef<long>)(((std::vector<long> &)(arg0_)))));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: void set_strides(IntArrayRef strides)
-extern "C" cxm::Slot cxx_SizesAndStrides_set_strides_39acc61d9c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_set_strides_f5a69f5991(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
     auto arg0_ = cxm::Packed<std::vector<long>, long, cxm::Number<long>>::load(slots_[1]);
     (self.set_strides)(((c10::ArrayRef<long>)(((std::vector<long> &)(arg0_)))));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: const int64_t* strides_data() const noexcept
@@ -1945,41 +2044,41 @@ extern "C" cxm::Slot cxx_SizesAndStrides_stride_at_unchecked_c7f3ca6b8a(const cx
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: void resize(size_t newSize)
-extern "C" cxm::Slot cxx_SizesAndStrides_resize_8f5fabb2c9(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_resize_3101f89ea1(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     { auto& newSize = arg0_; if (!(newSize <= UINT32_MAX)) cxm::refuse("OverflowError", "resize requires newSize <= UINT32_MAX"); }
     cxm::Unlocked unlocked_;
     (self.resize)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: void resizeSlowPath(size_t newSize, size_t oldSize)
-extern "C" cxm::Slot cxx_SizesAndStrides_resizeSlowPath_71f36f3cd3(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_resizeSlowPath_9da141239d(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
     { auto& newSize = arg0_; auto& oldSize = arg1_; if (!(oldSize == self.size() && newSize <= UINT32_MAX && std::max(newSize, oldSize) > C10_SIZES_AND_STRIDES_MAX_INLINE_SIZE)) cxm::refuse("ValueError", "resizeSlowPath requires oldSize == self.size() && newSize <= UINT32_MAX && std::max(newSize, oldSize) > C10_SIZES_AND_STRIDES_MAX_INLINE_SIZE"); }
     cxm::Unlocked unlocked_;
     (self.resizeSlowPath)(arg0_, arg1_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::impl::SizesAndStrides.
-extern "C" cxm::Slot cxx_SizesAndStrides_array_02e16d9e28(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_array_1f584829af(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::impl::SizesAndStrides[slots_[1]]();
     delete[] cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>.
-extern "C" cxm::Slot cxx_slot_iterator_impl_BufferPolicy_delete_b274b2153b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_BufferPolicy_delete_121a711760(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: slot_iterator_impl(Module root, bool recurse, bool return_module)
@@ -2082,20 +2181,20 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_copy_a033eec6e7(const cxm::Slot* slo
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>.
-extern "C" cxm::Slot cxx_slot_iterator_impl_BufferPolicy_array_7f7c98c731(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_BufferPolicy_array_9b4ef54803(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>[slots_[1]]();
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete[] cxm::address<torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::ArrayRef<std::optional<at::Tensor>>.
-extern "C" cxm::Slot cxx_ArrayRef_optional_Tensor_delete_30391e3025(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_optional_Tensor_delete_da85efca20(const cxm::Slot* slots_) try {
     delete cxm::address<c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: ArrayRef()
@@ -2281,44 +2380,37 @@ extern "C" cxm::Slot cxx_ArrayRef_current_eefc46d46f(const cxm::Slot* slots_) tr
     return cxm::Slot(__builtin_addressof(std::remove_pointer_t<decltype(cxm::new_cursor(self.begin(), self.end()))>::current(arg0_)));
 } catch (...) { return cxm::fail(); }
 
-// c10::ArrayRef<std::optional<at::Tensor>>: const void* copy(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_copy_2e6a389d17(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
-    const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->copy());
-} catch (...) { return cxm::fail(); }
-
 // Creates or destroys an array of c10::ArrayRef<std::optional<at::Tensor>>.
-extern "C" cxm::Slot cxx_ArrayRef_optional_Tensor_array_ff06034792(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_optional_Tensor_array_e828a2cc42(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::ArrayRef<std::optional<at::Tensor>>[slots_[1]]();
     delete[] cxm::address<c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys the C++ half of a Python subclass of c10::BackendMeta.
-extern "C" cxm::Slot cxx_BackendMeta_subclass_delete_02d25d0320(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_BackendMeta_subclass_delete_d5bb5acae9(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete static_cast<cxx_BackendMeta_subclass_52e49f5901*>(cxm::address<c10::BackendMeta>(slots_[0]));
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Joins a c10::BackendMeta to its Python half.
-extern "C" cxm::Slot cxx_BackendMeta_subclass_attach_30a5ea02d8(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_BackendMeta_subclass_attach_2955f3c86f(const cxm::Slot* slots_) try {
     static_cast<cxx_BackendMeta_subclass_52e49f5901*>(cxm::address<c10::BackendMeta>(slots_[0]))->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::BackendMeta.
-extern "C" cxm::Slot cxx_BackendMeta_delete_72a80c9139(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_BackendMeta_delete_b5090dd1e7(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<c10::BackendMeta>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::BackendMeta: BackendMeta()
@@ -2364,20 +2456,20 @@ extern "C" cxm::Slot cxx_BackendMeta_put_7605914e17(const cxm::Slot* slots_) try
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::BackendMeta.
-extern "C" cxm::Slot cxx_BackendMeta_array_d1f400318c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_BackendMeta_array_0f1b027b34(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::BackendMeta[slots_[1]]();
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete[] cxm::address<c10::BackendMeta>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::raw::DontIncreaseRefcount.
-extern "C" cxm::Slot cxx_DontIncreaseRefcount_delete_12642f95a7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_DontIncreaseRefcount_delete_b94cdc7f90(const cxm::Slot* slots_) try {
     delete cxm::address<c10::raw::DontIncreaseRefcount>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::raw::DontIncreaseRefcount: DontIncreaseRefcount()
@@ -2399,10 +2491,10 @@ extern "C" cxm::Slot cxx_DontIncreaseRefcount_put_9bff4f27c7(const cxm::Slot* sl
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::raw::DontIncreaseRefcount.
-extern "C" cxm::Slot cxx_DontIncreaseRefcount_array_11db4a3d26(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_DontIncreaseRefcount_array_980766c3f8(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::raw::DontIncreaseRefcount[slots_[1]]();
     delete[] cxm::address<c10::raw::DontIncreaseRefcount>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::TensorOptions: TensorOptions()
@@ -2523,10 +2615,10 @@ extern "C" cxm::Slot cxx_TensorOptions_requires_grad_df66e322e4(const cxm::Slot*
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::TensorOptions.
-extern "C" cxm::Slot cxx_TensorOptions_array_fa4793b589(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_TensorOptions_array_0d36fd3482(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new c10::TensorOptions[slots_[1]]();
     delete[] cxm::address<c10::TensorOptions>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::Device: Device(DeviceType type, DeviceIndex index = -1)
@@ -2603,13 +2695,13 @@ extern "C" cxm::Slot cxx_Device_hash_0d0e40def7(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Destroys a torch::jit::Module.
-extern "C" cxm::Slot cxx_Module_delete_d11878f1ec(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Module_delete_53b3a5223e(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<torch::jit::Module>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::Module: Module()
@@ -2637,20 +2729,20 @@ extern "C" cxm::Slot cxx_Module_new_3ac055da24(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::Module: void train(bool on = true)
-extern "C" cxm::Slot cxx_Module_train_77c45ea75b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Module_train_1b413a5f82(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<torch::jit::Module>(slots_[0]);
     const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
     cxm::Unlocked unlocked_;
     (self.train)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::Module: void eval()
-extern "C" cxm::Slot cxx_Module_eval_6f5b05efcc(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Module_eval_863d2f8f17(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<torch::jit::Module>(slots_[0]);
     cxm::Unlocked unlocked_;
     (self.eval)();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::Module: bool is_training() const
@@ -2661,54 +2753,54 @@ extern "C" cxm::Slot cxx_Module_is_training_a6beae97cb(const cxm::Slot* slots_) 
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::Module: void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
-extern "C" cxm::Slot cxx_Module_save_3ee700449b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Module_save_c0bef32786(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
     cxm::Scratch scratch_;
     std::ostream& arg0_ = cxm::Stream::load(slots_[1], &scratch_);
     const auto arg1_ = cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>::load(slots_[2]);
     cxm::Unlocked unlocked_;
     (self.save)(arg0_, arg1_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::Module: void save(std::ostream& out, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
-extern "C" cxm::Slot cxx_Module_save_891dc533c4(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Module_save_5e7274b3cb(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
     cxm::Scratch scratch_;
     std::ostream& arg0_ = cxm::Stream::load(slots_[1], &scratch_);
     cxm::Unlocked unlocked_;
     (self.save)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::Module: void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
-extern "C" cxm::Slot cxx_Module_save_6af7d2f199(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Module_save_5154026797(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
     const auto arg0_ = cxm::Text<std::basic_string<char>>::load(slots_[1]);
     const auto arg1_ = cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>::load(slots_[2]);
     cxm::Unlocked unlocked_;
     (self.save)(arg0_, arg1_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::Module: void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const
-extern "C" cxm::Slot cxx_Module_save_a3c251e3cc(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Module_save_135a105c9a(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const torch::jit::Module>(slots_[0]);
     const auto arg0_ = cxm::Text<std::basic_string<char>>::load(slots_[1]);
     cxm::Unlocked unlocked_;
     (self.save)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of torch::jit::Module.
-extern "C" cxm::Slot cxx_Module_array_0fff2fc939(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Module_array_90f1123120(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new torch::jit::Module[slots_[1]]();
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete[] cxm::address<torch::jit::Module>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // std::uintptr_t impl_of(const at::TensorBase& tensor)

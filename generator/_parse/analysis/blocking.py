@@ -217,7 +217,7 @@ def _call_site(call: Cursor, callee: Cursor | None, depth: int) -> Effect:
 
 
 def _make(call: Cursor, depth: int) -> Effect:
-    """The constructor is chosen deep in the standard library, so all must be brief, and none may convert or be hidden."""
+    """The standard library chooses the constructor, so all must be brief, and none may convert or be hidden."""
     made, callee = call.type.canonical.template_arguments()[0].canonical.unqualified, call.referenced
     if callee is None or not all(map(_is_plain, callee.type.canonical.parameters())):
         return Effect.BLOCKS

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from generator._model.declarations import Record
+from generator._model.declarations import Function, Record
 from generator._model.types import Type
 from generator._plan.context.context import Context
 from generator._plan.names.spelling import string_literal
@@ -17,7 +17,7 @@ _MOST_CLASSES = 8
 def with_brief_method(type: Type, name: str, arity: int, context: Context) -> list[str]:
     def is_brief(record: Record) -> bool:
         """Every version must be, since a using-declaration makes a base's look like the class's own."""
-        versions = []
+        versions: list[Function] = []
         for each in _with_all_bases(record, context):
             if each is None:
                 return False

@@ -40,7 +40,7 @@ class Animal(_cm.Object):
         with _cm.Call(_part, "Animal_legs", self) as call:
             call.receiver(_wire.const_this_Animal, self)
             call.bypass_override(self, "legs")
-            return call.result(_wire.int32, _shim.int64.cxx_Animal_legs_139083448c(call.slots()))
+            return call.result(_wire.int32, _shim.int64.cxx_Animal_legs_a340c1a7ea(call.slots()))
 
     @_part.runs("Animal_put")
     def put(self, other: Animal) -> Animal:
@@ -72,7 +72,7 @@ class Animal(_cm.Object):
         with _cm.Call(_part, "Animal_age_set", self, value) as call:
             call.receiver(_wire.this_Animal, self)
             call.argument(_wire.int32, value)
-            call.result(_wire.void, _shim.void.cxx_Animal_age_8added2fe5(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Animal_age_5ddb5542df(call.slots()))
 
     @_part.runs("Animal_copy")
     def __copy__(self) -> Animal:
@@ -131,7 +131,7 @@ class Plant(_cm.Object):
         with _cm.Call(_part, "Plant_leaves", self) as call:
             call.receiver(_wire.const_this_Plant, self)
             call.bypass_override(self, "leaves")
-            return call.result(_wire.int32, _shim.int64.cxx_Plant_leaves_f8c7ddc371(call.slots()))
+            return call.result(_wire.int32, _shim.int64.cxx_Plant_leaves_29fe0ff965(call.slots()))
 
     @_part.runs("Plant_put")
     def put(self, other: Plant) -> Plant:
@@ -453,7 +453,7 @@ def _run_Pens_setitem(self, number, value):
         call.receiver(_wire.this_Pens, self)
         call.argument(_wire.int32, number)
         call.argument(_wire.int32, value)
-        return call.result(_wire.void, _shim.void.cxx_Pens_at_5591ed9ccb(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_Pens_at_68b6bdb0f7(call.slots()))
 
 
 def _run_Pens_copy(source):
@@ -542,7 +542,7 @@ class Closed(_cm.Object):
         with _cm.Call(_part, "Closed_until_set", self, value) as call:
             call.receiver(_wire.this_Closed, self)
             call.argument(_wire.int32, value)
-            call.result(_wire.void, _shim.void.cxx_Closed_until_956c428b0d(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Closed_until_98c1dd9d9d(call.slots()))
 
     @_part.runs("Closed_copy")
     def __copy__(self) -> Closed:
@@ -605,7 +605,7 @@ class Cage(_cm.Object):
         with _cm.Call(_part, "Cage_area_set", self, value) as call:
             call.receiver(_wire.this_Cage, self)
             call.argument(_wire.int32, value)
-            call.result(_wire.void, _shim.void.cxx_Cage_area_1a39a19a77(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Cage_area_e8ad3fa228(call.slots()))
 
     @_part.runs("Cage_copy")
     def __copy__(self) -> Cage:
@@ -650,7 +650,7 @@ def ask_fully(question: _t.Callable[[], int] | None | cxxmirror.Pointer) -> None
     with _cm.Call(_part, "ask_fully", question) as call:
         call.argument(_wire.function_pointer_to_int32, question)
         call.keep(question, by=call.HOLDER)
-        return call.result(_wire.void, _shim.void.cxx_ask_fully_f595753c34(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_ask_fully_b299fb7a73(call.slots()))
 
 
 @_part.runs("ask_locked")
@@ -667,14 +667,14 @@ def ask_locked(address: int) -> int:
 def enter() -> None:
     """void enter()"""
     with _cm.Call(_part, "enter") as call:
-        return call.result(_wire.void, _shim.void.cxx_enter_6c1e9a0924(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_enter_bf978067d2(call.slots()))
 
 
 @_part.runs("escape")
 def escape() -> None:
     """void escape()"""
     with _cm.Call(_part, "escape") as call:
-        return call.result(_wire.void, _shim.void.cxx_escape_767c9d466c(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_escape_6295409488(call.slots()))
 
 
 @_part.runs("fill")
@@ -685,7 +685,7 @@ def fill(cells: cxxmirror.DoublePointer | _t.Buffer | _t.Out[float] | None, coun
     with _cm.Call(_part, "fill", cells, count) as call:
         call.argument(_wire.double_pointer, cells)
         call.argument(_wire.int32, count)
-        return call.result(_wire.void, _shim.void.cxx_fill_c3885ba34c(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_fill_253e405948(call.slots()))
 
 
 @_part.runs("leaves_of")
@@ -693,7 +693,7 @@ def leaves_of(plant: Plant) -> int:
     """int leaves_of(const Plant& plant)"""
     with _cm.Call(_part, "leaves_of", plant) as call:
         call.argument(_wire.const_Plant_ref, plant)
-        return call.result(_wire.int32, _shim.int64.cxx_leaves_of_c6e6f11ac8(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_leaves_of_f93efcafc5(call.slots()))
 
 
 @_part.runs("legs_of")
@@ -701,7 +701,7 @@ def legs_of(animal: Animal) -> int:
     """int legs_of(const Animal& animal)"""
     with _cm.Call(_part, "legs_of", animal) as call:
         call.argument(_wire.const_Animal_ref, animal)
-        return call.result(_wire.int32, _shim.int64.cxx_legs_of_a47412542e(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_legs_of_a60713ed64(call.slots()))
 
 
 @_part.runs("sum_to")
@@ -733,7 +733,7 @@ def unwound() -> int:
 def unwound(value: int) -> None:
     with _cm.Call(_part, "unwound_set", value) as call:
         call.argument(_wire.int32, value)
-        call.result(_wire.void, _shim.void.cxx_unwound_07dc1dd10b(call.slots()))
+        call.result(_wire.void, _shim.void.cxx_unwound_4270d09d08(call.slots()))
 
 
 _part.finish(_b.globals())

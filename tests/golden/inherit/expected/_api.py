@@ -37,7 +37,7 @@ class Bird(_part.find("golden_classes:Animal")):
         with _cm.Call(_part, "Bird_legs", self) as call:
             call.receiver(_wire.const_this_Bird, self)
             call.bypass_override(self, "legs")
-            return call.result(_wire.int32, _shim.int64.cxx_Bird_legs_b0498c9f4d(call.slots()))
+            return call.result(_wire.int32, _shim.int64.cxx_Bird_legs_34971ac09f(call.slots()))
 
     @_part.runs("Bird_wings")
     def wings(self) -> int:
@@ -97,7 +97,7 @@ def _run_Bird_init_subclass_2(self, other):
 def fly_away() -> None:
     """void fly_away()"""
     with _cm.Call(_part, "fly_away") as call:
-        return call.result(_wire.void, _shim.void.cxx_fly_away_37be663fd9(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_fly_away_351624c7d2(call.slots()))
 
 
 @_part.runs("heavier")

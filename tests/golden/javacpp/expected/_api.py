@@ -86,7 +86,7 @@ def _run_Point_x_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_Point, self)
         call.argument(_wire.int32, value)
-        return call.result(_wire.receiver, _shim.void.cxx_Point_x_a1f89eac1f(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_Point_x_63ae5d8e32(call.slots()))
 
 
 def _run_Point_y_1(self):
@@ -101,7 +101,7 @@ def _run_Point_y_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_Point, self)
         call.argument(_wire.int32, value)
-        return call.result(_wire.receiver, _shim.void.cxx_Point_y_7239f40bc8(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_Point_y_aafceb0e63(call.slots()))
 
 
 class Route(_cm.Object):
@@ -216,7 +216,7 @@ class Route(_cm.Object):
             call.receiver(_wire.this_Route, self)
             call.argument(_wire.Point_pointer_pointer, found)
             call.borrow(found)
-            return call.result(_wire.void, _shim.void.cxx_Path_find_origin_9be85bfbb5(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Path_find_origin_dab3c58bd1(call.slots()))
 
     @_part.runs("Route_aim_at_origin")
     def aim_at_origin(self, found: cxxmirror.PointerPointer | _t.Out[Point | None]) -> None:
@@ -227,7 +227,7 @@ class Route(_cm.Object):
             call.receiver(_wire.this_Route, self)
             call.argument(_wire.Point_pointer_ref, found)
             call.borrow(found)
-            return call.result(_wire.void, _shim.void.cxx_Path_aim_at_origin_8d2acf347b(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Path_aim_at_origin_96c00ea7a2(call.slots()))
 
     @_part.runs("Route_copy")
     def __copy__(self) -> Route:
@@ -273,7 +273,7 @@ def _run_Route_id_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_Route, self)
         call.argument(_wire.int32, value)
-        return call.result(_wire.receiver, _shim.void.cxx_Path_id_1271d964fb(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_Path_id_ed9f24bd52(call.slots()))
 
 
 def _run_Route_extend(self, steps):
@@ -281,7 +281,7 @@ def _run_Route_extend(self, steps):
     with _cm.Call() as call:
         call.receiver(_wire.this_Route, self)
         call.argument(_wire.list_of_int32, steps)
-        return call.result(_wire.void, _shim.void.cxx_Path_extend_fe75de94c6(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_Path_extend_2add727aef(call.slots()))
 
 
 class Handle(_cm.Object):

@@ -183,7 +183,7 @@ class Bag(_cm.Object):
         with _cm.Call(_part, "Bag_adopt", self, item) as call:
             call.receiver(_wire.this_Bag, self)
             call.argument(_wire.owned_Item, item)
-            return call.result(_wire.void, _shim.void.cxx_Bag_adopt_5df0f33274(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Bag_adopt_30308b3e12(call.slots()))
 
     @_part.runs("Bag_watch")
     def watch(self, item: Item) -> None:
@@ -194,7 +194,7 @@ class Bag(_cm.Object):
             call.receiver(_wire.this_Bag, self)
             call.argument(_wire.const_Item_ref, item)
             call.keep(item, by=self)
-            return call.result(_wire.void, _shim.void.cxx_Bag_watch_47cf3d2e0f(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Bag_watch_81e55a89f7(call.slots()))
 
     @_part.runs("Bag_peek")
     def peek(self, item: Item | None) -> int:
@@ -215,7 +215,7 @@ class Bag(_cm.Object):
             call.receiver(_wire.this_Bag, self)
             call.argument(_wire.const_Bag_pointer, other)
             call.inherit(other, by=self)
-            return call.result(_wire.void, _shim.void.cxx_Bag_watch_like_57058eb1e7(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Bag_watch_like_df57656a6f(call.slots()))
 
     @_part.runs("Bag_watched")
     def watched(self) -> int:
@@ -246,7 +246,7 @@ class Bag(_cm.Object):
         with _cm.Call(_part, "Bag_visit", self, visitor) as call:
             call.receiver(_wire.this_Bag, self)
             call.argument(_wire.function_Item_ref_to_void, visitor)
-            return call.result(_wire.void, _shim.void.cxx_Bag_visit_fbb1726b09(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Bag_visit_6ad8774343(call.slots()))
 
     @_part.runs("Bag_lend")
     def lend(self, visitor: _t.Callable[[Item], object] | None) -> None:
@@ -257,7 +257,7 @@ class Bag(_cm.Object):
             call.receiver(_wire.this_Bag, self)
             call.lend_to_callbacks()
             call.argument(_wire.function_Item_ref_to_void, visitor)
-            return call.result(_wire.void, _shim.void.cxx_Bag_lend_73cbc2b932(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Bag_lend_0b3d4dadb1(call.slots()))
 
     @_part.runs("Bag_put")
     def put(self, other: Bag) -> Bag:
@@ -282,7 +282,7 @@ class Bag(_cm.Object):
         with _cm.Call(_part, "Bag_note_set", self, value) as call:
             call.receiver(_wire.this_Bag, self)
             call.argument(_wire.Item_pointer, value)
-            call.result(_wire.void, _shim.void.cxx_Bag_note_665a872282(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Bag_note_ef3150d957(call.slots()))
 
 
 def _run_Bag_init_1(self):
@@ -333,7 +333,7 @@ class Item(_cm.Object):
         with _cm.Call(_part, "Item_value_set", self, value) as call:
             call.receiver(_wire.this_Item, self)
             call.argument(_wire.int32, value)
-            call.result(_wire.void, _shim.void.cxx_Item_value_f5beb32fcf(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Item_value_366b0cb277(call.slots()))
 
 
 def _run_Item_init_1(self, value):
@@ -370,7 +370,7 @@ def hold(shared: Shared | None) -> None:
     """
     with _cm.Call(_part, "hold", shared) as call:
         call.argument(_wire.shared_Shared, shared)
-        return call.result(_wire.void, _shim.void.cxx_hold_a363b5f350(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_hold_77da7ba55d(call.slots()))
 
 
 @_part.runs("lease")
@@ -439,7 +439,7 @@ def made() -> int:
 def made(value: int) -> None:
     with _cm.Call(_part, "made_set", value) as call:
         call.argument(_wire.int32, value)
-        call.result(_wire.void, _shim.void.cxx_made_fc6974db57(call.slots()))
+        call.result(_wire.void, _shim.void.cxx_made_472949ca9e(call.slots()))
 
 
 @_cm.StaticProperty
@@ -455,7 +455,7 @@ def destroyed() -> int:
 def destroyed(value: int) -> None:
     with _cm.Call(_part, "destroyed_set", value) as call:
         call.argument(_wire.int32, value)
-        call.result(_wire.void, _shim.void.cxx_destroyed_eafb09efb6(call.slots()))
+        call.result(_wire.void, _shim.void.cxx_destroyed_30c364d742(call.slots()))
 
 
 @_cm.StaticProperty
@@ -471,7 +471,7 @@ def recycled() -> int:
 def recycled(value: int) -> None:
     with _cm.Call(_part, "recycled_set", value) as call:
         call.argument(_wire.int32, value)
-        call.result(_wire.void, _shim.void.cxx_recycled_621e100f58(call.slots()))
+        call.result(_wire.void, _shim.void.cxx_recycled_1717e6cf35(call.slots()))
 
 
 _part.finish(_b.globals())

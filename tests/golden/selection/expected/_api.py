@@ -70,7 +70,7 @@ class DoubleBox(_cm.Object):
         with _cm.Call(_part, "DoubleBox_value_set", self, value) as call:
             call.receiver(_wire.this_DoubleBox, self)
             call.argument(_wire.double, value)
-            call.result(_wire.void, _shim.void.cxx_Box_value_e9e4d0e360(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Box_value_04cab0708f(call.slots()))
 
     @_part.runs("DoubleBox_copy")
     def __copy__(self) -> DoubleBox:
@@ -123,7 +123,7 @@ class Till(_extras.Fillable, _cm.Object):
         with _cm.Call(_part, "Till_add", self, cents) as call:
             call.receiver(_wire.this_Till, self)
             call.argument(_wire.int32, cents)
-            return call.result(_wire.void, _shim.void.cxx_Till_add_6189bd0390(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Till_add_613eac5ece(call.slots()))
 
     @_part.runs("Till_copy")
     def __copy__(self) -> Till:

@@ -130,7 +130,7 @@ def divide(a: int, b: int) -> tuple[int, int]:
         call.argument(_wire.int32, b)
         call.argument(_wire.int32_pointer, quotient)
         call.argument(_wire.int32_ref, remainder)
-        return call.result(_wire.void, _shim.void.cxx_divide_d2ecb1a9c8(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_divide_cf75eb3cf7(call.slots()))
 
 
 @_part.runs("doubled")

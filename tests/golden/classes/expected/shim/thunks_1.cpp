@@ -16,29 +16,26 @@ struct cxx_Animal_subclass_094e2486dd final : cxm::Directed, cxm::Is<zoo::Animal
 }  // namespace
 
 // Destroys the C++ half of a Python subclass of zoo::Animal.
-extern "C" cxm::Slot cxx_Animal_subclass_delete_cc591da325(const cxm::Slot* slots_) try {
-    cxm::Deferring deferring_;
-    cxm::Unlocked unlocked_;
+extern "C" cxm::Slot cxx_Animal_subclass_delete_a71f7368c8(const cxm::Slot* slots_) try {
     delete static_cast<cxx_Animal_subclass_094e2486dd*>(cxm::address<zoo::Animal>(slots_[0]));
-    unlocked_.end();
-    deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Joins a zoo::Animal to its Python half.
-extern "C" cxm::Slot cxx_Animal_subclass_attach_911f7a98d2(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Animal_subclass_attach_0bfcd97ff1(const cxm::Slot* slots_) try {
     static_cast<cxx_Animal_subclass_094e2486dd*>(cxm::address<zoo::Animal>(slots_[0]))->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::Animal.
-extern "C" cxm::Slot cxx_Animal_delete_98441e783c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Animal_delete_ec6a45dcdb(const cxm::Slot* slots_) try {
+    if (cxm::is_one_of<cxm::named("zoo::Animal")>(cxm::address<void>(slots_[0]))) { delete cxm::address<zoo::Animal>(slots_[0]); return 1; }
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<zoo::Animal>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Animal: Animal()
@@ -70,17 +67,17 @@ extern "C" cxm::Slot cxx_Animal_age_cfe346d9e9(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Animal: int age
-extern "C" cxm::Slot cxx_Animal_age_8added2fe5(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Animal_age_5ddb5542df(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Animal>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
     self.age = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Animal: virtual int legs() const
-extern "C" cxm::Slot cxx_Animal_legs_139083448c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Animal_legs_a340c1a7ea(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const zoo::Animal>(slots_[0]);
-    cxm::Unlocked unlocked_;
+    cxm::Unlocked unlocked_(!cxm::is_one_of<cxm::named("zoo::Animal")>(__builtin_addressof(self)));
     return cxm::Slot((self.legs)());
 } catch (...) { return cxm::fail(); }
 
@@ -98,24 +95,21 @@ extern "C" cxm::Slot cxx_Animal_tag_968fa4f2f9(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of zoo::Animal.
-extern "C" cxm::Slot cxx_Animal_array_d8f355f7cd(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Animal_array_7254d9d075(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new zoo::Animal[slots_[1]]();
-    cxm::Deferring deferring_;
-    cxm::Unlocked unlocked_;
     delete[] cxm::address<zoo::Animal>(slots_[0]);
-    unlocked_.end();
-    deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::Plant.
-extern "C" cxm::Slot cxx_Plant_delete_7ea0799d53(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Plant_delete_b7d8c4ebb6(const cxm::Slot* slots_) try {
+    if (cxm::is_one_of<cxm::named("zoo::Plant")>(cxm::address<void>(slots_[0]))) { delete cxm::address<zoo::Plant>(slots_[0]); return 1; }
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<zoo::Plant>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Plant: Plant()
@@ -130,9 +124,9 @@ extern "C" cxm::Slot cxx_Plant_new_156b0ea9c5(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Plant: virtual int leaves() const
-extern "C" cxm::Slot cxx_Plant_leaves_f8c7ddc371(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Plant_leaves_29fe0ff965(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const zoo::Plant>(slots_[0]);
-    cxm::Unlocked unlocked_;
+    cxm::Unlocked unlocked_(!cxm::is_one_of<cxm::named("zoo::Plant")>(__builtin_addressof(self)));
     return cxm::Slot((self.leaves)());
 } catch (...) { return cxm::fail(); }
 
@@ -144,14 +138,10 @@ extern "C" cxm::Slot cxx_Plant_put_7e0b6e94bc(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of zoo::Plant.
-extern "C" cxm::Slot cxx_Plant_array_8237c241bd(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Plant_array_47994625e7(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new zoo::Plant[slots_[1]]();
-    cxm::Deferring deferring_;
-    cxm::Unlocked unlocked_;
     delete[] cxm::address<zoo::Plant>(slots_[0]);
-    unlocked_.end();
-    deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Licence: int number
@@ -161,9 +151,9 @@ extern "C" cxm::Slot cxx_Licence_number_b896e18691(const cxm::Slot* slots_) try 
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::Licence.
-extern "C" cxm::Slot cxx_Licence_delete_42377b62a6(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Licence_delete_7fdb2fd66b(const cxm::Slot* slots_) try {
     delete cxm::address<zoo::Licence>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Licence: static Licence issue()
@@ -179,9 +169,9 @@ extern "C" cxm::Slot cxx_Licence_put_104acddb0e(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::Weight.
-extern "C" cxm::Slot cxx_Weight_delete_a7b63aec9e(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Weight_delete_18cfb71b05(const cxm::Slot* slots_) try {
     delete cxm::address<zoo::Weight>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Weight: Weight(const Weight& other)
@@ -211,13 +201,13 @@ extern "C" cxm::Slot cxx_Weight_put_fc6de89213(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::CageHolder.
-extern "C" cxm::Slot cxx_CageHolder_delete_ee9213328f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_CageHolder_delete_005af6a3d4(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<zoo::CageHolder>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::CageHolder: CageHolder(const CageHolder& other)
@@ -249,9 +239,9 @@ extern "C" cxm::Slot cxx_CageHolder_put_74cf057e0b(const cxm::Slot* slots_) try 
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::Pens.
-extern "C" cxm::Slot cxx_Pens_delete_2ecd76424b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Pens_delete_8574b95ebe(const cxm::Slot* slots_) try {
     delete cxm::address<zoo::Pens>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: Pens()
@@ -334,29 +324,29 @@ extern "C" cxm::Slot cxx_Pens_at_0259788a56(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: int& at(int number, int value)
-extern "C" cxm::Slot cxx_Pens_at_5591ed9ccb(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Pens_at_68b6bdb0f7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Pens>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
     const auto arg1_ = cxm::Number<int>::load(slots_[2]);
     (self.at)(arg0_) = arg1_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of zoo::Pens.
-extern "C" cxm::Slot cxx_Pens_array_fb07fdb014(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Pens_array_8a91a2739d(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new zoo::Pens[slots_[1]]();
     delete[] cxm::address<zoo::Pens>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::Escaped.
-extern "C" cxm::Slot cxx_Escaped_delete_aec069a798(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Escaped_delete_a64b03b926(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<zoo::Escaped>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Escaped: Escaped(const zoo::Escaped& source)
@@ -366,9 +356,9 @@ extern "C" cxm::Slot cxx_Escaped_new_e162fca10f(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::Closed.
-extern "C" cxm::Slot cxx_Closed_delete_46e8efddcb(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Closed_delete_97a2c0458f(const cxm::Slot* slots_) try {
     delete cxm::address<zoo::Closed>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Closed: Closed()
@@ -389,11 +379,11 @@ extern "C" cxm::Slot cxx_Closed_until_67f112cd44(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Closed: int until
-extern "C" cxm::Slot cxx_Closed_until_956c428b0d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Closed_until_98c1dd9d9d(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Closed>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
     self.until = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Closed: Closed& operator=(const Closed& other)
@@ -404,16 +394,16 @@ extern "C" cxm::Slot cxx_Closed_put_4730eb6b46(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of zoo::Closed.
-extern "C" cxm::Slot cxx_Closed_array_f87c557654(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Closed_array_f8e1d24384(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new zoo::Closed[slots_[1]]();
     delete[] cxm::address<zoo::Closed>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::Cage.
-extern "C" cxm::Slot cxx_Cage_delete_4fefdcaeb4(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Cage_delete_c49ded9442(const cxm::Slot* slots_) try {
     delete cxm::address<zoo::Cage>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Cage: Cage(int width, int depth)
@@ -436,11 +426,11 @@ extern "C" cxm::Slot cxx_Cage_area_f2f8249465(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Cage: int area
-extern "C" cxm::Slot cxx_Cage_area_1a39a19a77(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Cage_area_e8ad3fa228(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Cage>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
     self.area = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Cage: Cage& operator=(const Cage& other)
@@ -458,14 +448,14 @@ extern "C" cxm::Slot cxx_ask_3035df18d9(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // void ask_fully(int (*question)())
-extern "C" cxm::Slot cxx_ask_fully_f595753c34(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ask_fully_b299fb7a73(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::FunctionPointer<int (), cxm::Signature<int, cxm::Number<int>>, int>::load(slots_[0]);
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_(cxm::is_native_callable(slots_[0]));
     (::zoo::ask_fully)(arg0_);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // int ask_locked(unsigned long address)
@@ -475,37 +465,37 @@ extern "C" cxm::Slot cxx_ask_locked_b274281d3a(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // void enter()
-extern "C" cxm::Slot cxx_enter_6c1e9a0924(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_enter_bf978067d2(const cxm::Slot* slots_) try {
     (::zoo::enter)();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // void escape()
-extern "C" cxm::Slot cxx_escape_767c9d466c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_escape_6295409488(const cxm::Slot* slots_) try {
     (::zoo::escape)();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // void fill(double* cells, int count)
-extern "C" cxm::Slot cxx_fill_c3885ba34c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_fill_253e405948(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Pointer<double>::load(slots_[0]);
     const auto arg1_ = cxm::Number<int>::load(slots_[1]);
     cxm::Unlocked unlocked_;
     (::zoo::fill)(arg0_, arg1_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // int leaves_of(const Plant& plant)
-extern "C" cxm::Slot cxx_leaves_of_c6e6f11ac8(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_leaves_of_f93efcafc5(const cxm::Slot* slots_) try {
     auto&& arg0_ = cxm::Borrowed<const zoo::Plant>::load(slots_[0]);
-    cxm::Unlocked unlocked_;
+    cxm::Unlocked unlocked_(!cxm::is_one_of<cxm::named("zoo::Plant")>(cxm::address<void>(slots_[0])));
     return cxm::Slot((::zoo::leaves_of)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // int legs_of(const Animal& animal)
-extern "C" cxm::Slot cxx_legs_of_a47412542e(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_legs_of_a60713ed64(const cxm::Slot* slots_) try {
     auto&& arg0_ = cxm::Borrowed<const zoo::Animal>::load(slots_[0]);
-    cxm::Unlocked unlocked_;
+    cxm::Unlocked unlocked_(!cxm::is_one_of<cxm::named("zoo::Animal")>(cxm::address<void>(slots_[0])));
     return cxm::Slot((::zoo::legs_of)(arg0_));
 } catch (...) { return cxm::fail(); }
 
@@ -528,10 +518,10 @@ extern "C" cxm::Slot cxx_unwound_fb3eddc764(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int unwound
-extern "C" cxm::Slot cxx_unwound_07dc1dd10b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_unwound_4270d09d08(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Number<int>::load(slots_[0]);
     ::zoo::unwound = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Finds a thrown zoo::Escaped.

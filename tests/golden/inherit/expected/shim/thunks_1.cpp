@@ -16,29 +16,26 @@ struct cxx_Bird_subclass_851adfb1ee final : cxm::Directed, cxm::Is<aviary::Bird>
 }  // namespace
 
 // Destroys the C++ half of a Python subclass of aviary::Bird.
-extern "C" cxm::Slot cxx_Bird_subclass_delete_5ba164b632(const cxm::Slot* slots_) try {
-    cxm::Deferring deferring_;
-    cxm::Unlocked unlocked_;
+extern "C" cxm::Slot cxx_Bird_subclass_delete_9ee6228220(const cxm::Slot* slots_) try {
     delete static_cast<cxx_Bird_subclass_851adfb1ee*>(cxm::address<aviary::Bird>(slots_[0]));
-    unlocked_.end();
-    deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Joins a aviary::Bird to its Python half.
-extern "C" cxm::Slot cxx_Bird_subclass_attach_f04d9a1201(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bird_subclass_attach_01e60040ff(const cxm::Slot* slots_) try {
     static_cast<cxx_Bird_subclass_851adfb1ee*>(cxm::address<aviary::Bird>(slots_[0]))->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a aviary::Bird.
-extern "C" cxm::Slot cxx_Bird_delete_92f90147fb(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bird_delete_350adf59fe(const cxm::Slot* slots_) try {
+    if (cxm::is_one_of<cxm::named("aviary::Bird")>(cxm::address<void>(slots_[0]))) { delete cxm::address<aviary::Bird>(slots_[0]); return 1; }
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<aviary::Bird>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // aviary::Bird: Bird()
@@ -64,9 +61,9 @@ extern "C" cxm::Slot cxx_Bird_new_19589831d9(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // aviary::Bird: virtual int legs() const
-extern "C" cxm::Slot cxx_Bird_legs_b0498c9f4d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bird_legs_34971ac09f(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const aviary::Bird>(slots_[0]);
-    cxm::Unlocked unlocked_;
+    cxm::Unlocked unlocked_(!cxm::is_one_of<cxm::named("aviary::Bird")>(__builtin_addressof(self)));
     return cxm::Slot((self.legs)());
 } catch (...) { return cxm::fail(); }
 
@@ -84,14 +81,10 @@ extern "C" cxm::Slot cxx_Bird_put_dceef0cea0(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of aviary::Bird.
-extern "C" cxm::Slot cxx_Bird_array_da28a7e5d4(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bird_array_767c6be929(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new aviary::Bird[slots_[1]]();
-    cxm::Deferring deferring_;
-    cxm::Unlocked unlocked_;
     delete[] cxm::address<aviary::Bird>(slots_[0]);
-    unlocked_.end();
-    deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Casts aviary::Bird to zoo::Animal.
@@ -105,19 +98,19 @@ extern "C" cxm::Slot cxx_Animal_as_Bird_33cbcb0911(const cxm::Slot* slots_) try 
 } catch (...) { return cxm::fail(); }
 
 // void fly_away()
-extern "C" cxm::Slot cxx_fly_away_37be663fd9(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_fly_away_351624c7d2(const cxm::Slot* slots_) try {
     (::aviary::fly_away)();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::Weight.
-extern "C" cxm::Slot cxx_Weight_delete_16d2bdbf0b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Weight_delete_13a6c77639(const cxm::Slot* slots_) try {
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     delete cxm::address<zoo::Weight>(slots_[0]);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // zoo::Weight heavier(const zoo::Weight& weight)

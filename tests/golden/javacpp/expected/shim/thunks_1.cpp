@@ -2,9 +2,9 @@
 #include "prelude.hpp"
 
 // Destroys a geometry::Point.
-extern "C" cxm::Slot cxx_Point_delete_de7d39d32b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Point_delete_44160dd3db(const cxm::Slot* slots_) try {
     delete cxm::address<geometry::Point>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // geometry::Point: Point()
@@ -25,11 +25,11 @@ extern "C" cxm::Slot cxx_Point_x_38d9030514(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // geometry::Point: int x
-extern "C" cxm::Slot cxx_Point_x_a1f89eac1f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Point_x_63ae5d8e32(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<geometry::Point>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
     self.x = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // geometry::Point: int y
@@ -39,11 +39,11 @@ extern "C" cxm::Slot cxx_Point_y_c9d9530610(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // geometry::Point: int y
-extern "C" cxm::Slot cxx_Point_y_7239f40bc8(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Point_y_aafceb0e63(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<geometry::Point>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
     self.y = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // geometry::Point: Point& operator=(const Point& other)
@@ -54,16 +54,16 @@ extern "C" cxm::Slot cxx_Point_put_32fb466c83(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of geometry::Point.
-extern "C" cxm::Slot cxx_Point_array_66ba0c5c8d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Point_array_346af2b186(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new geometry::Point[slots_[1]]();
     delete[] cxm::address<geometry::Point>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a geometry::Path.
-extern "C" cxm::Slot cxx_Path_delete_2a0c6eeb5d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Path_delete_5bd42a2467(const cxm::Slot* slots_) try {
     delete cxm::address<geometry::Path>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // geometry::Path: Path() noexcept
@@ -90,11 +90,11 @@ extern "C" cxm::Slot cxx_Path_id_b8a390b01e(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // geometry::Path: int id
-extern "C" cxm::Slot cxx_Path_id_1271d964fb(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Path_id_ed9f24bd52(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<geometry::Path>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
     self.id = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // geometry::Path: Path& operator=(const Path&)
@@ -111,11 +111,11 @@ extern "C" cxm::Slot cxx_Path_length_8e6e4e485f(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // geometry::Path: void extend(const std::vector<int>& steps)
-extern "C" cxm::Slot cxx_Path_extend_fe75de94c6(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Path_extend_2add727aef(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<geometry::Path>(slots_[0]);
     auto arg0_ = cxm::Packed<std::vector<int>, int, cxm::Number<int>>::load(slots_[1]);
     (self.extend)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // geometry::Path: std::vector<int> steps() const
@@ -156,26 +156,26 @@ extern "C" cxm::Slot cxx_Path_origin_pointer_4dd52b2bf1(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // geometry::Path: void find_origin(Point** found)
-extern "C" cxm::Slot cxx_Path_find_origin_9be85bfbb5(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Path_find_origin_dab3c58bd1(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<geometry::Path>(slots_[0]);
     const auto arg0_ = cxm::Pointer<geometry::Point *>::load(slots_[1]);
     (self.find_origin)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // geometry::Path: void aim_at_origin(Point*& found)
-extern "C" cxm::Slot cxx_Path_aim_at_origin_8d2acf347b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Path_aim_at_origin_96c00ea7a2(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<geometry::Path>(slots_[0]);
     auto& arg0_ = cxm::Borrowed<geometry::Point *>::load(slots_[1]);
     (self.aim_at_origin)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of geometry::Path.
-extern "C" cxm::Slot cxx_Path_array_80dfb67180(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Path_array_98a789ead0(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new geometry::Path[slots_[1]]();
     delete[] cxm::address<geometry::Path>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // std::size_t consume(Path path)

@@ -2,9 +2,9 @@
 #include "prelude.hpp"
 
 // Destroys a pool::Immortal.
-extern "C" cxm::Slot cxx_Immortal_delete_b6ec55ebca(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Immortal_delete_03174e9803(const cxm::Slot* slots_) try {
     delete cxm::address<pool::Immortal>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Immortal: Immortal()
@@ -26,16 +26,16 @@ extern "C" cxm::Slot cxx_Immortal_put_38b5ad6008(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of pool::Immortal.
-extern "C" cxm::Slot cxx_Immortal_array_9bc6f79297(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Immortal_array_b2dc7915e0(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new pool::Immortal[slots_[1]]();
     delete[] cxm::address<pool::Immortal>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a pool::Shared.
-extern "C" cxm::Slot cxx_Shared_delete_a171db4831(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Shared_delete_6f347e7c07(const cxm::Slot* slots_) try {
     delete cxm::address<pool::Shared>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Shared: Shared()
@@ -57,10 +57,10 @@ extern "C" cxm::Slot cxx_Shared_put_eb1fc7e1a2(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of pool::Shared.
-extern "C" cxm::Slot cxx_Shared_array_50fd67f1d2(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Shared_array_59497a1b4f(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new pool::Shared[slots_[1]]();
     delete[] cxm::address<pool::Shared>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Puts a pool::Shared in a shared_ptr.
@@ -69,9 +69,9 @@ extern "C" cxm::Slot cxx_Shared_share_985d59f630(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Destroys a pool::Lease.
-extern "C" cxm::Slot cxx_Lease_delete_00dee5dd17(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Lease_delete_028f7d7965(const cxm::Slot* slots_) try {
     delete cxm::address<pool::Lease>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Lease: Lease(const Lease& other)
@@ -94,9 +94,9 @@ extern "C" cxm::Slot cxx_Lease_put_6744d07639(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Destroys a pool::Bag.
-extern "C" cxm::Slot cxx_Bag_delete_e50888c398(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_delete_235848167d(const cxm::Slot* slots_) try {
     delete cxm::address<pool::Bag>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: Bag()
@@ -117,27 +117,27 @@ extern "C" cxm::Slot cxx_Bag_note_3ce56dc14c(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: Item* note
-extern "C" cxm::Slot cxx_Bag_note_665a872282(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_note_ef3150d957(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Bag>(slots_[0]);
     const auto arg0_ = cxm::Pointer<pool::Item>::load(slots_[1]);
     self.note = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: void adopt(Item* item)
-extern "C" cxm::Slot cxx_Bag_adopt_5df0f33274(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_adopt_30308b3e12(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Bag>(slots_[0]);
     const auto arg0_ = cxm::Pointer<pool::Item>::load(slots_[1]);
     (self.adopt)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: void watch(const Item& item)
-extern "C" cxm::Slot cxx_Bag_watch_47cf3d2e0f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_watch_81e55a89f7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Bag>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const pool::Item>::load(slots_[1]);
     (self.watch)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: int peek(Item* item)
@@ -148,11 +148,11 @@ extern "C" cxm::Slot cxx_Bag_peek_20ba8207ec(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: void watch_like(const Bag* other)
-extern "C" cxm::Slot cxx_Bag_watch_like_57058eb1e7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_watch_like_df57656a6f(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Bag>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const pool::Bag>::load(slots_[1]);
     (self.watch_like)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: int watched() const
@@ -175,21 +175,21 @@ extern "C" cxm::Slot cxx_Bag_global_d2918be092(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: void visit(const std::function<void (Item &)>& visitor)
-extern "C" cxm::Slot cxx_Bag_visit_fbb1726b09(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_visit_6ad8774343(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Bag>(slots_[0]);
     const auto arg0_ = cxm::Function<std::function<void (pool::Item &)>, cxm::Signature<void, cxm::Void, cxm::Borrowed<pool::Item>>, void, pool::Item &>::load(slots_[1]);
     cxm::Unlocked unlocked_(cxm::is_native_callable(slots_[1]));
     (self.visit)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: void lend(const std::function<void (Item &)>& visitor)
-extern "C" cxm::Slot cxx_Bag_lend_73cbc2b932(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_lend_0b3d4dadb1(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Bag>(slots_[0]);
     const auto arg0_ = cxm::Function<std::function<void (pool::Item &)>, cxm::Signature<void, cxm::Void, cxm::Borrowed<pool::Item>>, void, pool::Item &>::load(slots_[1]);
     cxm::Unlocked unlocked_(cxm::is_native_callable(slots_[1]));
     (self.lend)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Bag: Bag& operator=(Bag&& other)
@@ -200,16 +200,16 @@ extern "C" cxm::Slot cxx_Bag_put_917d4d275c(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of pool::Bag.
-extern "C" cxm::Slot cxx_Bag_array_4a212de075(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Bag_array_c292e8359d(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new pool::Bag[slots_[1]]();
     delete[] cxm::address<pool::Bag>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a pool::Item.
-extern "C" cxm::Slot cxx_Item_delete_51855235b6(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Item_delete_8bb4adb394(const cxm::Slot* slots_) try {
     delete cxm::address<pool::Item>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Item: Item(int value)
@@ -225,11 +225,11 @@ extern "C" cxm::Slot cxx_Item_value_cb4e7ddb88(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Item: int value
-extern "C" cxm::Slot cxx_Item_value_f5beb32fcf(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Item_value_366b0cb277(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Item>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
     self.value = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // pool::Item: Item& operator=(const Item& other)
@@ -240,14 +240,14 @@ extern "C" cxm::Slot cxx_Item_put_c0d527dba5(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Releases a pool::Item.
-extern "C" cxm::Slot cxx_Item_release_920deb46d2(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Item_release_cb9bbb6874(const cxm::Slot* slots_) try {
     auto* self = cxm::address<pool::Item>(slots_[0]);
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     pool::recycle(self);
     unlocked_.end();
     deferring_.end();
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Item* acquire(int value)
@@ -263,11 +263,11 @@ extern "C" cxm::Slot cxx_create_c771336747(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // void hold(std::shared_ptr<Shared> shared)
-extern "C" cxm::Slot cxx_hold_a363b5f350(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_hold_77da7ba55d(const cxm::Slot* slots_) try {
     auto arg0_ = cxm::Shared<pool::Shared>::load(slots_[0]);
     cxm::Unlocked unlocked_;
     (::pool::hold)(std::move(arg0_));
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Lease lease(const Item& item)
@@ -309,10 +309,10 @@ extern "C" cxm::Slot cxx_made_f92bbe748e(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int made
-extern "C" cxm::Slot cxx_made_fc6974db57(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_made_472949ca9e(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Number<int>::load(slots_[0]);
     ::pool::made = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // int destroyed
@@ -321,10 +321,10 @@ extern "C" cxm::Slot cxx_destroyed_704c0bd535(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int destroyed
-extern "C" cxm::Slot cxx_destroyed_eafb09efb6(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_destroyed_30c364d742(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Number<int>::load(slots_[0]);
     ::pool::destroyed = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // int recycled
@@ -333,8 +333,8 @@ extern "C" cxm::Slot cxx_recycled_4b0ed5512c(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int recycled
-extern "C" cxm::Slot cxx_recycled_621e100f58(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_recycled_1717e6cf35(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Number<int>::load(slots_[0]);
     ::pool::recycled = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }

@@ -2,9 +2,9 @@
 #include "prelude.hpp"
 
 // Destroys a shop::Box<double>.
-extern "C" cxm::Slot cxx_Box_double_delete_cde215ad0f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Box_double_delete_21435cf658(const cxm::Slot* slots_) try {
     delete cxm::address<shop::Box<double>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // shop::Box<double>: Box()
@@ -25,11 +25,11 @@ extern "C" double cxx_Box_value_8b9cde660f(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // shop::Box<double>: double value
-extern "C" cxm::Slot cxx_Box_value_e9e4d0e360(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Box_value_04cab0708f(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<shop::Box<double>>(slots_[0]);
     const auto arg0_ = cxm::Number<double>::load(slots_[1]);
     self.value = arg0_;
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // shop::Box<double>: Box& operator=(const Box& other)
@@ -46,16 +46,16 @@ extern "C" cxm::Slot cxx_Box_as_297c4b1f1a(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of shop::Box<double>.
-extern "C" cxm::Slot cxx_Box_double_array_06ff66d39d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Box_double_array_c9a1934c5f(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new shop::Box<double>[slots_[1]]();
     delete[] cxm::address<shop::Box<double>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Destroys a shop::Till.
-extern "C" cxm::Slot cxx_Till_delete_01415ca4f5(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Till_delete_427b681159(const cxm::Slot* slots_) try {
     delete cxm::address<shop::Till>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // shop::Till: Till()
@@ -76,18 +76,18 @@ extern "C" cxm::Slot cxx_Till_total_0e4efae010(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // shop::Till: void add(int cents)
-extern "C" cxm::Slot cxx_Till_add_6189bd0390(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Till_add_613eac5ece(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<shop::Till>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
     (self.add)(arg0_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of shop::Till.
-extern "C" cxm::Slot cxx_Till_array_f37c86ec88(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Till_array_aa8687d941(const cxm::Slot* slots_) try {
     if (!slots_[0]) return (cxm::Slot) new shop::Till[slots_[1]]();
     delete[] cxm::address<shop::Till>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // int debug_level()

@@ -36,9 +36,9 @@ struct CXXMIRROR_LOCAL cxx_Fraction_adapter_537512c1fe {
 };
 
 // Destroys a units::Label.
-extern "C" cxm::Slot cxx_Label_delete_c9865db5fc(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Label_delete_88afd76ecb(const cxm::Slot* slots_) try {
     delete cxm::address<units::Label>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // units::Label: Label(const units::Label& source)
@@ -48,9 +48,9 @@ extern "C" cxm::Slot cxx_Label_new_fa589cccd2(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Destroys a units::Percent.
-extern "C" cxm::Slot cxx_Percent_delete_1992e8a87c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Percent_delete_d35643ecc3(const cxm::Slot* slots_) try {
     delete cxm::address<units::Percent>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // units::Percent: Percent(const units::Percent& source)
@@ -60,9 +60,9 @@ extern "C" cxm::Slot cxx_Percent_new_404920731f(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Destroys a units::Metres.
-extern "C" cxm::Slot cxx_Metres_delete_29a7b5893a(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Metres_delete_3dba0795a3(const cxm::Slot* slots_) try {
     delete cxm::address<units::Metres>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // units::Metres: Metres(const units::Metres& source)
@@ -72,9 +72,9 @@ extern "C" cxm::Slot cxx_Metres_new_dbea1006bb(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Destroys a units::Maybe<int>.
-extern "C" cxm::Slot cxx_Maybe_int_delete_2807e9b4e7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Maybe_int_delete_3ec1d4863e(const cxm::Slot* slots_) try {
     delete cxm::address<units::Maybe<int>>(slots_[0]);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // units::Maybe<int>: Maybe(const units::Maybe<int>& source)
@@ -93,14 +93,14 @@ extern "C" cxm::Slot cxx_digit_2811d88475(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // void divide(int a, int b, int* quotient, int& remainder)
-extern "C" cxm::Slot cxx_divide_d2ecb1a9c8(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_divide_cf75eb3cf7(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Number<int>::load(slots_[0]);
     const auto arg1_ = cxm::Number<int>::load(slots_[1]);
     const auto arg2_ = cxm::Pointer<int>::load(slots_[2]);
     auto& arg3_ = cxm::Borrowed<int>::load(slots_[3]);
     { auto& b = arg1_; if (!(b != 0)) cxm::refuse("ZeroDivisionError", "b is zero"); }
     (::units::divide)(arg0_, arg1_, arg2_, arg3_);
-    return 0;
+    return 1;
 } catch (...) { return cxm::fail(); }
 
 // Metres doubled(Metres length)

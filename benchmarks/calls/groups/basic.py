@@ -7,8 +7,8 @@ from typing import Any
 
 from benchmarks.calls.rows import BY_HAND, TOOLS, Group, Row
 
-UNLOCKED = ("out_of_line", "apply", "count_sides")
-_NAMES = ("Point", "add", "echo", "pick", "refuse", "scale", "total", *UNLOCKED)
+UNLOCKED = ("out_of_line",)
+_NAMES = ("Point", "add", "apply", "count_sides", "echo", "pick", "refuse", "scale", "total", *UNLOCKED)
 _NOT_BY_HAND = (BY_HAND,)
 
 _ROWS = (

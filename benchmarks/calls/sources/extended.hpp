@@ -83,7 +83,6 @@ private:
 
 inline bool divide(int a, int b, int& quotient) { return b && (quotient = a / b, true); }
 
-// Both tools release the GIL around these, since they run code that the header does not show.
 inline int apply(const std::function<int(int)>& function, int value) { return function(value); }
 inline int apply_pointer(int (*function)(int), int value) { return function(value); }
 

@@ -28,14 +28,10 @@ struct PythonShape : Shape {
 // nanobind makes no function pointers, so the callable waits here for a function that captures nothing.
 static thread_local nb::handle pending;
 
-static int call_pending(int value) {
-    nb::gil_scoped_acquire locked;
-    return nb::cast<int>(pending(value));
-}
+static int call_pending(int value) { return nb::cast<int>(pending(value)); }
 
 // Only what is called with keywords names its parameters: names select a slower dispatcher.
 NB_MODULE(extended_with_nanobind, m) {
-    using Unlocked = nb::call_guard<nb::gil_scoped_release>;
     nb::class_<Size>(m, "Size").def(nb::init<int, int>()).def_rw("width", &Size::width).def_rw("height", &Size::height);
     nb::class_<Options>(m, "Options")
         .def(nb::init<int, double, bool>(), "retries"_a, "timeout"_a, "verbose"_a)
@@ -82,10 +78,9 @@ NB_MODULE(extended_with_nanobind, m) {
         return std::pair(divided, quotient);
     });
 
-    m.def("apply", &extended::apply, Unlocked());
+    m.def("apply", &extended::apply);
     m.def("apply_pointer", [](nb::callable function, int value) {
         pending = function;
-        nb::gil_scoped_release unlocked;
         return apply_pointer(&call_pending, value);
     });
 }

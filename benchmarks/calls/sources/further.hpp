@@ -131,7 +131,6 @@ public:
     virtual int volume(int level) const { return level; }
 };
 
-// Both tools release the GIL around these, since they run code that the header does not show.
 inline int with_point(const std::function<int(const Vec&)>& function) { return function(Vec(3, 4)); }
 inline std::string with_text(const std::function<std::string(const std::string&)>& function) { return function("text"); }
 inline int notify(Listener& listener) { return listener.moved("car", Vec(3, 4), 1.5); }

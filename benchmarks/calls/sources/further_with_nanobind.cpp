@@ -85,7 +85,6 @@ static void bind_classes(nb::module_& m) {
 
 // Only the function that has defaults names its parameters: names select a slower dispatcher.
 NB_MODULE(further_with_nanobind, m) {
-    using Unlocked = nb::call_guard<nb::gil_scoped_release>;
     bind_classes(m);
     m.def("get_verbosity", [] { return verbosity; });
 
@@ -134,8 +133,8 @@ NB_MODULE(further_with_nanobind, m) {
     m.def("power_of", &power_of);
     m.def("adopt", &adopt);
 
-    m.def("with_point", &with_point, Unlocked());
-    m.def("with_text", &with_text, Unlocked());
-    m.def("notify", &notify, Unlocked());
-    m.def("volume_of", &volume_of, Unlocked());
+    m.def("with_point", &with_point);
+    m.def("with_text", &with_text);
+    m.def("notify", &notify);
+    m.def("volume_of", &volume_of);
 }

@@ -47,8 +47,9 @@ inline int pick(double) { return 4; }
 
 inline double total(const std::vector<double>& values) { return values.front() + values.back(); }
 
-// Every tool that can releases the GIL around these, since they run code that the header does not show.
+// Every tool that can releases the GIL around this one, since it runs code that the header does not show.
 int out_of_line(int value);
+
 inline int apply(const std::function<int(int)>& function, int value) { return function(value); }
 inline int count_sides(const Shape& shape, int scale) { return shape.sides(scale); }
 

@@ -37,7 +37,7 @@ NB_MODULE(with_nanobind, m) {
     m.def("pick", nb::overload_cast<double>(&pick));
     m.def("total", &total);
     m.def("out_of_line", &out_of_line, Unlocked());
-    m.def("apply", &subject::apply, Unlocked());
-    m.def("count_sides", &count_sides, Unlocked());
+    m.def("apply", &subject::apply);
+    m.def("count_sides", &count_sides);
     m.def("refuse", &refuse);
 }

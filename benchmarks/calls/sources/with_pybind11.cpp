@@ -36,7 +36,7 @@ PYBIND11_MODULE(with_pybind11, m) {
     m.def("pick", py::overload_cast<double>(&pick));
     m.def("total", &total);
     m.def("out_of_line", &out_of_line, Unlocked());
-    m.def("apply", &subject::apply, Unlocked());
-    m.def("count_sides", &count_sides, Unlocked());
+    m.def("apply", &subject::apply);
+    m.def("count_sides", &count_sides);
     m.def("refuse", &refuse);
 }

@@ -11,7 +11,6 @@
 
 %nothreadallow;
 %threadallow subject::out_of_line;
-%threadallow subject::count_sides;
 %feature("director") subject::Shape;
 %feature("kwargs") subject::scale;
 %ignore subject::apply;

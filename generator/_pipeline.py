@@ -99,7 +99,7 @@ def _return_free_memory() -> None:
 
 
 def _own_files() -> list[Path]:
-    return [*Path(__file__).parent.rglob("*.py"), *TEMPLATES.glob("*.j2")]
+    return [*Path(__file__).parent.rglob("*.py"), *TEMPLATES.glob("*.j2"), RUNTIME / "_abi.py"]
 
 
 def _read(path: Path) -> dict[str, str]:

@@ -949,7 +949,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
 
     @_part.runs("StrideVector_contains", retry=True)
     def __contains__(self, value: object) -> bool:
-        return self._cxx_holds(value, _call.StrideVector_contains)
+        return _cm.holds(self, value, _call.StrideVector_contains)
 
     @_part.runs("StrideVector_setitem", retry=True)
     def __setitem__(self, index: _t.Any, value: _t.Any) -> None:

@@ -257,6 +257,7 @@ class Record(Declaration):
     element: Type | None = None
     const_element: Type | None = None
     iteration: Iteration = Iteration()
+    hash_may_block: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)

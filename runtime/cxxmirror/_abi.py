@@ -1,6 +1,6 @@
 """All that the generator and the runtime share: file names, and the vocabulary in which tables describe a call.
 
-This module imports nothing, and the generator imports nothing else of the runtime.
+This module imports nothing of the project, and the generator imports nothing else of the runtime.
 """
 
 from __future__ import annotations

@@ -91,3 +91,7 @@ def test_a_factory_goes_by_the_constructors(m):
     assert m.make_shared().held
     assert not m.make_under_lock().held
     assert not m.make_by_template().held
+
+
+def test_a_hash_goes_by_its_body(m):
+    assert (hash(m.Key()), hash(m.GuardedKey())) == (1, 0)

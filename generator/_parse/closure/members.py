@@ -62,6 +62,7 @@ class Members:
             element=draft.element,
             const_element=draft.const_element,
             iteration=draft.iteration,
+            hash_may_block=draft.hash_may_block,
         )
 
     def _is_kept(self, member: Declaration, names: frozenset[str] | None) -> bool:

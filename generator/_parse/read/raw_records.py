@@ -65,6 +65,7 @@ class RawRecord:
     element: Type | None = None
     const_element: Type | None = None
     iteration: Iteration = field(default_factory=Iteration)
+    hash_may_block: bool = True
 
     @property
     def scope(self) -> Scope:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from generator._model.declarations import Access, Base, Function, Traits, UnreadKind
 from generator._model.types import EnumType, RecordType
-from generator._parse.analysis.blocking import destructor_may_block, has_brief_destructor
+from generator._parse.analysis.blocking import body_may_block, destructor_may_block, has_brief_destructor
 from generator._parse.analysis.layout import holds_pointer, is_self_contained
 from generator._parse.ask.calls import call_of, member_of, method_call
 from generator._parse.ask.patterns import class_pattern
@@ -39,7 +39,15 @@ def read_record(reader: DeclarationReader, operators: OperatorTemplates, draft: 
             draft.error = facts.error or "it depends on something that does not compile"
         return
     draft.traits = _traits(record, _flags(facts))
+    draft.hash_may_block = _hash_may_block(reader.index.hashes.get(record.declaration.symbol))
     yield from _MemberReader(reader, draft, record).read(operators, Abilities(**_flags(abilities)))
+
+
+def _hash_may_block(hasher: Cursor | None) -> bool:
+    members = hasher.children() if hasher else []
+    bodies = [each.definition for each in members if each.name == "operator()"]
+    is_constructed = any(each.kind in (Kind.CONSTRUCTOR, Kind.DESTRUCTOR, Kind.FIELD) for each in members)
+    return is_constructed or not bodies or any(each is None or body_may_block(each) for each in bodies)
 
 
 def _flags(answer: Answer) -> dict[str, bool]:

@@ -73,6 +73,8 @@ class Index:
         self.macros: dict[str, Cursor] = {}
         # For an unnamed struct or enum, by its symbol, the first variable or typedef that was declared with it.
         self.declarators: dict[str, Cursor] = {}
+        # The specialisations of `std::hash`, by the symbol of the class that each hashes.
+        self.hashes: dict[str, Cursor] = {}
         self.single_unit = False
         self._walk(Cursor.root(unit), ())
         self.entries = tuple(self._entries.values())
@@ -113,6 +115,9 @@ class Index:
             if parent is not None and parent.kind == Kind.NAMESPACE and cursor.kind in TAGS and cursor.template:
                 namespace = namespace_of(cursor)  # `template <> struct std::hash<T>` may be written anywhere
             name = "" if cursor.kind in TAGS and cursor.is_unnamed() else cursor.name
+            if (*namespace, name) == ("std", "hash") and cursor.kind in TAGS and cursor.is_definition():
+                for hashed in cursor.type.template_arguments():
+                    self.hashes[hashed.canonical.declaration.symbol] = cursor
             if is_reserved(namespace) or not (name or cursor.kind in TAGS) or name.startswith("<deduction guide"):
                 return
             entry = self._entries[cursor.identity] = Entry(namespace, name)

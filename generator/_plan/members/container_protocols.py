@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from generator._model.declarations import Access, Default
-from generator._model.types import ArrayType, EnumType, RecordType, ScalarKind, ScalarType, Type, referent
+from generator._model.declarations import Default
+from generator._model.types import ArrayType, RecordType, Type
 from generator._plan.calls.calls import Call
 from generator._plan.context.context import Context
 from generator._plan.convert import containers, is_object, objects
@@ -15,9 +15,9 @@ from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import cursors, wrappers
 from generator._plan.members.container_calls import IN_PLACE, ContainerCalls
 from generator._plan.members.indexing import sliceable
+from generator._plan.members.searching import compared_as
 from generator._plan.names.spelling import BOOL, INDEX, SIZE, VOID, reference_to, with_const
 
-_DOUBLE = ScalarType(spelling="double", kind=ScalarKind.FLOATING, size=8, signed=True)
 _LAST = Default(text="-1", expression="-1", constant=-1)
 _AT = "cxm::nth(self, cxm::position($0, self.size()))"
 _SLICE = "cxm::Slice(self, $0, $1, $2)"
@@ -127,33 +127,12 @@ class SequenceProtocol(_Protocol):
 
     def _add_search(self, item: Type) -> None:
         calls = self._calls
-        if compared := self._compared_as(item):
+        if compared := compared_as(item, calls.context):
             search = calls.query(
                 "__contains__", BOOL, f"cxm::holds<{compared.spelling}>(self, $0)", ("value", compared)
             )
             value = PyParameter("value", "object")
-            calls.shortcut("__contains__", self._hidden(search), [value], "bool", "return self._cxx_holds(value, {})")
-
-    def _compared_as(self, item: Type) -> Type | None:
-        """The type whose `==` says in C++ what Python's would of the elements, if there is one."""
-        context = self._calls.context
-        if item.spelling in context.adapter_names:
-            return None
-        if isinstance(item, ScalarType):
-            return {ScalarKind.FLOATING: _DOUBLE, ScalarKind.INTEGER: item, ScalarKind.BOOL: item}.get(item.kind)
-        if isinstance(item, EnumType) or getattr(item, "template", None) == "std::basic_string":
-            return item
-        record = context.catalog.records.get(item.spelling) if is_object(item, context) else None
-        if record is None or context.settings(record).table.base or not context.facts(item).copyable:
-            return None
-        comparisons = [each for each in record.functions if each.name == "operator=="]
-        is_plain = all(
-            each.access is Access.PUBLIC
-            and not (each.may_block or each.deleted or context.settings(each, record).table.skip)
-            and all(referent(parameter.type).spelling == item.spelling for parameter in each.parameters)
-            for each in comparisons
-        )
-        return item if comparisons and is_plain else None
+            calls.shortcut("__contains__", self._hidden(search), [value], "bool", "return _cm.holds(self, value, {})")
 
 
 class MapProtocol(_Protocol):

@@ -18,6 +18,7 @@ from generator._plan.ir.wires import Kind
 from generator._plan.members import cursors, wrappers
 from generator._plan.members.indexing import Indexing, Walk
 from generator._plan.members.members import Members
+from generator._plan.members.searching import add_search
 from generator._plan.names import hierarchy, spelling
 
 
@@ -35,6 +36,7 @@ class Protocols:
         iterable = self._add_iteration()
         size = self._add_length() if iterable else None
         Indexing(self._members, self._record, self._functions, Walk(iterable, self._element_hint, size)).add(subscripts)
+        add_search(self._members, self._record)
         self._add_copy()
         self._add_hash()
         self._add_forwarding(arrow)
@@ -150,7 +152,7 @@ class Protocols:
     def _add_hash(self) -> None:
         if self._members.has("__eq__"):
             hashing = f"std::hash<{self._record.type.spelling}>()(self)"
-            call = self._plan("hash", spelling.SIZE, hashing, receiver="const", blocks=True)
+            call = self._plan("hash", spelling.SIZE, hashing, receiver="const", blocks=self._record.hash_may_block)
             self._members.forward("__hash__", [plan_quietly(call, self._context)])
 
     def _add_forwarding(self, arrow: Sequence[OverloadPlan]) -> None:

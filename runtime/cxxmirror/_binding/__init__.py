@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         at_position,
         checked_index,
         forwarded,
+        holds,
         in_place,
         item_at,
         iterate,
@@ -32,8 +33,8 @@ else:
         "_call.enums": "Enum ScopedEnum",
         "_classes.array_view": "ArrayMember ArrayView",
         "_classes.container_bases": "MappingView OptionalView SequenceView SetView",
-        "_classes.dunders": "at_position checked_index forwarded in_place item_at iterate iterate_by_index negated "
-        "slice_of",
+        "_classes.dunders": "at_position checked_index forwarded holds in_place item_at iterate iterate_by_index "
+        "negated slice_of",
         "_classes.errors": "BoundError",
     }
 
@@ -65,6 +66,7 @@ __all__ = [
     "at_position",
     "checked_index",
     "forwarded",
+    "holds",
     "in_place",
     "item_at",
     "iterate",

@@ -83,13 +83,6 @@ class SequenceView(_Container, _Sequence[T]):
         items[start : start + step * count : step] = values
         self.assign(items)
 
-    def _cxx_holds(self, value: object, search: Callable[[Any, Any], bool]) -> bool:
-        """What C++ cannot take may still equal an element, as 1.0 does 1."""
-        try:
-            return search(self, value)
-        except _DOES_NOT_FIT:
-            return value in iter(self)  # type: ignore[operator]
-
     if TYPE_CHECKING:
 
         @overload

@@ -63,6 +63,14 @@ def item_at(sequence: Any, index: Any, read: Callable[[Any, Any], Any] | None) -
     return next(islice(sequence, checked_index(sequence, as_index(index)), None))
 
 
+def holds(sequence: Any, value: object, search: Callable[[Any, Any], bool]) -> bool:
+    """What C++ cannot take may still equal an element, as 1.0 does 1."""
+    try:
+        return search(sequence, value)
+    except (TypeError, OverflowError):
+        return value in iter(sequence)
+
+
 def iterate_by_index(container: Any, size: Callable[[Any], int], get: Callable[[Any, int], Any]) -> Iterator[Any]:
     index = 0
     while index < size(container):

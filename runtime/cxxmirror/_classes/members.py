@@ -56,6 +56,13 @@ class Meta(type):
         return type.__setattr__(cls, name, value)
 
 
+def _search_own_iteration(cls: Any) -> None:
+    """A search in C++ stands for a loop over one class's elements, and not over those of another `__iter__`."""
+    searched, walked = (next(c for c in cls.__mro__ if name in vars(c)) for name in ("__contains__", "__iter__"))
+    if searched is not walked and "_cxx_searches" in vars(searched):
+        cls.__contains__ = lambda self, value: value in iter(self)
+
+
 class Object(Pointer, metaclass=Meta):
     """An object of a bound C++ class."""
 
@@ -66,6 +73,8 @@ class Object(Pointer, metaclass=Meta):
         first, *others = [each for each in cls.__mro__ if "_cxx" in vars(each)]
         for other in (each for each in others if not issubclass(first, each)):
             raise TypeError(f"{cls.__name__} can have only one C++ half, not a {first.__name__} and a {other.__name__}")
+        if hasattr(cls, "_cxx_searches"):
+            _search_own_iteration(cls)
         if IS_NATIVE and not TYPE_CHECKING:
             speed_up_class(cls)
 

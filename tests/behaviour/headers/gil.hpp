@@ -82,3 +82,22 @@ inline std::unique_ptr<MadeUnderLock> make_under_lock() { return std::make_uniqu
 inline std::unique_ptr<MadeByTemplate> make_by_template() { return std::make_unique<MadeByTemplate>(1); }
 
 }  // namespace gil
+
+namespace gil {
+struct Key {
+    bool operator==(const Key&) const { return true; }
+};
+struct GuardedKey : Key {
+    bool operator==(const GuardedKey&) const { return true; }
+};
+}  // namespace gil
+
+template <> struct std::hash<gil::Key> {
+    std::size_t operator()(const gil::Key&) const { return probe::toupper(); }
+};
+template <> struct std::hash<gil::GuardedKey> {
+    std::size_t operator()(const gil::GuardedKey&) const {
+        std::lock_guard<std::mutex> lock(gil::mutex);
+        return probe::toupper();
+    }
+};

@@ -11,15 +11,18 @@ INLINE bool take_text(PyObject *value, Slot *slot, Slot record[2]) {
     return true;
 }
 
-INLINE bool take(const Overload *self, int position, PyObject *value, Slot *slot, Slot record[2], Owner **held) {
+INLINE bool take(Overload *self, int position, PyObject *value, Slot *slot, Slot record[2], Owner **held) {
     Wire *wire = self->wires[position];
     *held = NULL;
     if (wire->quick != QUICK_OBJECT)
         return wire->quick == QUICK_TEXT ? take_text(value, slot, record) : take_number(wire, value, slot);
     Owner *owner = take_object(wire, value, slot);
-    // An instance of a Python subclass may have to bypass its own override.
-    if (UNLIKELY(!owner) && !(owner = take_related(wire, value, !position && self->virtual ? 0 : SUBCLASSED, slot)))
-        return false;
+    if (UNLIKELY(!owner)) {
+        if (!(owner = take_related(wire, value, SUBCLASSED, slot))) return false;
+        // An instance of a Python subclass may have to bypass its own override.
+        const Wrapper *wrapper = (Wrapper *)value;
+        if (!position && self->virtual && wrapper->flags & SUBCLASSED && may_be_overridden(self, wrapper)) return false;
+    }
     *held = owner;
     return !(self->must_keep_nothing >> position & 1) || (owner->kept_items == Py_None && !root_count(owner));
 }

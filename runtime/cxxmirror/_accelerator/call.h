@@ -57,6 +57,7 @@ struct Overload {
     bool prepared, deleted, exact, is_template, variadic, lends, unowned, is_protected, subclassed;
     bool fills;  // an effect has an argument as its target
     PyObject *virtual;
+    PyObject *inherited_by;  // the `overrides` of the last subclass that was found not to override it
     Thunk new_scratch;
     PyObject *release;
     PyObject *table, *shim;
@@ -254,7 +255,18 @@ PyObject *iterate_with(PyObject *container, PyObject *steps);
 // In field.c: the entry that writes a field, or NULL.
 Entry *field_setter(PyObject *member);
 
-// ---- upcall.c and director.c ----
+// ---- callables.c, upcall.c and director.c ----
+
+// What the shim calls. For a function pointer it also holds the stub that C++ calls as a plain function.
+typedef struct {
+    PyObject_HEAD
+    Wire *signature;
+    PyObject *function;
+    Owner *keeper;
+    Slot stub;
+    uint64_t key;
+    bool is_kept_for_good;
+} Callback;
 
 // What a running call tells the callbacks and overrides on its thread, as in _call/threads.py.
 typedef struct {
@@ -280,6 +292,8 @@ unsigned long long slot_of_reply(PyObject *reply);
 PyObject *instance_at(Slot address);
 // Which virtual methods a Python subclass overrides. Borrowed; NULL with no error if it overrides a private one.
 PyObject *overrides_of(Class *cls, PyTypeObject *type);
+// Whether C++ could pass this virtual method of a subclass's instance back to Python.
+bool may_be_overridden(Overload *overload, const Wrapper *instance);
 // Makes the C++ half of a new instance call its overrides.
 int direct(Class *cls, Wrapper *wrapper);
 

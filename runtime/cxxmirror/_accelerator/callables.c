@@ -1,16 +1,6 @@
 // Python callables as `std::function` and as function pointers.
 #include "call.h"
 
-// What the shim calls. For a function pointer it also holds the stub that C++ calls as a plain function.
-typedef struct {
-    PyObject_HEAD
-    Wire *signature;
-    PyObject *function;
-    Owner *keeper;
-    Slot stub;
-    uint64_t key;
-} Callback;
-
 // A wire's `data`, if it is for function pointers.
 typedef struct {
     Thunk new_stub, free_stub;
@@ -26,7 +16,7 @@ static Callback *callback_new(Wire *signature, PyObject *function) {
     self->signature = signature;
     self->function = Py_NewRef(function);
     self->keeper = NULL;
-    self->stub = self->key = 0;
+    self->stub = self->key = self->is_kept_for_good = 0;
     return self;
 }
 
@@ -138,11 +128,10 @@ static int lower_function(Wire *wire, PyObject *value, Frame *frame, Slot *slot)
 }
 
 // Each look at a method makes a new object, so a method is known by its two halves.
-static void identify(PyObject *value, const void *halves[2]) {
-    halves[0] = PyCFunction_Check(value) ? (void *)((PyCFunctionObject *)value)->m_ml : function_of(value);
-    halves[1] = PyCFunction_Check(value) ? PyCFunction_GET_SELF(value)
-                : PyMethod_Check(value)  ? PyMethod_GET_SELF(value)
-                                         : NULL;
+INLINE void identify(PyObject *value, const void *halves[2]) {
+    bool is_built_in = PyCFunction_CheckExact(value) || PyCMethod_CheckExact(value);
+    halves[0] = is_built_in ? (void *)((PyCFunctionObject *)value)->m_ml : function_of(value);
+    halves[1] = is_built_in ? PyCFunction_GET_SELF(value) : PyMethod_Check(value) ? PyMethod_GET_SELF(value) : NULL;
 }
 
 static Callback *closure_for(Wire *wire, PyObject *value) {

@@ -75,6 +75,19 @@ PyObject *overrides_of(Class *cls, PyTypeObject *type) {
                                                                                      : overrides;
 }
 
+bool may_be_overridden(Overload *overload, const Wrapper *instance) {
+    const Director *director = table_get(&directors, instance->address);
+    if (!director) return true;
+    if (LIKELY(director->overrides == overload->inherited_by)) return false;
+    for (Py_ssize_t index = 0; index < Py_SIZE(director->cls->virtuals); ++index) {
+        if (PyTuple_GET_ITEM(director->overrides, index) == Py_None) continue;
+        PyObject *spellings = PyTuple_GET_ITEM(PyTuple_GET_ITEM(director->cls->virtuals, index), 0);
+        if (PySequence_Contains(spellings, overload->virtual)) return true;
+    }
+    Py_XSETREF(overload->inherited_by, Py_NewRef(director->overrides));
+    return false;
+}
+
 int direct(Class *cls, Wrapper *wrapper) {
     PyObject *overrides = Py_XNewRef(overrides_of(cls, Py_TYPE(wrapper)));
     if (!overrides && !PyErr_Occurred())

@@ -30,12 +30,10 @@ static int pass_on(Owner *source, Owner *keeper, bool with_roots) {
     return !status && with_roots && source->address ? keep_all(keeper, source->roots) : status;
 }
 
-// A function is mostly given the same callback again and again.
 static int keep_for_good(PyObject *item) {
-    static Table kept;
-    if (!Py_IS_TYPE(item, &CallbackType)) return owner_keep(unowned_owner, item);
-    if (table_get(&kept, (uint64_t)item)) return 0;
-    return owner_keep(unowned_owner, item) < 0 ? -1 : table_set(&kept, (uint64_t)item, item);
+    if (owner_keep(unowned_owner, item) < 0) return -1;
+    if (Py_IS_TYPE(item, &CallbackType)) ((Callback *)item)->is_kept_for_good = true;
+    return 0;
 }
 
 static int apply(const Effect *effect, const Frame *frame, Owner *keeper) {
@@ -68,11 +66,19 @@ static Owner *last_resort(const Frame *frame, int source) {
     return unowned_owner;
 }
 
+// A function is mostly given the same callback again and again.
+INLINE bool is_settled(const Effect *effect, const Frame *frame) {
+    EACH_HOLD (hold, frame, effect->source) {
+        if (!Py_IS_TYPE(hold->object, &CallbackType) || !((Callback *)hold->object)->is_kept_for_good) return false;
+    }
+    return true;
+}
+
 int apply_effects(const Overload *overload, Frame *frame, PyObject *result) {
     Owner *receiver = overload->this ? frame_first_owner(frame) : NULL;
     int results = !result ? 0 : frame->has_steps ? frame->given : 1;  // only a step writes to an Out
     for (const Effect *effect = overload->effects; effect < overload->effects + overload->effect_count; ++effect) {
-        if (effect->target >= 0) continue;
+        if (effect->target >= 0 || is_settled(effect, frame)) continue;
         bool is_applied = receiver && effect->target == ON_HOLDER;
         if (is_applied && apply(effect, frame, receiver) < 0) return -1;
         for (int i = is_applied ? results : 0; i < results; ++i) {

@@ -397,7 +397,9 @@ Director::~Director() {
     Upcall upcall(false);
     if (!upcall.is_open()) return;
     Boxed target = target_.take();
-    upcall.call(target, TupleBuilder(1).add(host.from_signed(-1)).get());
+    static Boxed ended;  // guarded by the GIL
+    if (!ended) ended = TupleBuilder(1).add(host.from_signed(-1)).take();
+    upcall.call(target, ended);
     acquire_or_park([target] { host.release(target); });
 }
 

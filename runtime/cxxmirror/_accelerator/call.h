@@ -272,6 +272,7 @@ typedef struct {
 typedef struct {
     PyObject *lenders, *bypassed_instance, *bypassed_name;
     PyObject *converting;  // borrowed: the value whose converting constructor is being chosen
+    int conversions;       // how many are under way, one inside another
 } Thread;
 
 INLINE void set_bypassed(Thread *own, PyObject *instance, PyObject *name) {

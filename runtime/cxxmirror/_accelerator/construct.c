@@ -98,6 +98,24 @@ PyObject *class_construct(Class *cls, PyObject *wrapper, ARGUMENTS) {
 
 // ---- Converting constructors ----
 
+// A list may be nested to any depth, or contain itself. Python's own check allows more than the stack has room for.
+enum { MOST_CONVERSIONS = 500 };
+
+static bool begin_conversion(Thread *own, PyObject *value) {
+    if (UNLIKELY(own->conversions == MOST_CONVERSIONS)) {
+        PyErr_SetString(PyExc_RecursionError, "maximum recursion depth exceeded while converting an argument");
+        return false;
+    }
+    own->conversions += 1;
+    own->converting = value;
+    return true;
+}
+
+static void end_conversion(Thread *own, PyObject *outer) {
+    own->conversions -= 1;
+    own->converting = outer;
+}
+
 // As in C++, one converting constructor does not lead to another. The elements of a container are exempt.
 Rank implicit_rank(Class *cls, PyObject *value) {
     if (describe_constructors(cls) < 0) return RANK_FAILED;
@@ -105,9 +123,9 @@ Rank implicit_rank(Class *cls, PyObject *value) {
     Thread *own = &thread;
     PyObject *outer = own->converting;
     if (outer == value) return NO_RANK;
-    own->converting = value;
+    if (!begin_conversion(own, value)) return RANK_FAILED;
     Rank fit = call_rank(cls->implicit, value);
-    own->converting = outer;
+    end_conversion(own, outer);
     return fit == RANK_FAILED && PyErr_ExceptionMatches(PyExc_TypeError) ? (PyErr_Clear(), NO_RANK) : fit;
 }
 
@@ -116,11 +134,10 @@ PyObject *convert_implicitly(Class *cls, PyObject *value) {
     Thread *own = &thread;
     PyObject *outer = own->converting;
     if (outer == value || !cls->implicit->count) return NO_MATCH;
+    if (!begin_conversion(own, value)) return FAILED_EARLY;
     PyObject *wrapper = (PyObject *)wrapper_new(cls->python);
-    if (!wrapper) return FAILED_EARLY;
-    own->converting = value;
-    PyObject *outcome = call_run(cls->implicit, (Arguments){&value, 1, NULL}, wrapper);
-    own->converting = outer;
-    Py_DECREF(wrapper);
+    PyObject *outcome = wrapper ? call_run(cls->implicit, (Arguments){&value, 1, NULL}, wrapper) : FAILED_EARLY;
+    end_conversion(own, outer);
+    Py_XDECREF(wrapper);
     return outcome;
 }

@@ -114,7 +114,7 @@ static PyObject *construct(PyTypeObject *type, PARAMETERS) {
     PyObject *init = _PyType_Lookup(type, names.__init__);
     bool is_entry = init && Py_IS_TYPE(init, &EntryType);
     if (UNLIKELY(!(is_entry || (init && PyFunction_Check(init))) || type->tp_new != WrapperType.tp_new ||
-                 arguments.positional > MOST_ARGUMENTS)) {
+                 arguments.positional + (keywords ? Py_SIZE(keywords) : 0) > MOST_ARGUMENTS)) {
         return construct_as_python_does((PyObject *)type, items, arguments.positional, keywords);
     }
     Py_INCREF(init);

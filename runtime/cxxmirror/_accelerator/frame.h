@@ -36,10 +36,11 @@ typedef struct Step {
 typedef struct Gift {
     struct Gift *next;
     Wrapper *wrapper;
-    Owner *owner;
-    PyObject *destroy, *kept;  // held by the frame
-    int state;
+    Owner *owner;              // the wrapper's when it was lowered, and of this `kind`
+    PyObject *destroy, *kept;  // the frame holds these three
+    int kind, state;
     bool freed, on_success, handed;
+    bool is_unique;  // the thunk loads it into a unique_ptr, which destroys it even if the call is refused
 } Gift;
 
 enum { FRAME_HOLDS = 10, FRAME_CELLS = 32 };
@@ -146,7 +147,8 @@ Gift *frame_add_gift(Frame *frame, Wrapper *wrapper);
 // 1 if an object is no longer its wrapper's to give. Then, as after an error, nothing has been handed over.
 int hand_over(Frame *frame);
 void undo_gift(Gift *gift);
-void undo_gifts(Frame *frame);
+// After a refusal. Returns whether every object is its wrapper's again.
+bool take_back_gifts(Frame *frame);
 // After the call: an object that was freed needs nothing more, and any other passes its needs on to `holder`.
 int complete_gifts(Frame *frame, Owner *holder);
 int keep_all(Owner *keeper, PyObject *list_or_tuple);

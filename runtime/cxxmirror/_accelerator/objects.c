@@ -7,7 +7,7 @@ enum {
     TAKES_FOREIGN = 2,  // and so may a preset's conversion
     TAKES_ARRAY = 4,    // a list of objects may stand for it
     PREFERRED = 8,      // `T&&` is not the last choice
-    ANY_KIND = 16,      // C++ takes whatever the wrapper owns, however it would be released
+    ANY_KIND = 16,      // a raw pointer, which takes whatever the wrapper owns, however it would be released
     IF_BORROWED = 32,   // only an object that Python did not allocate is freed
     ON_SUCCESS = 64,    // it is freed only if the result is zero
 };
@@ -212,7 +212,10 @@ static int lower_owned(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     bool is_deleted = kind == OBJECT || kind == VIEW, is_released = kind == RELEASED;
     if (!(wire->options & ANY_KIND ? is_deleted || is_released : wire->helper ? is_released : is_deleted))
         return MISFITS;
-    return frame_add_gift(frame, wrapper) ? LOWERED : -1;
+    Gift *gift = frame_add_gift(frame, wrapper);
+    if (!gift) return -1;
+    gift->is_unique = !(wire->options & ANY_KIND);
+    return LOWERED;
 }
 
 // It may be an object that went in earlier, along with what it keeps.

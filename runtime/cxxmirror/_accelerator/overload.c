@@ -106,13 +106,17 @@ static bool enter_announced(const Overload *self, Thunk thunk, const Slot *slots
     return succeeded;
 }
 
-static PyObject *after_error(const Overload *self, Frame *frame) {
-    if (forget_refusal()) return undo_gifts(frame), FAILED_EARLY;
+static PyObject *fail_with_effects(const Overload *self, Frame *frame, PyObject *result) {
     PyObject *type, *value, *traceback;
     PyErr_Fetch(&type, &value, &traceback);
-    if (apply_effects(self, frame, NULL) < 0) PyErr_WriteUnraisable(NULL);
+    if (apply_effects(self, frame, result) < 0) PyErr_WriteUnraisable(NULL);
     PyErr_Restore(type, value, traceback);
     return NULL;
+}
+
+static PyObject *after_error(const Overload *self, Frame *frame) {
+    if (!forget_refusal()) return fail_with_effects(self, frame, NULL);
+    return take_back_gifts(frame) ? FAILED_EARLY : NULL;  // a call that has lost an argument cannot be tried again
 }
 
 // ---- After it ----
@@ -142,9 +146,11 @@ static PyObject *with_outs(const Overload *self, PyObject *result, PyObject *con
     return all;
 }
 
+// C++ has stored its arguments even if `result` could not be lifted, and is NULL.
 static PyObject *finish(const Overload *self, PyObject *result, Frame *frame) {
-    if (frame->steps && frame_run_steps(frame) < 0) Py_CLEAR(result);
-    if (result && (self->effect_count || frame->gifts) && apply_effects(self, frame, result) < 0) Py_CLEAR(result);
+    if (result && frame->steps && frame_run_steps(frame) < 0) Py_CLEAR(result);
+    if (!result) return fail_with_effects(self, frame, Py_None);
+    if ((self->effect_count || frame->gifts) && apply_effects(self, frame, result) < 0) Py_CLEAR(result);
     if (result && self->inputs != self->count) Py_SETREF(result, with_outs(self, result, frame->values));
     return result;
 }
@@ -166,8 +172,7 @@ INLINE PyObject *call_lowered(Overload *self, Thunk thunk, const Slot *slots, in
             if (gift->on_success && raw) undo_gift(gift);
         }
         result = lift_result(self, raw, into, frame);
-        if (UNLIKELY(self->effect_count || frame->steps || frame->gifts) && result)
-            result = finish(self, result, frame);
+        if (UNLIKELY(self->effect_count || frame->steps || frame->gifts)) result = finish(self, result, frame);
     }
     frame_close(frame);
     return result;

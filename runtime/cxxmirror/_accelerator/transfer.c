@@ -16,7 +16,7 @@ int keep_all(Owner *keeper, PyObject *items) {
 Gift *frame_add_gift(Frame *frame, Wrapper *wrapper) {
     Gift *gift = (Gift *)frame_cells(frame, sizeof(Gift) / sizeof(Slot));
     if (!gift || frame_hold_for(frame, wrapper, RECORD) < 0) return NULL;
-    *gift = (Gift){.next = frame->gifts, .wrapper = wrapper};
+    *gift = (Gift){.next = frame->gifts, .wrapper = wrapper, .owner = wrapper->owner, .kind = wrapper->owner->kind};
     return frame->gifts = gift;
 }
 
@@ -37,13 +37,19 @@ static int note_needs(Frame *frame, Gift *gift) {
     return PyList_SetSlice(gift->kept, PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, gift->owner->roots);
 }
 
+static bool is_handed(const Frame *frame, const Wrapper *wrapper) {
+    const Gift *gift = frame->gifts;
+    while (gift && !(gift->handed && gift->wrapper == wrapper)) gift = gift->next;
+    return gift;
+}
+
 static int hand_over_one(Frame *frame, Gift *gift) {
     Wrapper *wrapper = gift->wrapper;
-    Owner *owner = gift->owner = wrapper->owner;
+    Owner *owner = gift->owner;
     bool owning = wrapper->flags & OWNING, subclassed = wrapper->flags & SUBCLASSED;
-    if (owner == given_away_owner) return gift->freed ? 0 : 1;  // it was passed twice
+    // It was passed twice, or lowering a later argument closed, replaced or shared it.
+    if (wrapper->owner != owner || owner->kind != gift->kind) return !(gift->freed && is_handed(frame, wrapper));
     if (!gift->freed && (!owning || owner->destroy == Py_None)) return 1;
-    if (frame_hold_for(frame, owner, RECORD) < 0) return -1;
     if (subclassed ? pin(wrapper, true) < 0 : owning && note_needs(frame, gift) < 0) return -1;
     if (owning && owner->destroy != Py_None) {
         if (frame_hold_for(frame, owner->destroy, RECORD) < 0) return -1;
@@ -60,7 +66,9 @@ static int hand_over_one(Frame *frame, Gift *gift) {
 int hand_over(Frame *frame) {
     for (Gift *gift = frame->gifts; gift; gift = gift->next) {
         int status = hand_over_one(frame, gift);
-        if (status) return undo_gifts(frame), status;
+        if (!status) continue;
+        for (Gift *each = frame->gifts; each; each = each->next) undo_gift(each);
+        return status;
     }
     return 0;
 }
@@ -79,8 +87,13 @@ void undo_gift(Gift *gift) {
     if (gift->destroy) owner_arm(gift->owner, gift->destroy);
 }
 
-void undo_gifts(Frame *frame) {
-    for (Gift *gift = frame->gifts; gift; gift = gift->next) undo_gift(gift);
+bool take_back_gifts(Frame *frame) {
+    bool has_all = true;
+    for (Gift *gift = frame->gifts; gift; gift = gift->next) {
+        if (gift->is_unique) has_all = false;
+        else undo_gift(gift);
+    }
+    return has_all;
 }
 
 int complete_gifts(Frame *frame, Owner *holder) {

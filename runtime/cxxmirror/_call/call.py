@@ -58,6 +58,7 @@ class Call(Frame):
         if self._stage == _IN_CXX:
             self._leave_cxx()
             if vars(error).pop("_cxx_refused", False):
+                self._handovers = tuple(each for each in self._handovers if not each.is_unique)
                 self._undo_handovers()
             else:
                 self._apply_effects(None)
@@ -198,10 +199,11 @@ class Call(Frame):
         try:
             for gift in self.gifts:
                 self._handovers += (Handover(gift),)
+            for gift in {id(each.wrapper): each for each in self.freed}.values():  # One may be passed twice.
+                self._handovers += (Handover(gift, freed=True),)
         except ValueError:
             self._undo_handovers()
             raise
-        self._handovers += tuple(Handover(wrapper, freed=True) for wrapper in self.freed)
 
     def _undo_handovers(self) -> None:
         for handover in self._handovers:
@@ -234,9 +236,13 @@ class Call(Frame):
             keep(UNOWNED, wrapper._cxx_owner)
 
     def _finish(self, lift: Callable[[Any, Frame], Any], raw: Any, is_void: bool) -> Any:
-        value = lift(raw, self)
-        for step in self.afterwards:
-            step(self)
+        try:
+            value = lift(raw, self)
+            for step in self.afterwards:
+                step(self)
+        except BaseException:
+            self._apply_effects([])  # C++ has stored its arguments all the same.
+            raise
         if self._effects or self._handovers:
             self._apply_effects([value, *(each.value for each, _, _ in self._lowered if isinstance(each, Out))])
         if not self._outs:

@@ -3,11 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from cxxmirror._call.slots import address_of, pack, read_slots
 from cxxmirror._core.ownership import depend, holding, joint_owner, keep, sources_of
 from cxxmirror._core.state import VIEW, Owner
 from cxxmirror._pointer.pointer import Pointer
+
+
+class Gift(NamedTuple):
+    """A wrapper, with the owner that it had when it was lowered and that owner's kind.
+
+    The thunk loads one that `is_unique` into a `unique_ptr`, which destroys it even if the call is refused.
+    """
+
+    wrapper: Pointer
+    owner: Owner
+    kind: int
+    is_unique: bool = False
 
 
 class Frame:
@@ -17,9 +30,10 @@ class Frame:
         # Owners, and Python objects whose memory C++ sees.
         self.held: list[object] = []
         self.records: list[object] = []
-        # Wrappers whose objects C++ is about to take, and to free.
-        self.gifts: list[Pointer] = []
-        self.freed: list[Pointer] = []
+        # Objects that C++ is about to take, to free, and to share.
+        self.gifts: list[Gift] = []
+        self.freed: list[Gift] = []
+        self.shared: list[Owner] = []
         self.frees_on_success = False
         # Each is given the frame: one that held it would make a cycle, which puts off destructors.
         self.afterwards: list[Callable[[Frame], None]] = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cxxmirror._call.frame import keep_all
+from cxxmirror._call.frame import Gift, keep_all
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.ownership import GIVEN_AWAY, arm, disarm, finalize, kept_by
 from cxxmirror._core.state import DEAD, OWNING, SUBCLASSED, Owner
@@ -17,14 +17,17 @@ if IS_NATIVE:
 class Handover:
     """`kept` is what the object kept, for its new holder to keep. `undo` is for a call that never reached C++."""
 
-    def __init__(self, wrapper: Pointer, *, freed: bool = False) -> None:
+    def __init__(self, gift: Gift, *, freed: bool = False) -> None:
+        self.is_unique = gift.is_unique
         self._freed = freed
-        self._wrapper = wrapper
-        self._owner = owner = wrapper._cxx_owner
+        self._wrapper = wrapper = gift.wrapper
+        self._owner = owner = gift.owner
         self._state = owner.state
         self._owning = bool(wrapper._cxx_flags & OWNING)
-        self._destroy = disarm(owner) if self._owning else None
-        if self._destroy is None and not freed:  # It was closed or given away since it was lowered.
+        # Lowering a later argument may have closed, replaced or shared it.
+        is_as_lowered = wrapper._cxx_owner is owner and owner.kind == gift.kind
+        self._destroy = disarm(owner) if self._owning and is_as_lowered else None
+        if not is_as_lowered or (self._destroy is None and not freed):
             raise ValueError(f"C++ would take over this {type(wrapper).__qualname__}, which is not its to give")
         self.kept: list[object] = []
         if wrapper._cxx_flags & SUBCLASSED:

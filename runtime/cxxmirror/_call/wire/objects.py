@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from cxxmirror._abi import EXACT, FOREIGN, IMPLICIT, MOVED, PROMOTED
 from cxxmirror._call.converter import Converter
-from cxxmirror._call.frame import Frame, keep_all, owners_among
+from cxxmirror._call.frame import Frame, Gift, keep_all, owners_among
 from cxxmirror._call.sharing import holder_of, unshare
 from cxxmirror._call.subclassing import instance_at, reclaim
 from cxxmirror._call.wire.memory import Constness, flags_for, hold_object, hold_pointer, packed_address
@@ -160,7 +160,7 @@ class Value(Reference):
 class Owned(_ClassConverter):
     """A pointer that carries ownership, in either direction: a `unique_ptr`, or one that the preset marks.
 
-    `release` replaces `delete`. With `any_kind`, C++ takes whatever the wrapper owns, however it would be released.
+    `release` replaces `delete`. With `any_kind` it is a raw pointer, which takes whatever the wrapper owns.
     """
 
     def __init__(self, find: Find, const: bool, release: Callable[[int], object] | None, any_kind: bool) -> None:
@@ -168,6 +168,7 @@ class Owned(_ClassConverter):
         self.flags = READ_ONLY if const else 0
         self.writable = not const
         self.release = release
+        self.is_unique = not any_kind
         self.kinds = (OBJECT, VIEW, RELEASED) if any_kind else (RELEASED,) if release else (OBJECT, VIEW)
 
     def rank(self, value: Any) -> int | None:
@@ -177,13 +178,14 @@ class Owned(_ClassConverter):
     def lower(self, value: Any, frame: Frame) -> int:
         address = super().lower(value, frame)
         if address:
-            unshare(value)
             owner = value._cxx_owner
+            if owner not in frame.shared:
+                unshare(value)
             if not value._cxx_flags & OWNING or owner.destroy is None or owner.kind not in self.kinds:
                 raise ValueError(f"C++ would take over this {type(value).__qualname__}, which is not its to give")
-            if any(gift._cxx_owner is owner for gift in frame.gifts):
+            if any(gift.owner is owner for gift in frame.gifts):
                 raise ValueError(f"C++ would take over this {type(value).__qualname__} twice")
-            frame.gifts.append(value)
+            frame.gifts.append(Gift(value, owner, owner.kind, self.is_unique))
         return address
 
     def ending(self) -> tuple[Callable[[int], object], int]:
@@ -225,7 +227,7 @@ class Freed(_ClassConverter):
             aware = sum(id(owner) in (each.kept or ()) for each in owners_among(frame.held[:1]))
             if value._cxx_flags & OWNING and owner.keepers > aware:
                 raise ValueError(f"C++ would free this {type(value).__qualname__}, which another object still keeps")
-            frame.freed.append(value)
+            frame.freed.append(Gift(value, owner, owner.kind))
         return address
 
 
@@ -259,6 +261,7 @@ class Shared(_ClassConverter):
         if value._cxx_flags & SUBCLASSED:
             frame.records.append(halves := (value, value._cxx_owner))
             return frame.record(address, 0, id(halves))
+        frame.shared.append(value._cxx_owner)
         return frame.record(address, holder_of(value), id(value._cxx_owner))
 
     def lift(self, raw: tuple[int, int] | None, frame: Frame) -> Any:

@@ -1,6 +1,7 @@
 """What Python code can see of functions, classes and memory is the same on both back ends."""
 
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -83,6 +84,32 @@ def census(repeats):
 print(before == after, more_blocks - blocks < 250, abs(more_nones - nones) < 250)
 """
     assert run(code) == "True True True"
+
+
+def test_no_value_leaks_whether_it_fits_or_not(run_on):
+    """Every function meets every value of the transcript, so one lost reference a call shows in each round."""
+    code = f"""
+import gc, runpy, sys
+transcript = runpy.run_path({str(Path(__file__).with_name("transcript.py"))!r})
+values, outcome = transcript["values"](), transcript["outcome"]
+calls = [getattr(t, name) for name in dir(t) if name.startswith("take_")] + [t.Point, t.Point().shift, t.defaults]
+watched = [*values, *(item for value in values if type(value) in (list, tuple) for item in value)]
+watched += [value._cxx_owner for value in watched if hasattr(value, "_cxx_owner")]
+watched = [value for value in watched if not (value is None or isinstance(value, int) and abs(value) <= 256)]
+def census(rounds):
+    for _ in range(rounds):
+        for call in calls:
+            for value in values:
+                outcome(call, t.cxxmirror.Out(value.value) if isinstance(value, t.cxxmirror.Out) else value)
+    gc.collect()
+    sys._clear_type_cache()
+    return [t.Point.alive, *map(sys.getrefcount, watched)], sys.getallocatedblocks()
+(before, blocks), (after, more_blocks) = census(3), census(30)
+print(before == after, more_blocks - blocks)
+"""
+    unchanged, blocks = run_on("native", code).split()
+    assert unchanged == "True"
+    assert int(blocks) < 30
 
 
 def test_an_object_closed_during_a_call_outlasts_it(run):

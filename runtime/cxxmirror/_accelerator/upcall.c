@@ -129,8 +129,8 @@ static void release_views(const Frame *frame) {
 
 // What C++ passes by reference is lent for the length of the callback, unless the running call has other lenders.
 static PyObject *call_with_loan(Wire *signature, PyObject *callee, PyObject *name, PyObject **values, Py_ssize_t count,
-                                Owner **keeper) {
-    PyObject *lenders = thread.lenders && Py_SIZE(thread.lenders) ? thread.lenders : NULL;
+                                Owner **keeper, PyObject *lenders) {
+    if (lenders && !Py_SIZE(lenders)) lenders = NULL;
     Owner *loan = lenders ? NULL : owner_new(0, Py_None, 0, BLOCK);
     Frame frame;
     frame_open(&frame, NULL, NULL, 0, 0);
@@ -155,9 +155,14 @@ PyObject *upcall(Wire *signature, PyObject *callee, PyObject *name, PyObject *bo
     if (count != signature->inner_count - 1) return PyErr_Format(PyExc_TypeError, "C++ passed %zd argument(s)", count);
     PyObject *values[count + 1];
     for (Py_ssize_t i = 1; i <= count; ++i) values[i] = PyTuple_GET_ITEM(boxed, i);
+    // The lenders are for the running call's own callbacks, not for those of a call that this one makes.
+    Thread *own = &thread;
+    PyObject *lenders = own->lenders;
+    own->lenders = NULL;
     PyObject *result = signature->options & PASSES_AS_BOXED
                            ? call_and_reply(signature, callee, name, values + 1, count, keeper)
-                           : call_with_loan(signature, callee, name, values + 1, count, keeper);
+                           : call_with_loan(signature, callee, name, values + 1, count, keeper, lenders);
+    if (UNLIKELY(lenders)) Py_XSETREF(thread.lenders, lenders);
     // A call that the callback made may have been refused; the outer call did reach C++.
     if (!result) forget_refusal();
     return result;

@@ -18,4 +18,4 @@ class _Thread(threading.local):
 
 thread = _Thread()
 if IS_NATIVE and not TYPE_CHECKING:
-    pass
+    from cxxmirror._native import thread  # noqa: F401

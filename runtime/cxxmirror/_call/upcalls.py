@@ -30,19 +30,25 @@ class Signature:
 
     def call(self, function: Callable[..., Any], raw: Sequence[Any], keeper: Owner) -> int:
         """`keeper` holds what a pointer in the result points at."""
+        # The lenders are for the running call's own callbacks, not for those of a call that this one makes.
+        lenders, thread.lenders = thread.lenders, ()
         try:
             if self._direct:
                 return self.reply(function, function(*raw), keeper)
-            return self._call_with_loan(function, raw, keeper)
+            return self._call_with_loan(function, raw, keeper, lenders)
         except BaseException as error:
             # A call that the callback made was refused; the outer call did reach C++.
             vars(error).pop("_cxx_refused", None)
             raise
+        finally:
+            thread.lenders = lenders
 
-    def _call_with_loan(self, function: Callable[..., Any], raw: Sequence[Any], keeper: Owner) -> int:
+    def _call_with_loan(
+        self, function: Callable[..., Any], raw: Sequence[Any], keeper: Owner, lenders: Sequence[object]
+    ) -> int:
         frame = Frame()
         loan = holding()
-        frame.sources += thread.lenders or (loan,)
+        frame.sources += lenders or (loan,)
         values = []
         try:
             values = [converter.lift(item, frame) for converter, item in zip(self.arguments, raw, strict=True)]

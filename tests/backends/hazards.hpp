@@ -2,9 +2,11 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 namespace hazards {
@@ -13,11 +15,24 @@ struct Part {
     Part() { ++alive; }
     virtual ~Part() { --alive; }
     virtual int weight() const { return weight_; }
+    virtual int absorb(std::unique_ptr<Part> other) { return other->weight(); }
     static inline int alive = 0;
 
 private:
     int weight_ = 7;
 };
+
+struct Label {
+    std::string text;
+};
+struct Reader {
+    virtual ~Reader() = default;
+    virtual std::string read(Label label) { return label.text; }
+    virtual int share(const std::shared_ptr<Part>& part) { return part->weight(); }
+    virtual int take(std::unique_ptr<Part> part) { return part->weight(); }
+    virtual int pure(Label) = 0;
+};
+inline std::string read_with(Reader& reader, const Label& label) { return reader.read(label); }
 
 struct Brittle {
     Brittle() = default;
@@ -41,6 +56,13 @@ struct Rack {
     std::chrono::year_month_day hold(Part* given) { return part = given, std::chrono::year(0) / 1 / 1; }
     Part* part = nullptr;
 };
+
+using Visit = std::function<void(const Part&)>;
+struct Shed {
+    void show(const Visit& visit, std::unique_ptr<Part> = nullptr) const { visit(part); }
+    Part part;
+};
+inline void show_temporary(const Visit& visit) { visit(Part()); }
 
 struct Tree {
     Tree(int) {}

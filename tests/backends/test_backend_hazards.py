@@ -90,6 +90,62 @@ print(h.Part.alive)
     assert run(code) == ["ValueError 1", "0"]
 
 
+@pytest.mark.parametrize(
+    ("call", "outcome"),
+    [
+        ("reader.read(h.Label('text'))", "text!"),
+        ("h.read_with(reader, h.Label('text'))", "text!"),
+        ("reader.share(h.Part())", "8"),
+        ("reader.take(h.Part())", "8"),
+        ("reader.pure(h.Label())", "NotImplementedError"),
+    ],
+)
+def test_super_passes_its_arguments_whole_to_the_base(run, call, outcome):
+    code = f"""
+class Own(h.Reader):
+    def read(self, label):
+        return super().read(label) + "!"
+    def share(self, part):
+        return super().share(part) + 1
+    def take(self, part):
+        return super().take(part) + 1
+    def pure(self, label):
+        return super().pure(label)
+reader = Own()
+print(attempt(lambda: {call}), h.Part.alive)
+"""
+    assert run(code) == [f"{outcome} 0"]
+
+
+def test_a_call_that_is_left_to_the_reference_still_bypasses_and_lends(run):
+    """Only the reference can give away an object that was once shared."""
+    code = """
+def once_shared():
+    h.share(part := h.Part())
+    return part
+class Greedy(h.Part):
+    def absorb(self, other):
+        calls.append(other)
+        return super().absorb(other)
+calls, shown = [], []
+h.Shed().show(shown.append, once_shared())
+print(Greedy().absorb(once_shared()), len(calls), attempt(shown[0].weight))
+"""
+    assert run(code) == ["7 1 7"]
+
+
+def test_a_call_inside_a_callback_does_not_share_the_outer_loan(run):
+    code = """
+shown = []
+def visit(part):
+    h.show_temporary(shown.append)
+    shown.append(part)
+h.Shed().show(visit)
+print(*(attempt(part.address) != 0 for part in shown))
+"""
+    assert run(code) == ["False True"]
+
+
 def test_a_list_that_is_nested_without_end_raises(run):
     code = """
 def nested(depth):

@@ -3,6 +3,7 @@
 #include "call.h"
 
 enum { DESTROYED = -1 };       // the index with which the C++ half reports its end
+enum { ASKED = -2 };           // less a method's index, it asks whether the call is left to C++
 enum { MOST_OVERRIDES = 64 };  // a class that a program keeps changing has ever new versions
 
 // What the C++ half of an instance calls. It refers to the instance weakly, so that both can be collected.
@@ -144,16 +145,27 @@ static PyObject *run_override(Director *self, Wrapper *instance, int64_t index, 
                         PyTuple_GET_ITEM(spellings, 0), Py_TYPE(instance)->tp_name);
 }
 
+// None if `run_override` would return it. Otherwise that follows, and must still find a bypass.
+static PyObject *answer(const Director *self, Wrapper *instance, int64_t index) {
+    PyObject *virtual = PyTuple_GET_ITEM(self->cls->virtuals, index);
+    if (!instance || virtual == Py_None) Py_RETURN_NONE;
+    if (PyTuple_GET_ITEM(virtual, 1) == Py_True) Py_RETURN_TRUE;
+    if (is_bypassed(instance, PyTuple_GET_ITEM(virtual, 0))) Py_RETURN_NONE;
+    return Py_NewRef(PyTuple_GET_ITEM(self->overrides, index));
+}
+
 static PyObject *director_call(Director *self, PyObject *boxed, PyObject *keywords) {
     int64_t index;
     if (!Py_SIZE(boxed) || !read_small_integer(PyTuple_GET_ITEM(boxed, 0), &index) ||
-        index >= Py_SIZE(self->cls->virtuals)) {
+        Py_MAX(index, ASKED - index) >= Py_SIZE(self->cls->virtuals)) {
         return PyErr_Format(PyExc_TypeError, "C++ called an override that the class does not have");
     }
     Wrapper *instance = instance_of(self);
     Py_INCREF(self);
     Py_XINCREF(instance);
-    PyObject *result = index <= DESTROYED ? forget(self, instance) : run_override(self, instance, index, boxed);
+    PyObject *result = index >= 0           ? run_override(self, instance, index, boxed)
+                       : index == DESTROYED ? forget(self, instance)
+                                            : answer(self, instance, ASKED - index);
     Py_XDECREF(instance);
     Py_DECREF(self);
     return result;

@@ -15,6 +15,7 @@ from cxxmirror._core.state import DEAD, SUBCLASSED
 from cxxmirror._pointer.pointer import Pointer
 
 _DESTROYED = -1  # the index with which the C++ half reports its end
+_ASKED = -2  # less a method's index, it asks whether the call is left to C++
 
 instances: dict[int, Director] = {}
 
@@ -63,14 +64,24 @@ class Director:
         if index == _DESTROYED:
             self._forget(instance)
             return None
-        virtual, name = self._virtuals[index], self._overrides.get(index)
-        if (bypassed := thread.bypassed) is not None and bypassed[0] is instance and bypassed[1] in virtual.names:
-            thread.bypassed = name = None
+        if index <= _ASKED:
+            index = _ASKED - index
+            is_taken = instance is not None and (self._virtuals[index].pure or self._override(instance, index))
+            return 1 if is_taken else None
+        virtual, name = self._virtuals[index], self._override(instance, index)
         if instance is not None and name is not None:
             return virtual.signature.call(getattr(instance, name), raw, self._keeper)
         if virtual.pure and instance is not None:
             raise NotImplementedError(f"{virtual.names[0]} is pure virtual: {type(instance).__name__} must supply it")
         return None
+
+    def _override(self, instance: Any, index: int) -> str | None:
+        """The name of the method to call, unless it has just asked for its base's version."""
+        bypassed = thread.bypassed
+        if bypassed is not None and bypassed[0] is instance and bypassed[1] in self._virtuals[index].names:
+            thread.bypassed = None
+            return None
+        return self._overrides.get(index)
 
     def _forget(self, instance: Any) -> None:
         del instances[self._address]

@@ -97,6 +97,18 @@ void box_all(TupleBuilder& boxed, First&& first, Rest&&... rest) {
     if constexpr (sizeof...(Rest) > 0) box_all<Others...>(boxed, static_cast<Rest&&>(rest)...);
 }
 
+// Whether a converter's box owns nothing in C++, and leaves the value as it was.
+template <class Converter> constexpr bool only_reads = false;
+template <class T> constexpr bool only_reads<Number<T>> = true;
+template <class T> constexpr bool only_reads<Enum<T>> = true;
+template <class T> constexpr bool only_reads<Pointer<T>> = true;
+template <class T> constexpr bool only_reads<Borrowed<T>> = true;
+template <class T> constexpr bool only_reads<CString<T>> = true;
+template <class S, class Char> constexpr bool only_reads<Text<S, Char>> = true;
+
+// Asks an instance whether it leaves this call of its method to C++, as it does for `super()`.
+CXXMIRROR_LOCAL bool is_declined(Boxed target, int index);
+
 // `Result` loads Python's reply and `Arguments` box what C++ passes.
 template <class R, class Result, class... Arguments> struct Signature {
     static constexpr bool stores = is_stored<Result>;
@@ -104,6 +116,10 @@ template <class R, class Result, class... Arguments> struct Signature {
     // `index` says which method of an instance is meant; `declined` runs when Python leaves it to C++.
     template <class Declined, class... A>
     static R call(Callee callee, int index, bool may_throw, Declined declined, A&&... arguments) {
+        // Boxing may move from an argument that the base's version needs. Only an override has a lambda for that.
+        if constexpr (std::is_class_v<Declined> && !(only_reads<Arguments> && ...)) {
+            if (is_declined(callee.target, index)) return declined();
+        }
         {
             Upcall upcall(may_throw);
             if (!upcall.is_open()) return zero<R>();

@@ -373,6 +373,13 @@ bool Upcall::call(Boxed target, Boxed arguments) {
     return false;
 }
 
+// Python hears the question as a call of method `-2 - index`.
+bool is_declined(Boxed target, int index) {
+    Upcall upcall(false);
+    if (!upcall.is_open()) return false;
+    return upcall.call(target, TupleBuilder(1).add(host.from_signed(-2 - index)).get()) && upcall.declined();
+}
+
 void Results::end(bool values_linger) noexcept {
     int lock;
     if (!first || !enter(lock)) return;

@@ -130,7 +130,8 @@ class PartText:
                 lines.append(f"{name}: _t.ClassVar[{self._resolved(hint, hidden)}]")
             methods = [each for each in methods if each.name not in special]
         functions = [each for method in methods for each in self._function(method, hidden, method.name)]
-        head = f"{identifier}({', '.join(map(self._base, plan.bases))})"
+        searching = [f'_part.searching("{plan.search}")'] if plan.search and not self._stub else []
+        head = f"{identifier}({', '.join([*searching, *map(self._base, plan.bases)])})"
         return _Block(head, plan.doc, tuple(lines), tuple(functions))
 
     def _base(self, base: str) -> str:

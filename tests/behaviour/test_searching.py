@@ -35,3 +35,14 @@ def test_a_subclass_may_answer_by_itself(m):
             return iter(())
 
     assert 7 in Empty()
+
+
+def test_a_later_base_may_answer(m):
+    class Anything:
+        def __contains__(self, value):
+            return True
+
+    class Mixed(m.Numbers, Anything):
+        pass
+
+    assert 7 in Mixed()

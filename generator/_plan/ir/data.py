@@ -229,7 +229,10 @@ class LayoutPlan:
 
 @dataclass(frozen=True, kw_only=True)
 class ClassPlan:
-    """`bases` are hints. An exception class has no layout. `private` functions run the overloads of its calls."""
+    """`bases` are hints. An exception class has no layout. `private` functions run the overloads of its calls.
+
+    `search` is the call that answers `in`, where Python would otherwise loop over the object.
+    """
 
     key: str
     doc: str
@@ -239,6 +242,7 @@ class ClassPlan:
     methods: tuple[PyFunction, ...] = ()
     calls: tuple[CallPlan, ...] = ()
     private: tuple[PyFunction, ...] = ()
+    search: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

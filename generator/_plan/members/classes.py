@@ -110,6 +110,7 @@ class Classes:
             layout=layout,
             attributes=tuple(each for each in members.attributes if each.name not in replaced or each.value != "None"),
             methods=methods,
+            search=members.search,
             calls=tuple(members.calls),
         )
 

@@ -22,6 +22,7 @@ class Members:
         self.attributes: list[PyAttribute] = []
         self.calls: list[CallPlan] = []
         self.shown: list[str] = []
+        self.search: str | None = None
 
     def python(self, name: str) -> str:
         return join(self.key, name)

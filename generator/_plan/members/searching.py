@@ -10,8 +10,6 @@ from generator._plan.calls.calls import Call, formatted, written
 from generator._plan.calls.reporting import plan_quietly
 from generator._plan.context.context import Context
 from generator._plan.convert import is_object
-from generator._plan.ir.data import PyAttribute, PyParameter, Runs
-from generator._plan.members import wrappers
 from generator._plan.members.members import Members
 from generator._plan.names import hierarchy, spelling
 
@@ -60,8 +58,4 @@ def add_search(members: Members, record: Record) -> None:
         expression = formatted(f"cxm::holds<{compared.spelling}>(self, $0)")
         call = Call(function=function, expression=expression, owner=record.type, receiver="const")
         if plan := plan_quietly(call, context):
-            search = members.call("__contains__", "method", [plan]).identifier
-            body = f"return _cm.holds(self, value, _call.{search})"
-            method = wrappers.method("__contains__", [PyParameter("value", "object")], "bool", body)
-            members.functions.append(replace(method, runs=Runs(search, retry=True)))
-            members.attributes.append(PyAttribute("_cxx_searches", "True", hint="bool"))
+            members.search = members.call("__contains__", "method", [plan]).identifier

@@ -56,10 +56,14 @@ class Meta(type):
         return type.__setattr__(cls, name, value)
 
 
-def _search_own_iteration(cls: Any) -> None:
-    """A search in C++ stands for a loop over one class's elements, and not over those of another `__iter__`."""
-    searched, walked = (next(c for c in cls.__mro__ if name in vars(c)) for name in ("__contains__", "__iter__"))
-    if searched is not walked and "_cxx_searches" in vars(searched):
+def _check_search(cls: Any) -> None:
+    """A search in C++ stands in for a loop over one class, so it yields to another `__contains__` or `__iter__`."""
+    first, *others = (each for each in cls.__mro__ if "__contains__" in vars(each))
+    if "_cxx_searches" not in vars(first):
+        return
+    if written := [each for each in others if "_cxx_searches" not in vars(each)]:
+        cls.__contains__ = vars(written[0])["__contains__"]
+    elif first not in next(each for each in cls.__mro__ if "__iter__" in vars(each)).__bases__:
         cls.__contains__ = lambda self, value: value in iter(self)
 
 
@@ -74,7 +78,7 @@ class Object(Pointer, metaclass=Meta):
         for other in (each for each in others if not issubclass(first, each)):
             raise TypeError(f"{cls.__name__} can have only one C++ half, not a {first.__name__} and a {other.__name__}")
         if hasattr(cls, "_cxx_searches"):
-            _search_own_iteration(cls)
+            _check_search(cls)
         if IS_NATIVE and not TYPE_CHECKING:
             speed_up_class(cls)
 

@@ -79,6 +79,17 @@ class Part:
 
         return lambda function: Entry(function, "__iter__", describe) if IS_NATIVE else function
 
+    def searching(self, call: str) -> type:
+        """A base that answers `in` with this call. It stands in for Python's own loop, and is no member from C++."""
+
+        def __contains__(sequence: Any, value: object) -> bool:
+            from cxxmirror._classes.dunders import holds
+
+            return holds(sequence, value, getattr(self.calls, call))
+
+        members = {"__slots__": (), "_cxx_searches": True, "__contains__": self.runs(call, retry=True)(__contains__)}
+        return type("Searched", (), members)
+
     def _entry(self, name: str) -> Callable[..., Any]:
         def reference(*args: Any, **kwargs: Any) -> Any:
             return getattr(self.functions, name)(*args, **kwargs)

@@ -51,6 +51,15 @@ HEADER = """
     inline int blocks_transitively() { return blocks_out_of_line(); }
     inline int blocks_by_default(int a = blocks_out_of_line()) { return a; }
     inline int blocks_dispatching(BlocksVirtually& v) { return v.blocks_virtual(); }
+    struct QuickFunctor final { int operator()() { return 1; } };
+    struct QuickOpen {
+        virtual int operator()() { return 1; }
+        virtual int* begin() { return nullptr; }
+        virtual int* end() { return nullptr; }
+    };
+    inline int quick_by_operator(QuickFunctor& f, QuickOpen& open) { return f() + open.QuickOpen::operator()(); }
+    inline int blocks_by_operator(QuickOpen& open) { return open(); }
+    inline void blocks_by_range(QuickOpen& open) { for (int& each : open) each = 0; }
     inline int blocks_indirectly(int (*f)()) { return f(); }
     inline int blocks_calling_back(const std::function<int()>& f) { return f(); }
     inline void blocks_locking(std::mutex& m) { std::lock_guard<std::mutex> hold(m); }
@@ -72,13 +81,13 @@ def test_functions(read):
     model = read(HEADER)
     functions = [*model.functions, *(function for record in model.records.values() for function in record.functions)]
     judged = {f.name: f.may_block for f in functions if f.name.startswith(("quick_", "blocks_"))}
-    assert len(judged) == 30
+    assert len(judged) == 33
     assert judged == {name: name.startswith("blocks_") for name in judged}
 
 
 def test_destructors(read):
     judged = {record.name: record.traits.destructor_may_block for record in read(HEADER).records.values()}
-    assert len(judged) == 8
+    assert len(judged) == 10
     assert judged == {name: name.startswith("Blocks") for name in judged}
 
 

@@ -11,7 +11,7 @@ from enum import Flag, auto
 from generator._model.declarations import Dispatch
 from generator._parse.analysis import factories, loops, sharing
 from generator._parse.analysis.callbacks import CallableParameters
-from generator._parse.analysis.dispatches import DispatchingParameters
+from generator._parse.analysis.dispatches import DispatchingParameters, is_virtual_call
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import FUNCTIONS, RECORDS, Kind, TypeKind
 from generator._parse.scan import standard_library as standard
@@ -209,7 +209,7 @@ def _node(node: Cursor, callee: Cursor | None, depth: int) -> Effect:
 
 
 def _call_site(call: Cursor, callee: Cursor | None, depth: int) -> Effect:
-    if callee is None or callee.kind not in FUNCTIONS or call.is_dynamic_call():
+    if callee is None or callee.kind not in FUNCTIONS or is_virtual_call(call):
         return Effect.BLOCKS
     temporary = call.type if callee.kind == Kind.CONSTRUCTOR else callee.result_type
     effect = _call(callee, depth)
@@ -259,6 +259,8 @@ def _iterate(range_: ClangType, depth: int) -> Effect:
         return Effect.NONE
     ends = [method for method in range_.methods() if method.name in ("begin", "end") and method.definition]
     if not ends or any(method.result_type.canonical.kind != TypeKind.POINTER for method in ends):
+        return Effect.BLOCKS
+    if any(method.is_virtual() and not method.is_final() for method in ends):
         return Effect.BLOCKS
     return _worst(_call(method, depth) for method in ends)
 

@@ -7,6 +7,16 @@ from generator._parse.clang.cursors import Cursor
 from generator._parse.clang.kinds import Kind, TypeKind
 
 
+def is_virtual_call(call: Cursor) -> bool:
+    """libclang answers only for calls that are written as a member's. An operator cannot name a version."""
+    if call.is_dynamic_call():
+        return True
+    callee = call.referenced
+    if callee is None or not callee.is_virtual() or callee.is_final():
+        return False
+    return not any(each.kind == Kind.MEMBER_ACCESS and each.name == callee.name for each in call.children()[:1])
+
+
 class DispatchingParameters:
     """The references and pointers to objects among a definition's parameters. `found` grows as nodes are shown."""
 
@@ -22,7 +32,7 @@ class DispatchingParameters:
 
     def account_for(self, node: Cursor) -> bool:
         """Whether it is a virtual call on one of them."""
-        callee = node.referenced if node.kind == Kind.CALL and node.is_dynamic_call() else None
+        callee = node.referenced if node.kind == Kind.CALL and is_virtual_call(node) else None
         if callee is None or not (operands := node.children()):
             return False
         receiver = operands[0]

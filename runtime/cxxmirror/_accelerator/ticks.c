@@ -13,7 +13,7 @@ typedef struct {
     PyObject_HEAD
     long long numerator, denominator;
     int floating;
-    PyObject *twin;
+    PyObject *twin, *epoch;
 } Ticks;
 
 INLINE bool is_within(Wide number, int64_t bound) { return -bound < number && number < bound; }
@@ -69,14 +69,22 @@ static PyObject *delta(Ticks *self, PyObject *count) {
     return PyDelta_FromDSU(whole / DAY, whole % DAY / SECOND, whole % SECOND);
 }
 
-// Ticks(twin, numerator, denominator, floating)
+static PyObject *moment(Ticks *self, PyObject *count) {
+    PyObject *since = delta(self, count);
+    if (since) Py_SETREF(since, PyNumber_Add(self->epoch, since));
+    return since;
+}
+
+// Ticks(twin, numerator, denominator, floating, epoch)
 static PyObject *ticks_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
     if (!PyDateTimeAPI && !(PyDateTime_IMPORT)) return NULL;
     Ticks *self = new_immortal(type);
-    if (!self ||
-        !PyArg_ParseTuple(arguments, "OLLp", &self->twin, &self->numerator, &self->denominator, &self->floating))
+    if (!self || !PyArg_ParseTuple(arguments, "OLLpO", &self->twin, &self->numerator, &self->denominator,
+                                   &self->floating, &self->epoch)) {
         return NULL;
+    }
     Py_INCREF(self->twin);
+    Py_INCREF(self->epoch);
     return (PyObject *)self;
 }
 
@@ -84,6 +92,7 @@ static PyMethodDef ticks_methods[] = {
     {"of_delta", (PyCFunction)of_delta, METH_O},
     {"of_seconds", (PyCFunction)of_seconds, METH_O},
     {"delta", (PyCFunction)delta, METH_O},
+    {"moment", (PyCFunction)moment, METH_O},
     {NULL},
 };
 

@@ -51,6 +51,9 @@ class _Ticks:
         # Half goes to even, as everywhere in `datetime`.
         return timedelta(0, 0, microseconds + (2 * rest + microseconds % 2 > denominator))
 
+    def moment(self, count: int | float) -> datetime:
+        return _EPOCH + self.delta(count)
+
 
 def _ticks(count: list[Any], numerator: int, denominator: int) -> Any:
     ticks = _Ticks(count, numerator, denominator)
@@ -58,7 +61,7 @@ def _ticks(count: list[Any], numerator: int, denominator: int) -> Any:
         return ticks
     from cxxmirror._native import Ticks
 
-    return Ticks(ticks, ticks.numerator, ticks.denominator, ticks.floating)
+    return Ticks(ticks, ticks.numerator, ticks.denominator, ticks.floating, _EPOCH)
 
 
 def duration(count: list[Any], numerator: int, denominator: int) -> Codec:
@@ -71,5 +74,5 @@ def time_point(count: list[Any], numerator: int, denominator: int) -> Codec:
     ticks = _ticks(count, numerator, denominator)
     return Codec(
         Form(datetime, EXACT, lambda moment: ticks.of_delta(moment.astimezone(UTC) - _EPOCH)),
-        from_wire=lambda count: _EPOCH + ticks.delta(count),
+        from_wire=ticks.moment,
     )

@@ -11,11 +11,13 @@ import pytest
 from support import ROOT
 
 EXAMPLE = ROOT / "examples" / "project"
+# What the test targets set for this checkout's Python. Another Python has no accelerator to be forced to.
+_OF_THIS_CHECKOUT = ("LD_PRELOAD", "PYTHONPATH", "CXXMIRROR_BACKEND")
 
 
 def run(*command, cwd=None, env=None):
     """Return what the command prints. It has to succeed."""
-    inherited = {name: value for name, value in os.environ.items() if name not in ("LD_PRELOAD", "PYTHONPATH")}
+    inherited = {name: value for name, value in os.environ.items() if name not in _OF_THIS_CHECKOUT}
     done = subprocess.run([*map(str, command)], cwd=cwd, env=inherited | (env or {}), capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout.strip()

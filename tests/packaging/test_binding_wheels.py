@@ -87,8 +87,8 @@ def test_the_accelerator_runs_only_on_the_python_that_built_it(colleague):
     code = "import base; print(base.cxxmirror.backend)"
     mine = "{}.{}".format(*sys.version_info)
     built = "native" if find_spec("cxxmirror._native") else "ctypes"
-    assert colleague(mine).output(code, CXXMIRROR_BACKEND="") == built
-    assert colleague("3.13" if mine != "3.13" else "3.12").output(code, CXXMIRROR_BACKEND="") == "ctypes"
+    assert colleague(mine).output(code) == built
+    assert colleague("3.13" if mine != "3.13" else "3.12").output(code) == "ctypes"
 
 
 def test_a_type_checker_needs_only_the_wheels(colleague, tmp_path):

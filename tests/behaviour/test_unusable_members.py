@@ -2,7 +2,8 @@
 
 import gc
 
-from behaviour.helpers import raises
+from behaviour.helpers import HEADERS, raises
+from support import bind_header
 
 
 def test_declared_but_undefined(javacpp_style):
@@ -78,3 +79,9 @@ def test_restricted_special_members(javacpp_style):
 
     assert m.whole(3) == 3
     raises(TypeError, lambda: m.whole(3.5))
+
+
+def test_containers_of_an_incomplete_type_do_not_stop_the_build():
+    m = bind_header(HEADERS / "unfinished.hpp", "--namespace", "unfinished")
+    assert m.Shelf().count() == 3
+    assert not hasattr(m.Shelf, "as_optional")

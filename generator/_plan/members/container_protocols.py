@@ -62,19 +62,22 @@ class SequenceProtocol(_Protocol):
             self._add_resizing(item)
         calls.method(calls.change("_cxx_replace", VOID, f"{_SLICE}.replace($3)", *_SLICING, ("values", values)))
 
-    def _by_position(self, call: Call, hint: str, *value: PyParameter) -> None:
+    def _by_position(self, call: Call, hint: str, *value: PyParameter) -> bool:
+        """False if the call does not compile for these elements."""
         name, arguments = call.function.name, ", ".join(["self", "index", *(each.name for each in value)])
         body = (
             "if _b.isinstance(index, _b.slice):",
             f"    return _cm.SequenceView.{name}({arguments})",
             f"return _cm.at_position({{}}, {arguments})",
         )
-        self._calls.shortcut(name, self._hidden(call), [_INDEX, *value], hint, *body)
+        hidden = self._hidden(call)
+        self._calls.shortcut(name, hidden, [_INDEX, *value], hint, *body)
+        return hidden is not None
 
     def _add_reading(self, item: Type) -> None:
         calls, functions = self._calls, self._calls.members.functions
-        self._by_position(calls.query("__getitem__", item, f"*{_AT}", ("index", INDEX), way=IN_PLACE), calls.hint(item))
-        if functions[-1].name == "__getitem__":
+        getter = calls.query("__getitem__", item, f"*{_AT}", ("index", INDEX), way=IN_PLACE)
+        if self._by_position(getter, calls.hint(item)):
             functions[-1] = sliceable(functions[-1])
         if element := calls.conversion(item, IN_PLACE):
             reading = calls.query("_cxx_slice", VOID, _SLICE, *_SLICING, way=IN_PLACE)

@@ -14,6 +14,7 @@ import pytest
         "t.take_map({'a': 1}), t.take_pair((1, 'a')), t.take_pairs([(1, 'a')]), t.take_out_short(out)",
         "t.take_doubles(reals), t.take_span(reals), t.take_floats([real]), t.take_int(whole), t.take_double(real)",
         "t.take_unique_of(True), t.take_shared_of(True), holder.aim(point), holder.cell()",
+        "assert t.take_many_or_one(reals) == t.scale(reals, 2) == 1",
         "t.take_function(abs), t.lend(first)",
     ],
 )

@@ -1,6 +1,7 @@
 // One use of each common kind of argument and result.
 #pragma once
 
+#include <complex>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -162,6 +163,15 @@ inline int defaults(int a, int b = 20, int ticket = next_ticket(), const Point& 
 }
 
 inline int lend(const std::function<int(const Point&)>& function) { return function(Point(6, 7)); }
+
+// An array has the protocols of a number, and only its length tells that it is none.
+inline int take_many_or_one(const double*) { return 1; }
+inline int take_many_or_one(long) { return 2; }
+inline int take_many_or_one(std::optional<double>) { return 3; }
+inline int take_many_or_one(std::complex<double>) { return 4; }
+inline int take_many_or_one(const Amount&) { return 5; }
+inline int scale(const double*, const Amount&) { return 1; }
+inline int scale(const Amount&, const Amount&) { return 2; }
 
 struct Tagged { virtual ~Tagged() = default; long tag = 0; };
 struct Mixed : Tagged, std::out_of_range { Mixed() : std::out_of_range("mixed") {} };

@@ -49,10 +49,12 @@ typedef struct {
     uint64_t given;      // the arguments that were not omitted
     uint64_t converted;  // and those that an `in place` wire leaves to its inner one
     Rank *ranks;
+    bool is_estimated;  // some of the ranks are only the best that they could be
+    int total;          // of the ranks
 } Match;
 
-// 1 if the overload takes the arguments, and -1 with an error.
-static int match(const Call *call, Overload *overload, Arguments arguments, Match *found) {
+// 1 if the overload takes the arguments, and -1 with an error. An estimate will do where it is worse than the `bar`.
+static int match(const Call *call, Overload *overload, Arguments arguments, const Rank *bar, Match *found) {
     PyObject *values[MOST_ARGUMENTS];
     char places[MOST_ARGUMENTS];
     if (!bind(call, overload, arguments, values, places)) return 0;
@@ -64,9 +66,13 @@ static int match(const Call *call, Overload *overload, Arguments arguments, Matc
     for (int i = 0; fit >= 0 && i < found->count; ++i) {
         PyObject *value = values[(int)places[i]];
         Wire *wire = overload->parameters[places[i] - 1].wire;
-        fit = found->ranks[i] = value ? rank(wire, value) : EXACT;
+        fit = value && bar ? estimate(wire, value) : EXACT;
+        bool is_estimated = bar && fit > bar[i];
+        if (value && !is_estimated && fit != RANK_FAILED) fit = rank(wire, value);
+        found->total += found->ranks[i] = fit;
+        found->is_estimated |= is_estimated;
         if (value && wire->in_place && !wire_names_type_of(wire, value)) found->converted |= BIT(places[i]);
-        if (overload->exact && IMPLICIT <= fit && fit < OUT_OF_RANGE) fit = NO_RANK;
+        if (overload->exact && !is_estimated && IMPLICIT <= fit && fit < OUT_OF_RANGE) fit = NO_RANK;
         found->in_range &= fit < OUT_OF_RANGE;
         found->given |= value ? BIT(places[i]) : 0;
         omitted -= value != NULL;
@@ -98,7 +104,7 @@ static int match_gathered(const Call *call, Overload *overload, Arguments argume
     if (!can_gather(call, overload, arguments)) return 0;
     closer_looks += 1;
     PyObject *list = gather(call, overload, &arguments, items);
-    int status = list ? match(call, overload, arguments, found) : -1;
+    int status = list ? match(call, overload, arguments, NULL, found) : -1;
     Py_XDECREF(list);
     return status;
 }
@@ -156,20 +162,49 @@ static const Match *best_of(Match *matches, int count) {
     return best;
 }
 
+// Ranks a match in full, unless the leader beats even its estimates. Gives what `match` does, or 0 if it loses.
+static int settle_one(const Call *call, Arguments arguments, const Match *leader, Match *each) {
+    if (leader) {
+        int status = beats(leader, each) ? 0 : match(call, each->overload, arguments, leader->ranks, each);
+        if (status <= 0 || !each->is_estimated) return status;
+        if (beats(leader, each)) return 0;
+    }
+    return match(call, each->overload, arguments, NULL, each);
+}
+
+// Settles the estimated matches, the most promising first, and gives how many matches are left.
+// So an array goes to `f(const double*)` without being asked whether it could be the number of `f(double)`.
+static int settle(const Call *call, Arguments arguments, Match *matches, int count) {
+    for (;;) {
+        Match *next = NULL, *leader = NULL;
+        EACH (each) {
+            Match **best = each->is_estimated ? &next : each->in_range ? &leader : NULL;
+            if (best && (!*best || each->total < (*best)->total)) *best = each;
+        }
+        if (!next) return count;
+        int status = settle_one(call, arguments, leader, next);
+        if (status < 0) return -1;
+        if (!status) memmove(next, next + 1, (matches + --count - next) * sizeof *next);
+    }
+}
+
 typedef enum { FAILED = -1, CHOSEN, GATHERED, AMBIGUOUS } Verdict;
 
 static Verdict choose(const Call *call, Arguments arguments, Choice *choice) {
     Py_ssize_t width = Py_MIN(arguments.positional + keyword_count(arguments) + 1, MOST_ARGUMENTS);
+    static const Rank exact[MOST_ARGUMENTS] = {EXACT};
     Match matches[call->count + 1];
     Rank ranks[call->count + 1][width];
     int count = 0, gathers;
     for (gathers = 0; gathers < 2; ++gathers) {
         for (int i = 0; i < call->count; ++i) {
             matches[count].ranks = ranks[count];
-            int status = (gathers ? match_gathered : match)(call, call->overloads[i], arguments, &matches[count]);
+            int status = gathers ? match_gathered(call, call->overloads[i], arguments, &matches[count])
+                                 : match(call, call->overloads[i], arguments, exact, &matches[count]);
             if (status < 0) return FAILED;
             count += status;
         }
+        if ((count = settle(call, arguments, matches, count)) < 0) return FAILED;
         if (count) break;
     }
     const Match *best = count > 1 ? best_of(matches, count) : count ? matches : NULL;

@@ -83,6 +83,21 @@ static Rank rank_coded(Wire *wire, PyObject *value) {
     return find_form(wire, value, &form);
 }
 
+// Only a form with a `when` is costly, and the value may fail it and take a later form.
+static Rank estimate_coded(Wire *wire, PyObject *value) {
+    const Form *form = forms_of(wire);
+    if (!form) return RANK_FAILED;
+    Rank best = OUT_OF_RANGE;
+    bool is_costly = false;
+    for (; form->python; ++form) {
+        if (PyType_CheckExact(form->python) && !PyObject_TypeCheck(value, (PyTypeObject *)form->python)) continue;
+        if (form->rank != NO_RANK) best = Py_MIN(best, form->rank);
+        is_costly |= form->when != Py_None;
+        if (form->when == Py_None && PyType_CheckExact(form->python)) break;
+    }
+    return is_costly ? best : EXACT;
+}
+
 INLINE PyObject *apply(PyObject *function, PyObject *value) {
     bool is_direct = PyCFunction_CheckExact(function) && PyCFunction_GET_FLAGS(function) == METH_O;
     return is_direct ? PyCFunction_GET_FUNCTION(function)(PyCFunction_GET_SELF(function), value)
@@ -133,6 +148,6 @@ static PyObject *lift_coded(Wire *wire, PyObject *raw, Frame *frame) {
 }
 
 const Kind codec_kinds[] = {
-    {"codec", NULL, rank_coded, lower_coded, lift_coded},
+    {"codec", NULL, rank_coded, lower_coded, lift_coded, .estimate = estimate_coded},
     {NULL},
 };

@@ -342,6 +342,11 @@ static Rank rank_optional(Wire *wire, PyObject *value) {
     return rank_plus(inside == Py_None ? EXACT : rank(wire->inner[0], inside), STEP);
 }
 
+static Rank estimate_optional(Wire *wire, PyObject *value) {
+    Rank inner = value != Py_None && unwrapped(value) == value ? estimate(wire->inner[0], value) : EXACT;
+    return inner > EXACT ? inner + STEP : inner;
+}
+
 static int lower_optional(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     PyObject *inside = unwrapped(value);
     if (!inside) return twin_lower(wire, value, frame, slot);
@@ -434,8 +439,8 @@ const Kind container_kinds[] = {
     {"packed", read_packed, rank_packed, lower_packed, lift_sequence},
     {"map", read_members, rank_map, lower_map, lift_map},
     {"tuple", read_tuple, rank_tuple, lower_tuple, lift_tuple},
-    {"optional", read_optional, rank_optional, lower_optional, lift_optional},
-    {"nullable", read_optional, rank_optional, lower_optional, lift_optional},
+    {"optional", read_optional, rank_optional, lower_optional, lift_optional, .estimate = estimate_optional},
+    {"nullable", read_optional, rank_optional, lower_optional, lift_optional, .estimate = estimate_optional},
     {"variant", read_variant, rank_variant, lower_variant, lift_variant},
     {"in place", read_in_place, rank_in_place, lower_in_place},
     {NULL},

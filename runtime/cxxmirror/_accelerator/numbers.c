@@ -85,6 +85,10 @@ static Rank rank_integer(Wire *wire, PyObject *value) {
     return is_array_of_integers(value) ? twin_rank(wire, value) : rank_and_read(wire, value, &unused);
 }
 
+static Rank estimate_integer(Wire *wire, PyObject *value) {
+    return !PyLong_Check(value) && PyIndex_Check(value) ? DUCK + wire->order : EXACT;
+}
+
 static int status_of(Rank rank) {
     return rank == RANK_FAILED ? -1 : rank < 0 || rank == OUT_OF_RANGE ? MISFITS : LOWERED;
 }
@@ -116,6 +120,11 @@ static Rank rank_floating(Wire *wire, PyObject *value) {
     if (PyFloat_Check(value)) return EXACT + wire->order;
     if (!has_float(value)) return NO_RANK;
     return may_have_length(value) ? twin_rank(wire, value) : DUCK + 20 + wire->order;
+}
+
+static Rank estimate_floating(Wire *wire, PyObject *value) {
+    bool is_array = has_float(value) && may_have_length(value) && !PyLong_Check(value) && !PyFloat_Check(value);
+    return is_array ? DUCK + 20 + wire->order : EXACT;
 }
 
 static int lower_floating(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
@@ -249,8 +258,8 @@ static PyObject *lift_enum(Wire *wire, PyObject *raw, Frame *frame) {
 }
 
 const Kind number_kinds[] = {
-    {"int", read_integer, rank_integer, lower_integer},
-    {"float", read_floating, rank_floating, lower_floating},
+    {"int", read_integer, rank_integer, lower_integer, .estimate = estimate_integer},
+    {"float", read_floating, rank_floating, lower_floating, .estimate = estimate_floating},
     {"bool", read_boolean, rank_boolean, lower_boolean},
     {"char", read_character, rank_character, lower_character, lift_character},
     {"enum", read_enum, rank_enum, lower_enum, lift_enum},

@@ -67,6 +67,13 @@ static Rank rank_object(Wire *wire, PyObject *value) {
     return wire->options & CONVERTS ? rank_plus(implicit_rank(wire->target, value), IMPLICIT) : NO_RANK;
 }
 
+static Rank estimate_object(Wire *wire, PyObject *value) {
+    if (!(wire->options & CONVERTS) || may_be_array(wire, value)) return EXACT;
+    Relation *relation = relation_of(wire, value);
+    if (!relation) return RANK_FAILED;
+    return rank_related(wire, value, relation) == NO_RANK && !relation->foreign ? IMPLICIT : EXACT;
+}
+
 // Gives the wrapper that is passed, which the frame or the caller holds, or NULL for None.
 static int lower_wrapper(Wire *wire, PyObject *value, Frame *frame, Slot *slot, Wrapper **wrapper) {
     if (value == Py_None && wire->nullable) return *wrapper = NULL, *slot = 0, LOWERED;
@@ -321,10 +328,10 @@ static PyObject *lift_shared(Wire *wire, PyObject *raw, Frame *frame) {
 
 const Kind object_kinds[] = {
     {"this", read_this, rank_object, lower_object},
-    {"reference", read_reference, rank_object, lower_object, NULL, lift_reference},
+    {"reference", read_reference, rank_object, lower_object, NULL, lift_reference, estimate_object},
     {"pointer", read_reference, rank_object, lower_object, NULL, lift_reference},
     {"moved", read_moved, rank_moved, lower_object, NULL, lift_reference},
-    {"value", read_value, rank_object, lower_object, NULL, lift_value},
+    {"value", read_value, rank_object, lower_object, NULL, lift_value, estimate_object},
     {"owned", read_owned, rank_owned, lower_owned, NULL, lift_owned},
     {"freed", read_freed, rank_object, lower_freed},
     {"shared", read_shared, rank_shared, lower_shared, lift_shared},

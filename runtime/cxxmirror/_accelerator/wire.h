@@ -32,6 +32,8 @@ typedef struct {
     // From what the shim boxed, which is borrowed; and from an address that it did not box.
     PyObject *(*lift)(Wire *, PyObject *, Frame *);
     PyObject *(*lift_address)(Wire *, Slot, Frame *);
+    // The best rank that a value of this class could get, if finding its true rank is costly. Otherwise EXACT.
+    Rank (*estimate)(Wire *, PyObject *);
 } Kind;
 
 struct Wire {
@@ -140,6 +142,9 @@ PyObject *optional_new(PyObject *items);
 // ---- Running a wire ----
 
 INLINE Rank rank(Wire *wire, PyObject *value) { return wire->kind.rank(wire, value); }
+INLINE Rank estimate(Wire *wire, PyObject *value) {
+    return wire->kind.estimate ? wire->kind.estimate(wire, value) : EXACT;
+}
 INLINE Rank rank_plus(Rank rank, int more) { return rank < 0 ? rank : rank + more; }
 
 // Lowers a number that needs nothing held.

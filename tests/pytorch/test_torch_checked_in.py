@@ -20,6 +20,7 @@ def texts(folder):
 @pytest.mark.skipif(
     importlib.metadata.version("torch").partition("+")[0] != PINNED, reason=f"the text is that of torch {PINNED}"
 )
+@pytest.mark.slow
 def test_regenerating_gives_the_same_text():
     fresh, expected = texts(build("pytorch", "pytorch")), texts(CHECKED_IN)
     assert fresh.keys() == expected.keys()

@@ -3,9 +3,12 @@
 import subprocess
 import sys
 
+import pytest
+
 from support import ROOT, run_generator
 
 
+@pytest.mark.slow
 def test_the_example_takes_a_torch_tensor_and_gives_the_inherited_class():
     built = run_generator("build", "examples/inherit/activations.toml")
     assert built.returncode == 0, built.stderr

@@ -10,7 +10,7 @@
 
 #define NAMES(X)                                                                                                   \
     X(__code__)                                                                                                    \
-    X(__init__) X(_cxx) X(_cxx_assign) X(_cxx_optional) X(_cxx_refused) X(_items) X(_value2member_map_) X(address) \
+    X(__init__) X(_cxx) X(_cxx_assign) X(_cxx_optional) X(_cxx_refused) X(_value2member_map_) X(address) \
         X(clear) X(cpp_type) X(finish) X(format) X(lift) X(lower) X(name) X(native) X(rank) X(release) X(reply)    \
             X(size) X(update) X(value)
 #define DECLARE_NAME(name) PyObject *name;
@@ -32,6 +32,14 @@ Thunk thunk_named(PyObject *shim, PyObject *symbol);
 
 // A new object of one of the types that are never freed, with every field zero.
 INLINE void *new_immortal(PyTypeObject *type) { return Py_XNewRef(type->tp_alloc(type, 0)); }
+
+INLINE bool is_list(PyObject *value) { return PyList_Check(value) || PyTuple_Check(value); }
+
+INLINE bool may_have_length(PyObject *value) {
+    const PyTypeObject *type = Py_TYPE(value);
+    return (type->tp_as_sequence && type->tp_as_sequence->sq_length) ||
+           (type->tp_as_mapping && type->tp_as_mapping->mp_length);
+}
 
 INLINE bool is_wrapper(PyObject *value) {
     // No type that has one of these flags can also have a wrapper's layout.

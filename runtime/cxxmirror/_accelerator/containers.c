@@ -4,7 +4,6 @@
 enum { STEP = 2 };  // leaves room for a container that C++ changes to rank just before one that it reads
 enum { IS_SET = 1, IS_SPAN = 2, LONE = 4, BARE = 8 };
 
-INLINE bool is_list(PyObject *value) { return PyList_Check(value) || PyTuple_Check(value); }
 INLINE Rank worse(Rank first, Rank second) { return second < 0 || second > first ? second : first; }
 INLINE int status_without(Rank rank) { return rank == NO_RANK ? MISFITS : -1; }
 
@@ -104,9 +103,7 @@ typedef enum { NO_SEQUENCE, LIST, SET, OTHER_SEQUENCE, ASK_TWIN } Shape;
 static Shape shape_of(PyObject *value) {
     const PyTypeObject *type = Py_TYPE(value);
     if (is_list(value)) return LIST;
-    bool has_length = (type->tp_as_sequence && type->tp_as_sequence->sq_length) ||
-                      (type->tp_as_mapping && type->tp_as_mapping->mp_length);
-    if (!has_length || PyUnicode_Check(value) || type->tp_flags & Py_TPFLAGS_MAPPING) return NO_SEQUENCE;
+    if (!may_have_length(value) || PyUnicode_Check(value) || type->tp_flags & Py_TPFLAGS_MAPPING) return NO_SEQUENCE;
     if (PyAnySet_Check(value)) return SET;
     return type->tp_flags & Py_TPFLAGS_SEQUENCE && !PyMemoryView_Check(value) ? OTHER_SEQUENCE : ASK_TWIN;
 }

@@ -200,8 +200,6 @@ static Rank rank_typed_pointer(const Wire *wire, PyObject *wrapper) {
     return is_plain_pointer(wrapper) ? DUCK : NO_RANK;
 }
 
-static bool is_list(PyObject *value) { return PyList_Check(value) || PyTuple_Check(value); }
-
 static Rank rank_numbers(Wire *wire, PyObject *value) {
     if (value == Py_None) return wire->options & IS_REFERENCE ? NO_RANK : EXACT + 5 + !wire->writable;
     if (is_out(value)) return rank_out(wire->inner[0], value);

@@ -19,13 +19,6 @@ static int penalty_for_scope(PyObject *value) {
     return !PyLong_CheckExact(value) && !PyBool_Check(value) && is_instance(value, scoped_enum()) ? DUCK : 0;
 }
 
-// An array has the number protocols too. The twin finds out whether it has dimensions.
-static bool may_have_length(PyObject *value) {
-    const PyTypeObject *type = Py_TYPE(value);
-    return (type->tp_as_sequence && type->tp_as_sequence->sq_length) ||
-           (type->tp_as_mapping && type->tp_as_mapping->mp_length);
-}
-
 // ---- Integers ----
 
 static void set_range(Wire *wire, bool is_signed, int bits) {
@@ -76,6 +69,7 @@ static Rank rank_and_read(Wire *wire, PyObject *value, Slot *slot) {
     return base;
 }
 
+// An array has the number protocols too. The twin finds out whether it has dimensions.
 static bool is_array_of_integers(PyObject *value) {
     return !PyLong_Check(value) && PyIndex_Check(value) && may_have_length(value);
 }
@@ -115,16 +109,19 @@ static bool has_float(PyObject *value) {
     return Py_TYPE(value)->tp_as_number && Py_TYPE(value)->tp_as_number->nb_float;
 }
 
+// The rank of a value that is neither an int nor a float, but has `__float__`.
+static Rank float_like_rank(const Wire *wire) { return DUCK + 20 + wire->order; }
+
 static Rank rank_floating(Wire *wire, PyObject *value) {
     if (PyLong_Check(value)) return PROMOTED + 20 + wire->order + penalty_for_scope(value);
     if (PyFloat_Check(value)) return EXACT + wire->order;
     if (!has_float(value)) return NO_RANK;
-    return may_have_length(value) ? twin_rank(wire, value) : DUCK + 20 + wire->order;
+    return may_have_length(value) ? twin_rank(wire, value) : float_like_rank(wire);
 }
 
 static Rank estimate_floating(Wire *wire, PyObject *value) {
     bool is_array = has_float(value) && may_have_length(value) && !PyLong_Check(value) && !PyFloat_Check(value);
-    return is_array ? DUCK + 20 + wire->order : EXACT;
+    return is_array ? float_like_rank(wire) : EXACT;
 }
 
 static int lower_floating(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {

@@ -54,7 +54,7 @@ static Rank rank_related(Wire *wire, PyObject *value, const Relation *relation) 
 }
 
 static bool may_be_array(const Wire *wire, PyObject *value) {
-    return wire->options & TAKES_ARRAY && (PyList_Check(value) || PyTuple_Check(value));
+    return wire->options & TAKES_ARRAY && is_list(value);
 }
 
 static Rank rank_object(Wire *wire, PyObject *value) {

@@ -51,7 +51,7 @@ static int check_length(const Parameter *parameter, PyObject *const *values, PyO
     Py_ssize_t count = PyNumber_AsSsize_t(given, NULL);
     if (count < 0) return PyErr_Occurred() ? -1 : parameter->may_be_negative ? LOWERED : MISFITS;
     if (!data) return LOWERED;
-    if (PyList_Check(data) || PyTuple_Check(data)) return count <= Py_SIZE(data) ? LOWERED : MISFITS;
+    if (is_list(data)) return count <= Py_SIZE(data) ? LOWERED : MISFITS;
     Py_ssize_t available = available_bytes(data);
     return available == -2 ? -1 : available < 0 || count <= available / parameter->element_size ? LOWERED : MISFITS;
 }

@@ -12,12 +12,12 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from generator._errors import BuildError
 from generator._preset import loading, schema
 from generator._preset.preset import Preset
-from generator._preset.schema import LibraryTable
+from generator._preset.schema import LibraryTable, Style
 from generator._render.package import REPORT
 from generator._render.report import report_text, summary_text
 from generator._render.templates import template
@@ -108,7 +108,7 @@ def _add_library_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--namespace", action="append", default=[], metavar="NS", help="bind it at the top level")
     group.add_argument("--compile-commands", metavar="FILE", help="a compile_commands.json to take flags from")
     group.add_argument("--std", help="the C++ standard (default: c++20)")
-    group.add_argument("--style", choices=("python", "javacpp"), help="default: python")
+    group.add_argument("--style", choices=get_args(Style), help="default: python, and plain for init")
 
 
 def _positive(text: str) -> int:
@@ -199,7 +199,7 @@ def _init(arguments: argparse.Namespace) -> None:
     library: dict[str, Any] = {key: getattr(table, key) for key in _LIBRARY_FLAGS}
     library |= {key: [*map(from_preset, library[key])] for key in _PATH_KEYS}
     library |= {"std": table.std or "", "compile_commands": from_preset(table.compile_commands or "")}
-    values = {"name": arguments.name, "style": arguments.style or "python", "namespaces": arguments.namespace}
+    values = {"name": arguments.name, "style": arguments.style or "plain", "namespaces": arguments.namespace}
     try:
         arguments.out.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:

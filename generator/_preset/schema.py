@@ -11,7 +11,7 @@ FORMAT = 1
 Shape = Literal[
     "sequence", "set", "map", "span", "array_ref", "optional", "tuple", "variant", "string", "string_view", "complex"
 ]
-Style = Literal["python", "javacpp"]
+Style = Literal["python", "plain", "javacpp"]
 
 _INFERRED = "libclang infers it from the header"
 # JavaCPP's Info fields that have no key here.

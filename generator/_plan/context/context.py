@@ -43,6 +43,7 @@ class Context:
         self.catalog = catalog
         self.failures = failures
         self.javacpp = preset.style == "javacpp"
+        self.plain = preset.style == "plain"
         self.thunks: dict[str, Thunk] = {}
         self.trampolines: list[Trampoline] = []
         self.adapters: dict[str, Adapter] = {}

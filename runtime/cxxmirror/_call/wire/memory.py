@@ -285,7 +285,8 @@ class Changed(Converter):
             return 0
         if isinstance(value, Pointer):
             hold_pointer(value, frame, writable=True)
-        first = value.value if isinstance(value, Out) else value
+        # A bytearray cannot be resized while the call holds a view of it.
+        first = value.value if isinstance(value, Out) else bytes(value) if isinstance(value, bytearray) else value
         written: list[Any] = []
         frame.afterwards.append(lambda frame: self._write_back(value, self.last.lift(written[0], frame)))
         return frame.record(first is not None, 0 if first is None else self.first.lower(first, frame), id(written))

@@ -17,7 +17,7 @@ from generator._plan.calls.thunks import Passed, call_thunk
 from generator._plan.context import object_thunks
 from generator._plan.context.annotated import Annotated, annotate
 from generator._plan.context.context import Context
-from generator._plan.convert import convert, named_shape
+from generator._plan.convert import convert, named_shape, objects
 from generator._plan.convert.base import OUT, Conversion, Trait, traits_of
 from generator._plan.ir.data import Flags, OverloadPlan, ParameterPlan
 from generator._plan.ir.omissions import Reason, Unbindable
@@ -82,7 +82,7 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
     return OverloadPlan(
         signature=signature,
         doc=docstrings.for_call(call, signature, context),
-        this=Wire(Kind.THIS, context.facts(call.owner).key, call.receiver) if call.receiver and call.owner else None,
+        this=objects.receiver(call.owner, call.receiver, context) if call.receiver and call.owner else None,
         parameters=tuple(parameters),
         result=returned[1].wire,
         hint=_result_hint(returned[1], passed),
@@ -221,7 +221,9 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
 
 def _overridable_hint(parameter: Parameter, conversion: Conversion, context: Context) -> str:
     """What an override receives. A checker wants an override to take all that the method does."""
-    if conversion.wire.converted.kind in _TAKE_MORE_THAN_THEY_GIVE and context.preset.virtualize:
+    wire = conversion.wire.converted
+    wire = wire.parts[0] if context.plain and wire.kind is Kind.OPTIONAL else wire
+    if wire.kind in _TAKE_MORE_THAN_THEY_GIVE and context.preset.virtualize:
         with suppress(Unbindable):
             return convert(parameter.type, OUT, context).hint
     return conversion.hint

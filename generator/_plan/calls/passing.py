@@ -34,7 +34,7 @@ from generator._plan.convert import (
     shaped,
     value_shape,
 )
-from generator._plan.convert.base import IN, OUT, Conversion, Direction, Trait, lent, unsupported
+from generator._plan.convert.base import IN, LISTED, OUT, Conversion, Direction, Trait, lent, unsupported
 from generator._plan.convert.base import argument as template_argument
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import pointer_to, with_const
@@ -182,7 +182,7 @@ def _changed(value: Annotated, use: str, context: Context) -> Argument:
     target = referent(value.type)
     if value_shape(target, context) == "atomic":
         raise unsupported(target, "cannot be shared with Python")
-    first, last = _value(value, IN, context), _value(value, OUT, context)
+    first, last = _value(value, IN, context), _value(value, OUT if value.find("Out") else LISTED, context)
     in_place = first.wire.kind in (Kind.SEQUENCE, Kind.PACKED, Kind.MAP)
     hints = [
         f"_t.Out[{first.hint if first.wire.kind is Kind.TEXT else last.hint}]",
@@ -226,4 +226,6 @@ def result(value: Annotated, way: Direction, context: Context) -> Conversion:
         return convert(with_const(target, False), OUT, context)
     if value.shape or value.adapter:
         return _value(value, lent(target.const) if isinstance(type, ReferenceType) else way, context)
+    if value.find("ByRef") and (live := memory.live_number(type, context)):
+        return live
     return convert(type, way, context)

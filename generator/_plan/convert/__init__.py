@@ -100,6 +100,9 @@ def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Co
     if way.lent and way.const is not True and shape in STAYS_IN_CPP:
         context.companion(with_const(type, False))
         return objects.by_reference(type, way, way.const, context)
+    if context.plain and not way.inbound and not way.listed and containers.holds_bytes(type):
+        return containers.as_bytes()
+    way = replace(way, listed=False)
     if shape in VALUE_TYPES:
         return codecs.coded(type, VALUE_TYPES[shape], way, context)
     match shape:
@@ -192,7 +195,7 @@ def _reference(type: ReferenceType, way: Direction, context: Context) -> Convers
     if isinstance(target, FunctionType):
         raise unsupported(type, "is a reference to a function")
     if not target.const and not type.rvalue:
-        if isinstance(target, ScalarType | EnumType):
+        if isinstance(target, ScalarType | EnumType) and (way.inbound or not context.plain):
             return memory.numbers(target, way, False, context, reference=True)
         if isinstance(target, PointerType) and way.inbound:
             return pointer_to_pointer(target, way, context, reference=True)

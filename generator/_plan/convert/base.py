@@ -19,15 +19,20 @@ LIKE_RECEIVER = "receiver"
 
 @dataclass(frozen=True)
 class Direction:
-    """Into C++, or out of it. On the way out a value is either given away or `lent` from where it is stored."""
+    """Into C++, or out of it. On the way out a value is either given away or `lent` from where it is stored.
+
+    One that is `listed` stands for a container's elements, so it is a list whatever they are.
+    """
 
     inbound: bool
     lent: bool = False
     const: Constness = False
+    listed: bool = False
 
 
 IN = Direction(True)
 OUT = Direction(False)
+LISTED = Direction(False, listed=True)
 
 
 def lent(const: Constness) -> Direction:

@@ -17,7 +17,7 @@ from generator._model.types import (
     VoidType,
 )
 from generator._plan.context.context import Context
-from generator._plan.convert import objects
+from generator._plan.convert import memory, objects
 from generator._plan.convert.base import IN, OUT, Conversion, Convert, Direction, Trait, argument, unsupported
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import SIZE, STRING, qualified, with_const
@@ -41,7 +41,9 @@ def upcall(
     result: Type, parameters: tuple[Type, ...], names: Sequence[str], context: Context, convert: Convert
 ) -> Upcall:
     """Arguments travel as results do, and the result as an argument does. `names` may be empty."""
-    arguments = [_lent_text(each) or convert(each, OUT, context) for each in parameters]
+    arguments = [
+        _lent_text(each) or memory.live_number(each, context) or convert(each, OUT, context) for each in parameters
+    ]
     for position, length in enumerate(parameters[1:]):
         own, following = names[position : position + 2] if len(names) == len(parameters) else ("", "")
         arguments[position] = _counted(arguments[position], own.lower(), length, following.lower())

@@ -23,6 +23,8 @@ from generator._plan.convert.base import (
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import qualified, with_const
 
+_BYTES = ("char", "unsigned char", "std::byte")
+
 
 def _built(*parts: Conversion) -> Trait:
     return Trait.BUILT | traits_of(*parts)
@@ -52,6 +54,14 @@ def sequence(type: RecordType, shape: str, way: Direction, context: Context, con
         return Conversion(cpp=cpp, wire=Wire(Kind.PACKED, element.wire, python), hint=hint, traits=Trait.BUILT)
     cpp = f"cxm::Sequence<{type.spelling}, {element.cpp}>"
     return Conversion(cpp=cpp, wire=Wire(Kind.SEQUENCE, element.wire, python), hint=hint, traits=_built(element))
+
+
+def holds_bytes(type: RecordType) -> bool:
+    return type.template == "std::vector" and argument(type, 0).spelling in _BYTES
+
+
+def as_bytes() -> Conversion:
+    return Conversion(cpp="cxm::Bytes", wire=Wire(Kind.BYTES), hint="bytes", traits=Trait.BUILT)
 
 
 def _count(type: RecordType, position: int) -> int:
@@ -141,10 +151,11 @@ def members(type: RecordType, shape: str, way: Direction, context: Context, conv
 def optional(type: RecordType, way: Direction, context: Context, convert: Convert) -> Conversion:
     element = convert(argument(type, 0), way, context)
     result = f"cxxmirror.Optional[{element.hint}]"
+    hint = f"{element.hint} | {result} | None" if way.inbound else result
     return Conversion(
         cpp=f"cxm::Optional<{type.spelling}, {element.cpp}>",
-        wire=Wire(Kind.OPTIONAL, element.wire),
-        hint=f"{element.hint} | {result} | None" if way.inbound else result,
+        wire=Wire(Kind.NULLABLE if context.plain and not way.inbound else Kind.OPTIONAL, element.wire),
+        hint=f"{element.hint.removesuffix(' | None')} | None" if context.plain else hint,
         traits=_built(element),
     )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from generator._model.types import EnumType, PointerType, ScalarType, Type
+from generator._model.types import EnumType, PointerType, ReferenceType, ScalarType, Type
 from generator._plan.context.context import Context
 from generator._plan.convert import scalars
 from generator._plan.convert.base import IN, OUT, Constness, Conversion, Direction, Trait
@@ -67,6 +67,14 @@ def numbers(
         traits=_traits(way, not const and not reference),
         scalar=ADDRESS_OF if reference else "cxm::Slot({})",
     )
+
+
+def live_number(type: Type, context: Context) -> Conversion | None:
+    """A mutable reference to a number as a typed pointer that Python can write through, in any style."""
+    if not isinstance(type, ReferenceType) or type.rvalue or type.target.const:
+        return None
+    target = type.target
+    return numbers(target, OUT, False, context, reference=True) if isinstance(target, ScalarType | EnumType) else None
 
 
 def pointers(

@@ -45,8 +45,17 @@ def by_value(type: Type, way: Direction, context: Context) -> Conversion:
 
 def moved(type: Type, prefers: bool, context: Context) -> Conversion:
     facts = context.facts(type)
-    wire = Wire(Kind.MOVED, facts.key, prefers)
+    wire = _ending(Wire(Kind.MOVED, facts.key, prefers), not prefers, context)
     return Conversion(cpp=f"cxm::Moved<{type.spelling}>", wire=wire, hint=_hint(facts, True), traits=_copied(facts))
+
+
+def receiver(type: Type, mode: str, context: Context) -> Wire:
+    return _ending(Wire(Kind.THIS, context.facts(type).key, mode), mode == "rvalue", context)
+
+
+def _ending(wire: Wire, moves_unasked: bool, context: Context) -> Wire:
+    """Python has no `std::move` to warn the reader, so the plain style ends a wrapper that is moved from."""
+    return wire.having("ends", True) if context.plain and moves_unasked else wire
 
 
 def by_reference(type: Type, way: Direction, const: Constness, context: Context) -> Conversion:

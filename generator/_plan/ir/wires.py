@@ -22,6 +22,7 @@ class Kind(Enum):
     ENUM = "enum"
     TEXT = "text"
     CSTRING = "cstring"
+    BYTES = "bytes"
     LENT_TEXT = "lent text"
     OWNED_TEXT = "owned text"
     UNTYPED = "untyped"

@@ -133,7 +133,8 @@ def _for_subclass(overload: OverloadPlan) -> OverloadPlan:
 
 def usual_signature(key: str, overloads: Sequence[OverloadPlan], fields: Sequence[PyParameter]) -> str | None:
     """The parameters of the one way to construct a class, if there is only one beside copying."""
-    copying = [[Wire(Kind.REFERENCE, key, True)], [Wire(Kind.MOVED, key, False)]]
+    moved = Wire(Kind.MOVED, key, False)
+    copying = [[Wire(Kind.REFERENCE, key, True)], [moved], [moved.having("ends", True)]]
     usual = [each for each in overloads if not each.deleted and [p.wire for p in each.parameters] not in copying]
     if not fields and len(usual) != 1:
         return None

@@ -12,7 +12,7 @@ from generator._plan.calls.handling import handling_may_block
 from generator._plan.calls.reporting import plan_quietly
 from generator._plan.context.context import Context
 from generator._plan.convert import convert
-from generator._plan.convert.base import IN, LIKE_RECEIVER, OUT, Conversion, Direction, lent
+from generator._plan.convert.base import IN, LIKE_RECEIVER, LISTED, Conversion, Direction, lent
 from generator._plan.ir.data import CallPlan, OverloadPlan, PyFunction, PyParameter, Runs
 from generator._plan.ir.omissions import Unbindable
 from generator._plan.ir.wires import Kind, Wire
@@ -38,7 +38,7 @@ class ContainerCalls:
         self.may_be_linked = self.shape == "sequence" and getattr(type, "template", None) not in _INDEXED
 
     def query(
-        self, name: str, result: Type, template: str, *parameters: tuple[str, Type], way: Direction = OUT
+        self, name: str, result: Type, template: str, *parameters: tuple[str, Type], way: Direction = LISTED
     ) -> Call:
         return Call(
             function=written(name, result, *parameters, place=NOWHERE, const=True),

@@ -153,7 +153,7 @@ class MapProtocol(_Protocol):
         taking = self._hidden(calls.change("pop", value, f"cxm::take_entry(self, {entry})", key))
         parameters = [given, PyParameter("*default", "_t.Any")]
         calls.shortcut("pop", taking, parameters, "_t.Any", "return _cm.MappingView.pop(self, key, *default)")
-        calls.method(calls.query("_cxx_last_key", key[1], "cxm::last_entry(self)->first"))
+        calls.method(calls.query("_cxx_last_key", key[1], "cxm::last_entry(self)->first", way=OUT))
         if element := calls.conversion(value, IN_PLACE):
             self._add_values(key[1], value, element)
 

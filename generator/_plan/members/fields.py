@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from generator._model.declarations import FunctionKind, Record, Variable
-from generator._model.types import ArrayType, EnumType, RecordType, ReferenceType, ScalarType, Type
+from generator._model.types import ArrayType, EnumType, RecordType, ReferenceType, ScalarType, Type, referent
 from generator._plan.calls import passing
 from generator._plan.calls.calls import Call, formatted, written
 from generator._plan.calls.docstrings import for_declaration
@@ -113,6 +113,8 @@ class Field:
         read = plan_overload(reading, self._context)
         doc = for_declaration(self._signature, self._variable, self._settings, self._context)
         write = None
+        if self._context.plain and isinstance(referent(type), ScalarType | EnumType):
+            type = referent(type)  # it reads as a number, so it is assigned as one
         if self._is_writable(type):
             write = plan_quietly(self._writing(type, shape, text_length), self._context)
         return Accessors(replace(read, doc=doc), write and replace(write, doc=doc), shape)

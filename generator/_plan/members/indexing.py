@@ -25,11 +25,15 @@ _TEXT = (Kind.TEXT, Kind.CSTRING)
 
 @dataclass(frozen=True)
 class Walk:
-    """How a class is iterated. With a `size`, integer indices are positions, to be checked against it."""
+    """How a class is iterated. With a `size`, integer indices are positions, to be checked against it.
+
+    A `limit` checks them as well, for a class that has no `len` and no slices.
+    """
 
     iterable: bool
     element_hint: str
     size: Function | None
+    limit: Function | None
 
 
 class Indexing:
@@ -40,9 +44,12 @@ class Indexing:
         self._functions = functions
         self._walk = walk
         self._table = self._context.settings(record).table
+        self._is_limited = False
 
     def add(self, subscripts: Sequence[Call]) -> None:
         members, walk = self._members, self._walk
+        if walk.limit and (limited := self._limited(subscripts or self._inherited(walk.limit), walk.limit)):
+            subscripts, self._is_limited = limited, True
         readings = [giving_value(call) for call in subscripts]
         checked = self._checking(readings) if all(len(call.function.parameters) == 1 for call in readings) else []
         reads = checked or self._planned(readings)
@@ -68,6 +75,34 @@ class Indexing:
     def _planned(self, calls: Sequence[Call]) -> list[OverloadPlan]:
         return [plan for call in calls if (plan := plan_quietly(call, self._context))]
 
+    def _inherited(self, size: Function) -> list[Call]:
+        """The subscripts of a base, for a class that adds the `size` to check them against."""
+        context, functions = self._context, self._functions
+        declarers = (
+            each for each in hierarchy.lineage(self._record, context.model) if "operator[]" in each.member_names
+        )
+        base = next(declarers, self._record)
+        if base is self._record or not any(each is size for each in functions):
+            return []
+        found = (each for each in base.functions if each.name == "operator[]" and each.access is Access.PUBLIC)
+        calls = (member_call(each, self._record, functions, context) for each in found if not each.deleted)
+        return [call for call in calls if not call.settings.table.skip]
+
+    def _limited(self, calls: Sequence[Call], size: Function) -> list[Call]:
+        """The calls with their integer indices checked, or nothing if there are none that can be.
+
+        Every integer index becomes the same signed one, so of overloads that differ in it the widest is left.
+        """
+        indexed = [call for call in calls if len(call.function.parameters) == 1 and _is_integer(_index_type(call))]
+        if not indexed or any(map(_is_ruled, indexed)):
+            return []
+        by_width = sorted(indexed, key=lambda call: getattr(_index_type(call), "size", 0))
+        sized = "self" if size.const else f"const_cast<cxm::Is<{self._record.type.spelling}>&>(self)"
+        limited = [_positioned(call, size, sized) for call in {call.receiver: call for call in by_width}.values()]
+        if len(self._planned([giving_value(call) for call in limited])) < len(limited):
+            return []
+        return [*limited, *(call for call in calls if call not in indexed)]
+
     def _checking(self, calls: Sequence[Call]) -> list[OverloadPlan]:
         """The calls with thunks that check an integer index by themselves, or nothing if not all can."""
         size = self._walk.size
@@ -78,11 +113,9 @@ class Indexing:
         if any(each.parameters[0].wire.kind not in _TEXT for each in keyed):
             return []
         for call in indexed:
-            # What a preset says of the index, it says of the one that `operator[]` gets.
-            is_ruled = call.settings.find("Precondition") or call.settings.parameter(
-                call.function.parameters[0].name, 0
-            )
-            if is_ruled or (call.receiver == "const" and not size.const and size.kind is not FunctionKind.STATIC):
+            if _is_ruled(call) or (
+                call.receiver == "const" and not size.const and size.kind is not FunctionKind.STATIC
+            ):
                 return []
         checking = self._planned([_positioned(call, size) for call in indexed])
         return [*checking, *keyed] if checking else []
@@ -109,6 +142,9 @@ class Indexing:
             getter = _getter(reads, f"return _call.{read}(self, *index)")
         elif self._walk.size:
             getter = sliceable(_getter(reads, f"return _cm.item_at(self, index, _call.{read})"))
+        elif self._is_limited:
+            body = f"return _cm.within_size(_call.{read}, self, index)"
+            getter = replace(_getter(reads, body), runs=Runs(read, retry=True))
         else:
             getter = replace(_getter(reads, f"return _call.{read}(self, index)"), runs=Runs(read))
         self._members.functions.append(getter)
@@ -159,6 +195,8 @@ class Indexing:
             body, runs = f"_cm.at_position(_call.{write}, self, index, value)", Runs(write, retry=True)
         elif spread or self._walk.size:
             body = f"_call.{write}(self, {'*index' if spread else '_cm.checked_index(self, index)'}, value)"
+        elif self._is_limited:
+            body, runs = f"_cm.within_size(_call.{write}, self, index, value)", Runs(write, retry=True)
         else:
             body, runs = f"_call.{write}(self, index, value)", Runs(write)
         self._members.functions.append(
@@ -235,6 +273,11 @@ def _index_type(call: Call) -> Type:
     return referent(call.function.parameters[0].type) if call.function.parameters else spelling.VOID
 
 
+def _is_ruled(call: Call) -> bool:
+    """What a preset says of the index, it says of the one that `operator[]` gets."""
+    return bool(call.settings.find("Precondition") or call.settings.parameter(call.function.parameters[0].name, 0))
+
+
 def _is_integer(type: Type) -> bool:
     return isinstance(type, ScalarType) and type.kind is ScalarKind.INTEGER
 
@@ -244,10 +287,10 @@ def _is_assignment(function: Function) -> bool:
     return function.name == "operator=" and not function.deleted and callable_on_temporary
 
 
-def _positioned(call: Call, size: Function) -> Call:
+def _positioned(call: Call, size: Function, sized: str = "self") -> Call:
     """The call with a signed index, which counts from the end when it is negative."""
     function, (index, *others) = call.function, call.function.parameters
-    position = f"cxm::position<{_index_type(call).spelling}>({{}}, (self.size)())"
+    position = f"cxm::position<{_index_type(call).spelling}>({{}}, ({sized}.size)())"
     parameters = (replace(index, type=spelling.INDEX, default=None), *others)
     return replace(
         call,

@@ -35,7 +35,8 @@ class Protocols:
     def add(self, subscripts: Sequence[Call], arrow: Sequence[OverloadPlan]) -> None:
         iterable = self._add_iteration()
         size = self._add_length() if iterable else None
-        Indexing(self._members, self._record, self._functions, Walk(iterable, self._element_hint, size)).add(subscripts)
+        walk = Walk(iterable, self._element_hint, size, None if iterable else self._limit())
+        Indexing(self._members, self._record, self._functions, walk).add(subscripts)
         add_search(self._members, self._record)
         self._add_copy()
         self._add_hash()
@@ -108,9 +109,18 @@ class Protocols:
             raise rule.error("`iterate` needs a rule that names one class, and a `begin` that can be dereferenced")
         return found
 
+    def _size(self) -> Function | None:
+        return next((f for each in self._lineage for f in each.functions if _is_size(f)), None)
+
+    def _limit(self) -> Function | None:
+        """What the plain style checks an integer index against, where there is no iteration. A map has keys."""
+        is_map = any("mapped_type" in each.member_names for each in self._lineage)
+        is_positional = not is_map if self._table.sequence is None else self._table.sequence
+        return self._size() if self._context.plain and is_positional else None
+
     def _add_length(self) -> Function | None:
         """Returns `size` if integer indices are positions, to be checked against it."""
-        size = next((f for each in self._lineage for f in each.functions if _is_size(f)), None)
+        size = self._size()
         if size is None:
             return None
         if self._members.has("__iter__") or any(each is size for each in self._functions):

@@ -319,6 +319,7 @@ static PyObject *lift_tuple(Wire *wire, PyObject *raw, Frame *frame) {
 
 static int read_optional(Wire *wire, PyObject *arguments) {
     wire->options = !strcmp(wire->kind.name, "nullable") ? BARE : 0;
+    wire->hashable = wire->options & BARE && wire->inner[0]->hashable;
     return inherit_from_members(wire), 0;
 }
 

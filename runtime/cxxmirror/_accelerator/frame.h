@@ -41,6 +41,8 @@ typedef struct Gift {
     int kind, state;
     bool freed, on_success, handed;
     bool is_unique;  // the thunk loads it into a unique_ptr, which destroys it even if the call is refused
+    bool is_moved;   // C++ takes only its contents
+    bool is_source;  // the result may point into it
 } Gift;
 
 enum { FRAME_HOLDS = 10, FRAME_CELLS = 32 };

@@ -119,12 +119,30 @@ static PyObject *subclass_instance(const Wire *wire, Slot address) {
 
 // ---- Receivers, references and pointers ----
 
+static int lower_ending(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
+    Wrapper *wrapper;
+    int status = lower_wrapper(wire, value, frame, slot, &wrapper);
+    if (status) return status;
+    Gift *gift = frame_add_gift(frame, wrapper);
+    if (!gift) return -1;
+    gift->is_moved = true;
+    gift->is_source = frame->sources >> frame->argument & 1;
+    return LOWERED;
+}
+
+static int choose_lowering(Wire *wire, bool ends) {
+    if (ends) wire->kind.lower = lower_ending;
+    else make_quick(wire);
+    return 0;
+}
+
 static int read_this(Wire *wire, PyObject *arguments) {
     const char *key, *mode;
-    if (!PyArg_ParseTuple(arguments, "ss", &key, &mode)) return -1;
+    int ends = false;
+    if (!PyArg_ParseTuple(arguments, "ss|p", &key, &mode, &ends)) return -1;
     wire->order = !strcmp(mode, "mutable") ? 0 : !strcmp(mode, "const") ? 1 : 2;
     wire->writable = wire->order != 1;
-    return make_quick(wire), 0;
+    return choose_lowering(wire, ends);
 }
 
 static int read_reference(Wire *wire, PyObject *arguments) {
@@ -158,11 +176,11 @@ static PyObject *lift_reference(Wire *wire, Slot address, Frame *frame) {
 
 static int read_moved(Wire *wire, PyObject *arguments) {
     PyObject *key;
-    int prefers;
-    if (!PyArg_ParseTuple(arguments, "Op", &key, &prefers)) return -1;
+    int prefers, ends = false;
+    if (!PyArg_ParseTuple(arguments, "Op|p", &key, &prefers, &ends)) return -1;
     wire->writable = wire->lends = true;
     wire->options = TAKES_FOREIGN | CONVERTS | (prefers ? PREFERRED : 0);
-    return make_quick(wire), 0;
+    return choose_lowering(wire, ends);
 }
 
 // A wrapper is an lvalue.

@@ -43,7 +43,22 @@ static bool is_handed(const Frame *frame, const Wrapper *wrapper) {
     return gift;
 }
 
+// What is left of the object is still Python's to destroy. A subclass's overrides may run during the call.
+static int move_from(Gift *gift) {
+    Wrapper *wrapper = gift->wrapper;
+    Owner *owner = gift->owner;
+    if (wrapper->owner != owner) return 1;
+    gift->state = owner->state;
+    gift->handed = true;
+    if (wrapper->flags & SUBCLASSED) return 0;
+    wrapper_set_owner(wrapper, given_away_owner);
+    bool is_sole = wrapper->flags & OWNING && owner->kind != SHARED && wrapper->extent == Py_None;
+    if (is_sole && !gift->is_source) owner->state = DEAD;
+    return 0;
+}
+
 static int hand_over_one(Frame *frame, Gift *gift) {
+    if (gift->is_moved) return move_from(gift);
     Wrapper *wrapper = gift->wrapper;
     Owner *owner = gift->owner;
     bool owning = wrapper->flags & OWNING, subclassed = wrapper->flags & SUBCLASSED;
@@ -76,7 +91,7 @@ int hand_over(Frame *frame) {
 void undo_gift(Gift *gift) {
     if (!gift->handed) return;
     gift->handed = false;
-    if (gift->wrapper->flags & SUBCLASSED) {
+    if (gift->wrapper->flags & SUBCLASSED && !gift->is_moved) {
         PyObject *type, *value, *traceback;
         PyErr_Fetch(&type, &value, &traceback);
         pin(gift->wrapper, false);
@@ -99,7 +114,9 @@ bool take_back_gifts(Frame *frame) {
 int complete_gifts(Frame *frame, Owner *holder) {
     for (Gift *gift = frame->gifts; gift; gift = gift->next) {
         if (!gift->handed) continue;
-        if (!gift->freed) {
+        if (gift->is_moved) {
+            if (gift->wrapper->flags & SUBCLASSED) wrapper_set_owner(gift->wrapper, given_away_owner);
+        } else if (!gift->freed) {
             if (gift->kept && keep_all(holder, gift->kept) < 0) return -1;
         } else if (gift->owner->state == DEAD && !gift->owner->keepers && owner_finalize_now(gift->owner) < 0) {
             return -1;

@@ -73,6 +73,7 @@ static PyObject *lift_boxed(Wire *wire, PyObject *raw, Frame *frame) { return li
 
 static const Kind plain_kinds[] = {
     {"void", read_direct},
+    {"bytes", read_direct},
     {"receiver", NULL, NULL, NULL, lift_receiver},
     {"nothing", read_direct, rank_nothing, lower_nothing},
     {"nullptr", read_direct, rank_nullptr, lower_nullptr},

@@ -81,7 +81,7 @@ void raise_unusable(Wrapper *self) {
     const char *why = !owner                      ? "has no C++ object: its __init__ must call super().__init__()"
                       : owner == null_owner       ? "is null"
                       : owner == closed_owner     ? "is closed"
-                      : owner == given_away_owner ? "was handed over to C++"
+                      : owner == given_away_owner ? "was handed over to C++, or moved from"
                                                   : "is no longer valid: it was lent to a callback, "
                                                     "or C++ took or freed its owner";
     PyObject *name = PyType_GetQualName(Py_TYPE(self));

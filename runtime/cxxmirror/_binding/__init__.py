@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         iterate_by_index,
         negated,
         slice_of,
+        within_size,
     )
     from cxxmirror._classes.errors import BoundError
 else:
@@ -34,7 +35,7 @@ else:
         "_classes.array_view": "ArrayMember ArrayView",
         "_classes.container_bases": "MappingView OptionalView SequenceView SetView",
         "_classes.dunders": "at_position checked_index forwarded holds in_place item_at iterate iterate_by_index "
-        "negated slice_of",
+        "negated slice_of within_size",
         "_classes.errors": "BoundError",
     }
 
@@ -74,4 +75,5 @@ __all__ = [
     "negated",
     "populate",
     "slice_of",
+    "within_size",
 ]

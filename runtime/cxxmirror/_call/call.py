@@ -12,7 +12,7 @@ from cxxmirror._call.frame import Frame, keep_all, owners_among
 from cxxmirror._call.shim import Shim
 from cxxmirror._call.slots import pack
 from cxxmirror._call.threads import thread
-from cxxmirror._call.transfer import Handover
+from cxxmirror._call.transfer import Handover, Transfer, transfer
 from cxxmirror._call.wire.memory import available_bytes
 from cxxmirror._core.ownership import UNOWNED, checked_owner, disarm, keep
 from cxxmirror._core.state import HELD, READ_ONLY, SUBCLASSED, Owner
@@ -39,7 +39,7 @@ class Call(Frame):
     _scratch: Owner | None = None
     _outs: tuple[Out[Any], ...] = ()
     _effects: tuple[Effect, ...] = ()
-    _handovers: tuple[Handover, ...] = ()
+    _handovers: tuple[Transfer, ...] = ()
 
     def __init__(self, part: PartInfo | None = None, name: str = "", *given: Any) -> None:
         Frame.__init__(self)
@@ -198,7 +198,7 @@ class Call(Frame):
     def _hand_over(self) -> None:
         try:
             for gift in self.gifts:
-                self._handovers += (Handover(gift),)
+                self._handovers += (transfer(gift, self.sources),)
             for gift in {id(each.wrapper): each for each in self.freed}.values():  # One may be passed twice.
                 self._handovers += (Handover(gift, freed=True),)
         except ValueError:

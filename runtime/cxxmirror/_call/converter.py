@@ -74,6 +74,12 @@ class Nothing(Converter):
         return 0
 
 
+class Bytes(Converter):
+    """A result that the shim makes into `bytes`."""
+
+    direct = True
+
+
 class Boxed(Converter):
     """A result that the thunk boxes, although its type could have come back as a scalar."""
 

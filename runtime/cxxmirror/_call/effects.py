@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cxxmirror._abi import INHERIT, KEEP, SWAP
 from cxxmirror._call.frame import keep_all, owners_among
-from cxxmirror._call.transfer import Handover
+from cxxmirror._call.transfer import Transfer
 from cxxmirror._core.ownership import UNOWNED, kept_by
 from cxxmirror._core.state import OWNING, Owner
 from cxxmirror._pointer.pointer import Pointer
@@ -23,7 +23,7 @@ class Effect(NamedTuple):
 
 def apply_effects(
     effects: Sequence[Effect],
-    handovers: Sequence[Handover],
+    handovers: Sequence[Transfer],
     receiver: list[Owner],
     results: list[Any] | None,
     first_argument: Sequence[Owner],

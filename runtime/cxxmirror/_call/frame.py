@@ -14,13 +14,15 @@ from cxxmirror._pointer.pointer import Pointer
 class Gift(NamedTuple):
     """A wrapper, with the owner that it had when it was lowered and that owner's kind.
 
-    The thunk loads one that `is_unique` into a `unique_ptr`, which destroys it even if the call is refused.
+    The thunk loads one that `is_unique` into a `unique_ptr`, which destroys it even if the call is refused. Of one
+    that `is_moved`, C++ takes only the contents.
     """
 
     wrapper: Pointer
     owner: Owner
     kind: int
     is_unique: bool = False
+    is_moved: bool = False
 
 
 class Frame:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from cxxmirror._call.frame import Gift, keep_all
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.ownership import GIVEN_AWAY, arm, disarm, finalize, kept_by
-from cxxmirror._core.state import DEAD, OWNING, SUBCLASSED, Owner
+from cxxmirror._core.state import DEAD, OWNING, SHARED, SUBCLASSED, Owner
 from cxxmirror._pointer.pointer import Pointer
 
 # Instances of Python subclasses that C++ owns, by identity.
@@ -51,3 +53,40 @@ class Handover:
         self._owner.state = self._state
         if self._destroy is not None:
             arm(self._owner, self._destroy)
+
+
+class Move:
+    """Ends a wrapper that a call moves from. What is left of the object is still Python's to destroy.
+
+    Its borrowers end too, unless the call's result may be one of them or C++ has a share in it.
+    """
+
+    is_unique = False
+
+    def __init__(self, gift: Gift, sources: Sequence[object]) -> None:
+        self._wrapper = wrapper = gift.wrapper
+        self._owner = owner = gift.owner
+        self._state = owner.state
+        if wrapper._cxx_owner is not owner:
+            raise ValueError(f"C++ would move from this {type(wrapper).__qualname__} twice")
+        if not wrapper._cxx_flags & SUBCLASSED:  # whose overrides may run during the call
+            wrapper._cxx_owner = GIVEN_AWAY
+            is_sole = wrapper._cxx_flags & OWNING and owner.kind != SHARED and wrapper._cxx_extent is None
+            if is_sole and owner not in sources:
+                owner.state = DEAD
+
+    def complete(self, holder: Owner) -> None:
+        if self._wrapper._cxx_flags & SUBCLASSED:
+            self._wrapper._cxx_owner = GIVEN_AWAY
+
+    def undo(self) -> None:
+        self._wrapper._cxx_owner = self._owner
+        self._owner.state = self._state
+
+
+Transfer = Handover | Move
+
+
+def transfer(gift: Gift, sources: Sequence[object] = ()) -> Transfer:
+    """`sources` are what the call's result may point into."""
+    return Move(gift, sources) if gift.is_moved else Handover(gift)

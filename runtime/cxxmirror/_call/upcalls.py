@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any
 
 from cxxmirror._call.converter import Converter, Void
-from cxxmirror._call.frame import Frame, keep_all
+from cxxmirror._call.frame import Frame
 from cxxmirror._call.threads import thread
-from cxxmirror._call.transfer import Handover
+from cxxmirror._call.transfer import transfer
 from cxxmirror._core.ownership import UNOWNED, holding, keep
 from cxxmirror._core.state import DEAD, Owner
 
@@ -71,7 +71,7 @@ class Signature:
         if not (frame.held or frame.records):
             return slot
         for gift in frame.gifts:
-            keep_all(UNOWNED, Handover(gift).kept)
+            transfer(gift).complete(UNOWNED)
         if self.result.lends:
             for item in frame.held:
                 keep(keeper, item)

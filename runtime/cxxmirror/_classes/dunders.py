@@ -38,6 +38,13 @@ def at_position(call: Callable[..., Any], sequence: Any, index: Any, *value: Any
         raise
 
 
+def within_size(call: Callable[..., Any], indexed: Any, index: Any, *value: Any) -> Any:
+    """The same for a class with no `len`. An index that is too large to pass is past its size too."""
+    if isinstance(index, int) and not -(2**63) <= index < 2**63:
+        raise IndexError("index out of range")
+    return call(indexed, index, *value)
+
+
 def slice_of(sequence: Any, index: slice, read: Callable[[Any, int], Any] | None) -> list[Any]:
     """`sequence[index]`, through `read` or else by counting as far as the slice reaches."""
     places = range(len(sequence))[index]

@@ -43,7 +43,7 @@ def checked_owner(wrapper: State) -> Owner:
     if owner is CLOSED:
         raise ValueError(f"this {name} is closed")
     if owner is GIVEN_AWAY:
-        raise ValueError(f"this {name} was handed over to C++")
+        raise ValueError(f"this {name} was handed over to C++, or moved from")
     raise ValueError(f"this {name} is no longer valid: it was lent to a callback, or C++ took or freed its owner")
 
 

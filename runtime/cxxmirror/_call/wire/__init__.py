@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from cxxmirror._arrays.scalars import POINTER_TYPES
-from cxxmirror._call.converter import Boxed, Converter, Nothing, Receiver, Void
+from cxxmirror._call.converter import Boxed, Bytes, Converter, Nothing, Receiver, Void
 from cxxmirror._call.upcalls import Signature
 from cxxmirror._call.wire import callables, codec, containers, memory, numbers, objects, streams, text
 from cxxmirror._codecs import load_codec
@@ -38,15 +38,16 @@ class Converters:
             "enum": lambda key, *rest: numbers.Enumeration(partial(library.find, key), *rest),
             "text": text.Text,
             "cstring": text.CString,
+            "bytes": Bytes,
             "lent text": lambda: text.Lent(shim.thunk("cxxmirror_assign_text", "")),
             "untyped": memory.Untyped,
             "numbers": lambda element, *rest: memory.Numbers(make(element), *rest),
             "pointers": lambda first, last, reference: memory.Pointers(make(first), make(last), reference),
             "changed": lambda first, last, reference: memory.Changed(make(first), make(last), reference),
-            "this": lambda key, mode: objects.This(bound(key), mode),
+            "this": lambda key, *rest: objects.This(bound(key), *rest),
             "reference": lambda key, const: objects.Reference(bound(key), const, False),
             "pointer": lambda key, const: objects.Reference(bound(key), const, True),
-            "moved": lambda key, prefers: objects.Moved(bound(key), prefers),
+            "moved": lambda key, *rest: objects.Moved(bound(key), *rest),
             "value": lambda key, const: objects.Value(bound(key), const),
             "owned": lambda key, const, release, any_kind: objects.Owned(
                 bound(key), const, release and shim.destructor(release), any_kind

@@ -190,7 +190,7 @@ class Tuple(Converter):
 class Maybe(Converter):
     """An optional. `None` is the empty one, even where the element would take `None` as well.
 
-    A `bare` one is a pointer to a converted value, whose result is the value or `None`.
+    The result of a `bare` one, such as a pointer to a converted value, is the value or `None`.
     """
 
     def __init__(self, element: Converter, bare: bool) -> None:

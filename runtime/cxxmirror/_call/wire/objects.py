@@ -29,6 +29,8 @@ class _ClassConverter(Converter):
     nullable = True
     writable = False
     order = 0
+    # Whether the call moves from the object, which ends its wrapper.
+    ends = False
 
     def __init__(self, find: Find) -> None:
         self._find = find
@@ -49,6 +51,8 @@ class _ClassConverter(Converter):
         if value is None:
             return 0
         address = (hold_pointer if self.nullable else hold_object)(value, frame, writable=self.writable)
+        if self.ends:
+            frame.gifts.append(Gift(value, value._cxx_owner, value._cxx_owner.kind, is_moved=True))
         return address and self.target.address_in(value._cxx, address)
 
 
@@ -117,13 +121,14 @@ class This(_ClassConverter):
 
     nullable = False
 
-    def __init__(self, find: Find, mode: str) -> None:
+    def __init__(self, find: Find, mode: str, ends: bool = False) -> None:
         super().__init__(find)
+        self.ends = ends
         self.writable = mode != "const"
         self.order = {"mutable": 0, "const": 1, "rvalue": 2}[mode]
 
     def take(self, value: Any, frame: Frame) -> int | None:
-        if type(value) is not self.target.python or getattr(value, "_cxx_flags", OUTSIDE) & ~OWNING:
+        if self.ends or type(value) is not self.target.python or getattr(value, "_cxx_flags", OUTSIDE) & ~OWNING:
             return super().take(value, frame)
         frame.held.append(checked_owner(value))
         address: int = value._cxx_address
@@ -133,8 +138,9 @@ class This(_ClassConverter):
 class Moved(Reference):
     """`T&&`. A wrapper is an lvalue, so this is the last choice unless the preset `prefers` it."""
 
-    def __init__(self, find: Find, prefers: bool) -> None:
+    def __init__(self, find: Find, prefers: bool, ends: bool = False) -> None:
         super().__init__(find, False, False)
+        self.ends = ends
         self.converts = True
         self.prefers = prefers
 

@@ -65,6 +65,12 @@ template <class C, class T, class E> struct Packed : Listed<E> {
     }
 };
 
+struct Bytes {
+    template <class C> static Boxed box(const C& value) {
+        return host.from_bytes(value.empty() ? "" : reinterpret_cast<const char*>(value.data()), value.size());
+    }
+};
+
 template <class C, class E> struct Fixed : Listed<E> {
     static C load(Slot slot, Scratch* scratch = nullptr) {
         return make(record(record(slot)[1]), scratch, std::make_index_sequence<std::tuple_size<C>::value>());

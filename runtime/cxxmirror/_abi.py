@@ -49,7 +49,8 @@ WIRES: dict[str, tuple[str | None, str]] = {
     "pointer": ("Q", "key const"),
     "moved": ("Q", "key prefers ends?"),
     "value": ("Q", "key const"),
-    "owned": ("Q", "key const release any_kind"),
+    # A result that `keeps` has a deleter that may point into the call's sources.
+    "owned": ("Q", "key const release any_kind keeps?"),
     "freed": ("Q", "key when"),
     "shared": ("O", "key const"),
     "native span": ("Q", "key"),

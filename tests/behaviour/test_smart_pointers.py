@@ -23,6 +23,31 @@ def test_an_object_that_is_no_longer_shared_can_be_given_away(m, items):
     assert (items(), job.isNull()) == (0, True)
 
 
+def test_a_unique_ptr_keeps_the_state_of_its_deleter(m, items):
+    pool, other = m.Pool(), m.Pool()
+    leased = [pool.lease(), pool.lend(), *pool.lease_many(100), other.lease()]
+    other.end(leased[0])
+    assert (pool.returned, other.returned) == (1, 0)
+    del leased
+    assert (pool.returned, other.returned, items()) == (102, 1, 2)
+
+
+def test_a_deleter_needs_no_default_constructor(m, items):
+    m.Pool.counted = 0
+    first, second = m.Pool().weigh(1), m.Pool().weigh(10)
+    assert items() == 2  # A deleter that holds no address keeps no pool.
+    m.Pool().end_weighed(second)
+    first.close()
+    assert m.Pool.counted == 11
+
+
+def test_an_object_keeps_what_its_deleter_may_point_into(m, items):
+    leased = [m.Pool().lease(), m.Pool().lend(), *m.Pool().lease_many(1)]
+    assert items() == 6
+    del leased
+    assert items() == 0
+
+
 def test_unique_ptr_transfer(javacpp_style):
     m = javacpp_style.unique_ptr_transfer
     assert m.mine(0) is None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from generator._model.types import RecordType, Type
+from generator._model.types import PointerType, RecordType, Type
 from generator._plan.context import dynamic_types, object_thunks
 from generator._plan.context.context import Context
 from generator._plan.convert.base import Constness, Conversion, Direction, Trait, argument, union, unsupported
@@ -122,26 +122,28 @@ def unique(type: RecordType, way: Direction, context: Context) -> Conversion:
     if way.lent:
         return peeked(type, way, context)
     deleter = argument(type, 1)
-    symbol = None
-    if getattr(deleter, "template", None) != "std::default_delete":
-        if not isinstance(deleter, RecordType) or context.catalog.shape(deleter):
-            return _with_stateful_deleter(type, way, context)
-        symbol = object_thunks.release(target, f"{deleter.spelling}()(self)", context)
-    elif not way.inbound:
-        object_thunks.delete(target, context)
-    return Conversion(
+    plain = Conversion(
         cpp=f"cxm::Unique<{type.spelling}>",
-        wire=Wire(Kind.OWNED, facts.key, target.const, symbol, False),
+        wire=Wire(Kind.OWNED, facts.key, target.const, None, False),
         hint=f"`{facts.key}` | None",
         traits=Trait.BUILT,
         scalar="cxm::Slot(({}).release())",
     )
-
-
-def _with_stateful_deleter(type: RecordType, way: Direction, context: Context) -> Conversion:
-    if way.inbound:
+    if getattr(deleter, "template", None) == "std::default_delete":
+        if not way.inbound:
+            object_thunks.delete(target, context)
+        return plain
+    if way.inbound and (not isinstance(deleter, RecordType) or context.catalog.shape(deleter)):
         raise unsupported(type, "needs a deleter that Python does not have")
-    return shared(type, "Shared", way, context)
+    if isinstance(deleter, PointerType):
+        return shared(type, "Shared", way, context)
+    wire = plain.wire.having("release", object_thunks.release(target, f"{plain.cpp}::load(slots_[0]).reset()", context))
+    custom = replace(plain, wire=wire, scalar=f"cxm::Slot({plain.cpp}::release({{}}))")
+    record = context.model.records.get(deleter.spelling)
+    if way.inbound or (record and record.traits and record.traits.self_contained):
+        return custom
+    # Such a deleter gives the object back to where it came from.
+    return replace(custom, wire=wire.having("keeps", True), traits=Trait.BUILT | Trait.BORROWS)
 
 
 def peeked(type: RecordType, way: Direction, context: Context) -> Conversion:

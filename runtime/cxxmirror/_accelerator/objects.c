@@ -10,6 +10,7 @@ enum {
     ANY_KIND = 16,      // a raw pointer, which takes whatever the wrapper owns, however it would be released
     IF_BORROWED = 32,   // only an object that Python did not allocate is freed
     ON_SUCCESS = 64,    // it is freed only if the result is zero
+    KEEPS = 128,        // its deleter may point into the call's sources
 };
 
 static Class *load_target(Wire *wire) {
@@ -217,12 +218,12 @@ int lifts_without_frame(Wire *wire) {
 
 static int read_owned(Wire *wire, PyObject *arguments) {
     PyObject *key, *release;
-    int is_const, any_kind;
-    if (!PyArg_ParseTuple(arguments, "OpOp", &key, &is_const, &release, &any_kind)) return -1;
+    int is_const, any_kind, keeps = false;
+    if (!PyArg_ParseTuple(arguments, "OpOp|p", &key, &is_const, &release, &any_kind, &keeps)) return -1;
     wire->flags = is_const ? READ_ONLY : 0;
     wire->nullable = true;
     wire->writable = !is_const;
-    wire->options = any_kind ? ANY_KIND : 0;
+    wire->options = (any_kind ? ANY_KIND : 0) | (keeps ? KEEPS : 0);
     return PyObject_IsTrue(release) && !(wire->helper = wire_destructor(wire, release)) ? -1 : 0;
 }
 
@@ -256,6 +257,13 @@ static int keep_what_went_in(Owner *owner, const Frame *frame) {
     return status;
 }
 
+static int keep_sources(Owner *owner, const Frame *frame) {
+    PyObject *sources = frame_source_list(frame);
+    int status = sources ? keep_all(owner, sources) : -1;
+    Py_XDECREF(sources);
+    return status;
+}
+
 static PyObject *lift_owned(Wire *wire, Slot raw, Frame *frame) {
     if (!raw) return Py_NewRef(Py_None);
     Slot address = raw;
@@ -268,6 +276,7 @@ static PyObject *lift_owned(Wire *wire, Slot raw, Frame *frame) {
     PyObject *destroy = wire->helper ? wire->helper : wire->target->destroy;
     Owner *owner = owner_new(raw, destroy, cls->size, wire->helper ? RELEASED : OBJECT);
     if (owner && keep_what_went_in(owner, frame) < 0) Py_CLEAR(owner);
+    if (owner && wire->options & KEEPS && keep_sources(owner, frame) < 0) Py_CLEAR(owner);
     return wrap(cls, address, owner, OWNING | wire->flags);
 }
 

@@ -49,8 +49,8 @@ class Converters:
             "pointer": lambda key, const: objects.Reference(bound(key), const, True),
             "moved": lambda key, *rest: objects.Moved(bound(key), *rest),
             "value": lambda key, const: objects.Value(bound(key), const),
-            "owned": lambda key, const, release, any_kind: objects.Owned(
-                bound(key), const, release and shim.destructor(release), any_kind
+            "owned": lambda key, const, release, *rest: objects.Owned(
+                bound(key), const, release and shim.destructor(release), *rest
             ),
             "freed": lambda key, when: objects.Freed(bound(key), when),
             "shared": lambda key, const: objects.Shared(bound(key), const, shim.release),

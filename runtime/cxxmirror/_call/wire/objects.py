@@ -169,8 +169,11 @@ class Owned(_ClassConverter):
     `release` replaces `delete`. With `any_kind` it is a raw pointer, which takes whatever the wrapper owns.
     """
 
-    def __init__(self, find: Find, const: bool, release: Callable[[int], object] | None, any_kind: bool) -> None:
+    def __init__(
+        self, find: Find, const: bool, release: Callable[[int], object] | None, any_kind: bool, keeps: bool = False
+    ) -> None:
         super().__init__(find)
+        self.keeps = keeps
         self.flags = READ_ONLY if const else 0
         self.writable = not const
         self.release = release
@@ -211,6 +214,8 @@ class Owned(_ClassConverter):
         # It may be an object that went in earlier, along with what it keeps.
         for source in owners_among(frame.sources[:1]):
             keep_all(owner, (item for item in kept_by(source) if not isinstance(item, Pointer)))
+        if self.keeps:
+            keep_all(owner, frame.sources)
         return attach(bound.blank(), address, owner, OWNING | self.flags)
 
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core.hpp"
+#include "deleters.hpp"
 #include "dynamic_types.hpp"
 
 namespace cxxmirror {
@@ -134,10 +135,30 @@ template <class T> struct Weak {
     static Boxed box(const std::weak_ptr<T>& value) { return Shared<T>::box(value.lock()); }
 };
 
+// Only the pointer crosses. A deleter with a state waits until its object comes back, or is to be destroyed.
 template <class U> struct Unique {
     using Target = Pointer<typename U::element_type>;
-    static U load(Slot slot, Scratch* = nullptr) { return U(Target::load(slot)); }
-    static Boxed box(U&& value) { return Target::box(value.release()); }
+    using Deleter = typename U::deleter_type;
+    using Waiting = Deleters<Deleter>;
+    static constexpr bool has_state = !std::is_empty_v<Deleter> || !std::is_default_constructible_v<Deleter>;
+
+    static U load(Slot slot, Scratch* = nullptr) {
+        if constexpr (has_state) {
+            if (const std::unique_ptr<typename Waiting::Entry> entry{Waiting::take(Target::load(slot))}) {
+                return U(Target::load(slot), std::forward<Deleter>(entry->deleter));
+            }
+        }
+        if constexpr (std::is_default_constructible_v<U>) return U(Target::load(slot));
+        else refuse("ValueError", "this unique_ptr needs the deleter of one that C++ made");
+    }
+    static auto release(U&& value) {
+        if constexpr (has_state) {
+            using Entry = typename Waiting::Entry;
+            if (value) Waiting::put(new Entry{value.get(), std::forward<Deleter>(value.get_deleter()), nullptr});
+        }
+        return value.release();
+    }
+    static Boxed box(U&& value) { return Target::box(release(std::move(value))); }
 };
 
 // A unique_ptr that is only looked at: it neither gives nor takes ownership.

@@ -9,7 +9,7 @@
 #pragma GCC visibility push(hidden)
 
 #define NAMES(X)                                                                                                   \
-    X(__code__)                                                                                                    \
+    X(__code__) X(__del__)                                                                                         \
     X(__init__) X(_cxx) X(_cxx_assign) X(_cxx_optional) X(_cxx_refused) X(_value2member_map_) X(address) \
         X(clear) X(cpp_type) X(finish) X(format) X(lift) X(lower) X(name) X(native) X(rank) X(release) X(reply)    \
             X(size) X(update) X(value)
@@ -110,6 +110,8 @@ void table_clear(Table *table);
 
 extern PyTypeObject EntryType, FieldType, VariableType, RaiserType, IteratorType, TicksType;
 extern PyMethodDef shim_functions[], value_functions[], director_functions[], iterator_functions[];
+extern PyMethodDef bond_functions[];
+int ready_bonds(void);
 void lay_out_field_type(void);
 PyObject *construct_as_python_does(PyObject *type, PyObject *const *items, Py_ssize_t count, PyObject *keywords);
 PyObject *speed_up_class(PyObject *module, PyObject *type);

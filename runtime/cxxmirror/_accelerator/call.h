@@ -199,7 +199,7 @@ struct Class {
     // The rest is described when the class is first constructed or converted to.
     Call *plain, *for_subclasses, *implicit;
     PyObject *fields, *virtuals, *sealed, *destroy_subclass;
-    Thunk attach;
+    Thunk attach, bond, use_count;  // an older shim has no `bond`
     bool javacpp;
     Table overrides;
     // What sets each of the `fields`, or NULL. It holds for one version of the Python class.

@@ -107,7 +107,8 @@ int class_adopt(Class *cls, Wrapper *wrapper, Slot address, PyObject *destroy, i
     if (!owner) return -1;
     if (UNLIKELY(cls->is_view) && frame_lend_to(frame, owner) < 0) return Py_DECREF(owner), -1;
     if (wrapper_attach(wrapper, address, owner, OWNING | flags) < 0) return -1;
-    return UNLIKELY(cls->always_shared) ? holder_of(cls, wrapper, &address) : 0;
+    if (LIKELY(!cls->always_shared) || (cls->bond && destroy == cls->destroy_subclass)) return 0;  // `direct` ties it
+    return holder_of(cls, wrapper, &address);
 }
 
 static PyObject *class_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {

@@ -6,19 +6,21 @@ int describe_constructors(Class *cls) {
     PyObject *described = PyObject_CallOneArg(cls->describe, cls->bound);  // never freed, as the class borrows from it
     Call *plain;
     PyObject *subclass;
-    unsigned long long attach = 0;
+    unsigned long long attach = 0, bond = 0, use_count = 0;
     int javacpp;
     if (!described ||
         !PyArg_ParseTuple(described, "O!O!O!pO", &CallType, &plain, &CallType, &cls->implicit, &PyTuple_Type,
                           &cls->fields, &javacpp, &subclass) ||
         (subclass != Py_None &&
-         !PyArg_ParseTuple(subclass, "O!O!O!OK", &CallType, &cls->for_subclasses, &PyTuple_Type, &cls->virtuals,
-                           &PyTuple_Type, &cls->sealed, &cls->destroy_subclass, &attach))) {
+         !PyArg_ParseTuple(subclass, "O!O!O!OKKK", &CallType, &cls->for_subclasses, &PyTuple_Type, &cls->virtuals,
+                           &PyTuple_Type, &cls->sealed, &cls->destroy_subclass, &attach, &bond, &use_count))) {
         return -1;
     }
     if (!(cls->setters = PyMem_Calloc(Py_SIZE(cls->fields) + 1, sizeof(Overload *)))) return PyErr_NoMemory(), -1;
     cls->javacpp = javacpp;
     cls->attach = (Thunk)attach;
+    cls->bond = (Thunk)bond;
+    cls->use_count = (Thunk)use_count;
     cls->plain = plain;
     return 0;
 }

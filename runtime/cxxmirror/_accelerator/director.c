@@ -14,13 +14,16 @@ typedef struct {
     PyObject *overrides;  // by index, None or the name of the override; and last, the mask for C++
     Owner *keeper;
     Slot address;
+    uint64_t identity;  // of the instance
 } Director;
 
 static Table directors;
 
 static Wrapper *instance_of(const Director *director) {
     PyObject *instance = director->instance->wr_object;
-    return instance != Py_None && Py_REFCNT(instance) > 0 ? (Wrapper *)instance : NULL;
+    if (LIKELY(instance != Py_None)) return Py_REFCNT(instance) > 0 ? (Wrapper *)instance : NULL;
+    Wrapper *bonded = bonded_instance(director->identity);
+    return bonded && bonded->address == director->address ? bonded : NULL;
 }
 
 PyObject *instance_at(Slot address) {
@@ -101,11 +104,14 @@ int direct(Class *cls, Wrapper *wrapper) {
     self->overrides = overrides;
     self->keeper = NULL;
     self->address = wrapper->address;
+    self->identity = (uint64_t)wrapper;
     wrapper->flags |= SUBCLASSED;
     const char *mask = PyByteArray_AS_STRING(PyTuple_GET_ITEM(overrides, Py_SIZE(overrides) - 1));
     if (table_set(&directors, self->address, self) == 0) cls->attach((Slot[]){self->address, (Slot)self, (Slot)mask});
     Py_DECREF(self);
-    return PyErr_Occurred() ? -1 : 0;
+    Owner *share = NULL;
+    if (PyErr_Occurred() || (cls->always_shared && share_in(wrapper, &share) < 0)) return -1;
+    return Py_XDECREF(share), 0;
 }
 
 static void leave_table(Director *self) {

@@ -48,6 +48,7 @@ static int fill(PyObject *module) {
         if (PyModule_AddFunctions(module, groups[i]) < 0) return -1;
     }
     if (PyModule_AddObjectRef(module, "thread", new_immortal(&ThreadType)) < 0) return -1;
+    if (ready_bonds() < 0 || PyModule_AddFunctions(module, bond_functions) < 0) return -1;
     return PyModule_AddObjectRef(module, "pinned", pinned);
 }
 

@@ -339,6 +339,9 @@ static int lower_shared(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     record[2] = (Slot)wrapper->owner;
     *slot = (Slot)record;
     if (!(wrapper->flags & SUBCLASSED)) return holder_of(wire->target, wrapper, &record[1]);
+    Owner *share;
+    if (share_in(wrapper, &share) < 0) return -1;
+    if (share) return record[1] = share->address, frame_adopt(frame, share, RECORD);
     PyObject *halves = PyTuple_Pack(2, wrapper, wrapper->owner);
     record[2] = (Slot)halves;
     return frame_adopt(frame, halves, RECORD);

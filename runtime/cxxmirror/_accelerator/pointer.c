@@ -63,6 +63,7 @@ static PyObject *pointer_close(Wrapper *self, PyObject *unused) {
     if (self->flags & OWNING && owner->destroy != Py_None && is_alive(owner) && owner->retained && --owner->retained) {
         Py_RETURN_NONE;
     }
+    if (UNLIKELY(self->flags & SUBCLASSED) && let_go_of_share(self) < 0) return NULL;
     wrapper_set_owner(self, closed_owner);
     Py_RETURN_NONE;
 }

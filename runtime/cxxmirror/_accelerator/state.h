@@ -184,6 +184,15 @@ void raise_unusable(Wrapper *wrapper);
 // Methods for Pointer, by name.
 PyObject *pointer_methods(void);
 
+// ---- bonds.c: the shared_ptr of an instance of a Python subclass ----
+
+// Gives the owner of a new holder of it, or NULL if the instance can have none.
+int share_in(Wrapper *instance, Owner **share);
+// Gives up Python's share, and returns whether C++ has none either.
+int let_go_of_share(Wrapper *instance);
+// Borrowed. Another thread may take a share while the collector clears the weak references to an instance.
+Wrapper *bonded_instance(uint64_t identity);
+
 // ---- lock.c ----
 
 PyObject *lock_shared(PyObject *module, PyObject *descriptor);

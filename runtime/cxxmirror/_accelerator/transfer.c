@@ -65,6 +65,8 @@ static int hand_over_one(Frame *frame, Gift *gift) {
     // It was passed twice, or lowering a later argument closed, replaced or shared it.
     if (wrapper->owner != owner || owner->kind != gift->kind) return !(gift->freed && is_handed(frame, wrapper));
     if (!gift->freed && (!owning || owner->destroy == Py_None)) return 1;
+    int is_alone = subclassed ? let_go_of_share(wrapper) : true;
+    if (is_alone <= 0) return is_alone < 0 ? -1 : 1;
     if (subclassed ? pin(wrapper, true) < 0 : owning && note_needs(frame, gift) < 0) return -1;
     if (owning && owner->destroy != Py_None) {
         if (frame_hold_for(frame, owner->destroy, RECORD) < 0) return -1;

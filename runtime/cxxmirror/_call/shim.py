@@ -58,6 +58,15 @@ class Shim:
             atexit.register(_native.close_gate)
         self.release = self.destructor("cxxmirror_release")
 
+    @cached
+    def has_bonds(self) -> bool:
+        """One of ABI 1 has not."""
+        try:
+            (self.address if IS_NATIVE else self.thunk)("cxxmirror_bond")
+        except AttributeError:
+            return False
+        return True
+
     def thunk(self, symbol: str, returns: str = "Q") -> Thunk:
         return host.thunk(self._binary, symbol, returns)
 

@@ -14,6 +14,9 @@ from cxxmirror._core.ownership import arm, disarm, holding, is_alive
 from cxxmirror._core.state import DEAD, SUBCLASSED
 from cxxmirror._pointer.pointer import Pointer
 
+if TYPE_CHECKING or not IS_NATIVE:
+    from cxxmirror._core.pure_bonds import bonded_instance
+
 _DESTROYED = -1  # the index with which the C++ half reports its end
 _ASKED = -2  # less a method's index, it asks whether the call is left to C++
 
@@ -37,10 +40,11 @@ class Virtual(NamedTuple):
 class Director:
     """What the C++ half of an instance calls. It refers to the instance weakly, so that both can be collected."""
 
-    __slots__ = ("_address", "_instance", "_keeper", "_overrides", "_virtuals")
+    __slots__ = ("_address", "_identity", "_keeper", "_overrides", "_reference", "_virtuals")
 
     def __init__(self, instance: Any, virtuals: Mapping[int, Virtual]) -> None:
-        self._instance = weakref.ref(instance)
+        self._reference = weakref.ref(instance)
+        self._identity = id(instance)
         self._virtuals = virtuals
         self._overrides = {
             index: name
@@ -52,6 +56,13 @@ class Director:
         self._keeper = holding()
         instance._cxx_flags |= SUBCLASSED
         instances[self._address] = self
+
+    def _instance(self) -> Any:
+        instance = self._reference()
+        if instance is not None:
+            return instance
+        instance = bonded_instance(self._identity)
+        return instance if instance is not None and instance._cxx_address == self._address else None
 
     def mask(self) -> bytes:
         """A digit per virtual method, which says whether C++ must ask Python."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from cxxmirror._call.frame import Gift, keep_all
 from cxxmirror._core.backend import IS_NATIVE
+from cxxmirror._core.bonds import let_go
 from cxxmirror._core.ownership import GIVEN_AWAY, arm, disarm, finalize, kept_by
 from cxxmirror._core.state import DEAD, OWNING, SHARED, SUBCLASSED, Owner
 from cxxmirror._pointer.pointer import Pointer
@@ -28,6 +29,8 @@ class Handover:
         self._owning = bool(wrapper._cxx_flags & OWNING)
         # Lowering a later argument may have closed, replaced or shared it.
         is_as_lowered = wrapper._cxx_owner is owner and owner.kind == gift.kind
+        if is_as_lowered and wrapper._cxx_flags & SUBCLASSED and not let_go(wrapper):
+            raise ValueError(f"C++ would take over this {type(wrapper).__qualname__}, which it also shares")
         self._destroy = disarm(owner) if self._owning and is_as_lowered else None
         if not is_as_lowered or (self._destroy is None and not freed):
             raise ValueError(f"C++ would take over this {type(wrapper).__qualname__}, which is not its to give")

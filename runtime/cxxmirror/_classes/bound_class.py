@@ -67,13 +67,19 @@ class BoundClass(Layout):
     def sharing(self) -> tuple[Thunk, Destroy]:
         return self.library.shim.thunk(self.table.get("share", "cxxmirror_share")), self.library.shim.release
 
+    @cached
+    def bonding(self) -> tuple[Thunk, Thunk] | None:
+        """The thunks that a bond needs beside `sharing`."""
+        shim = self.library.shim
+        return (shim.thunk("cxxmirror_bond"), shim.thunk("cxxmirror_use_count")) if shim.has_bonds else None
+
     def adopt(self, wrapper: Any, address: int, frame: Frame, flags: int, destroy: Destroy | None = None) -> Any:
         """Make a wrapper the owner of a new object."""
         owner = Owner(address, destroy or self.destroy, self.size, VIEW if self.view == "trivial" else OBJECT)
         if self.view:
             frame.lend_to(owner)
         attach(wrapper, address, owner, OWNING | flags)
-        if "share" in self.table:
+        if "share" in self.table and not (destroy and self.library.shim.has_bonds):  # `direct` ties a subclass's
             self.share(wrapper)
         return wrapper
 

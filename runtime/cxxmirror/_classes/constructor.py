@@ -10,6 +10,7 @@ from cxxmirror._call.function import Function, Match
 from cxxmirror._call.slots import address_of, pack
 from cxxmirror._call.subclassing import Director, Virtual, is_overridden
 from cxxmirror._call.upcalls import Signature
+from cxxmirror._core.bonds import share_in
 from cxxmirror._core.lazy import cached
 from cxxmirror._pointer.casts import cast_into
 from cxxmirror._pointer.memory import allocate_array
@@ -80,6 +81,8 @@ class Constructor:
         director = Director(wrapper, self._virtuals)
         attach, mask = getattr(self._part.library.shim.void, self._subclass["attach"]), director.mask()
         attach(pack([wrapper._cxx_address, id(director), address_of(mask)]))
+        if "share" in self.bound.table:
+            share_in(wrapper)
 
     def _without_constructor(
         self, function: Function, wrapper: Pointer, args: Sequence[Any], kwargs: Mapping[str, Any]

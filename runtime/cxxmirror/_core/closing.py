@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from cxxmirror._core.bonds import let_go
 from cxxmirror._core.ownership import CLOSED, GIVEN_AWAY, NULL, arm, checked_owner, disarm, is_alive
-from cxxmirror._core.state import OWNING, Owner, State
+from cxxmirror._core.state import OWNING, SUBCLASSED, Owner, State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ def live_owner(wrapper: State) -> Owner | None:
 def invalidate(wrapper: State) -> None:
     """Let go of the owner, whatever the reference count."""
     if getattr(wrapper, "_cxx_owner", NULL) not in (NULL, GIVEN_AWAY):
+        if wrapper._cxx_flags & SUBCLASSED:
+            let_go(wrapper)
         wrapper._cxx_owner = CLOSED
 
 

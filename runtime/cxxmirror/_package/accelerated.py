@@ -122,7 +122,7 @@ class Descriptions:
         def constructors(tables: Iterable[OverloadTable], subclassed: bool = False) -> _native.Call:
             return _native.Call("function", tuple(self._overload(each, bound.native, subclassed) for each in tables))
 
-        table = bound.table
+        table, shim = bound.table, self._wires.shim
         call: Any = self._table["calls"][table["constructor"]] if "constructor" in table else {}
         plain, subclass = call.get("overloads", ()), table.get("subclass")
         return (
@@ -136,7 +136,8 @@ class Descriptions:
                 self._virtuals(subclass["methods"]),
                 _names(subclass["sealed"]),
                 bound.destroy_subclass,
-                self._wires.shim.address(subclass["attach"]),
+                shim.address(subclass["attach"]),
+                *(shim.address(each) if shim.has_bonds else 0 for each in ("cxxmirror_bond", "cxxmirror_use_count")),
             ),
         )
 

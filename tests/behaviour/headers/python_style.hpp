@@ -12,6 +12,7 @@
 #include "python_style/long_loops.hpp"
 #include "python_style/macros.hpp"
 #include "python_style/operator_templates.hpp"
+#include "python_style/shared_instances.hpp"
 #include "python_style/smart_pointers.hpp"
 #include "python_style/stored_results.hpp"
 #include "python_style/subclasses.hpp"

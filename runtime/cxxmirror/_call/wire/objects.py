@@ -12,6 +12,7 @@ from cxxmirror._call.frame import Frame, Gift, keep_all, owners_among
 from cxxmirror._call.sharing import holder_of, unshare
 from cxxmirror._call.subclassing import instance_at, reclaim
 from cxxmirror._call.wire.memory import Constness, flags_for, hold_object, hold_pointer, packed_address
+from cxxmirror._core.bonds import share_in
 from cxxmirror._core.lazy import cached
 from cxxmirror._core.ownership import attach, checked_owner, is_alive, kept_by
 from cxxmirror._core.state import HELD, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
@@ -270,6 +271,9 @@ class Shared(_ClassConverter):
         if not address:
             return 0
         if value._cxx_flags & SUBCLASSED:
+            if (share := share_in(value)) is not None:
+                frame.records.append(share)
+                return frame.record(address, share.address, 0)
             frame.records.append(halves := (value, value._cxx_owner))
             return frame.record(address, 0, id(halves))
         frame.shared.append(value._cxx_owner)

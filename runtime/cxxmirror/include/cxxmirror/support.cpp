@@ -24,6 +24,7 @@ Host host;
 struct SharedCounts {
     const void* virtual_table;
     int owners;
+    int observers;  // the weak_ptrs, and one for all the owners
 };
 
 namespace {
@@ -424,6 +425,8 @@ extern "C" CXXMIRROR_LOCAL __attribute__((used)) void* cxxmirror_note_closure(Cl
 }
 
 }  // namespace cxxmirror
+
+#include "bonds.hpp"
 
 using namespace cxxmirror;
 

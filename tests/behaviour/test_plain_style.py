@@ -104,6 +104,7 @@ def test_a_checked_index_makes_no_sequence(m):
         lambda m, album, image: album.add(image),
         lambda m, album, image: album.add_all([image]),
         lambda m, album, image: album.images.append(image),
+        lambda m, album, image: album.add_made(lambda: image),
         lambda m, album, image: m.Image(image),
         lambda m, album, image: image.finish(),
         lambda m, album, image: raises(RuntimeError, album.refuse, image),

@@ -56,6 +56,13 @@ def test_a_share_that_cpp_takes_later_keeps_the_instance(subject, make, items, d
     assert (subject.fire(), reference(), make.ended, items()) == (-1, None, [2], 0)
 
 
+def test_a_callback_can_return_a_new_instance(subject, make, items):
+    subject.hold_made(make)
+    assert (items(), subject.fire(), make.ended) == (1, 2, [])
+    subject.drop()
+    assert (subject.fire(), make.ended, items()) == (-1, [2], 0)
+
+
 def test_an_instance_can_pass_between_python_and_cpp_again_and_again(subject, make, items):
     mine = make()
     subject.watch(mine)

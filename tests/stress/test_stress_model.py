@@ -5,21 +5,32 @@ CXXMIRROR_MODEL_REPLAY names a file with the statements that a failure printed, 
 """
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from support import bind_header, run_python
+from support import build, run_python
 
 HERE = Path(__file__).parent
+STYLES = ["python", "plain"]
+
+
+def build_in(style):
+    name, header = f"modelled_{style}", HERE / "modelled" / "modelled.hpp"
+    return build(name, "--header", header, "--name", name, "--namespace", "modelled", "--style", style)
+
+
+@pytest.fixture(scope="module")
+def packages():
+    with ThreadPoolExecutor() as builders:
+        return dict(zip(STYLES, builders.map(build_in, STYLES), strict=True))
 
 
 @pytest.mark.xfail(reason="held elements do not follow their containers yet, and frees are not seen")
-@pytest.mark.parametrize("style", ["python", "plain"])
-def test_random_programs_agree_with_the_model(style):
-    header = HERE / "modelled" / "modelled.hpp"
-    package = bind_header(header, "--namespace", "modelled", "--style", style, name=f"modelled_{style}")
-    words = [str(Path(package.__file__).parent), style]
+@pytest.mark.parametrize("style", STYLES)
+def test_random_programs_agree_with_the_model(packages, style):
+    words = [str(packages[style]), style]
     for option in ("seed", "seconds", "replay"):
         if value := os.environ.get(f"CXXMIRROR_MODEL_{option.upper()}"):
             words += [f"--{option}", value]

@@ -115,6 +115,7 @@ struct Album {
     void add_both(Image&& first, Image&& second) { add(std::move(first)), add(std::move(second)); }
     void add_all(std::vector<Image> more) { for (auto& each : more) add(std::move(each)); }
     void adopt(Image image) { add(std::move(image)); }
+    void add_made(const std::function<Image()>& make) { add(make()); }
     void refuse(Image) { throw std::runtime_error("full"); }
     void mark(const Point&) {}
     void mark(Point&&) {}

@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <memory>
 #include <thread>
 
@@ -19,6 +20,7 @@ public:
     void watch(const std::shared_ptr<Observer>& observer) { weak_ = observer; }
     void watch_weakly(std::weak_ptr<Observer> observer) { weak_ = observer; }
     void hold(std::shared_ptr<Observer> observer) { strong_ = observer; }
+    void hold_made(const std::function<std::shared_ptr<Observer>()>& make) { weak_ = strong_ = make(); }
     void hold_watched() { strong_ = weak_.lock(); }
     std::shared_ptr<Observer> take() { return std::move(strong_); }
     void drop() { strong_.reset(); }

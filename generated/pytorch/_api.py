@@ -525,7 +525,7 @@ def _run_Tensor_init_4(self, base):
     """Tensor(const TensorBase& base)"""
     with _cm.Call() as call:
         call.argument(_wire.const_TensorBase_ref, base)
-        call.keep(base, by=call.HOLDER)
+        call.inherit(base, by=call.HOLDER)
         call.construct(self, _shim.uint64.cxx_Tensor_new_27a2d0566a(call.slots()))
 
 
@@ -557,6 +557,7 @@ class TensorBaseMaybeOwned(_cm.Object):
         """static MaybeOwned<at::TensorBase> borrowed(const at::TensorBase& t)"""
         with _cm.Call(_part, "TensorBaseMaybeOwned_borrowed", t) as call:
             call.argument(_wire.const_TensorBase_ref, t)
+            call.inherit(t, by=call.RESULT)
             call.borrow(t)
             return call.result(_wire.TensorBaseMaybeOwned, _shim.uint64.cxx_MaybeOwned_borrowed_96f7f6c31a(call.slots()))
 
@@ -566,6 +567,7 @@ class TensorBaseMaybeOwned(_cm.Object):
         """static MaybeOwned<at::TensorBase> owned(at::TensorBase&& t) noexcept"""
         with _cm.Call(_part, "TensorBaseMaybeOwned_owned", t) as call:
             call.argument(_wire.moved_TensorBase, t)
+            call.inherit(t, by=call.RESULT)
             return call.result(_wire.TensorBaseMaybeOwned, _shim.uint64.cxx_MaybeOwned_owned_2097f9715d(call.slots()))
 
     @_part.runs("TensorBaseMaybeOwned_unsafeIsBorrowed")
@@ -645,6 +647,7 @@ def _run_TensorBaseMaybeOwned_multiply_2(self):
     """at::TensorBase operator*() &&"""
     with _cm.Call() as call:
         call.receiver(_wire.rvalue_this_TensorBaseMaybeOwned, self)
+        call.move(self, by=call.RESULT)
         return call.result(_wire.TensorBase, _shim.uint64.cxx_MaybeOwned_multiply_8f2cf95be9(call.slots()))
 
 
@@ -1103,22 +1106,17 @@ def _run_StrideVector_init_1(self):
 def _run_StrideVector_init_2(self, Size, Value):
     """SmallVector(size_t Size, const long& Value = T())"""
     with _cm.Call() as call:
-        scratch = call.scratch(_shim)
         call.argument(_wire.uint64, Size)
         if Value is ...:
-            call.keep(scratch, by=call.HOLDER)
-            return call.construct(self, _shim.uint64.cxx_SmallVector_new_fc6435487d(call.slots()))
+            return call.construct(self, _shim.uint64.cxx_SmallVector_new_41f8a918bf(call.slots()))
         call.argument(_wire.int64, Value)
-        call.keep(Value, by=call.HOLDER)
-        call.keep(scratch, by=call.HOLDER)
-        call.construct(self, _shim.uint64.cxx_SmallVector_new_c1b48e8682(call.slots()))
+        call.construct(self, _shim.uint64.cxx_SmallVector_new_ce8aacc609(call.slots()))
 
 
 def _run_StrideVector_init_3(self, IL):
     """SmallVector(std::initializer_list<long> IL)"""
     with _cm.Call() as call:
         call.argument(_wire.span_of_int64, IL)
-        call.keep(IL, by=call.HOLDER)
         call.construct(self, _shim.uint64.cxx_SmallVector_new_4837948e13(call.slots()))
 
 
@@ -1488,6 +1486,7 @@ class BackendMetaRef(_cm.Object):
             call.receiver(_wire.this_BackendMetaRef, self)
             call.argument(_wire.BackendMetaRef_ref, rhs)
             call.swap(rhs, by=self)
+            call.inherit(self, by=self)
             return call.result(_wire.void, _shim.void.cxx_intrusive_ptr_swap_fe38060b21(call.slots()))
 
     @_part.runs("BackendMetaRef_defined")
@@ -1536,6 +1535,7 @@ class BackendMetaRef(_cm.Object):
         """
         with _cm.Call(_part, "BackendMetaRef_release", self) as call:
             call.receiver(_wire.this_BackendMetaRef, self)
+            call.inherit(self, by=call.RESULT)
             return call.result(_wire.owned_BackendMeta_3, _shim.uint64.cxx_intrusive_ptr_release_68369566b1(call.slots()))
 
     @staticmethod
@@ -1966,7 +1966,7 @@ def _run_OperandInfo_data_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_OperandInfo, self)
         call.argument(_wire.void_pointer, value)
-        call.keep(value, by=self)
+        call.keep(value, by=self, at=[0])
         return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_data_c008f47021(call.slots()))
 
 
@@ -2574,6 +2574,7 @@ class buffer_iterator(_cm.Object):
         """
         with _cm.Call(_part, "buffer_iterator_multiply", self) as call:
             call.receiver(_wire.const_this_buffer_iterator, self)
+            call.inherit(self, by=call.RESULT)
             return call.result(_wire.Tensor, _shim.uint64.cxx_slot_iterator_impl_multiply_1513c5febe(call.slots()))
 
     @_part.runs("buffer_iterator_access")
@@ -2583,6 +2584,7 @@ class buffer_iterator(_cm.Object):
         """
         with _cm.Call(_part, "buffer_iterator_access", self) as call:
             call.receiver(_wire.const_this_buffer_iterator, self)
+            call.inherit(self, by=call.RESULT)
             return call.result(_wire.Tensor, _shim.uint64.cxx_slot_iterator_impl_access_567c6abe02(call.slots()))
 
     @_part.runs("buffer_iterator_increment")
@@ -2692,6 +2694,7 @@ def _run_buffer_iterator_getattr(self):
     """value_type operator->() const"""
     with _cm.Call() as call:
         call.receiver(_wire.const_this_buffer_iterator, self)
+        call.inherit(self, by=call.RESULT)
         return call.result(_wire.Tensor, _shim.uint64.cxx_slot_iterator_impl_access_567c6abe02(call.slots()))
 
 
@@ -2699,7 +2702,6 @@ def _run_buffer_iterator_init_1(self, root, recurse, return_module):
     """slot_iterator_impl(Module root, bool recurse, bool return_module)"""
     with _cm.Call() as call:
         call.argument(_wire.JitModule, root)
-        call.inherit(root, by=call.HOLDER)
         call.argument(_wire.bool, recurse)
         call.argument(_wire.bool, return_module)
         call.construct(self, _shim.uint64.cxx_slot_iterator_impl_new_0ede16f52c(call.slots()))
@@ -2731,6 +2733,7 @@ def _run_buffer_iterator_increment_2(self, arg0):
     with _cm.Call() as call:
         call.receiver(_wire.this_buffer_iterator, self)
         call.argument(_wire.int32, arg0)
+        call.inherit(self, by=call.RESULT)
         return call.result(_wire.buffer_iterator, _shim.uint64.cxx_slot_iterator_impl_increment_73c20b3922(call.slots()))
 
 
@@ -2972,6 +2975,7 @@ def _run_TensorOptionalArrayRef_init_4(self, data, length):
     """ArrayRef(const std::optional<at::Tensor>* data, size_t length)"""
     with _cm.Call() as call:
         call.argument(_wire.const_TensorOptional_pointer, data)
+        call.inherit(data, by=call.HOLDER)
         call.borrow(data)
         call.argument(_wire.uint64, length)
         call.check_length("length", length, "data", data, 16)
@@ -2982,8 +2986,10 @@ def _run_TensorOptionalArrayRef_init_5(self, begin, end):
     """ArrayRef(const std::optional<at::Tensor>* begin, const std::optional<at::Tensor>* end)"""
     with _cm.Call() as call:
         call.argument(_wire.const_TensorOptional_pointer, begin)
+        call.inherit(begin, by=call.HOLDER)
         call.borrow(begin)
         call.argument(_wire.const_TensorOptional_pointer, end)
+        call.inherit(end, by=call.HOLDER)
         call.borrow(end)
         call.construct(self, _shim.uint64.cxx_ArrayRef_new_b5dbc379bd(call.slots()))
 
@@ -3045,6 +3051,7 @@ class BackendMeta(_cm.Object):
             call.receiver(_wire.const_this_BackendMeta, self)
             call.bypass_override(self, "clone")
             call.argument(_wire.const_BackendMetaRef_ref, ptr)
+            call.inherit(ptr, by=call.RESULT)
             return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_BackendMeta_clone_28d752b4ee(call.slots()))
 
     @_part.runs("BackendMeta_put")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from generator._model.flows import Flow
 from generator._model.types import EnumType, RecordType, Type
 
 Constant = bool | int | float | str
@@ -102,6 +103,9 @@ class Function(Declaration):
     little in between. `dispatches` says the same of virtual calls on its parameters.
 
     A virtual method is `brief` if this very version of it neither blocks nor loops. A pure one has nothing to run.
+
+    `flows` says where it may leave the addresses that it is given, by its attributes, by its body if that is
+    `in_sight`, and else by types. It is None for a copy, and for what the compiler or the standard library supplies.
     """
 
     kind: FunctionKind
@@ -125,6 +129,8 @@ class Function(Declaration):
     blocks_only_in: tuple[int, ...] = ()
     dispatches: tuple[Dispatch, ...] = ()
     brief: bool = False
+    flows: tuple[Flow, ...] | None = None
+    in_sight: bool = False
     deduced: bool = False  # an instance that C++ would not convert an operand for
     template_arguments: str = ""
     instance: str | None = None
@@ -141,6 +147,7 @@ class Variable(Declaration):
     in_union: bool = False
     bits: int | None = None
     offset: int | None = None
+    pointer_offsets: tuple[int, ...] | None = None  # from its own start, as in `Traits`
     constant: Constant | None = None
     macro: bool = False
 
@@ -205,6 +212,8 @@ class Traits:
     `holds_pointer`: a raw object pointer or a reference is among its fields, of any access, bases and by-value
     members included. `self_contained`: its fields are only numbers, enums, strings and containers of these, so
     it cannot store an address. `brief_destructor`: an object of this very class ends with no blocking and no loop.
+    `pointer_offsets` says where its pointers are, if all lie in the object itself. `declared_view`: it is a
+    `gsl::Pointer`.
     """
 
     size: int
@@ -220,6 +229,8 @@ class Traits:
     holds_pointer: bool
     self_contained: bool
     brief_destructor: bool = False
+    pointer_offsets: tuple[int, ...] | None = None
+    declared_view: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,6 +26,8 @@ def body_lines(body: Body, wire_name: WireNames) -> Iterator[str]:
                 return f"{call}.{operand.name}"
             case ThunkCall():
                 return f"{SHIM}.{RETURNS[operand.returns]}.{operand.symbol}({call}.slots())"
+            case tuple():
+                return str(list(operand))
             case str() if operand.isprintable():
                 return json.dumps(operand, ensure_ascii=False)
         return "None" if operand is None else literal(operand)

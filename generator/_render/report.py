@@ -1,4 +1,4 @@
-"""The report: every public declaration, bound or left out."""
+"""The report: every public declaration, bound or left out, and what was guessed of it."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from generator._plan.ir.omissions import Entry, Typed
+from generator._plan.ir.omissions import Entry, Guess, Typed
 from generator._render.tables import present
 
 Row = Mapping[str, Any]
@@ -15,6 +15,12 @@ _PLURALS = {"class": "classes", "alias": "aliases"}
 
 def _typed(typed: Typed) -> dict[str, Any]:
     return present(vars(typed))
+
+
+def _guess(guess: Guess, entry: Entry) -> dict[str, str]:
+    is_listed = guess.position is not None and guess.position < len(entry.parameters)
+    about = entry.parameters[guess.position or 0].name if is_listed else "result" if guess.position is None else "value"
+    return {"about": about, "decision": guess.decision, "overruled by": guess.overruled_by}
 
 
 def _row(entry: Entry) -> dict[str, Any]:
@@ -35,6 +41,7 @@ def _row(entry: Entry) -> dict[str, Any]:
             "result": entry.result and _typed(entry.result),
             "marks": entry.marks,
             "differs": entry.differs,
+            "guesses": [_guess(each, entry) for each in entry.guesses],
         }
     )
 
@@ -59,12 +66,23 @@ def report_text(report: Row) -> str:
     for status in ("bound", "left out"):
         rows = [row for row in report["declarations"] if row["status"] == status]
         lines += [f"{status.capitalize()} ({len(rows):,})", *(line for row in rows for line in _lines(row)), ""]
+    if guessed := [row for row in report["declarations"] if "guesses" in row]:
+        lines += [f"Guessed ({len(guessed):,})", *(line for row in guessed for line in _guess_lines(row)), ""]
     return "\n".join([*lines, summary_text(report)])
 
 
-def _lines(row: Row) -> list[str]:
+def _head(row: Row) -> str:
     signature = f"  [{row['signature']}]" if "signature" in row else ""
-    head = f"  {row.get('header', '')}:{row.get('line', 0)}: {row['kind']} {row['name']}{signature}"
+    return f"  {row.get('header', '')}:{row.get('line', 0)}: {row['kind']} {row['name']}{signature}"
+
+
+def _guess_lines(row: Row) -> list[str]:
+    guesses = row["guesses"]
+    return [_head(row), *(f"      {g['about']}: {g['decision']}; overruled by {g['overruled by']}" for g in guesses)]
+
+
+def _lines(row: Row) -> list[str]:
+    head = _head(row)
     if "python" in row:
         return [f"{head} -> {row['python']}"]
     return [head, f"      {row['reason']}: {row['detail']}", f"      rule: {row['rule']}"]

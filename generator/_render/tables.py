@@ -17,6 +17,7 @@ from generator._plan.ir.data import (
     Plan,
     TypeFacts,
 )
+from generator._plan.ir.effects import Effect
 from generator._render.parts import Layout, Part
 from generator._render.wire_names import WireNames
 
@@ -50,6 +51,10 @@ def _parameter(plan: ParameterPlan, wire_name: WireNames) -> dict[str, Any]:
     )
 
 
+def _effect(effect: Effect) -> list[Any]:
+    return [effect.kind, effect.source, effect.target, *([list(effect.offsets)] if effect.offsets else [])]
+
+
 def _overload(plan: OverloadPlan, wire_name: WireNames) -> dict[str, Any]:
     described = {
         "signature": plan.signature,
@@ -62,7 +67,7 @@ def _overload(plan: OverloadPlan, wire_name: WireNames) -> dict[str, Any]:
         "result": wire_name(plan.result),
         "returns": plan.result.returns,
         "thunks": plan.thunks,
-        **present({"effects": [[each.kind, each.source, each.target] for each in plan.effects], **vars(plan.flags)}),
+        **present({"effects": [*map(_effect, plan.effects)], **vars(plan.flags)}),
     }
 
 

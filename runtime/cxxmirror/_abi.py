@@ -86,9 +86,11 @@ def returns_of(wire: Sequence[Any]) -> str:
 
 # ---- Effects ----
 
-# An effect is `[kind, source, target]`, and says what outlives a call.
+# An effect is `[kind, source, target]`, and says what outlives a call. A fourth item lists the offsets of pointers in
+# the receiver that the call overwrites. The effect then lasts only until they are overwritten again.
 BORROW = "borrow"  # a reference or a view in the result may point into the source
 KEEP = "keep"  # the target keeps the source alive
+HOLD = "hold"  # the same, but if the two end together, the source may go first
 INHERIT = "inherit"  # the target keeps what the source keeps, as a copy must
 MOVE = "move"  # the same, and also what the source views
 SWAP = "swap"  # a move in both directions
@@ -96,8 +98,9 @@ SWAP = "swap"  # a move in both directions
 # A source or a target is a parameter's position, or one of these.
 RECEIVER = "receiver"
 SCRATCH = "scratch"  # as a source: the C++ values that the thunk converted its arguments into
-RESULT = "result"  # as a target: the results that own their objects
+RESULT = "result"  # as a target: the results that own their objects; as a source: the constructed object
 HOLDER = "holder"  # as a target: those results, or else the first object argument, or else the process
+PROCESS = "process"  # as a target: nothing lets go of the source
 
 # ---- Ranks ----
 

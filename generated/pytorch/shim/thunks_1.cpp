@@ -844,18 +844,16 @@ extern "C" cxm::Slot cxx_SmallVector_new_5d3a64ff4e(const cxm::Slot* slots_) try
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: SmallVector(size_t Size, const long& Value = T())
-extern "C" cxm::Slot cxx_SmallVector_new_c1b48e8682(const cxm::Slot* slots_) try {
-    auto& kept_ = cxm::held<cxm::Scratch>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    const auto& arg1_ = kept_.keep(cxm::Number<long>::load(slots_[2]));
+extern "C" cxm::Slot cxx_SmallVector_new_ce8aacc609(const cxm::Slot* slots_) try {
+    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[0]);
+    const auto arg1_ = cxm::Number<long>::load(slots_[1]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new c10::SmallVector<long, 6>(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: SmallVector(size_t Size, const long& Value = T())
-extern "C" cxm::Slot cxx_SmallVector_new_fc6435487d(const cxm::Slot* slots_) try {
-    auto& kept_ = cxm::held<cxm::Scratch>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+extern "C" cxm::Slot cxx_SmallVector_new_41f8a918bf(const cxm::Slot* slots_) try {
+    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[0]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new c10::SmallVector<long, 6>(arg0_));
 } catch (...) { return cxm::fail(); }

@@ -170,7 +170,7 @@ def _body(definition: Cursor, depth: int, excused: CallableParameters | Dispatch
     while pending:
         node = pending.pop()
         callee = node.referenced if node.kind == Kind.CALL else None
-        if node.kind in _NOT_RUN or (callee is not None and _never_returns(callee)):
+        if node.kind in _NOT_RUN or (callee is not None and never_returns(callee)):
             if any(map(sharing.reaches_shared_memory, node.descendants())):
                 worst |= Effect.SHARES
             continue
@@ -242,7 +242,7 @@ def _hides_construction(record: ClangType) -> bool:
     return any(each.declaration.template or _hides_construction(each) for each in bases)
 
 
-def _never_returns(function: Cursor) -> bool:
+def never_returns(function: Cursor) -> bool:
     key = ("noreturn", function.identity)
     if key not in function.unit.memo:
         function.unit.memo[key] = function.kind in FUNCTIONS and (

@@ -1,4 +1,4 @@
-"""A second look at `may_block` for templates, whose bodies clang instantiates only when something uses them.
+"""A second look at `may_block` and `flows` for templates, whose bodies clang instantiates only on use.
 
 This comes last and in a unit of its own, because an invalid body would spoil the answers to other probes.
 """
@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from generator._model.declarations import Access, Function, Record
 from generator._parse.analysis.blocking import blocks_only_in, destructor_may_block, long_from, may_block
+from generator._parse.analysis.flows import flows_of
 from generator._parse.ask.calls import call_of
 from generator._parse.ask.probes import HELPERS, Job, Probe, ask, together, value_of
 from generator._parse.clang.cursors import Cursor
@@ -37,7 +38,12 @@ def refine_function(function: Function, types: TypeReader, is_instance: bool) ->
     if is_inherited:
         return function
     return replace(
-        function, may_block=may_block(callee), long_from=long_from(callee), blocks_only_in=blocks_only_in(callee)
+        function,
+        may_block=may_block(callee),
+        long_from=long_from(callee),
+        blocks_only_in=blocks_only_in(callee),
+        flows=flows_of(callee),
+        in_sight=callee.definition is not None,
     )
 
 

@@ -19,6 +19,8 @@ from generator._model.declarations import (
 )
 from generator._model.types import ArrayType, Type
 from generator._parse.analysis.blocking import blocks_only_in, dispatches, is_brief, long_from, may_block
+from generator._parse.analysis.flows import flows_of
+from generator._parse.analysis.holding import pointer_offsets
 from generator._parse.ask.patterns import function_pattern
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import ALIASES, Kind
@@ -131,6 +133,8 @@ class DeclarationReader:
             blocks_only_in=blocks_only_in(cursor),
             dispatches=dispatches(cursor),
             brief=is_brief(cursor),
+            flows=flows_of(cursor),
+            in_sight=cursor.definition is not None,
         )
 
     def _parameters(self, declarations: Sequence[Cursor], signature: ClangType) -> tuple[Parameter, ...]:
@@ -184,6 +188,7 @@ class DeclarationReader:
             mutable=cursor.is_mutable(),
             bits=bits,
             offset=(outer_bit_offset + cursor.bit_offset) // _BITS_PER_BYTE if bits is None else None,
+            pointer_offsets=pointer_offsets(cursor.type),
         )
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from generator._model.declarations import Access, Alias, Declaration, Function, FunctionKind
+from generator._model.flows import Flow
 from generator._model.types import ReferenceType
 from generator._parse.read.raw_records import Import, RawRecord
 from generator._parse.scan.types import Tag
@@ -45,6 +46,11 @@ def _moved(member: _Member, draft: RawRecord) -> _Member:
     return replace(member, namespace=draft.scope.namespace, parent=draft.scope.parent)
 
 
+def _without_offsets(function: Function) -> tuple[Flow, ...] | None:
+    """They count from the start of the base."""
+    return function.flows and tuple(replace(each, offsets=()) for each in function.flows)
+
+
 def _inherit_constructors(draft: RawRecord, using: Import, drafts: Mapping[str, RawRecord]) -> None:
     bases = [drafts[base.type.spelling] for base in draft.bases]
     for base in [base for base in bases if _is_source(base, using)] or bases[:1]:
@@ -71,7 +77,7 @@ def _copies_or_moves(constructor: Function) -> bool:
 def _import_member(draft: RawRecord, using: Import, owner: RawRecord, tags: Mapping[str, Tag]) -> None:
     draft.add_functions(
         [
-            replace(_moved(function, draft), access=using.access, instance=None)
+            replace(_moved(function, draft), access=using.access, instance=None, flows=_without_offsets(function))
             for function in owner.functions
             if function.name == using.name and function.kind is not FunctionKind.FRIEND and not function.implicit
         ]

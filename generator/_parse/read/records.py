@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from generator._model.declarations import Access, Base, Function, Traits, UnreadKind
 from generator._model.types import EnumType, RecordType
+from generator._parse.analysis.attributes import is_declared_view
 from generator._parse.analysis.blocking import body_may_block, destructor_may_block, has_brief_destructor
+from generator._parse.analysis.holding import pointer_offsets
 from generator._parse.analysis.layout import holds_pointer, is_self_contained
 from generator._parse.ask.calls import call_of, member_of, method_call
 from generator._parse.ask.patterns import class_pattern
@@ -71,6 +73,8 @@ def _traits(record: ClangType, flags: dict[str, bool]) -> Traits:
         brief_destructor=flags["trivially_destructible"] or has_brief_destructor(record),
         holds_pointer=holds_pointer(record),
         self_contained=is_self_contained(record),
+        pointer_offsets=pointer_offsets(record),
+        declared_view=is_declared_view(record),
     )
 
 

@@ -10,6 +10,7 @@ from generator._model.types import Type
 from generator._plan.context.rulebook import NO_SETTINGS, Settings
 from generator._plan.convert.base import OUT, Conversion, Direction
 from generator._plan.ir.data import NO_FLAGS, Flags
+from generator._plan.ir.omissions import Guess
 from generator._plan.names.spelling import as_value, qualified
 
 Expression = Callable[[Sequence[str]], str]
@@ -36,6 +37,8 @@ class Call:
     # Read-only receivers are accepted, although the expression needs a mutable `self`.
     unchecked_const: bool = False
     stores: bool = False
+    # Where the pointers that it overwrites are in the receiver.
+    offsets: tuple[int, ...] = ()
     bits: int | None = None
     # The shape in which the only argument crosses, although its type has a class.
     shape: str | None = None
@@ -46,6 +49,7 @@ class Call:
     direct: bool = True
     flags: Flags = NO_FLAGS
     includes: tuple[str, ...] = ()
+    guesses: tuple[Guess, ...] = ()
 
 
 def written(

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from generator._model.types import PointerType, RecordType, Type, referent
 from generator._plan.calls.calls import Call
-from generator._plan.calls.passing import Argument
+from generator._plan.calls.passing import Argument, takes_elements
 from generator._plan.context.annotated import Annotated
 from generator._plan.context.context import Context
 from generator._plan.convert.base import Trait
@@ -35,11 +35,6 @@ def _changes(wire: Wire) -> bool:
     )
 
 
-def _takes_elements(wire: Wire) -> bool:
-    """Whether converting a container would take its elements away, so that there can be no copy to read."""
-    return wire.kind in (Kind.OWNED, Kind.MOVED) or any(map(_takes_elements, wire.parts))
-
-
 def _in_place(value: Annotated, argument: Argument, may_alias: bool, context: Context) -> Argument:
     type = value.type.target if isinstance(value.type, PointerType) else referent(value.type)
     is_adapted = value.adapter or value.find("StdVector") or type.spelling in context.adapter_names
@@ -54,7 +49,7 @@ def _in_place(value: Annotated, argument: Argument, may_alias: bool, context: Co
     if kind not in _CONVERTED:
         return argument
     copying = _wrapped(argument, "InPlace", type, Trait.NONE)
-    if argument.temporary and (not may_alias or _takes_elements(argument.conversion.wire)):
+    if argument.temporary and (not may_alias or takes_elements(argument.conversion.wire)):
         cpp = copying.conversion.cpp
         local = f"const {cpp}::View @view_($); const auto& @ = @view_.get();"
         return replace(copying, local=local, kept=f"const auto& @ = {cpp}::keep($);")

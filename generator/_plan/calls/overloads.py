@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from generator._model.declarations import FunctionKind, Parameter
 from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type, referent
-from generator._plan.calls import defaults, docstrings, freeing_functions, passing
+from generator._plan.calls import defaults, docstrings, passing
 from generator._plan.calls.calls import Call, Expression
 from generator._plan.calls.in_place import passed_in_place
-from generator._plan.calls.lifetime_effects import CallSite, lifetime_of
+from generator._plan.calls.lifetime_effects import Lifetimes
+from generator._plan.calls.signature_effects import CallSite
 from generator._plan.calls.thunks import Passed, call_thunk
-from generator._plan.context import object_thunks
+from generator._plan.context import name_rules, object_thunks
 from generator._plan.context.annotated import Annotated, annotate
 from generator._plan.context.context import Context
 from generator._plan.convert import convert, named_shape, objects
 from generator._plan.convert.base import OUT, Conversion, Trait, traits_of
 from generator._plan.ir.data import Flags, OverloadPlan, ParameterPlan
-from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.ir.effects import Effect
+from generator._plan.ir.omissions import Guess, Reason, Unbindable
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names import spelling
 from generator._plan.names.identifiers import python_name, unused
@@ -43,7 +45,7 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
     if function.variadic:
         raise Unbindable(Reason.VARIADIC, "it takes a variable number of arguments")
     returned = _returned(call, context)
-    passed = _passed(call, returned[1], context)
+    passed, own_effects = _passed(call, returned[1], context)
     signature = call.signature or spelling.signature(function)
     parameters = _omitted_together([_parameter(call, position, passed, context) for position in range(len(passed))])
     flags = _flags(call, passed, context)
@@ -88,9 +90,20 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
         hint=_result_hint(returned[1], passed),
         thunks=direct,
         subclass_thunks=for_subclass,
-        effects=tuple(dict.fromkeys(effect for each in passed for effect in each.lifetime.effects)),
+        effects=tuple(dict.fromkeys([*(effect for each in passed for effect in each.lifetime.effects), *own_effects])),
+        guesses=tuple(_guesses(call, passed)),
         flags=flags,
     )
+
+
+def _guesses(call: Call, passed: Sequence[Passed]) -> Iterator[Guess]:
+    yield from call.guesses
+    for position, each in enumerate(passed):
+        yield from each.lifetime.guesses
+        if each.value.find("Frees") and not call.settings.parameter(call.function.parameters[position].name, position):
+            yield Guess(position, "freed, by the function's name", "@NoKeep")
+        if "cxm::Counted<" in each.argument.conversion.cpp:
+            yield Guess(position, "is called with text that the next argument limits, by their names", "@Cast")
 
 
 def _omitted_together(parameters: list[ParameterPlan]) -> list[ParameterPlan]:
@@ -131,11 +144,12 @@ def _returned(call: Call, context: Context) -> tuple[Annotated, Conversion]:
     return value, passing.result(value, call.result_way, context)
 
 
-def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
+def _passed(call: Call, result: Conversion, context: Context) -> tuple[list[Passed], tuple[Effect, ...]]:
+    """The arguments, and the effects whose source is the receiver."""
     function = call.function
     values, arguments = [], []
     for position, parameter in enumerate(function.parameters):
-        annotations = call.settings.parameter(parameter.name, position) or freeing_functions.implied(function, context)
+        annotations = call.settings.parameter(parameter.name, position) or name_rules.implied_frees(function, context)
         value = annotate(parameter.type, annotations, call.settings, context, inbound=True)
         values.append(
             replace(value, shape=shape) if (shape := call.shape or _read_shape(value, call, context)) else value
@@ -151,17 +165,21 @@ def _passed(call: Call, result: Conversion, context: Context) -> list[Passed]:
         holder_type=call.owner.spelling if call.owner else None,
         stores=call.stores,
         result=Trait.NONE if call.settings.find("Detached") else traits_of(result, *(a.conversion for a in arguments)),
+        returned=None if call.settings.find("Detached") else result.wire,
+        has_outs=any(each.written for each in arguments),
+        offsets=call.offsets,
         siblings=call.siblings,
     )
+    lifetimes = Lifetimes(situation, values, arguments, context)
     taken = {"self"} if call.owner and function.kind is not FunctionKind.STATIC else set()
     passed = []
     for position, (parameter, value, argument) in enumerate(zip(function.parameters, values, arguments, strict=True)):
         name = python_name(parameter.name or f"arg{position}")
         name = unused(name, taken if name == parameter.name else taken | {each.name for each in function.parameters})
         taken.add(name)
-        passed.append(Passed(name, value, argument, lifetime_of(position, value, argument, situation, context)))
+        passed.append(Passed(name, value, argument, lifetimes.of_argument(position)))
         _check_keeping(value, argument, result, call)
-    return passed
+    return passed, lifetimes.of_receiver()
 
 
 def _check_keeping(value: Annotated, argument: passing.Argument, result: Conversion, call: Call) -> None:

@@ -57,6 +57,8 @@ class Argument:
     temporary: bool = False
     # What replaces `local` for a temporary that outlives the call, where moving it into the scratch will not do.
     kept: str | None = None
+    # For a value that C++ may change: what replaces `after` if it outlives the call.
+    lasting: str | None = None
     # The value that an out-parameter gives, if C++ writes one.
     written: Conversion | None = None
 
@@ -195,7 +197,14 @@ def _changed(value: Annotated, use: str, context: Context) -> Argument:
         hint=" | ".join(hints),
         traits=(first.traits & ~Trait.WRITES) | (last.traits & (Trait.BORROWS | Trait.BORROWS_MEMORY)),
     )
-    return Argument(conversion=conversion, local=f"{conversion.cpp} @($);", use=use, after="@.end();", written=last)
+    lasting = "@.end();" if takes_elements(first.wire) else "@.end_with_copy();"
+    local = f"{conversion.cpp} @($);"
+    return Argument(conversion=conversion, local=local, use=use, after="@.end();", lasting=lasting, written=last)
+
+
+def takes_elements(wire: Wire) -> bool:
+    """Whether converting a container would take its elements away, so that there can be no copy to read."""
+    return wire.kind in (Kind.OWNED, Kind.MOVED) or any(map(takes_elements, wire.parts))
 
 
 def _owned(value: Annotated, pointer: PointerType, context: Context) -> Conversion:

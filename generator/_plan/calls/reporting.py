@@ -80,6 +80,7 @@ def entry_for(call: Call, declaration: Declaration, kind: str, python: str, plan
         result=Typed("", spelling.qualified(function.result), plan.hint),
         marks=tuple(name for name, present in marks.items() if present),
         differs=settings.table.differs,
+        guesses=plan.guesses,
     )
 
 

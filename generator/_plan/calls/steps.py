@@ -70,7 +70,7 @@ class Steps:
             operands = (parameter.name, value, data.name, Name(self._names[counted]), size)
             yield Step(Action.CHECK_LENGTH, operands, _switch("signed", data.wire.kind is Kind.CSTRING))
         for effect in self._overload.effects:
-            if position == (effect.target if effect.source is Party.RECEIVER else effect.source):
+            if position == effect.source:
                 yield self._effect(effect)
 
     def _default(self, position: int) -> tuple[str, Operand]:
@@ -86,7 +86,8 @@ class Steps:
         source, target = self._party(effect.source), self._party(effect.target)
         if effect.kind is EffectKind.BORROW:
             return Step(Action.BORROW, (source,))
-        return Step(Action(effect.kind), (source,), (("into" if isinstance(effect.target, int) else "by", target),))
+        options: tuple[tuple[str, Operand], ...] = (("into" if isinstance(effect.target, int) else "by", target),)
+        return Step(Action(effect.kind), (source,), options + ((("at", effect.offsets),) if effect.offsets else ()))
 
     def _party(self, party: int | Party) -> Operand:
         if isinstance(party, int):
@@ -95,7 +96,7 @@ class Steps:
 
     def _closing(self, count: int, *, early: bool) -> Iterator[Step]:
         overload, ending = self._overload, self._ending
-        yield from (self._effect(each) for each in overload.effects if each.source is Party.SCRATCH)
+        yield from (self._effect(each) for each in overload.effects if isinstance(each.source, Party))
         thunk = ThunkCall(self._thunks[count], overload.result.returns)
         if ending in (Ending.RETURN, Ending.DISCARD):
             yield Step(Action.RESULT, (overload.result, thunk), returns=early or ending is Ending.RETURN)

@@ -54,7 +54,7 @@ def call_thunk(
     statements += call.checks
     statements += filter(None, (_precondition(each, call, passed) for each in call.settings.annotations))
     uses = [each.value.cast(each.argument.use.replace("@", name)) for each, name in zip(passed, names, strict=True)]
-    after = [each.argument.after.replace("@", n) for each, n in zip(passed, names, strict=True) if each.argument.after]
+    after = [text.replace("@", name) for each, name in zip(passed, names, strict=True) if (text := _after(each))]
     values = [
         (each.argument.conversion, each.argument.use.replace("@", n)) for each, n in zip(passed, names, strict=True)
     ]
@@ -74,12 +74,18 @@ def call_thunk(
     )
 
 
+def _after(passed: Passed) -> str | None:
+    return passed.argument.lasting if passed.lifetime.scratch else passed.argument.after
+
+
 def _local(passed: Passed, name: str, slot: int) -> str:
     argument = passed.argument
     scratch = "&kept_" if passed.lifetime.scratch else "&scratch_"
     needs_scratch = Trait.SCRATCH in argument.conversion.traits
     loaded = f"slots_[{slot}], {scratch}" if needs_scratch else f"slots_[{slot}]"
     local = argument.local
+    if argument.lasting and passed.lifetime.scratch:
+        return f"auto& {name} = *kept_.keep(std::make_unique<{argument.conversion.cpp}>({loaded}));"
     if argument.temporary and passed.lifetime.scratch:
         if argument.kept is None:
             return f"const auto& {name} = kept_.keep({argument.conversion.cpp}::load({loaded}));"

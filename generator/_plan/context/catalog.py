@@ -261,7 +261,8 @@ class Catalog:
 
 
 def _is_view(record: Record | None) -> bool:
-    return bool(record and record.traits and record.traits.trivially_destructible and record.traits.holds_pointer)
+    traits = record.traits if record else None
+    return traits is not None and (traits.declared_view or (traits.trivially_destructible and traits.holds_pointer))
 
 
 def is_converting(function: Function, record: Record) -> bool:

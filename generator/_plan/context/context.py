@@ -104,6 +104,12 @@ class Context:
         return held_containers(self.model, self.catalog)
 
     @cached_property
+    def no_views(self) -> frozenset[str]:
+        """The keys of the classes whose objects, says the preset, point into nothing that another owns."""
+        denied = (each for each in self.catalog.records.values() if self.settings(each).table.view is False)
+        return frozenset(self.facts(each.type).key for each in denied)
+
+    @cached_property
     def descendants(self) -> Mapping[str, Sequence[Record]]:
         """By the spelling of a public base at any depth."""
         found: dict[str, list[Record]] = {}

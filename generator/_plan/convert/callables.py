@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,17 +15,12 @@ from generator._model.types import (
     Type,
     VoidType,
 )
+from generator._plan.context import name_rules
 from generator._plan.context.context import Context
 from generator._plan.convert import memory, objects
 from generator._plan.convert.base import IN, OUT, Conversion, Convert, Direction, Trait, argument, unsupported
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import SIZE, STRING, qualified, with_const
-
-_RAW_TEXT = re.compile(r"data|buf|buffer|bytes|chunk|ptr")
-_PLAIN_TEXT = ("s", "str", "string", "text", "")
-_LABEL = re.compile(r"\w*(path|name|file|url|uri|key|label|id)_?")
-_AMOUNT = re.compile(r"(?!total|max|min|remaining|file|font)\w*(len|length|size|bytes)_?|sz")
-_COUNT = ("n", "count")
 
 
 @dataclass(frozen=True)
@@ -90,15 +84,9 @@ def _counted(text: Conversion, name: str, following: Type, its_name: str) -> Con
         or following.kind is not ScalarKind.INTEGER
     ):
         return text
-    is_length = re.fullmatch(rf"({re.escape(name)}_?)?(len|length)|{re.escape(name or '-')}_?size", its_name)
-    is_amount = _AMOUNT.fullmatch(its_name)
-    if is_length or (_RAW_TEXT.fullmatch(name) and (is_amount or its_name in _COUNT)):
+    if name_rules.is_length_of_text(name, its_name):
         return replace(text, cpp="cxm::Counted<true>")
-    may_be_length = (
-        (is_amount and not _LABEL.fullmatch(name))
-        or (its_name in _COUNT and name in _PLAIN_TEXT)
-        or (its_name in ("", "n") and following.spelling == SIZE.spelling)
-    )
+    may_be_length = name_rules.may_be_length_of_text(name, its_name, following.spelling == SIZE.spelling)
     return replace(text, cpp="cxm::Counted<false>") if may_be_length else text
 
 

@@ -25,6 +25,7 @@ class Action(StrEnum):
     CHECK_LENGTH = auto()
     BORROW = auto()
     KEEP = auto()
+    HOLD = auto()
     INHERIT = auto()
     MOVE = auto()
     SWAP = auto()
@@ -47,7 +48,7 @@ class ThunkCall:
     returns: str
 
 
-Operand = Name | Wire | Party | ThunkCall | Constant | None
+Operand = Name | Wire | Party | ThunkCall | Constant | tuple[int, ...] | None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from generator._model.declarations import Constant
 from generator._plan.ir.bodies import Body
 from generator._plan.ir.effects import Effect
-from generator._plan.ir.omissions import Entry
+from generator._plan.ir.omissions import Entry, Guess
 from generator._plan.ir.wires import Wire
 
 
@@ -113,6 +113,7 @@ class OverloadPlan:
     effects: tuple[Effect, ...] = ()
     flags: Flags = NO_FLAGS
     body: str | None = None
+    guesses: tuple[Guess, ...] = ()
 
     @property
     def deleted(self) -> bool:

@@ -11,6 +11,7 @@ from cxxmirror import _abi
 class EffectKind(StrEnum):
     BORROW = _abi.BORROW
     KEEP = _abi.KEEP
+    HOLD = _abi.HOLD
     INHERIT = _abi.INHERIT
     MOVE = _abi.MOVE
     SWAP = _abi.SWAP
@@ -23,12 +24,14 @@ class Party(StrEnum):
     SCRATCH = _abi.SCRATCH
     RESULT = _abi.RESULT
     HOLDER = _abi.HOLDER
+    PROCESS = _abi.PROCESS
 
 
 @dataclass(frozen=True)
 class Effect:
-    """A number is the position of a parameter."""
+    """A number is the position of a parameter. `offsets` are those of the receiver's pointers that it overwrites."""
 
     kind: EffectKind
     source: int | Party
     target: int | Party
+    offsets: tuple[int, ...] = ()

@@ -54,6 +54,15 @@ class Typed:
     optional: bool = False
 
 
+@dataclass(frozen=True)
+class Guess:
+    """Something about a parameter, or else the result, that no fact decided, and the annotation that overrules it."""
+
+    position: int | None
+    decision: str
+    overruled_by: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Entry:
     """One public declaration. It has either a `python` name or a `reason`."""
@@ -71,3 +80,4 @@ class Entry:
     # Facts that a caller of the report may want, such as `static`, `noexcept`, `template` or `varargs`.
     marks: tuple[str, ...] = ()
     differs: str | None = None
+    guesses: tuple[Guess, ...] = ()

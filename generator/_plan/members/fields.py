@@ -187,8 +187,15 @@ class Field:
             receiver=None if self._variable.static else "mutable",
             result=passing.RECEIVER if self._chains else None,
             stores=True,
+            offsets=self._pointer_offsets(),
             bits=self._variable.bits,
         )
+
+    def _pointer_offsets(self) -> tuple[int, ...]:
+        variable = self._variable
+        if self._record is None or variable.offset is None or variable.parent != self._record.type.spelling:
+            return ()
+        return tuple(variable.offset + each for each in variable.pointer_offsets or ())
 
     def _add_property(self, members: Members, name: str, accessors: Accessors) -> None:
         static = self._variable.static

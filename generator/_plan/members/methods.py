@@ -11,15 +11,17 @@ from generator._model.types import ReferenceType, ScalarType, Type, referent
 from generator._plan.calls import calls
 from generator._plan.calls.calls import Call, Expression
 from generator._plan.calls.reporting import note_left_out, plan_declared, plan_quietly
+from generator._plan.context import name_rules
 from generator._plan.context.catalog import is_converting
 from generator._plan.context.context import Context
 from generator._plan.ir.data import Flags, OverloadPlan
-from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.ir.omissions import Guess, Reason, Unbindable
 from generator._plan.members.members import Members
 from generator._plan.names import operators, spelling
 from generator._plan.names.identifiers import python_name, unused
 
 _NUMBER_PROTOCOLS = ("__bool__", "__int__", "__float__")
+_SIZED_TEXT = Guess(None, "has the length that size() gives, since the method is named data", '@Cast("const char*")')
 _NO_FORM = Unbindable(Reason.NO_PYTHON_FORM, "Python has no such operator")
 
 
@@ -79,8 +81,9 @@ def _operand_call(operand: Operand, record: Record, context: Context) -> Call:
         return free([*arguments[:position], "std::move(self)" if rvalue else "self", *arguments[position:]])
 
     others = tuple(each for index, each in enumerate(function.parameters) if index != position)
+    flows = function.flows and tuple(each.with_receiver(position) for each in function.flows)
     return Call(
-        function=replace(function, parameters=others, dispatches=(), blocks_only_in=()),
+        function=replace(function, parameters=others, dispatches=(), blocks_only_in=(), flows=flows),
         expression=expression,
         owner=record.type,
         receiver="rvalue" if rvalue else "mutable" if mutable else "const",
@@ -150,9 +153,10 @@ class Methods:
             truth = calls.formatted("static_cast<bool>(self)")
             call = replace(call, function=replace(call.function, result=spelling.BOOL), expression=truth)
             names = (renamed or "asBoolean", "__bool__")
-        elif self._is_sized_text(function) and not call.settings.annotations:
+        elif name_rules.is_sized_text(function, self._functions) and not call.settings.annotations:
             text = calls.formatted("std::string(self.data(), self.size())")
             call = replace(call, function=replace(call.function, result=spelling.STRING, brief=False), expression=text)
+            call = replace(call, guesses=(_SIZED_TEXT,))
         if not names:
             if function.access is Access.PUBLIC:
                 note_left_out(function, "", _NO_FORM, self._context, self._record.type.spelling)
@@ -176,12 +180,6 @@ class Methods:
         if function.name == "operator->":
             self.arrow.append(plan)
         return None
-
-    def _is_sized_text(self, function: Function) -> bool:
-        """`data()` beside `size()` need not end in a NUL."""
-        if function.name != "data" or function.parameters or function.result.spelling != "const char *":
-            return False
-        return any(each.name == "size" and each.const and not each.parameters for each in self._functions)
 
     def _planned(self, function: Function, call: Call, name: str) -> OverloadPlan | None:
         """An operator that two classes share is reported once."""

@@ -25,8 +25,8 @@ typedef struct {
     int counted, element_size;  // the argument whose elements it counts, or 0
 } Parameter;
 
-enum { KEEP, INHERIT, MOVE, SWAP };
-enum { ON_HOLDER = -1, ON_RESULTS = -2 };
+enum { KEEP, HOLD, INHERIT, MOVE, SWAP };
+enum { ON_HOLDER = -1, ON_RESULTS = -2, ON_PROCESS = -3 };
 
 typedef struct {
     int kind, source;
@@ -55,7 +55,7 @@ struct Overload {
     Effect *effects;
     int effect_count;
     bool prepared, deleted, exact, is_template, variadic, lends, unowned, is_protected, subclassed;
-    bool fills;  // an effect has an argument as its target
+    bool registers;  // an effect has the constructed object as its source
     PyObject *virtual;
     PyObject *inherited_by;  // the `overrides` of the last subclass that was found not to override it
     Thunk new_scratch;
@@ -104,9 +104,7 @@ INLINE PyObject *lift_result(const Overload *overload, Slot raw, PyObject *into,
 
 // ---- effects.c ----
 
-// Before the call: the effects whose target is an argument.
-int fill_arguments(const Overload *overload, Frame *frame);
-// After it. `result` is NULL when the call raised, since C++ may have stored its arguments all the same.
+// `result` is NULL when the call raised, since C++ may have stored its arguments all the same.
 int apply_effects(const Overload *overload, Frame *frame, PyObject *result);
 
 // ---- choice.c ----

@@ -24,22 +24,24 @@ static int read_parameter(Parameter *parameter, PyObject *table, PyObject *wire,
 }
 
 static int read_effect(Overload *self, PyObject *given) {
-    static const char *const kinds[] = {"keep", "inherit", "move", "swap"};
+    static const char *const kinds[] = {"keep", "hold", "inherit", "move", "swap"};
     PyObject *kind = PyList_GET_ITEM(given, 0), *source = PyList_GET_ITEM(given, 1),
              *target = PyList_GET_ITEM(given, 2);
     Effect effect = {
         .source = PyLong_Check(source)         ? 1 + PyLong_AsLong(source)
                   : is_word(source, "scratch") ? SCRATCH
+                  : is_word(source, "result")  ? CONSTRUCTED
                                                : RECEIVER,
-        .target = PyLong_Check(target)        ? 1 + PyLong_AsLong(target)
-                  : is_word(target, "result") ? ON_RESULTS
-                                              : ON_HOLDER,
+        .target = PyLong_Check(target)         ? 1 + PyLong_AsLong(target)
+                  : is_word(target, "result")  ? ON_RESULTS
+                  : is_word(target, "process") ? ON_PROCESS
+                                               : ON_HOLDER,
     };
     if (is_word(kind, "borrow")) return self->sources |= BIT(Py_MIN(effect.source, SCRATCH)), 0;
     while (!is_word(kind, kinds[effect.kind])) {
         if (++effect.kind > SWAP) return PyErr_Format(PyExc_ValueError, "unknown effect %R", kind), -1;
     }
-    self->fills |= effect.target >= 0;
+    self->registers |= effect.source == CONSTRUCTED;
     self->effects[self->effect_count++] = effect;
     return 0;
 }

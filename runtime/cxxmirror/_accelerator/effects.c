@@ -5,22 +5,6 @@
     for (const Hold *hold = (frame)->holds; hold < (frame)->holds + (frame)->count; ++hold) \
         if (hold->argument == (of))
 
-int fill_arguments(const Overload *overload, Frame *frame) {
-    for (const Effect *effect = overload->effects; effect < overload->effects + overload->effect_count; ++effect) {
-        PyObject *view = effect->target >= 0 && effect->source < frame->given ? frame->values[effect->target] : NULL;
-        if (!view || !is_wrapper(view)) continue;
-        Owner *keeper = ((Wrapper *)view)->owner;
-        if (!keeper || !is_alive(keeper)) return MISFITS;
-        int status = frame_hold_for(frame, keeper, RECORD);
-        EACH_HOLD (hold, frame, effect->source) {
-            if (!status && (effect->source != RECEIVER || is_owner(hold->object)))
-                status = owner_keep(keeper, hold->object);
-        }
-        if (status) return status;
-    }
-    return LOWERED;
-}
-
 // Makes `keeper` keep what `source` keeps, and perhaps what it views.
 static int pass_on(Owner *source, Owner *keeper, bool with_roots) {
     if (!keeps_something(source) && !root_count(source)) return 0;
@@ -36,27 +20,50 @@ static int keep_for_good(PyObject *item) {
     return 0;
 }
 
+static int apply_to(const Effect *effect, PyObject *item, Owner *keeper) {
+    if (effect->kind == HOLD) return owner_hold(keeper, item);
+    if (effect->kind == KEEP) return keeper == unowned_owner ? keep_for_good(item) : owner_keep(keeper, item);
+    if (!is_owner(item)) return 0;
+    if (pass_on((Owner *)item, keeper, effect->kind != INHERIT) < 0) return -1;
+    return effect->kind == SWAP ? pass_on(keeper, (Owner *)item, true) : 0;
+}
+
 static int apply(const Effect *effect, const Frame *frame, Owner *keeper) {
     int status = 0;
     Py_INCREF(keeper);
     EACH_HOLD (hold, frame, effect->source) {
-        if (status) break;
-        if (effect->kind == KEEP) {
-            status = keeper == unowned_owner ? keep_for_good(hold->object) : owner_keep(keeper, hold->object);
-        } else if (is_owner(hold->object)) {
-            status = pass_on((Owner *)hold->object, keeper, effect->kind != INHERIT);
-            if (!status && effect->kind == SWAP) status = pass_on(keeper, (Owner *)hold->object, true);
-        }
+        if (!status) status = apply_to(effect, hold->object, keeper);
     }
     Py_DECREF(keeper);
     return status;
 }
 
-// The owner of result `index`, if it owns its object. Result 0 is the thunk's, and the others are Outs.
-static Owner *owned_result(const Frame *frame, PyObject *result, int index) {
+// Result 0 is the thunk's, and the others are Outs.
+static PyObject *result_at(const Frame *frame, PyObject *result, int index) {
     PyObject *out = index ? frame->values[index] : NULL;
-    if (index) result = out && is_out(out) ? out_value(out) : Py_None;
+    return !index ? result : out && is_out(out) ? out_value(out) : Py_None;
+}
+
+static Owner *owned(PyObject *result) {
     return is_wrapper(result) && ((Wrapper *)result)->flags & OWNING ? ((Wrapper *)result)->owner : NULL;
+}
+
+// To each object that a result owns, alone or in a container. Nothing else has that container yet.
+static int apply_to_owned(const Effect *effect, const Frame *frame, PyObject *result) {
+    if (is_wrapper(result)) return owned(result) ? apply(effect, frame, owned(result)) : 0;
+    if (Py_IS_TYPE(result, optional_type)) return apply_to_owned(effect, frame, *held_by(result));
+    int status = 0;
+    PyObject *key, *item;
+    for (Py_ssize_t at = 0; !status && PyDict_Check(result) && PyDict_Next(result, &at, &key, &item);) {
+        status = apply_to_owned(effect, frame, key) < 0 ? -1 : apply_to_owned(effect, frame, item);
+    }
+    if (!is_list(result) && !PyAnySet_Check(result)) return status;
+    PyObject *items = PySequence_Tuple(result);
+    for (Py_ssize_t i = 0; items && !status && i < Py_SIZE(items); ++i) {
+        status = apply_to_owned(effect, frame, PyTuple_GET_ITEM(items, i));
+    }
+    Py_XDECREF(items);
+    return items ? status : -1;
 }
 
 // With no receiver and no result to keep an argument, C++ can only have put it in another argument or in a global.
@@ -74,23 +81,37 @@ INLINE bool is_settled(const Effect *effect, const Frame *frame) {
     return true;
 }
 
+static int hold_constructed(const Overload *overload, Frame *frame, PyObject *made) {
+    if (!made || !is_wrapper(made) || !((Wrapper *)made)->owner) return 0;
+    if (frame_hold_for(frame, ((Wrapper *)made)->owner, CONSTRUCTED) < 0) return -1;
+    return overload->subclassed ? frame_hold_for(frame, made, CONSTRUCTED) : 0;
+}
+
+static int apply_effect(const Effect *effect, const Frame *frame, Owner *receiver, PyObject *result, int results) {
+    if (receiver && effect->target == ON_HOLDER) return apply(effect, frame, receiver);
+    if (effect->target == ON_PROCESS) return apply(effect, frame, unowned_owner);
+    int status = 0;
+    bool is_applied = effect->target != ON_HOLDER || !result;
+    EACH_HOLD (hold, frame, effect->target) {
+        if (!status && is_owner(hold->object)) status = apply(effect, frame, (Owner *)hold->object);
+    }
+    for (int i = 0; !status && effect->target < 0 && i < results; ++i) {
+        PyObject *each = result_at(frame, result, i);
+        if (effect->target == ON_RESULTS || (owned(each) && (is_applied = true))) {
+            status = apply_to_owned(effect, frame, each);
+        }
+    }
+    return status || is_applied ? status : apply(effect, frame, last_resort(frame, effect->source));
+}
+
 int apply_effects(const Overload *overload, Frame *frame, PyObject *result) {
     Owner *receiver = overload->this ? frame_first_owner(frame) : NULL;
     int results = !result ? 0 : frame->has_steps ? frame->given : 1;  // only a step writes to an Out
+    if (UNLIKELY(overload->registers) && hold_constructed(overload, frame, result) < 0) return -1;
     for (const Effect *effect = overload->effects; effect < overload->effects + overload->effect_count; ++effect) {
-        if (effect->target >= 0 || is_settled(effect, frame)) continue;
-        bool is_applied = receiver && effect->target == ON_HOLDER;
-        if (is_applied && apply(effect, frame, receiver) < 0) return -1;
-        for (int i = is_applied ? results : 0; i < results; ++i) {
-            Owner *owned = owned_result(frame, result, i);
-            if (owned && (is_applied = true) && apply(effect, frame, owned) < 0) return -1;
-        }
-        if (!is_applied && result && effect->target == ON_HOLDER &&
-            apply(effect, frame, last_resort(frame, effect->source)) < 0) {
-            return -1;
-        }
+        if (!is_settled(effect, frame) && apply_effect(effect, frame, receiver, result, results) < 0) return -1;
     }
     if (!frame->gifts) return 0;
-    for (int i = 0; !receiver && i < results; ++i) receiver = owned_result(frame, result, i);
+    for (int i = 0; !receiver && i < results; ++i) receiver = owned(result_at(frame, result, i));
     return complete_gifts(frame, receiver ? receiver : unowned_owner);
 }

@@ -8,7 +8,8 @@
 // Each hold notes which argument it is for. The receiver is argument 0, and parameter N is argument N + 1.
 enum {
     RECEIVER = 0,
-    MOST_ARGUMENTS = 61,
+    MOST_ARGUMENTS = 60,
+    CONSTRUCTED = 60,  // the new object, once its effects are applied
     LENDER = 61,   // a source of the result that is no argument
     SCRATCH = 62,  // always a source too
     RECORD = 63,   // storage that nothing needs after the call

@@ -5,6 +5,7 @@
 
 // Each call exports a buffer anew, and one export is enough to pin it.
 static void *identity_of(PyObject *item) {
+    if (PyTuple_CheckExact(item)) return (char *)PyTuple_GET_ITEM(item, 0) + 1;  // from `owner_hold`
     return PyMemoryView_Check(item) && PyMemoryView_GET_BASE(item) ? PyMemoryView_GET_BASE(item) : item;
 }
 
@@ -70,6 +71,31 @@ int owner_keep(Owner *keeper, PyObject *item) {
     }
     Py_DECREF(roots);
     Py_XDECREF(items);
+    return status;
+}
+
+static bool is_among(PyObject *item, const Owner *keeper) {
+    bool found = item == (PyObject *)keeper || item == (PyObject *)unowned_owner;
+    for (Py_ssize_t i = 0; !found && i < root_count(keeper); ++i) found = item == (PyObject *)roots_of(keeper)[i];
+    return found;
+}
+
+// The tuple hides the holder from the order of destruction, so that lets go as soon as it is garbage.
+static int hold_one(Owner *keeper, PyObject *item) {
+    if (is_among(item, keeper)) return 0;
+    PyObject *holder = (PyObject *)owner_holding(&item, 1), *pair = holder ? PyTuple_Pack(2, item, holder) : NULL;
+    int status = pair ? owner_keep(keeper, pair) : -1;
+    Py_XDECREF(holder);
+    Py_XDECREF(pair);
+    return status;
+}
+
+int owner_hold(Owner *keeper, PyObject *item) {
+    if (!is_owner(item)) return owner_keep(keeper, item);
+    PyObject *roots = Py_NewRef(((Owner *)item)->roots);
+    int status = is_group((Owner *)item) ? 0 : hold_one(keeper, item);
+    for (Py_ssize_t i = 0; !status && i < Py_SIZE(roots); ++i) status = hold_one(keeper, PyTuple_GET_ITEM(roots, i));
+    Py_DECREF(roots);
     return status;
 }
 

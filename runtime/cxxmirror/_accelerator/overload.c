@@ -12,7 +12,7 @@ int overload_prepare(Overload *self) {
     int is_frameless = self->constructs ? !self->constructs->is_view : lifts_without_frame(self->result);
     if (is_frameless < 0) return -1;
     self->thunk = self->thunks[self->count];
-    bool is_plain = self->thunk && !self->is_protected && !self->fills && !self->new_scratch;
+    bool is_plain = self->thunk && !self->is_protected && !self->new_scratch;
     for (int i = 0; i < self->count; ++i) is_plain &= !self->parameters[i].counted;
     if (self->inputs == self->count) self->passed = (self->this != NULL) + self->count;
     for (int i = 0, first = self->this != NULL; i < Py_MIN(self->passed, MOST_BARE); ++i) {
@@ -75,8 +75,7 @@ static int lower_arguments(Overload *self, PyObject **values, int count, Frame *
 // The steps that few overloads have.
 static int finish_lowering(const Overload *self, Frame *frame, Slot *slots) {
     if (self->is_protected && !(frame->receiver->flags & SUBCLASSED)) return MISFITS;
-    int status = self->fills ? fill_arguments(self, frame) : LOWERED;
-    if (status || !self->new_scratch) return status;
+    if (!self->new_scratch) return LOWERED;
     if (!(slots[0] = self->new_scratch(NULL))) return -1;
     return frame_adopt(frame, owner_new(slots[0], self->release, 0, HELD), SCRATCH);
 }

@@ -41,6 +41,10 @@ FUNCTION(py_keep) {
     return starts_with_owner(arguments, count, 2) ? none_unless_failed(owner_keep(OWNER, arguments[1])) : NULL;
 }
 
+FUNCTION(py_hold) {
+    return starts_with_owner(arguments, count, 2) ? none_unless_failed(owner_hold(OWNER, arguments[1])) : NULL;
+}
+
 FUNCTION(py_finalize) {
     return starts_with_owner(arguments, count, 1) ? none_unless_failed(owner_finalize_now(OWNER)) : NULL;
 }
@@ -117,6 +121,7 @@ static PyMethodDef functions[] = {
     METHOD(depend, 0),
     METHOD(disarm, 0),
     METHOD(finalize, 0),
+    METHOD(hold, 0),
     METHOD(holding, 0),
     METHOD(is_alive, 0),
     METHOD(keep, 0),

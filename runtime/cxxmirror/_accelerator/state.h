@@ -153,6 +153,8 @@ int ready_owners(void);
 
 // Keeps an owner or any Python object alive until the roots of `keeper` have been destroyed.
 int owner_keep(Owner *keeper, PyObject *item);
+// The same, but if the two become garbage together, the item need not wait for the keeper.
+int owner_hold(Owner *keeper, PyObject *item);
 // Whether `keeper` itself keeps `item`.
 int owner_keeps(const Owner *keeper, const Owner *item);
 // Makes `owner` hold `sources` and their roots, and be valid only while they are.

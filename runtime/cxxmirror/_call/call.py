@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from cxxmirror import _abi
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.effects import Effect, apply_effects
-from cxxmirror._call.frame import Frame, keep_all, owners_among
+from cxxmirror._call.frame import Frame, owners_among
 from cxxmirror._call.shim import Shim
 from cxxmirror._call.slots import pack
 from cxxmirror._call.threads import thread
 from cxxmirror._call.transfer import Handover, Transfer, transfer
 from cxxmirror._call.wire.memory import available_bytes
-from cxxmirror._core.ownership import UNOWNED, checked_owner, disarm, keep
+from cxxmirror._core.ownership import UNOWNED, disarm, keep
 from cxxmirror._core.state import HELD, READ_ONLY, SUBCLASSED, Owner
 from cxxmirror._core.values import Out
 from cxxmirror._pointer.pointer import Pointer
@@ -31,14 +31,16 @@ class Call(Frame):
 
     RESULT = _abi.RESULT
     HOLDER = _abi.HOLDER
+    PROCESS = _abi.PROCESS
 
     # Few calls change these.
     _has_receiver = False
+    _is_subclassed = False
     _lends = False
     _bypassed: tuple[object, str] | None = None
     _scratch: Owner | None = None
     _outs: tuple[Out[Any], ...] = ()
-    _effects: tuple[Effect, ...] = ()
+    _effects: tuple[tuple[str, Any, Any, Any], ...] = ()
     _handovers: tuple[Transfer, ...] = ()
 
     def __init__(self, part: PartInfo | None = None, name: str = "", *given: Any) -> None:
@@ -80,7 +82,7 @@ class Call(Frame):
         if slot is None:
             raise TypeError("the receiver does not fit")
         self._slots.append(slot)
-        self._lowered.append((value, 0, 1))
+        self._lowered.append((value, 0, len(self.held)))
         self._has_receiver = True
         self.read_only = bool(value._cxx_flags & READ_ONLY)
         self.wrappers.append(value)
@@ -147,36 +149,42 @@ class Call(Frame):
             return [source]
         return [item for value, start, end in self._lowered if value is source for item in self.held[start:end]]
 
-    def _add_effect(self, kind: str, source: Any, by: Any) -> None:
-        if items := self._held_for(source):
-            self._effects += (Effect(kind, items, by is self.RESULT),)
-
     def borrow(self, source: Any) -> None:
         """The result may point into this argument."""
         self.sources += self._held_for(source)
         if isinstance(source, Pointer):
             self.wrappers.append(source)
 
-    def keep(self, source: Any, *, by: Any = None, into: Any = None) -> None:
-        """C++ may store this argument: in the receiver, in a result, or in another argument, which it fills in."""
-        if by is not None:
-            self._add_effect(_abi.KEEP, source, by)
-        elif isinstance(into, Pointer):
-            keep_all(checked_owner(into), self._held_for(source))
+    def keep(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
+        """C++ may store this argument: in the receiver, perhaps `at` these offsets, in a result, or in an argument."""
+        self._effects += ((_abi.KEEP, source, by, into),)
 
-    def inherit(self, source: Any, *, by: Any) -> None:
+    def hold(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
+        self._effects += ((_abi.HOLD, source, by, into),)
+
+    def inherit(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
         """C++ may copy this argument, and with it the pointers that it has stored."""
-        self._add_effect(_abi.INHERIT, source, by)
+        self._effects += ((_abi.INHERIT, source, by, into),)
 
-    def move(self, source: Any, *, by: Any) -> None:
-        self._add_effect(_abi.MOVE, source, by)
+    def move(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
+        self._effects += ((_abi.MOVE, source, by, into),)
 
     def swap(self, source: Any, *, by: Any) -> None:
-        self._add_effect(_abi.SWAP, source, by)
+        self._effects += ((_abi.SWAP, source, by, None),)
 
     def _apply_effects(self, results: list[Any] | None) -> None:
+        effects = []
+        for kind, source, by, into in self._effects:
+            is_constructed = source is self.RESULT and not any(each is source for each, _, _ in self._lowered)
+            if items := self._constructed(results) if is_constructed else self._held_for(source):
+                party = by if isinstance(by, str) else _abi.RECEIVER
+                effects.append(Effect(kind, items, owners_among(self._held_for(into)) if by is None else party))
         first = owners_among(self.held)[:1]
-        apply_effects(self._effects, self._handovers, first if self._has_receiver else [], results, first)
+        apply_effects(effects, self._handovers, first if self._has_receiver else [], results, first)
+
+    def _constructed(self, results: list[Any] | None) -> list[object]:
+        """An instance of a Python subclass is needed too, for its overrides."""
+        return [results[0]._cxx_owner, *(results[:1] if self._is_subclassed else ())] if results else []
 
     # ---- Entering C++, and coming back ----
 
@@ -226,6 +234,7 @@ class Call(Frame):
     def construct(self, wrapper: Any, address: int, *, subclassed: bool = False, unowned: bool = False) -> None:
         """Make the wrapper that `__init__` was given the owner of a new object."""
         self._leave_cxx()
+        self._is_subclassed = subclassed
         bound = wrapper._cxx
         destroy = bound.destroy_subclass if subclassed else None
         self._finish(lambda raw, frame: bound.adopt(wrapper, raw, frame, 0, destroy), address, False)

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from cxxmirror._abi import INHERIT, KEEP, SWAP
+from cxxmirror._abi import HOLD, INHERIT, KEEP, PROCESS, RESULT, SWAP
 from cxxmirror._call.frame import keep_all, owners_among
 from cxxmirror._call.transfer import Transfer
-from cxxmirror._core.ownership import UNOWNED, kept_by
+from cxxmirror._core.ownership import UNOWNED, hold, keep, kept_by
 from cxxmirror._core.state import OWNING, Owner
+from cxxmirror._core.values import Optional
 from cxxmirror._pointer.pointer import Pointer
 
 
 class Effect(NamedTuple):
-    """`items` are what the source argument held. The target is the results, or else the receiver or the holder."""
+    """`items` are what the source held. `target` is a word of `_abi`, or the owners that an argument held."""
 
     kind: str
     items: list[object]
-    on_results: bool
+    target: str | list[Owner]
 
 
 def apply_effects(
@@ -30,9 +31,13 @@ def apply_effects(
 ) -> None:
     """`results` is None when the call raised; C++ may have stored its arguments all the same."""
     owned = [each._cxx_owner for each in results or () if isinstance(each, Pointer) and each._cxx_flags & OWNING]
-    for kind, items, on_results in effects:
-        if on_results:
-            keepers = owned
+    for kind, items, target in effects:
+        if not isinstance(target, str):
+            keepers = target
+        elif target == RESULT:
+            keepers = [*_owned_in(results)]
+        elif target == PROCESS:
+            keepers = [UNOWNED]
         elif receiver or owned or results is None:
             keepers = receiver or owned
         else:
@@ -43,9 +48,21 @@ def apply_effects(
         handover.complete((receiver or owned or [UNOWNED])[0])
 
 
+def _owned_in(result: object) -> Iterator[Owner]:
+    """The objects that a result owns, alone or in a container."""
+    if isinstance(result, Pointer):
+        yield from [result._cxx_owner] if result._cxx_flags & OWNING else []
+    elif isinstance(result, Optional):
+        yield from _owned_in(result.value_or(None))
+    elif isinstance(result, dict | list | tuple | set):
+        for item in result.items() if isinstance(result, dict) else result:
+            yield from _owned_in(item)
+
+
 def _apply(kind: str, items: list[object], keeper: Owner) -> None:
-    if kind == KEEP:
-        keep_all(keeper, items)
+    if kind in (KEEP, HOLD):
+        for item in items:
+            (keep if kind == KEEP else hold)(keeper, item)
         return
     for source in owners_among(items):
         keep_all(keeper, kept_by(source))

@@ -106,12 +106,27 @@ def keep(owner: Owner, item: object) -> None:
                 continue
             if keeper.kept is None:
                 keeper.kept = {}
-            # Each call exports a buffer anew, and one export is enough to pin it.
-            key = id(each.obj if isinstance(each, memoryview) else each)
+            key = _identity(each)
             if key not in keeper.kept:
                 keeper.kept[key] = each
                 if isinstance(each, Owner):
                     each.keepers += 1
+
+
+def _identity(item: object) -> int:
+    """Each call exports a buffer anew, and one export is enough to pin it. A tuple is from `hold`."""
+    return id(item[0]) + 1 if type(item) is tuple else id(item.obj if isinstance(item, memoryview) else item)
+
+
+def hold(owner: Owner, item: object) -> None:
+    """Keep it, but if the two become garbage together, it need not wait for the owner."""
+    if not isinstance(item, Owner):
+        keep(owner, item)
+        return
+    for each in item.roots if _is_group(item) else (item, *item.roots):
+        # The tuple hides the holder from the order of destruction, so that lets go as soon as it is garbage.
+        if not any(each is other for other in (owner, UNOWNED, *owner.roots)):
+            keep(owner, (each, holding(each)))
 
 
 def kept_by(owner: Owner) -> list[object]:

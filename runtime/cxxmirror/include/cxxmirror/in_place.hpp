@@ -52,6 +52,7 @@ template <class C, class E> struct ChangedInPlace {
           value(existing ? *existing : converted.value) {}
     C* pointer() { return existing ? existing : converted.pointer(); }
     void end() { converted.end(); }
+    void end_with_copy() { converted.end_with_copy(); }
     C* existing;
     E converted;
     C& value;

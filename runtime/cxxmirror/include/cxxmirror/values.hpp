@@ -179,10 +179,11 @@ template <class T, class In, class Out> struct Changed {
         return slot && record(slot)[0] ? T(In::load(record(slot)[1], scratch)) : T();
     }
     T* pointer() { return slot ? __builtin_addressof(value) : nullptr; }
-    void end() {
-        if (slot && host.append((Boxed)record(slot)[2], Reference(Out::box(std::move(value))).get())) {
-            throw_python_error();
-        }
+    void end() { if (slot) give(Out::box(std::move(value))); }
+    // For a value that C++ still refers to.
+    void end_with_copy() { if (slot) give(Out::box(T(value))); }
+    void give(Boxed last) const {
+        if (host.append((Boxed)record(slot)[2], Reference(last).get())) throw_python_error();
     }
     Slot slot;
     T value;

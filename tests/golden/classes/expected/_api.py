@@ -649,7 +649,6 @@ def ask_fully(question: _t.Callable[[], int] | None | cxxmirror.Pointer) -> None
     """
     with _cm.Call(_part, "ask_fully", question) as call:
         call.argument(_wire.function_pointer_to_int32, question)
-        call.keep(question, by=call.HOLDER)
         return call.result(_wire.void, _shim.void.cxx_ask_fully_b299fb7a73(call.slots()))
 
 

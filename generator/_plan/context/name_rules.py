@@ -1,14 +1,27 @@
-"""Knowing by its name a function that frees the handle that it is given, as C libraries name them alike."""
+"""Every rule that draws a conclusion about memory from a name.
+
+They are frozen. Released programs rely on them, but names carry no such contract, and each further word would be wrong
+somewhere else. The report lists where one decided something.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from itertools import takewhile
 
 from generator._model.declarations import Function, FunctionKind
-from generator._model.types import PointerType, ScalarKind, ScalarType, VoidType
+from generator._model.types import PointerType, ReferenceType, ScalarKind, ScalarType, VoidType
 from generator._plan.context.context import Context
 from generator._preset.annotations import Annotation
+
+_REGISTERS = re.compile(r"(?i:add|attach|connect|register|set|subscribe)(?![a-z])")
+
+_RAW_TEXT = re.compile(r"data|buf|buffer|bytes|chunk|ptr")
+_PLAIN_TEXT = ("s", "str", "string", "text", "")
+_LABEL = re.compile(r"\w*(path|name|file|url|uri|key|label|id)_?")
+_AMOUNT = re.compile(r"(?!total|max|min|remaining|file|font)\w*(len|length|size|bytes)_?|sz")
+_COUNT = ("n", "count")
 
 _FREEING = ("free", "destroy", "delete", "finalize")
 # These may or may not free, so they only show that `close` is not the library's last word on a handle.
@@ -22,11 +35,51 @@ _JOINING = {"with", "from", "for", "of", "by", "in"}
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
 
 
-def implied(function: Function, context: Context) -> tuple[Annotation, ...]:
-    """The @Frees that a function's only parameter deserves, if any."""
+# ---- Methods that store ----
+
+
+def is_registration(function: Function, owner: str | None) -> bool:
+    is_chained = isinstance(function.result, ReferenceType) and function.result.target.spelling == owner
+    return isinstance(function.result, VoidType) or is_chained or _REGISTERS.match(function.name) is not None
+
+
+def is_swap(function: Function) -> bool:
+    return function.name == "swap"
+
+
+# ---- Text that need not end in a NUL ----
+
+
+def is_sized_text(function: Function, siblings: Iterable[Function]) -> bool:
+    """`data()` beside `size()`."""
+    if function.name != "data" or function.parameters or function.result.spelling != "const char *":
+        return False
+    return any(each.name == "size" and each.const and not each.parameters for each in siblings)
+
+
+def is_length_of_text(text: str, number: str) -> bool:
+    """By the names of two parameters of a callback, in lower case."""
+    if re.fullmatch(rf"({re.escape(text)}_?)?(len|length)|{re.escape(text or '-')}_?size", number):
+        return True
+    return bool(_RAW_TEXT.fullmatch(text) and (_AMOUNT.fullmatch(number) or number in _COUNT))
+
+
+def may_be_length_of_text(text: str, number: str, is_size: bool) -> bool:
+    return bool(
+        (_AMOUNT.fullmatch(number) and not _LABEL.fullmatch(text))
+        or (number in _COUNT and text in _PLAIN_TEXT)
+        or (number in ("", "n") and is_size)
+    )
+
+
+# ---- Functions that free a handle, as C libraries name them alike ----
+
+
+def implied_frees(function: Function, context: Context) -> tuple[Annotation, ...]:
+    """The @Frees that a function's only parameter deserves, if any. The plain style does without."""
     handle = _handle_of(function)
     facts = context.catalog.types.get(handle or "")
-    if handle is None or facts is None or {*_FREEING, "close"}.isdisjoint(_words(function)):
+    if context.plain or handle is None or facts is None or {*_FREEING, "close"}.isdisjoint(_words(function)):
         return ()
     others = context.model.functions
     makers = [_words(each) for each in others if _makes(each, handle)]

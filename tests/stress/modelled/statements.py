@@ -87,6 +87,8 @@ class Writer:
         while random.random() < 0.7 and (steps := list(self._steps(path, target))):
             path, target = random.choice(steps)
         forms, subject = self._forms(target)
+        if getattr(subject, "kind", None) == "row":  # One that is popped is converted, and so is no wrapper.
+            forms = [each.removeprefix("$= ") if ".pop" in each else each for each in forms]
         return self._filled(random.choice([*forms, *(["$= @"] if path != name else [])] or ["look(@)"]), path, subject)
 
     def _steps(self, path, target):

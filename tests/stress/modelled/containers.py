@@ -97,6 +97,8 @@ class Member(Object):
     def take_in(self, world, value):
         if self.pointers:
             world.give_away(value)
+        elif self.kind == "Solo":  # It can only be moved from.
+            world.lower(Promise.RIGHT_OR_RAISES, value.object)
         return self.element(value)
 
     def check_gift(self, value):

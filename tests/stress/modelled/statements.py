@@ -11,7 +11,8 @@ MOST_ELEMENTS = 7
 KEYS = range(4)
 
 # In these, `@` is the object, `$i` and `$j` are indices into it, `$k` is a key, `$n` a new number, `$v` a value for one
-# of its elements and `$vs` a list of them. `$=` takes the result. `!` marks a change that must fail.
+# of its elements (`$new` if no variable may hold it) and `$vs` a list of them. `$=` takes the result.
+# `!` marks a change that must fail.
 READING = ["$= @[$i]", "$= @[$i]", "$= @[$i - len(@)]", "$= @[:][$i]", "$= iter(@)"]
 REMOVING = ["del @[$i]", "del @[$i:$j]", "del @[::2]", "@.clear()", "@.remove(@[$i])"]
 TAKING = ["$= @.pop()", "$= @.pop($i)", "@.pop($i)"]
@@ -29,7 +30,7 @@ ARRANGING = ["@.reverse()", "@.sort(key=scrambled)", "!@.sort(key=failing)"]
 THROWING = ["!@[$i] = m.Item(-1)", "!@[:] = [$v, m.Item(-1)]"]
 THROWING_TO_GROW = ["!@.insert($i, m.Item(-1))", "!@.append(m.Item(-1))", "!@.extend([$v, m.Item(-1)])"]
 MAPPING = [
-    *("$= @[$k]", "$= @[$k]", "$= @.get($k)", "$= @.pop($k)", "$= @.setdefault($k, $v)", "del @[$k]", "@.clear()"),
+    *("$= @[$k]", "$= @[$k]", "$= @.get($k)", "$= @.pop($k)", "$= @.setdefault($k, $new)", "del @[$k]", "@.clear()"),
     *("@[$k] = $v", "@[$k] = $v", "@[$k] = $v", "@[$k] = @[$k]", "@.update({$k: $v})", "!@[$k] = 'text'"),
 ]
 ORDERED = ["$= @.values()[$i]", "$= @.items()[$i][1]", "$= @.popitem()[1]"]
@@ -181,6 +182,7 @@ class Writer:
         makers = {
             "$vs": lambda: f"[{', '.join(['$v'] * random.randrange(4))}]",
             "$v": lambda: self._value(subject),
+            "$new": lambda: "[m.Item($n)]" if subject.kind == "row" else "m.Item($n)",
             "$tree": lambda: random.choice([*trees, "m.Node($n)"]),
             "$n": lambda: str(next(self.numbers)),
             "$=": lambda: f"v{next(self.names)} =",

@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
 READY := $(VENV)/.ready
-ACCELERATOR := $(shell find runtime/cxxmirror/_accelerator -name '*.[ch]')
+ACCELERATOR := $(shell find runtime/cxxmirror/_accelerator -name '*.[ch]') runtime/cxxmirror/include/cxxmirror/watch.h
 # Asked for by name, a missing accelerator is an error and no reason to fall back.
 NATIVE := CXXMIRROR_BACKEND=native
 BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_

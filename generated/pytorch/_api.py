@@ -589,6 +589,7 @@ class TensorBaseMaybeOwned(_cm.Object):
         """const at::TensorBase* operator->() const"""
         with _cm.Call(_part, "TensorBaseMaybeOwned_access", self) as call:
             call.receiver(_wire.const_this_TensorBaseMaybeOwned, self)
+            call.gives_element()
             return call.result(_wire.const_TensorBase_pointer, _shim.uint64.cxx_MaybeOwned_access_b314f81733(call.slots()))
 
     @_part.runs("TensorBaseMaybeOwned_copy")
@@ -611,6 +612,7 @@ def _run_TensorBaseMaybeOwned_getattr(self):
     """const at::TensorBase* operator->() const"""
     with _cm.Call() as call:
         call.receiver(_wire.const_this_TensorBaseMaybeOwned, self)
+        call.gives_element()
         return call.result(_wire.const_TensorBase_pointer, _shim.uint64.cxx_MaybeOwned_access_b314f81733(call.slots()))
 
 
@@ -640,6 +642,7 @@ def _run_TensorBaseMaybeOwned_multiply_1(self):
     """const at::TensorBase& operator*() const &"""
     with _cm.Call() as call:
         call.receiver(_wire.const_this_TensorBaseMaybeOwned, self)
+        call.gives_element()
         return call.result(_wire.const_TensorBase_ref, _shim.uint64.cxx_MaybeOwned_multiply_c99a3feb8c(call.slots()))
 
 
@@ -675,6 +678,7 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
         """at::Tensor value() const"""
         with _cm.Call(_part, "TensorOptional_value", self) as call:
             call.receiver(_wire.const_this_TensorOptional, self)
+            call.gives_element(_shim.uint64.cxx_optional_witness_830e7a044d)
             return call.result(_wire.Tensor_member, _shim.uint64.cxx_optional_value_d4b094ef5b(call.slots()))
 
     @_part.runs("TensorOptional_get")
@@ -682,6 +686,7 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
         """at::Tensor get() const"""
         with _cm.Call(_part, "TensorOptional_get", self) as call:
             call.receiver(_wire.const_this_TensorOptional, self)
+            call.gives_element(_shim.uint64.cxx_optional_witness_830e7a044d)
             return call.result(_wire.Tensor_member, _shim.uint64.cxx_optional_get_d4b094ef5b(call.slots()))
 
     @_part.runs("TensorOptional_reset")
@@ -689,7 +694,7 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
         """void reset()"""
         with _cm.Call(_part, "TensorOptional_reset", self) as call:
             call.receiver(_wire.this_TensorOptional, self)
-            return call.result(_wire.void, _shim.void.cxx_optional_reset_11cc12f317(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_optional_reset_bac971e665(call.slots()))
 
     @_part.runs("TensorOptional_put")
     def put(self, value: TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None) -> _t.Self:
@@ -698,7 +703,7 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
             call.receiver(_wire.this_TensorOptional, self)
             call.argument(_wire.optional_Tensor, value)
             call.inherit(value, by=self)
-            return call.result(_wire.receiver, _shim.void.cxx_optional_put_513469bf16(call.slots()))
+            return call.result(_wire.receiver, _shim.void.cxx_optional_put_a009ae87df(call.slots()))
 
     @_part.runs("TensorOptional_has_value")
     def __bool__(self) -> bool:
@@ -759,6 +764,7 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
         """c10::Device value() const"""
         with _cm.Call(_part, "DeviceOptional_value", self) as call:
             call.receiver(_wire.const_this_DeviceOptional, self)
+            call.gives_element(_shim.uint64.cxx_optional_witness_b0c66658d1)
             return call.result(_wire.Device_member, _shim.uint64.cxx_optional_value_2e0c5b3a17(call.slots()))
 
     @_part.runs("DeviceOptional_get")
@@ -766,6 +772,7 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
         """c10::Device get() const"""
         with _cm.Call(_part, "DeviceOptional_get", self) as call:
             call.receiver(_wire.const_this_DeviceOptional, self)
+            call.gives_element(_shim.uint64.cxx_optional_witness_b0c66658d1)
             return call.result(_wire.Device_member, _shim.uint64.cxx_optional_get_2e0c5b3a17(call.slots()))
 
     @_part.runs("DeviceOptional_reset")
@@ -773,7 +780,7 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
         """void reset()"""
         with _cm.Call(_part, "DeviceOptional_reset", self) as call:
             call.receiver(_wire.this_DeviceOptional, self)
-            return call.result(_wire.void, _shim.void.cxx_optional_reset_262a366cbc(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_optional_reset_983f00e119(call.slots()))
 
     @_part.runs("DeviceOptional_put")
     def put(self, value: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None) -> _t.Self:
@@ -781,7 +788,7 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
         with _cm.Call(_part, "DeviceOptional_put", self, value) as call:
             call.receiver(_wire.this_DeviceOptional, self)
             call.argument(_wire.optional_Device, value)
-            return call.result(_wire.receiver, _shim.void.cxx_optional_put_f000853830(call.slots()))
+            return call.result(_wire.receiver, _shim.void.cxx_optional_put_adeb4e129c(call.slots()))
 
     @_part.runs("DeviceOptional_has_value")
     def __bool__(self) -> bool:
@@ -860,14 +867,14 @@ class StrideVector(_cm.SequenceView, _cm.Object):
             call.receiver(_wire.this_StrideVector, self)
             call.argument(_wire.list_of_int64, value)
             call.inherit(value, by=self)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_assign_8f6a0afd25(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_assign_0afcd6b9d4(call.slots()))
 
     @_part.runs("StrideVector_clear")
     def clear(self) -> None:
         """void clear()"""
         with _cm.Call(_part, "StrideVector_clear", self) as call:
             call.receiver(_wire.this_StrideVector, self)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_clear_a057898b2e(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_clear_18213be95e(call.slots()))
 
     @_part.runs("StrideVector_push_back")
     def push_back(self, value: int) -> None:
@@ -886,7 +893,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
             call.receiver(_wire.this_StrideVector, self)
             call.argument(_wire.int64, index)
             call.argument(_wire.int64, value)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_insert_2231734444(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_insert_1db6bb9b0a(call.slots()))
 
     @_part.runs("StrideVector_get")
     def get(self, index: int) -> int:
@@ -911,7 +918,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
         with _cm.Call(_part, "StrideVector_erase", self, index) as call:
             call.receiver(_wire.this_StrideVector, self)
             call.argument(_wire.uint64, index)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_erase_dfd3d7e6ff(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_erase_2501a2ac4b(call.slots()))
 
     @_part.runs("StrideVector_take")
     def take(self, index: int) -> int:
@@ -919,7 +926,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
         with _cm.Call(_part, "StrideVector_take", self, index) as call:
             call.receiver(_wire.this_StrideVector, self)
             call.argument(_wire.uint64, index)
-            return call.result(_wire.int64, _shim.int64.cxx_SmallVector_take_7d6fbbd2da(call.slots()))
+            return call.result(_wire.int64, _shim.int64.cxx_SmallVector_take_c1f6426cc3(call.slots()))
 
     @_part.runs("StrideVector_size")
     def __len__(self) -> int:
@@ -983,7 +990,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
             call.argument(_wire.uint64, start)
             call.argument(_wire.uint64, step)
             call.argument(_wire.uint64, count)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_cxx_erase_1673c076c2(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_cxx_erase_1c70f110f9(call.slots()))
 
     @_part.runs("StrideVector_pop", retry=True)
     def pop(self, index: int = -1) -> int:
@@ -999,7 +1006,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
             call.argument(_wire.uint64, count)
             call.argument(_wire.list_of_int64, values)
             call.inherit(values, by=self)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_cxx_replace_3e4d2e55a7(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_cxx_replace_f5a305c342(call.slots()))
 
 
 def _run_StrideVector_size(self):
@@ -1014,7 +1021,7 @@ def _run_StrideVector_push_back(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_StrideVector, self)
         call.argument(_wire.int64, value)
-        return call.result(_wire.void, _shim.void.cxx_SmallVector_push_back_7e964189a9(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_SmallVector_push_back_4589136350(call.slots()))
 
 
 def _run_StrideVector_insert_all(self, values):
@@ -1023,7 +1030,7 @@ def _run_StrideVector_insert_all(self, values):
         call.receiver(_wire.this_StrideVector, self)
         call.argument(_wire.list_of_int64, values)
         call.inherit(values, by=self)
-        return call.result(_wire.void, _shim.void.cxx_SmallVector_insert_all_0303aea7cc(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_SmallVector_insert_all_f25834ac52(call.slots()))
 
 
 def _run_StrideVector_getitem(self, index):
@@ -1086,7 +1093,7 @@ def _run_StrideVector_delitem(self, index):
     with _cm.Call() as call:
         call.receiver(_wire.this_StrideVector, self)
         call.argument(_wire.int64, index)
-        return call.result(_wire.void, _shim.void.cxx_SmallVector_delitem_e3ffe0cfb0(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_SmallVector_delitem_bd2a662021(call.slots()))
 
 
 def _run_StrideVector_pop(self, index):
@@ -1094,7 +1101,7 @@ def _run_StrideVector_pop(self, index):
     with _cm.Call() as call:
         call.receiver(_wire.this_StrideVector, self)
         call.argument(_wire.int64, index, constant=-1)
-        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_pop_807e4704fe(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_pop_281247dbd9(call.slots()))
 
 
 def _run_StrideVector_init_1(self):
@@ -1291,7 +1298,7 @@ def _run_LongArrayRef_iter_begin(self):
     """const void* begin()"""
     with _cm.Call() as call:
         call.receiver(_wire.const_this_LongArrayRef, self)
-        return call.result(_wire.holder, _shim.uint64.cxx_ArrayRef_begin_1eb0377f33(call.slots()))
+        return call.result(_wire.holder, _shim.uint64.cxx_ArrayRef_begin_828b0bc811(call.slots()))
 
 
 def _run_LongArrayRef_iter_advance(self, cursor):
@@ -1299,7 +1306,7 @@ def _run_LongArrayRef_iter_advance(self, cursor):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_LongArrayRef, self)
         call.argument(_wire.const_void_pointer, cursor)
-        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_advance_cd6433a751(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_advance_9ad350e38c(call.slots()))
 
 
 def _run_LongArrayRef_iter_current(self, cursor):
@@ -1307,7 +1314,7 @@ def _run_LongArrayRef_iter_current(self, cursor):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_LongArrayRef, self)
         call.argument(_wire.const_void_pointer, cursor)
-        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_current_12400f06de(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_current_9061096d08(call.slots()))
 
 
 def _run_LongArrayRef_getitem(self, Index):
@@ -1874,6 +1881,7 @@ class OperandInfo(_cm.Object):
         """const TensorBase& tensor_base() const"""
         with _cm.Call(_part, "OperandInfo_tensor_base", self) as call:
             call.receiver(_wire.const_this_OperandInfo, self)
+            call.gives_element()
             return call.result(_wire.const_TensorBase_ref, _shim.uint64.cxx_OperandInfo_tensor_base_a96132fbbe(call.slots()))
 
     @_part.runs("OperandInfo_original_tensor")
@@ -1881,6 +1889,7 @@ class OperandInfo(_cm.Object):
         """const Tensor& original_tensor() const"""
         with _cm.Call(_part, "OperandInfo_original_tensor", self) as call:
             call.receiver(_wire.const_this_OperandInfo, self)
+            call.gives_element()
             return call.result(_wire.const_Tensor_ref, _shim.uint64.cxx_OperandInfo_original_tensor_29223ade59(call.slots()))
 
     @_part.runs("OperandInfo_original_tensor_base")
@@ -1888,6 +1897,7 @@ class OperandInfo(_cm.Object):
         """const TensorBase& original_tensor_base() const"""
         with _cm.Call(_part, "OperandInfo_original_tensor_base", self) as call:
             call.receiver(_wire.const_this_OperandInfo, self)
+            call.gives_element()
             return call.result(_wire.const_TensorBase_ref, _shim.uint64.cxx_OperandInfo_original_tensor_base_c43f135da0(call.slots()))
 
     @_part.runs("OperandInfo_exchange_tensor")
@@ -1900,7 +1910,7 @@ class OperandInfo(_cm.Object):
             call.receiver(_wire.this_OperandInfo, self)
             call.argument(_wire.moved_TensorBaseMaybeOwned_2, new_tensor)
             call.move(new_tensor, by=self)
-            return call.result(_wire.void, _shim.void.cxx_OperandInfo_exchange_tensor_f1ffae8e71(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_OperandInfo_exchange_tensor_42916b97a7(call.slots()))
 
     @_part.runs("OperandInfo_restore_original_tensor")
     def restore_original_tensor(self) -> None:
@@ -1909,7 +1919,7 @@ class OperandInfo(_cm.Object):
         """
         with _cm.Call(_part, "OperandInfo_restore_original_tensor", self) as call:
             call.receiver(_wire.this_OperandInfo, self)
-            return call.result(_wire.void, _shim.void.cxx_OperandInfo_restore_original_tensor_ba83672689(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_OperandInfo_restore_original_tensor_354112287d(call.slots()))
 
     @_part.runs("OperandInfo_copy")
     def __copy__(self) -> OperandInfo:
@@ -1982,7 +1992,7 @@ def _run_OperandInfo_stride_bytes_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_OperandInfo, self)
         call.argument(_wire.list_of_int64, value)
-        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_stride_bytes_6c14e2935c(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_stride_bytes_ec0f237f44(call.slots()))
 
 
 def _run_OperandInfo_device_1(self):
@@ -1998,7 +2008,7 @@ def _run_OperandInfo_device_2(self, value):
         call.receiver(_wire.this_OperandInfo, self)
         call.argument(_wire.optional_Device, value)
         call.inherit(value, by=self)
-        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_device_02d9d05419(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_device_1ba83eaf0e(call.slots()))
 
 
 def _run_OperandInfo_target_dtype_1(self):
@@ -2095,25 +2105,28 @@ def _run_OperandInfo_put_1(self, arg0):
     """OperandInfo& operator=(const OperandInfo&)"""
     with _cm.Call() as call:
         call.receiver(_wire.this_OperandInfo, self)
+        call.gives_element()
         call.argument(_wire.const_OperandInfo_ref, arg0)
         call.inherit(arg0, by=self)
         call.borrow(arg0)
-        return call.result(_wire.OperandInfo_ref, _shim.uint64.cxx_OperandInfo_put_060f232a0c(call.slots()))
+        return call.result(_wire.OperandInfo_ref, _shim.uint64.cxx_OperandInfo_put_163a95da8c(call.slots()))
 
 
 def _run_OperandInfo_put_2(self, arg0):
     """OperandInfo& operator=(OperandInfo&&) noexcept"""
     with _cm.Call() as call:
         call.receiver(_wire.this_OperandInfo, self)
+        call.gives_element()
         call.argument(_wire.moved_OperandInfo, arg0)
         call.inherit(arg0, by=self)
-        return call.result(_wire.OperandInfo_ref, _shim.uint64.cxx_OperandInfo_put_d7876606de(call.slots()))
+        return call.result(_wire.OperandInfo_ref, _shim.uint64.cxx_OperandInfo_put_c576eca54b(call.slots()))
 
 
 def _run_OperandInfo_tensor_1(self):
     """const Tensor& tensor() const"""
     with _cm.Call() as call:
         call.receiver(_wire.const_this_OperandInfo, self)
+        call.gives_element()
         return call.result(_wire.const_Tensor_ref, _shim.uint64.cxx_OperandInfo_tensor_262bdb166c(call.slots()))
 
 
@@ -2123,7 +2136,7 @@ def _run_OperandInfo_tensor_2(self, tensor):
         call.receiver(_wire.this_OperandInfo, self)
         call.argument(_wire.moved_TensorBaseMaybeOwned_2, tensor)
         call.move(tensor, by=self)
-        return call.result(_wire.void, _shim.void.cxx_OperandInfo_tensor_068eca423c(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_OperandInfo_tensor_56e504c106(call.slots()))
 
 
 class SizesAndStrides(_cm.Object):
@@ -2374,6 +2387,7 @@ def _run_SizesAndStrides_put_1(self, rhs):
     """SizesAndStrides& operator=(const SizesAndStrides& rhs)"""
     with _cm.Call() as call:
         call.receiver(_wire.this_SizesAndStrides, self)
+        call.gives_element()
         call.argument(_wire.const_SizesAndStrides_ref, rhs)
         call.inherit(rhs, by=self)
         call.borrow(rhs)
@@ -2384,6 +2398,7 @@ def _run_SizesAndStrides_put_2(self, rhs):
     """SizesAndStrides& operator=(SizesAndStrides&& rhs) noexcept"""
     with _cm.Call() as call:
         call.receiver(_wire.this_SizesAndStrides, self)
+        call.gives_element()
         call.argument(_wire.moved_SizesAndStrides, rhs)
         call.inherit(rhs, by=self)
         return call.result(_wire.SizesAndStrides_ref, _shim.uint64.cxx_SizesAndStrides_put_7459f6e019(call.slots()))
@@ -2725,7 +2740,7 @@ def _run_buffer_iterator_increment_1(self):
     """slot_iterator_impl<torch::jit::detail::BufferPolicy>& operator++()"""
     with _cm.Call() as call:
         call.receiver(_wire.this_buffer_iterator, self)
-        return call.result(_wire.buffer_iterator_ref, _shim.uint64.cxx_slot_iterator_impl_increment_00a511057c(call.slots()))
+        return call.result(_wire.buffer_iterator_ref, _shim.uint64.cxx_slot_iterator_impl_increment_e85693a34b(call.slots()))
 
 
 def _run_buffer_iterator_increment_2(self, arg0):
@@ -2734,7 +2749,7 @@ def _run_buffer_iterator_increment_2(self, arg0):
         call.receiver(_wire.this_buffer_iterator, self)
         call.argument(_wire.int32, arg0)
         call.inherit(self, by=call.RESULT)
-        return call.result(_wire.buffer_iterator, _shim.uint64.cxx_slot_iterator_impl_increment_73c20b3922(call.slots()))
+        return call.result(_wire.buffer_iterator, _shim.uint64.cxx_slot_iterator_impl_increment_3df4479b9e(call.slots()))
 
 
 class TensorOptionalArrayRef(_cm.Object):
@@ -2910,7 +2925,7 @@ def _run_TensorOptionalArrayRef_iter_begin(self):
     """const void* begin()"""
     with _cm.Call() as call:
         call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
-        return call.result(_wire.holder, _shim.uint64.cxx_ArrayRef_begin_48c57b759d(call.slots()))
+        return call.result(_wire.holder, _shim.uint64.cxx_ArrayRef_begin_2771213805(call.slots()))
 
 
 def _run_TensorOptionalArrayRef_iter_advance(self, cursor):
@@ -2918,7 +2933,7 @@ def _run_TensorOptionalArrayRef_iter_advance(self, cursor):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
         call.argument(_wire.const_void_pointer, cursor)
-        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_advance_a0a328293e(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_advance_0ae50c5317(call.slots()))
 
 
 def _run_TensorOptionalArrayRef_iter_current(self, cursor):
@@ -2926,7 +2941,7 @@ def _run_TensorOptionalArrayRef_iter_current(self, cursor):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
         call.argument(_wire.const_void_pointer, cursor)
-        return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_current_eefc46d46f(call.slots()))
+        return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_current_0dd941ce92(call.slots()))
 
 
 def _run_TensorOptionalArrayRef_getitem(self, Index):

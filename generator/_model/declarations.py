@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from generator._model.flows import Flow
+from generator._model.reshapes import Reshape
 from generator._model.types import EnumType, RecordType, Type
 
 Constant = bool | int | float | str
@@ -122,6 +123,7 @@ class Function(Declaration):
     explicit: bool = False
     deleted: bool = False
     implicit: bool = False  # declared by the compiler
+    defaulted: bool = False
     variadic: bool = False
     extern_c: bool = False
     may_block: bool = True
@@ -131,6 +133,7 @@ class Function(Declaration):
     brief: bool = False
     flows: tuple[Flow, ...] | None = None
     in_sight: bool = False
+    reshapes: tuple[Reshape, ...] = ()
     deduced: bool = False  # an instance that C++ would not convert an operand for
     template_arguments: str = ""
     instance: str | None = None
@@ -214,6 +217,7 @@ class Traits:
     it cannot store an address. `brief_destructor`: an object of this very class ends with no blocking and no loop.
     `pointer_offsets` says where its pointers are, if all lie in the object itself. `declared_view`: it is a
     `gsl::Pointer`.
+    `inline_elements`: objects may come and go within its own bytes.
     """
 
     size: int
@@ -231,6 +235,7 @@ class Traits:
     brief_destructor: bool = False
     pointer_offsets: tuple[int, ...] | None = None
     declared_view: bool = False
+    inline_elements: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

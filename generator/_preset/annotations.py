@@ -73,6 +73,7 @@ FORMS = {
     "Adapter": Form(_VALUE, 1, 1),
     # The rest are cxxmirror's own.
     "Out": Form(Target.PARAMETER),
+    "Invalidates": Form(Target.FUNCTION),
     "Owned": Form(Target.RESULT | Target.PARAMETER, 0, 1),
     "Disown": Form(Target.PARAMETER),
     "Frees": Form(Target.PARAMETER),

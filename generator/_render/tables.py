@@ -104,6 +104,8 @@ def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
         "shown": plan.shown,
         "accepts": plan.accepts,
         "holds": plan.holds,
+        "measure": plan.measure,
+        "pool": plan.pool,
         "javacpp": plan.javacpp,
         "subclass": subclass,
     }

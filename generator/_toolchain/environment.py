@@ -67,7 +67,7 @@ def locate(library: Library) -> Environment:
 
 def _clashing_macros(flags: Flags) -> tuple[str, ...]:
     """Such as the N of -DN=4. Reserved names are left, since they configure the standard library."""
-    text = "".join(each.read_text(encoding="utf-8") for each in runtime_include_path().rglob("*.[ch]pp"))
+    text = "".join(each.read_text(encoding="utf-8") for each in runtime_include_path().rglob("*.[ch]*"))
     defined = {re.split(r"\W", value)[0] for option, value in flags.preprocessor if option == "-D"}
     return tuple(sorted(defined & set(re.findall(r"\b[A-Za-z]\w*", text))))
 

@@ -29,12 +29,18 @@ if TYPE_CHECKING:
         ULongPointer,
         UShortPointer,
     )
+    from cxxmirror._package.watching import why_unwatched
     from cxxmirror._pointer.casts import cast
     from cxxmirror._pointer.memory import array
     from cxxmirror._pointer.scope import PointerScope
 else:
     # The names that load on first use. Those that are not listed here are typed pointers.
-    _MODULES = {"PointerScope": "_pointer.scope", "array": "_pointer.memory", "cast": "_pointer.casts"}
+    _MODULES = {
+        "PointerScope": "_pointer.scope",
+        "array": "_pointer.memory",
+        "cast": "_pointer.casts",
+        "why_unwatched": "_package.watching",
+    }
 
     def __getattr__(name):
         if name not in __all__:
@@ -77,4 +83,5 @@ __all__ = [
     "array",
     "backend",
     "cast",
+    "why_unwatched",
 ]

@@ -158,6 +158,8 @@ if TYPE_CHECKING:
         scratch: NotRequired[bool]
         lends: NotRequired[bool]  # what its callbacks are given lasts as long as its receiver and arguments
         detached: NotRequired[bool]  # its result does not point into its receiver
+        element: NotRequired[bool]  # its result is an element of a container, an optional, a variant or a unique_ptr
+        witness: NotRequired[str]  # the thunk that says whether that element is still there
         unowned: NotRequired[bool]  # constructs an object that is never destroyed
         virtual: NotRequired[str]  # the name under which a Python subclass overrides it
         protected: NotRequired[bool]

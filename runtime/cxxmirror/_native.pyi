@@ -1,10 +1,11 @@
 # The accelerator, whose sources are in _accelerator/.
-# It also has every name of _core/state.py and _core/ownership.py.
+# It also has every name of _core/state.py, _core/ownership.py and _core/places.py.
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from cxxmirror._core.ownership import *  # noqa: F403
+from cxxmirror._core.places import *  # noqa: F403
 from cxxmirror._core.state import *  # noqa: F403
 
 pointer_methods: dict[str, Any]
@@ -30,6 +31,8 @@ class Class:
         trivially_copyable: bool,
         accepts: bool,
         always_shared: bool,
+        pool: bool,
+        footprint: int,
     ) -> None: ...
     def direct(self, wrapper: object, /) -> None: ...
 
@@ -79,6 +82,7 @@ class Ticks:
 def lock_shared(descriptor: int, /) -> None: ...
 def load_shim(path: str, /) -> int: ...
 def symbol_address(handle: int, symbol: str, /) -> int: ...
+def read_constant(thunk: int, /) -> int: ...
 def attach_shim(handle: int, raise_error: Callable[..., object], /) -> bool: ...
 def close_gate() -> None: ...
 def instance_at(address: int, /) -> Any: ...

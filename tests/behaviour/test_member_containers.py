@@ -321,7 +321,7 @@ def test_other_threads_run_while_an_iterator_waits(m, stage):
 def test_plain_elements_and_iterators_keep_the_gil(m):
     shim = "".join(each.read_text() for each in (Path(m.__file__).parent / "shim").glob("thunks*.cpp"))
     thunks = shim.split('extern "C"')
-    plain = [each for each in thunks if "self.push_back(" in each or ("new_cursor" in each and "Feed" not in each)]
+    plain = [each for each in thunks if "change_.push_back(" in each or ("_cursor(" in each and "Feed" not in each)]
     assert len(plain) > 10
     assert [each for each in plain if "Unlocked" in each] == []
 

@@ -21,7 +21,7 @@ def refused(cause):
         ("stlye = 'python'", "unknown key `stlye`; did you mean style?"),
         ("library.header = []", "did you mean headers?"),
         ("sources = []", "it belongs in another table"),
-        ("style = 'java'", "'python' or 'javacpp'"),
+        ("style = 'java'", "'python', 'plain' or 'javacpp'"),
         ("library.headers = 'a.h'", "`library.headers` is a list: write ['a.h']"),
         ("library = 'a.h'", "`library` must be a table"),
         ("[rule]\nmatch = 'f'", "write [[rule]]"),

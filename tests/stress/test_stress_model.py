@@ -27,7 +27,6 @@ def packages():
         return dict(zip(STYLES, builders.map(build_in, STYLES), strict=True))
 
 
-@pytest.mark.xfail(reason="held elements do not follow their containers yet, and frees are not seen")
 @pytest.mark.parametrize("style", STYLES)
 def test_random_programs_agree_with_the_model(packages, style):
     words = [str(packages[style]), style]

@@ -731,6 +731,12 @@ extern "C" cxm::Slot cxx_optional_value_d4b094ef5b(const cxm::Slot* slots_) try 
     return cxm::Slot(__builtin_addressof(*self));
 } catch (...) { return cxm::fail(); }
 
+// Whether an element is still in a std::optional<at::Tensor>.
+extern "C" cxm::Slot cxx_optional_witness_830e7a044d(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<std::optional<at::Tensor>>(slots_[0]);
+    return cxm::holder_witness(self, slots_[1]);
+} catch (...) { return cxm::fail(); }
+
 // std::optional<at::Tensor>: at::Tensor get() const
 extern "C" cxm::Slot cxx_optional_get_d4b094ef5b(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<std::optional<at::Tensor>>(slots_[0]);
@@ -739,19 +745,20 @@ extern "C" cxm::Slot cxx_optional_get_d4b094ef5b(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // std::optional<at::Tensor>: void reset()
-extern "C" cxm::Slot cxx_optional_reset_11cc12f317(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_reset_bac971e665(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<std::optional<at::Tensor>>(slots_[0]);
-    cxm::Unlocked unlocked_;
-    self.reset();
+    cxm::Changer<std::is_move_constructible_v<std::optional<at::Tensor>>> change_(cxm::kBuries | cxm::kHolds);
+    change_.reset(self);
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // std::optional<at::Tensor>: void put(std::optional<at::Tensor> value)
-extern "C" cxm::Slot cxx_optional_put_513469bf16(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_put_a009ae87df(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<std::optional<at::Tensor>>(slots_[0]);
+    if (cxm::is_own_value(&self, slots_[1])) return 1;
     auto&& arg0_ = cxm::Optional<std::optional<at::Tensor>, cxm::Object<at::Tensor>>::load(slots_[1]);
-    cxm::Unlocked unlocked_;
-    self = arg0_;
+    cxm::Changer<std::is_move_constructible_v<std::optional<at::Tensor>>> change_(cxm::kBuries | cxm::kHolds);
+    change_.set_member(self, arg0_);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -802,6 +809,12 @@ extern "C" cxm::Slot cxx_optional_value_2e0c5b3a17(const cxm::Slot* slots_) try 
     return cxm::Slot(__builtin_addressof(*self));
 } catch (...) { return cxm::fail(); }
 
+// Whether an element is still in a std::optional<c10::Device>.
+extern "C" cxm::Slot cxx_optional_witness_b0c66658d1(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<std::optional<c10::Device>>(slots_[0]);
+    return cxm::holder_witness(self, slots_[1]);
+} catch (...) { return cxm::fail(); }
+
 // std::optional<c10::Device>: c10::Device get() const
 extern "C" cxm::Slot cxx_optional_get_2e0c5b3a17(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<std::optional<c10::Device>>(slots_[0]);
@@ -810,17 +823,20 @@ extern "C" cxm::Slot cxx_optional_get_2e0c5b3a17(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // std::optional<c10::Device>: void reset()
-extern "C" cxm::Slot cxx_optional_reset_262a366cbc(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_reset_983f00e119(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<std::optional<c10::Device>>(slots_[0]);
-    self.reset();
+    cxm::Changer<std::is_move_constructible_v<std::optional<c10::Device>>> change_(cxm::kHolds);
+    change_.reset(self);
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // std::optional<c10::Device>: void put(std::optional<c10::Device> value)
-extern "C" cxm::Slot cxx_optional_put_f000853830(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_optional_put_adeb4e129c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<std::optional<c10::Device>>(slots_[0]);
+    if (cxm::is_own_value(&self, slots_[1])) return 1;
     auto&& arg0_ = cxm::Optional<std::optional<c10::Device>, cxm::Object<c10::Device>>::load(slots_[1]);
-    self = arg0_;
+    cxm::Changer<std::is_move_constructible_v<std::optional<c10::Device>>> change_(cxm::kHolds);
+    change_.set_member(self, arg0_);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -919,47 +935,52 @@ extern "C" cxm::Slot cxx_SmallVector_copy_c00d0d453f(const cxm::Slot* slots_) tr
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void assign(c10::SmallVector<long, 6> value)
-extern "C" cxm::Slot cxx_SmallVector_assign_8f6a0afd25(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_assign_0afcd6b9d4(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     auto&& arg0_ = cxm::Packed<c10::SmallVector<long, 6>, long, cxm::Number<long>>::load(slots_[1]);
     ++cxm::changes_of(&self);
-    self = arg0_;
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    change_.assign(self, arg0_);
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void clear()
-extern "C" cxm::Slot cxx_SmallVector_clear_a057898b2e(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_clear_18213be95e(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     ++cxm::changes_of(&self);
-    self.clear();
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    change_.clear(self);
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void push_back(long value)
-extern "C" cxm::Slot cxx_SmallVector_push_back_7e964189a9(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_push_back_4589136350(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<long>::load(slots_[1]);
     ++cxm::changes_of(&self);
-    self.push_back(arg0_);
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    change_.push_back(self, arg0_);
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void insert_all(c10::SmallVector<long, 6> values)
-extern "C" cxm::Slot cxx_SmallVector_insert_all_0303aea7cc(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_insert_all_f25834ac52(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     auto&& arg0_ = cxm::Packed<c10::SmallVector<long, 6>, long, cxm::Number<long>>::load(slots_[1]);
     ++cxm::changes_of(&self);
-    cxm::insert_all(self, arg0_);
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    change_.extend(self, arg0_);
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void insert(long index, long value)
-extern "C" cxm::Slot cxx_SmallVector_insert_2231734444(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_insert_1db6bb9b0a(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<long>::load(slots_[1]);
     const auto arg1_ = cxm::Number<long>::load(slots_[2]);
     ++cxm::changes_of(&self);
-    self.insert(cxm::nth(self, cxm::insertion_point(arg0_, self.size())), arg1_);
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    change_.insert(self, cxm::insertion_point(arg0_, self.size()), arg1_);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -983,22 +1004,24 @@ extern "C" cxm::Slot cxx_SmallVector_set_013b4284a7(const cxm::Slot* slots_) try
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void erase(unsigned long index)
-extern "C" cxm::Slot cxx_SmallVector_erase_dfd3d7e6ff(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_erase_2501a2ac4b(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     if (arg0_ >= self.size()) cxm::refuse("IndexError", "index out of range");
     ++cxm::changes_of(&self);
-    self.erase(cxm::nth(self, arg0_));
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    change_.erase(self, arg0_);
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long take(unsigned long index)
-extern "C" cxm::Slot cxx_SmallVector_take_7d6fbbd2da(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_take_c1f6426cc3(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     if (arg0_ >= self.size()) cxm::refuse("IndexError", "index out of range");
     ++cxm::changes_of(&self);
-    return cxm::Slot(cxm::take(self, cxm::nth(self, arg0_)));
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    return cxm::Slot(change_.take<false>(self, arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long __getitem__(long index) const
@@ -1062,42 +1085,46 @@ extern "C" cxm::Slot cxx_SmallVector_setitem_71814f0645(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void __delitem__(long index)
-extern "C" cxm::Slot cxx_SmallVector_delitem_e3ffe0cfb0(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_delitem_bd2a662021(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<long>::load(slots_[1]);
     ++cxm::changes_of(&self);
-    self.erase(cxm::nth(self, cxm::position(arg0_, self.size())));
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    change_.erase(self, cxm::position(arg0_, self.size()));
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void _cxx_erase(unsigned long start, unsigned long step, unsigned long count)
-extern "C" cxm::Slot cxx_SmallVector_cxx_erase_1673c076c2(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_cxx_erase_1c70f110f9(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
     const auto arg2_ = cxm::Number<unsigned long>::load(slots_[3]);
     ++cxm::changes_of(&self);
-    cxm::Slice(self, arg0_, arg1_, arg2_).erase();
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    change_.erase(cxm::Slice(self, arg0_, arg1_, arg2_));
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long pop(long index = -1)
-extern "C" cxm::Slot cxx_SmallVector_pop_807e4704fe(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_pop_281247dbd9(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<long>::load(slots_[1]);
     ++cxm::changes_of(&self);
-    return cxm::Slot(cxm::take(self, cxm::nth(self, cxm::position(arg0_, self.size()))));
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    return cxm::Slot(change_.take<false>(self, cxm::position(arg0_, self.size())));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void _cxx_replace(unsigned long start, unsigned long step, unsigned long count, c10::SmallVector<long, 6> values)
-extern "C" cxm::Slot cxx_SmallVector_cxx_replace_3e4d2e55a7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_cxx_replace_f5a305c342(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
     const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
     const auto arg2_ = cxm::Number<unsigned long>::load(slots_[3]);
     auto&& arg3_ = cxm::Packed<c10::SmallVector<long, 6>, long, cxm::Number<long>>::load(slots_[4]);
     ++cxm::changes_of(&self);
-    cxm::Slice(self, arg0_, arg1_, arg2_).replace(arg3_);
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    change_.replace(cxm::Slice(self, arg0_, arg1_, arg2_), arg3_);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -1240,23 +1267,23 @@ extern "C" cxm::Slot cxx_ArrayRef_vec_ff29cb7dae(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: const void* begin()
-extern "C" cxm::Slot cxx_ArrayRef_begin_1eb0377f33(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_begin_828b0bc811(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    return cxm::Slot(cxm::new_cursor(self.begin(), self.end()));
+    return cxm::Slot(cxm::new_standard_cursor(self.begin(), self.end()));
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: long advance(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_advance_cd6433a751(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_advance_9ad350e38c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->advance());
+    return cxm::Slot(((decltype(cxm::new_standard_cursor(self.begin(), self.end())))arg0_)->advance(self));
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: long current(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_current_12400f06de(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_current_9061096d08(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(std::remove_pointer_t<decltype(cxm::new_cursor(self.begin(), self.end()))>::current(arg0_));
+    return cxm::Slot(((decltype(cxm::new_standard_cursor(self.begin(), self.end())))arg0_)->current());
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::ArrayRef<long>.
@@ -1595,11 +1622,11 @@ extern "C" cxm::Slot cxx_OperandInfo_stride_bytes_798ef2286b(const cxm::Slot* sl
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: StrideVector stride_bytes
-extern "C" cxm::Slot cxx_OperandInfo_stride_bytes_6c14e2935c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_stride_bytes_ec0f237f44(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     const auto arg0_ = cxm::Packed<c10::SmallVector<long, 6>, long, cxm::Number<long>>::load(slots_[1]);
-    cxm::Unlocked unlocked_;
-    self.stride_bytes = arg0_;
+    cxm::Changer<std::is_move_constructible_v<long>> change_(0);
+    change_.assign(self.stride_bytes, arg0_);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -1610,10 +1637,12 @@ extern "C" cxm::Slot cxx_OperandInfo_device_769351b359(const cxm::Slot* slots_) 
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: std::optional<Device> device
-extern "C" cxm::Slot cxx_OperandInfo_device_02d9d05419(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_device_1ba83eaf0e(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
+    if (cxm::is_own_value(&self.device, slots_[1])) return 1;
     const auto arg0_ = cxm::Optional<std::optional<c10::Device>, cxm::Object<c10::Device>>::load(slots_[1]);
-    self.device = arg0_;
+    cxm::Changer<std::is_move_constructible_v<std::optional<c10::Device>>> change_(cxm::kHolds);
+    change_.set_member(self.device, arg0_);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -1702,17 +1731,19 @@ extern "C" cxm::Slot cxx_OperandInfo_is_const_c118d5040f(const cxm::Slot* slots_
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: OperandInfo& operator=(const OperandInfo&)
-extern "C" cxm::Slot cxx_OperandInfo_put_060f232a0c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_put_163a95da8c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     auto&& arg0_ = cxm::Borrowed<const at::OperandInfo>::load(slots_[1]);
+    cxm::Reshaping reshaping0_(cxm::Slot((at::OperandInfo*)__builtin_addressof(self)), {cxm::kHolder, 72, 2, true});
     cxm::Unlocked unlocked_;
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: OperandInfo& operator=(OperandInfo&&) noexcept
-extern "C" cxm::Slot cxx_OperandInfo_put_d7876606de(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_put_c576eca54b(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     auto&& arg0_ = cxm::Moved<at::OperandInfo>::load(slots_[1]);
+    cxm::Reshaping reshaping0_(cxm::Slot((at::OperandInfo*)__builtin_addressof(self)), {cxm::kHolder, 72, 2, true});
     cxm::Deferring deferring_;
     cxm::Unlocked unlocked_;
     auto result_ = cxm::Slot(__builtin_addressof((self.operator=)(std::move(arg0_))));
@@ -1762,9 +1793,10 @@ extern "C" cxm::Slot cxx_OperandInfo_tensor_base_a96132fbbe(const cxm::Slot* slo
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: void tensor(c10::MaybeOwned<TensorBase>&& tensor)
-extern "C" cxm::Slot cxx_OperandInfo_tensor_068eca423c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_tensor_56e504c106(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     auto&& arg0_ = cxm::Moved<c10::MaybeOwned<at::TensorBase>>::load(slots_[1]);
+    cxm::Reshaping reshaping0_(cxm::Slot((at::OperandInfo*)__builtin_addressof(self)), {cxm::kHolder, 72, 2, false});
     cxm::Unlocked unlocked_;
     (self.tensor)(((c10::MaybeOwned<at::TensorBase> &&)(std::move(arg0_))));
     return 1;
@@ -1784,19 +1816,21 @@ extern "C" cxm::Slot cxx_OperandInfo_original_tensor_base_c43f135da0(const cxm::
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: void exchange_tensor(c10::MaybeOwned<TensorBase>&& new_tensor)
-extern "C" cxm::Slot cxx_OperandInfo_exchange_tensor_f1ffae8e71(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_exchange_tensor_42916b97a7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     auto&& arg0_ = cxm::Moved<c10::MaybeOwned<at::TensorBase>>::load(slots_[1]);
     if (!(!self.original_tensor().defined())) cxm::refuse("ValueError", "a tensor was already exchanged");
+    cxm::Reshaping reshaping0_(cxm::Slot((at::OperandInfo*)__builtin_addressof(self)), {cxm::kHolder, 72, 2, false});
     cxm::Unlocked unlocked_;
     (self.exchange_tensor)(((c10::MaybeOwned<at::TensorBase> &&)(std::move(arg0_))));
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: void restore_original_tensor()
-extern "C" cxm::Slot cxx_OperandInfo_restore_original_tensor_ba83672689(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_restore_original_tensor_354112287d(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
     if (!(self.original_tensor().defined())) cxm::refuse("ValueError", "no tensor was exchanged");
+    cxm::Reshaping reshaping0_(cxm::Slot((at::OperandInfo*)__builtin_addressof(self)), {cxm::kHolder, 72, 2, false});
     cxm::Unlocked unlocked_;
     (self.restore_original_tensor)();
     return 1;
@@ -2118,16 +2152,18 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_access_567c6abe02(const cxm::Slot* s
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: slot_iterator_impl<torch::jit::detail::BufferPolicy>& operator++()
-extern "C" cxm::Slot cxx_slot_iterator_impl_increment_00a511057c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_increment_e85693a34b(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
+    cxm::Reshaping reshaping0_(cxm::Slot((torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>*)__builtin_addressof(self)), {cxm::kVector, 0, 56, false});
     cxm::Unlocked unlocked_;
     return cxm::Slot(__builtin_addressof((self.operator++)()));
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: slot_iterator_impl<torch::jit::detail::BufferPolicy> operator++(int)
-extern "C" cxm::Slot cxx_slot_iterator_impl_increment_73c20b3922(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_increment_3df4479b9e(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
     const auto arg0_ = cxm::Number<int>::load(slots_[1]);
+    cxm::Reshaping reshaping0_(cxm::Slot((torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>*)__builtin_addressof(self)), {cxm::kVector, 0, 56, false});
     cxm::Unlocked unlocked_;
     return cxm::Slot(new torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>((self.operator++)(arg0_)));
 } catch (...) { return cxm::fail(); }
@@ -2359,23 +2395,23 @@ extern "C" cxm::Slot cxx_ArrayRef_vec_500e932359(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: const void* begin()
-extern "C" cxm::Slot cxx_ArrayRef_begin_48c57b759d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_begin_2771213805(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
-    return cxm::Slot(cxm::new_cursor(self.begin(), self.end()));
+    return cxm::Slot(cxm::new_standard_cursor(self.begin(), self.end()));
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: long advance(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_advance_a0a328293e(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_advance_0ae50c5317(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((decltype(cxm::new_cursor(self.begin(), self.end())))arg0_)->advance());
+    return cxm::Slot(((decltype(cxm::new_standard_cursor(self.begin(), self.end())))arg0_)->advance(self));
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: const std::optional<at::Tensor>& current(const void* cursor)
-extern "C" cxm::Slot cxx_ArrayRef_current_eefc46d46f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_current_0dd941ce92(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(__builtin_addressof(std::remove_pointer_t<decltype(cxm::new_cursor(self.begin(), self.end()))>::current(arg0_)));
+    return cxm::Slot(__builtin_addressof(((decltype(cxm::new_standard_cursor(self.begin(), self.end())))arg0_)->current()));
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of c10::ArrayRef<std::optional<at::Tensor>>.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from generator._model.value_types import INERT
 from generator._parse.clang.cursors import ClangType
-from generator._parse.clang.kinds import INDIRECTIONS, TypeKind
+from generator._parse.clang.kinds import INDIRECTIONS, Kind, TypeKind
 from generator._parse.scan import standard_library as standard
 
 _VALUE_HOLDERS = INERT | frozenset(
@@ -25,6 +25,21 @@ def holds_pointer(type_: ClangType) -> bool:
     key = ("holds pointer", type_.identity)
     if key not in type_.unit.memo:
         type_.unit.memo[key] = any(holds_pointer(part.type) for part in (*type_.bases(), *type_.fields()))
+    return bool(type_.unit.memo[key])
+
+
+def has_inline_elements(type_: ClangType) -> bool:
+    """Whether objects may come and go within its own bytes, as those of an array, an optional or a variant do."""
+    type_ = type_.canonical
+    element = type_.without_extents
+    if element.identity != type_.identity:
+        return element.kind == TypeKind.RECORD or element.size == 1  # bytes may be the storage of a small vector
+    if type_.kind != TypeKind.RECORD or type_.declaration.name in ("basic_string", "function"):
+        return False
+    key = ("has inline elements", type_.identity)
+    if key not in type_.unit.memo:
+        parts = (part.type for part in (*type_.bases(), *type_.fields()))
+        type_.unit.memo[key] = type_.declaration.kind == Kind.UNION or any(map(has_inline_elements, parts))
     return bool(type_.unit.memo[key])
 
 

@@ -337,6 +337,10 @@ class ClangType:
         return int(api.Type_getSizeOf(self.raw))
 
     @property
+    def alignment(self) -> int:
+        return int(api.Type_getAlignOf(self.raw))
+
+    @property
     def length(self) -> int | None:
         return int(api.getArraySize(self.raw)) if self.kind == TypeKind.ARRAY else None
 

@@ -113,7 +113,7 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
         "getCanonicalType getUnqualifiedType getPointeeType getResultType getArrayElementType Type_getClassType",
     ),
     (CXType, (CXType, c_uint), "getArgType Type_getTemplateArgumentAsType"),
-    (c_longlong, (CXType,), "Type_getSizeOf getArraySize"),
+    (c_longlong, (CXType,), "Type_getAlignOf Type_getSizeOf getArraySize"),
     (
         c_int,
         (CXType,),

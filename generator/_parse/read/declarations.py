@@ -21,6 +21,7 @@ from generator._model.types import ArrayType, Type
 from generator._parse.analysis.blocking import blocks_only_in, dispatches, is_brief, long_from, may_block
 from generator._parse.analysis.flows import flows_of
 from generator._parse.analysis.holding import pointer_offsets
+from generator._parse.analysis.reshaping import reshapes
 from generator._parse.ask.patterns import function_pattern
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import ALIASES, Kind
@@ -126,6 +127,7 @@ class DeclarationReader:
             final=cursor.is_virtual() and cursor.is_final(),
             explicit=cursor.is_explicit(),
             deleted=cursor.is_deleted(),
+            defaulted=cursor.is_defaulted(),
             variadic=signature.is_variadic(),
             extern_c=kind is FunctionKind.FREE and "#" not in cursor.symbol,  # C symbols do not encode parameters
             may_block=may_block(cursor),
@@ -135,6 +137,7 @@ class DeclarationReader:
             brief=is_brief(cursor),
             flows=flows_of(cursor),
             in_sight=cursor.definition is not None,
+            reshapes=reshapes(cursor),
         )
 
     def _parameters(self, declarations: Sequence[Cursor], signature: ClangType) -> tuple[Parameter, ...]:

@@ -17,6 +17,19 @@ Expression = Callable[[Sequence[str]], str]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Change:
+    """The options of a thunk's `change_`, and the type of the elements that it may move out, if any."""
+
+    options: str
+    moved: str | None
+
+    @property
+    def statement(self) -> str:
+        moves = f"std::is_move_constructible_v<{self.moved}>" if self.moved else "false"
+        return f"cxm::Changer<{moves}> change_({self.options});"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Call:
     """`expression` gets the arguments, and finds the receiver as `self`.
 
@@ -44,6 +57,9 @@ class Call:
     shape: str | None = None
     # Statements that come before the call.
     checks: tuple[str, ...] = ()
+    change: Change | None = None
+    # The address of what the last argument is assigned to, in terms of `self` and the other arguments.
+    assigned: str | None = None
     subclass_expression: Expression | None = None
     # False for a constructor that only a Python subclass may use.
     direct: bool = True

@@ -53,7 +53,7 @@ def _staying_in_sight(
         if each.position >= len(arguments) or arguments[each.position][0].wire.kind not in _OBJECTS:
             return []
         type = function.parameters[each.position].type
-        if not isinstance(type, PointerType | ReferenceType) or not _is_plain_object(arguments[each.position][0], type):
+        if not isinstance(type, PointerType | ReferenceType) or not is_plain_object(arguments[each.position][0], type):
             return []
         names = dynamic_types.with_brief_method(type.target, each.method, each.arity, context)
         if not names:
@@ -62,7 +62,7 @@ def _staying_in_sight(
     return conditions
 
 
-def _is_plain_object(conversion: Conversion, type: PointerType | ReferenceType) -> bool:
+def is_plain_object(conversion: Conversion, type: PointerType | ReferenceType) -> bool:
     """Whether the slot holds the address of the declared class, which a preset's cast or adapter may change."""
     return conversion.cpp.endswith((f"<{type.target.spelling}>", f"<const {type.target.spelling}>"))
 

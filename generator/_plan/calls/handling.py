@@ -12,14 +12,18 @@ _WHOLE = ("tuple", "variant")
 _PLAIN = ("string", "string_view", "span", "nothing", "path", "complex", "duration", "time_point", "reference")
 
 
-def handling_may_block(type: Type | str, context: Context) -> bool:
+def destroying_may_block(type: Type | str, context: Context) -> bool:
+    return handling_may_block(type, context, copies=False)
+
+
+def handling_may_block(type: Type | str, context: Context, *, copies: bool = True) -> bool:
     if isinstance(type, ArrayType):
-        return handling_may_block(type.element, context)
+        return handling_may_block(type.element, context, copies=copies)
     if not isinstance(type, RecordType):
         return False
     shape = value_kinds.shape_of(type, {})
     if shape in _HOLDERS or shape in _WHOLE:
-        return any(handling_may_block(each, context) for each in type.arguments[: _HOLDERS.get(shape)])
+        return any(handling_may_block(each, context, copies=copies) for each in type.arguments[: _HOLDERS.get(shape)])
     if shape == "unique" and getattr(type.arguments[1], "template", None) == "std::default_delete":
         return _deleting_may_block(type.arguments[0], context)
     if shape is not None:
@@ -29,6 +33,8 @@ def handling_may_block(type: Type | str, context: Context) -> bool:
         return True
     if record.traits.trivially_copyable:
         return False
+    if not copies:
+        return record.traits.destructor_may_block
     special = [each for each in record.functions if hierarchy.copy_kind(each, record)]
     return record.traits.destructor_may_block or not special or any(f.may_block and not f.deleted for f in special)
 

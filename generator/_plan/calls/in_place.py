@@ -24,7 +24,7 @@ def passed_in_place(
     """A call that may change the container by another way, as `bag.add_all(bag.items)` does, reads a copy of it."""
     may_alias = call.receiver in ("mutable", "rvalue") or any(_changes(each.conversion.wire) for each in arguments)
     return [
-        argument if call.shape else _in_place(value, argument, may_alias, context)
+        argument if call.shape else _in_place(value, argument, may_alias, bool(call.assigned), context)
         for value, argument in zip(values, arguments, strict=True)
     ]
 
@@ -35,7 +35,12 @@ def _changes(wire: Wire) -> bool:
     )
 
 
-def _in_place(value: Annotated, argument: Argument, may_alias: bool, context: Context) -> Argument:
+def owns(argument: Wire) -> bool:
+    """Whether a thunk owns an object once it has loaded this argument, and so can no longer refuse the call."""
+    return argument.kind is Kind.OWNED or any(map(owns, argument.parts))
+
+
+def _in_place(value: Annotated, argument: Argument, may_alias: bool, assigns: bool, context: Context) -> Argument:
     type = value.type.target if isinstance(value.type, PointerType) else referent(value.type)
     is_adapted = value.adapter or value.find("StdVector") or type.spelling in context.adapter_names
     if is_adapted or type.spelling not in context.held_containers:
@@ -53,6 +58,8 @@ def _in_place(value: Annotated, argument: Argument, may_alias: bool, context: Co
         cpp = copying.conversion.cpp
         local = f"const {cpp}::View @view_($); const auto& @ = @view_.get();"
         return replace(copying, local=local, kept=f"const auto& @ = {cpp}::keep($);")
+    if assigns and not argument.temporary and owns(argument.conversion.wire):
+        return _wrapped(argument, "OnlyItself", type, Trait.NONE)
     return copying if _is_copyable(type, context) else argument
 
 

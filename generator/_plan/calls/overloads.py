@@ -13,6 +13,7 @@ from generator._plan.calls import defaults, docstrings, passing
 from generator._plan.calls.calls import Call, Expression
 from generator._plan.calls.in_place import passed_in_place
 from generator._plan.calls.lifetime_effects import Lifetimes
+from generator._plan.calls.reshaping import may_give_element
 from generator._plan.calls.signature_effects import CallSite
 from generator._plan.calls.thunks import Passed, call_thunk
 from generator._plan.context import name_rules, object_thunks
@@ -41,6 +42,15 @@ _TAKE_MORE_THAN_THEY_GIVE = (
 
 
 def plan_overload(call: Call, context: Context) -> OverloadPlan:
+    if call.change and call.change.moved:
+        # An element may only claim that it can be moved.
+        with suppress(Unbindable):
+            return _planned(call, context)
+        call = replace(call, change=replace(call.change, moved=None))
+    return _planned(call, context)
+
+
+def _planned(call: Call, context: Context) -> OverloadPlan:
     function = call.function
     if function.variadic:
         raise Unbindable(Reason.VARIADIC, "it takes a variable number of arguments")
@@ -49,6 +59,7 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
     signature = call.signature or spelling.signature(function)
     parameters = _omitted_together([_parameter(call, position, passed, context) for position in range(len(passed))])
     flags = _flags(call, passed, context)
+    flags = replace(flags, element=True) if may_give_element(call, returned[1].wire, context) else flags
 
     def thunks(expression: Expression) -> dict[int, str]:
         found = {}

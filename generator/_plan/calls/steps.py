@@ -54,6 +54,8 @@ class Steps:
                 yield Step(Action.REQUIRE_SUBCLASS, (_SELF, overload.signature))
             if flags.virtual:
                 yield Step(Action.BYPASS_OVERRIDE, (_SELF, flags.virtual))
+        if flags.element:
+            yield Step(Action.GIVES_ELEMENT, (Name(f"{SHIM}.uint64.{flags.witness}"),) if flags.witness else ())
         if flags.lends:
             yield Step(Action.LEND_TO_CALLBACKS)
         # These come first, since a length or an effect may name a later parameter.

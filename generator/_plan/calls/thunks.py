@@ -12,6 +12,7 @@ from generator._plan.calls.calls import Call, Expression
 from generator._plan.calls.gil import unlocking
 from generator._plan.calls.lifetime_effects import Lifetime
 from generator._plan.calls.passing import Argument
+from generator._plan.calls.reshaping import reshaping
 from generator._plan.context.annotated import Annotated
 from generator._plan.context.context import Context
 from generator._plan.context.object_thunks import SUCCEED
@@ -51,8 +52,16 @@ def call_thunk(
         statements.append("cxm::Scratch scratch_;")
     names = [f"arg{position}_" for position in range(len(passed))]
     statements += (_local(each, name, slot + i) for i, (each, name) in enumerate(zip(passed, names, strict=True)))
+    if call.assigned and (is_itself := _is_itself(call.assigned, passed[-1], f"slots_[{slot + len(passed) - 1}]")):
+        statements.insert(-1, f"if ({is_itself}) {SUCCEED}")
     statements += call.checks
+    statements += [call.change.statement] if call.change else []
     statements += filter(None, (_precondition(each, call, passed) for each in call.settings.annotations))
+    if invalidates := call.settings.find("Invalidates"):
+        if not call.receiver:
+            raise call.settings.error(invalidates, f"does not fit {call.function.name}, which has no receiver")
+        statements.append("cxm::end_borrowers(self);")
+    statements += reshaping(call, [each.argument.conversion for each in passed], slot, context)
     uses = [each.value.cast(each.argument.use.replace("@", name)) for each, name in zip(passed, names, strict=True)]
     after = [text.replace("@", name) for each, name in zip(passed, names, strict=True) if (text := _after(each))]
     values = [
@@ -76,6 +85,19 @@ def call_thunk(
 
 def _after(passed: Passed) -> str | None:
     return passed.argument.lasting if passed.lifetime.scratch else passed.argument.after
+
+
+def _is_itself(assigned: str, value: Passed, slot: str) -> str | None:
+    """The condition under which a value that would be converted is the very one that it is assigned to."""
+    wire = value.argument.conversion.wire
+    if wire.kind is Kind.IN_PLACE:
+        return f"cxm::record({slot})[0] && cxm::record({slot})[0] == cxm::Slot({assigned})"
+    is_standard = value.argument.conversion.cpp.startswith(
+        ("cxm::Optional<std::optional<", "cxm::Variant<std::variant<")
+    )
+    if is_standard and any(each.kind in (Kind.VALUE, Kind.MOVED) for each in wire.parts):
+        return f"cxm::is_own_value({assigned}, {slot})"
+    return None
 
 
 def _local(passed: Passed, name: str, slot: int) -> str:

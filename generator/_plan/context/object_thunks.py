@@ -76,6 +76,11 @@ def share(type: Type, context: Context) -> str:
     return context.thunk(f"{name} share", statements, comment=f"Puts a {name} in a shared_ptr.", group=name)
 
 
+def measure(type: Type, context: Context) -> str:
+    name = type.spelling
+    return context.thunk(f"{name} size", [f"return sizeof({name});"], comment=f"The size of a {name}.", group=name)
+
+
 def cast(keyword: str, source: str, target: str, group: str, context: Context) -> str:
     statements = [f"return (cxm::Slot){keyword}<{simple(target)}*>(cxm::address<{source}>(slots_[0]));"]
     return context.thunk(f"{source} as {target}", statements, comment=f"Casts {source} to {target}.", group=group)

@@ -20,6 +20,7 @@ class Action(StrEnum):
     REQUIRE_SUBCLASS = auto()
     BYPASS_OVERRIDE = auto()
     LEND_TO_CALLBACKS = auto()
+    GIVES_ELEMENT = auto()
     OUT = auto()
     ARGUMENT = auto()
     CHECK_LENGTH = auto()

@@ -90,6 +90,8 @@ class Flags:
     exact: bool = False
     lends: bool = False
     detached: bool = False
+    element: bool = False
+    witness: str | None = None
     unowned: bool = False
     template: bool = False
     variadic: bool = False
@@ -225,6 +227,9 @@ class LayoutPlan:
     accepts: tuple[tuple[str, str, str, str], ...] = ()
     # The class that a forwarding holder stands for.
     holds: str | None = None
+    # The thunk that gives the size of a container, which Python does not otherwise know.
+    measure: str | None = None
+    pool: bool = False
     javacpp: bool = False
 
 

@@ -98,6 +98,7 @@ class Classes:
             shown=tuple(each for each in members.shown if each not in replaced),
             accepts=tuple(self._accepted(record)),
             holds=held.key if held else None,
+            pool=self._is_pool(record),
             javacpp=context.javacpp,
         )
         helper = [f"_{settings.table.base}"] if settings.table.base else []
@@ -121,11 +122,12 @@ class Classes:
         constructor = add_initializer(members, (), (), False)
         is_owned = isinstance(type, RecordType) and self._catalog.shape(type) == "function"
         delete = _attempt(object_thunks.delete, type, self._context) if is_owned else None
+        measure = _attempt(object_thunks.measure, type, self._context)
         return ClassPlan(
             key=key,
             doc=type.spelling,
             bases=(*filter(None, [companion.base()]), "_cm.Object"),
-            layout=LayoutPlan(name=type.spelling, size=0, constructor=constructor, delete=delete),
+            layout=LayoutPlan(name=type.spelling, size=0, constructor=constructor, delete=delete, measure=measure),
             methods=tuple(members.methods()),
             calls=tuple(members.calls),
         )
@@ -141,6 +143,10 @@ class Classes:
                     raise settings.error(properties, f"names {name}, which is neither this preset nor one it inherits")
         if (virtual := settings.find("Virtual")) and not (record.traits and record.traits.polymorphic):
             raise settings.error(virtual, "is on a class with no virtual methods")
+
+    def _is_pool(self, record: Record) -> bool:
+        lineage = hierarchy.lineage(record, self._context.model)
+        return any(self._context.settings(f, each).find("Invalidates") for each in lineage for f in each.functions)
 
     def _helper_methods(self, record: Record) -> frozenset[str]:
         """Those of the class's Python base, which replace generated ones."""

@@ -6,18 +6,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generator._model.declarations import Place
-from generator._model.types import RecordType, Type
+from generator._model.types import ArrayType, RecordType, Type
 from generator._plan.calls.calls import Call, formatted, written
-from generator._plan.calls.handling import handling_may_block
+from generator._plan.calls.handling import destroying_may_block
+from generator._plan.calls.in_place import owns
 from generator._plan.calls.reporting import plan_quietly
 from generator._plan.context.context import Context
 from generator._plan.convert import convert
-from generator._plan.convert.base import IN, LIKE_RECEIVER, LISTED, Conversion, Direction, lent
+from generator._plan.convert.base import IN, LIKE_RECEIVER, LISTED, Conversion, Direction, Trait, lent
 from generator._plan.ir.data import CallPlan, OverloadPlan, PyFunction, PyParameter, Runs
 from generator._plan.ir.omissions import Unbindable
-from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import wrappers
+from generator._plan.members.changing import change_of, popping
+from generator._plan.members.elements import as_element
 from generator._plan.members.members import Members
+from generator._plan.names.spelling import VOID
+from generator._plan.names.value_kinds import STAYS_IN_CPP
 
 NOWHERE = Place("", 0)
 # An element stays where it is, and can be changed if its container can.
@@ -50,16 +54,34 @@ class ContainerCalls:
         )
 
     def change(self, name: str, result: Type, template: str, *parameters: tuple[str, Type]) -> Call:
-        held = getattr(self.type, "arguments", (self.type,))[: 2 if self.shape == "map" else 1]
-        blocks = any(handling_may_block(each, self.context) for each in held)
+        """It keeps the GIL, and so is atomic. A `template` that moves or removes elements does so through `change_`."""
+        whole = self.type.element if isinstance(self.type, ArrayType) else self.type
+        change = change_of(whole, self.context, is_container=self.shape in STAYS_IN_CPP)
         return Call(
-            function=written(name, result, *parameters, place=NOWHERE, may_block=blocks),
+            function=written(name, result, *parameters, place=NOWHERE),
             expression=formatted(template),
             owner=self.type,
             receiver="mutable",
             stores=True,
             checks=("++cxm::changes_of(&self);",) if self.may_be_linked else (),
+            change=change if "change_." in template else None,
         )
+
+    def pop(self, name: str, result: Type, method: str, *parameters: tuple[str, Type]) -> Call:
+        """`method` is one of `change_` that gives an element, with its arguments."""
+        return popping(
+            self.change(name, result, f"change_.{method.replace('(', '<IS_OBJECT>(', 1)}", *parameters), self.context
+        )
+
+    def setting(self, name: str, item: Type, place: str, index: tuple[str, Type], value: Type | None = None) -> Call:
+        """Assigns to the element at `place`. Python never holds one that is a mere number or text."""
+        conversion = self.conversion(item, IN_PLACE)
+        is_plain = (
+            conversion and Trait.BORROWS not in conversion.traits and not destroying_may_block(item, self.context)
+        )
+        template = f"{place} = $1" if is_plain else f"change_.set({place}, $1)"
+        call = self.change(name, VOID, template, index, ("value", value or item))
+        return replace(call, assigned=f"&{place.replace('$0', 'arg0_')}")
 
     def conversion(self, type: Type | str, way: Direction) -> Conversion | None:
         try:
@@ -76,7 +98,8 @@ class ContainerCalls:
         return conversion is not None and owns(conversion.wire)
 
     def plan(self, call: Call) -> OverloadPlan | None:
-        return plan_quietly(call, self.context)
+        plan = plan_quietly(call, self.context)
+        return as_element(plan, self.type, "self", self.type, self.context) if plan and call.result_way.lent else plan
 
     def hidden(self, name: str, plan: OverloadPlan | None) -> CallPlan | None:
         """A call that has no method of its own."""
@@ -105,8 +128,3 @@ class ContainerCalls:
             lines = tuple(line.replace("{}", f"_call.{call.identifier}") for line in body)
             method = wrappers.method(name, parameters, hint, "")
             self.members.functions.append(replace(method, body=lines, runs=Runs(call.identifier, retry=True)))
-
-
-def owns(argument: Wire) -> bool:
-    """Whether a thunk owns an object once it has loaded this argument, and so can no longer refuse the call."""
-    return argument.kind is Kind.OWNED or any(map(owns, argument.parts))

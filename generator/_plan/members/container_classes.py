@@ -12,6 +12,7 @@ from generator._plan.calls.calls import Call, formatted, invocation, written
 from generator._plan.context.context import Context
 from generator._plan.convert.base import argument
 from generator._plan.ir.data import Flags
+from generator._plan.members.changing import assignment
 from generator._plan.members.container_calls import IN_PLACE, NOWHERE, ContainerCalls
 from generator._plan.members.container_protocols import MapProtocol, SequenceProtocol, SetProtocol, add_array_protocol
 from generator._plan.members.members import Members
@@ -60,7 +61,9 @@ class ContainerClass:
             _PROTOCOLS[self._shape](calls, type).add()
 
     def _assign(self, name: str) -> Call:
-        return self._change(name, VOID, "self = $0", ("value", self._type))
+        template = assignment(self._type, "self", "$0", self._calls.context)
+        assert template is not None
+        return replace(self._change(name, VOID, template, ("value", self._type)), assigned="&self")
 
     def _common(self) -> Iterator[Call]:
         yield self._query("size", SIZE, "self.size()")
@@ -68,25 +71,26 @@ class ContainerClass:
         yield self._query("copy", self._type, f"{self._type.spelling}(self)")
         yield self._assign("assign")
         if self._shape != "array":
-            yield self._change("clear", VOID, "self.clear()")
+            yield self._change("clear", VOID, "change_.clear(self)")
 
     def _sequence(self, type: RecordType) -> Iterator[Call]:
         item, index = argument(type, 0), ("index", SIZE)
         yield from self._common()
         checked = [self._query("get", item, f"*{_AT}", index, way=IN_PLACE)]
-        setter = self._change("set", VOID, f"*{_AT} = $1", index, ("value", item))
+        setter = self._calls.setting("set", item, f"*{_AT}", index)
+        setter = replace(setter, assigned=f"arg0_ < self.size() ? {setter.assigned} : nullptr")
         if self._calls.gives_ownership(item):
             check = f'{_OUT_OF_RANGE} throw std::out_of_range("index out of range");'
             yield replace(setter, checks=(check, *setter.checks), includes=("<stdexcept>",))
         else:
             checked.append(setter)
         if self._shape != "array":
-            checked.append(self._change("erase", VOID, f"self.erase({_AT})", index))
-            checked.append(self._change("take", item, f"cxm::take(self, {_AT})", index))
-            yield self._change("push_back", VOID, "self.push_back($0)", ("value", item))
-            yield self._change("insert_all", VOID, "cxm::insert_all(self, $0)", ("values", type))
-            place = "cxm::nth(self, cxm::insertion_point($0, self.size()))"
-            yield self._change("insert", VOID, f"self.insert({place}, $1)", ("index", spelling.INDEX), ("value", item))
+            checked.append(self._change("erase", VOID, "change_.erase(self, $0)", index))
+            checked.append(self._calls.pop("take", item, "take(self, $0)", index))
+            yield self._change("push_back", VOID, "change_.push_back(self, $0)", ("value", item))
+            yield self._change("insert_all", VOID, "change_.extend(self, $0)", ("values", type))
+            inserting = "change_.insert(self, cxm::insertion_point($0, self.size()), $1)"
+            yield self._change("insert", VOID, inserting, ("index", spelling.INDEX), ("value", item))
         check = f'{_OUT_OF_RANGE} cxm::refuse("IndexError", "index out of range");'
         yield from (replace(call, checks=(check, *call.checks)) for call in checked)
 
@@ -97,9 +101,10 @@ class ContainerClass:
         yield self._query("at", value, "self.at($0)", key, way=IN_PLACE)
         yield self._query("contains", BOOL, "self.count($0) != 0", key)
         yield self._query("keys", keys, "cxm::keys_of(self)")
-        yield self._change("set", VOID, "self.insert_or_assign($0, $1)", key, ("value", value))
-        yield self._change("erase", BOOL, "self.erase($0) != 0", key)
-        yield self._change("take", value, "cxm::take_at(self, $0)", key)
+        setter = self._change("set", VOID, "change_.set_entry(self, $0, $1)", key, ("value", value))
+        yield replace(setter, assigned="cxm::value_or_null(self, arg0_)")
+        yield self._change("erase", BOOL, "change_.erase_key(self, $0)", key)
+        yield self._calls.pop("take", value, "take_at(self, $0)", key)
 
     def _set(self, type: RecordType) -> Iterator[Call]:
         item = ("value", argument(type, 0))
@@ -108,7 +113,7 @@ class ContainerClass:
         yield self._query("contains", BOOL, "self.count($0) != 0", item)
         yield self._query("values", values, f"{values.spelling}(self.begin(), self.end())")
         yield self._change("insert", VOID, "self.insert($0)", item)
-        yield self._change("erase", BOOL, "self.erase($0) != 0", item)
+        yield self._change("erase", BOOL, "change_.erase_key(self, $0)", item)
 
     def _optional(self, type: RecordType) -> Iterator[Call]:
         item = argument(type, 0)
@@ -116,7 +121,7 @@ class ContainerClass:
         yield self._query("has_value", BOOL, "self.has_value()")
         for name in ("value", "get"):
             yield replace(self._query(name, item, "*self", way=IN_PLACE), checks=present)
-        yield self._change("reset", VOID, "self.reset()")
+        yield self._change("reset", VOID, "change_.reset(self)")
         yield replace(self._assign("put"), result=passing.RECEIVER)
 
     def _function(self, type: Type) -> Iterator[Call]:

@@ -19,9 +19,11 @@ from generator._plan.members.searching import compared_as
 from generator._plan.names.spelling import BOOL, INDEX, SIZE, VOID, reference_to, with_const
 
 _LAST = Default(text="-1", expression="-1", constant=-1)
-_AT = "cxm::nth(self, cxm::position($0, self.size()))"
+_POSITION = "cxm::position($0, self.size())"
+_AT = f"cxm::nth(self, {_POSITION})"
 _SLICE = "cxm::Slice(self, $0, $1, $2)"
 _SLICING = (("start", SIZE), ("step", SIZE), ("count", SIZE))
+_ORDER = RecordType(spelling=f"std::vector<{SIZE.spelling}>", template="std::vector", arguments=(SIZE,))
 _DOES_NOT_FIT = "except (_b.TypeError, _b.OverflowError):"
 _INDEX = PyParameter("index", "_t.Any")
 _VALUE = PyParameter("value", "_t.Any")
@@ -53,14 +55,19 @@ class SequenceProtocol(_Protocol):
         self._add_iteration(item)
         self._add_search(item)
         if not calls.gives_ownership(item):
-            setter = calls.change("__setitem__", VOID, f"*{_AT} = $1", ("index", INDEX), ("value", item))
-            self._by_position(setter, "None", _VALUE)
+            self._by_position(calls.setting("__setitem__", item, f"*{_AT}", ("index", INDEX)), "None", _VALUE)
         if calls.shape == "array":
             values = RecordType(spelling=f"std::vector<{item.spelling}>", template="std::vector", arguments=(item,))
         else:
             values = self._type
             self._add_resizing(item)
-        calls.method(calls.change("_cxx_replace", VOID, f"{_SLICE}.replace($3)", *_SLICING, ("values", values)))
+        calls.method(
+            calls.change("_cxx_replace", VOID, f"change_.replace({_SLICE}, $3)", *_SLICING, ("values", values))
+        )
+        element = calls.conversion(item, IN_PLACE)
+        if element and Trait.BORROWS in element.traits:
+            permuting = calls.change("_cxx_permute", VOID, "change_.permute(self, $0)", ("order", _ORDER))
+            calls.method(replace(permuting, stores=False))
 
     def _by_position(self, call: Call, hint: str, *value: PyParameter) -> bool:
         """False if the call does not compile for these elements."""
@@ -89,9 +96,11 @@ class SequenceProtocol(_Protocol):
         values = PyParameter("values", f"_t.Iterable[{calls.hint(item, IN)}]")
         extending = "_cm.SequenceView.extend(self, values)"
         calls.shortcut("extend", calls.named.get("insert_all"), [values], "None", extending)
-        self._by_position(calls.change("__delitem__", VOID, f"self.erase({_AT})", ("index", INDEX)), "None")
-        calls.method(calls.change("_cxx_erase", VOID, f"{_SLICE}.erase()", *_SLICING))
-        taking = calls.change("pop", item, f"cxm::take(self, {_AT})", ("index", INDEX))
+        self._by_position(
+            calls.change("__delitem__", VOID, f"change_.erase(self, {_POSITION})", ("index", INDEX)), "None"
+        )
+        calls.method(calls.change("_cxx_erase", VOID, f"change_.erase({_SLICE})", *_SLICING))
+        taking = calls.pop("pop", item, f"take(self, {_POSITION})", ("index", INDEX))
         index = replace(taking.function.parameters[0], default=_LAST)
         if pop := self._hidden(replace(taking, function=replace(taking.function, parameters=(index,)))):
             parameters = [PyParameter("index", "int", "-1")]
@@ -148,9 +157,9 @@ class MapProtocol(_Protocol):
         calls.alias("__setitem__", calls.named.get("set"))
         reading = self._hidden(calls.query("__getitem__", value, f"{entry}->second", key, way=IN_PLACE))
         calls.shortcut("__getitem__", reading, [given], calls.hint(value), "return self._cxx_by_key(key, {})")
-        erasing = self._hidden(calls.change("__delitem__", VOID, f"self.erase({entry})", key))
+        erasing = self._hidden(calls.change("__delitem__", VOID, f"change_.erase_entry(self, {entry})", key))
         calls.shortcut("__delitem__", erasing, [given], "None", "_cm.MappingView.__delitem__(self, key)")
-        taking = self._hidden(calls.change("pop", value, f"cxm::take_entry(self, {entry})", key))
+        taking = self._hidden(calls.pop("pop", value, f"take_entry(self, {entry})", key))
         parameters = [given, PyParameter("*default", "_t.Any")]
         calls.shortcut("pop", taking, parameters, "_t.Any", "return _cm.MappingView.pop(self, key, *default)")
         calls.method(calls.query("_cxx_last_key", key[1], "cxm::last_entry(self)->first", way=OUT))
@@ -194,10 +203,10 @@ class SetProtocol(_Protocol):
             calls.members.forward("discard", [silent])
             value = PyParameter("value", silent.parameters[0].hint)
             removing = self._hidden(
-                calls.change("remove", VOID, "self.erase(cxm::entry_of(self, $0))", ("value", item))
+                calls.change("remove", VOID, "change_.erase_entry(self, cxm::entry_of(self, $0))", ("value", item))
             )
             calls.shortcut("remove", removing, [value], "None", "_cm.SetView.remove(self, value)")
-        calls.method(calls.change("pop", item, "cxm::take(self, cxm::first_member(self))"))
+        calls.method(calls.pop("pop", item, "take_entry(self, cxm::first_member(self))"))
 
 
 def add_array_protocol(calls: ContainerCalls, type: ArrayType) -> None:
@@ -215,9 +224,13 @@ def add_array_protocol(calls: ContainerCalls, type: ArrayType) -> None:
         calls.members.functions.append(wrappers.loop("__iter__", hint, [size, read.identifier]))
     if not isinstance(item, ArrayType):
         value = reference_to(with_const(item)) if is_object(item, calls.context) else item
-        writing = calls.change("__setitem__", VOID, f"{place} = $1", index, ("value", value))
+        writing = calls.setting("__setitem__", item, place, index, value)
         write = calls.hidden("__setitem__", calls.plan(writing))
         calls.shortcut("__setitem__", write, [_INDEX, _VALUE], "None", "self._cxx_write(index, value, {})")
+        values = RecordType(spelling=f"std::vector<{item.spelling}>", template="std::vector", arguments=(item,))
+        replacing = "change_.replace(cxm::Slice(range_, $0, $1, $2), $3)"
+        whole = calls.change("_cxx_replace", VOID, replacing, *_SLICING, ("values", values))
+        calls.method(replace(whole, checks=("cxm::ArrayRange range_(self);",)))
 
 
 def array_in_place(type: ArrayType, context: Context) -> Conversion:

@@ -10,6 +10,7 @@ from generator._plan.calls import passing
 from generator._plan.calls.calls import Call, formatted, written
 from generator._plan.calls.docstrings import for_declaration
 from generator._plan.calls.handling import handling_may_block
+from generator._plan.calls.in_place import owns
 from generator._plan.calls.overloads import plan_overload
 from generator._plan.calls.reporting import SKIPPED, check_names, entry_for, note_left_out, plan_quietly
 from generator._plan.context.context import Context
@@ -21,8 +22,9 @@ from generator._plan.ir.data import OverloadPlan, PyFunction, PyParameter, PySig
 from generator._plan.ir.omissions import Unbindable
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import wrappers
-from generator._plan.members.container_calls import owns
+from generator._plan.members.changing import assignment, change_of, change_of_member
 from generator._plan.members.container_protocols import array_in_place
+from generator._plan.members.elements import HOLDERS, as_element
 from generator._plan.members.members import Members
 from generator._plan.names import hierarchy, spelling
 from generator._preset.annotations import FORMS, Target
@@ -110,7 +112,7 @@ class Field:
         if text_length:
             conversion = Conversion(cpp=f"cxm::CharArray<{text_length}>", wire=Wire(Kind.TEXT, 1, 0), hint="str")
             reading = replace(reading, result=conversion)
-        read = plan_overload(reading, self._context)
+        read = self._as_element(plan_overload(reading, self._context), type, shape)
         doc = for_declaration(self._signature, self._variable, self._settings, self._context)
         write = None
         if self._context.plain and isinstance(referent(type), ScalarType | EnumType):
@@ -118,6 +120,14 @@ class Field:
         if self._is_writable(type):
             write = plan_quietly(self._writing(type, shape, text_length), self._context)
         return Accessors(replace(read, doc=doc), write and replace(write, doc=doc), shape)
+
+    def _as_element(self, read: OverloadPlan, type: Type, shape: tuple[int, ...]) -> OverloadPlan:
+        """What an array, an optional, a variant or a unique_ptr holds is an element of it."""
+        kind = self._context.catalog.shape(type) if isinstance(type, RecordType) else None
+        if not shape and (kind not in (*HOLDERS, "unique") or read.result.kind is Kind.REFERENCE):
+            return read
+        owner = self._record.type if self._record and not self._variable.static else None
+        return as_element(read, self._variable.type, self._place, owner, self._context)
 
     def _call(self, shape: tuple[int, ...], result: Type, template: str, *value: tuple[str, Type]) -> Call:
         indices = [(name, spelling.INDEX) for name in "ijklmnop"[: len(shape)]]
@@ -166,9 +176,13 @@ class Field:
         return not declares or hierarchy.has_special(record, "copy", constructor=False)
 
     def _writing(self, type: Type, shape: tuple[int, ...], text_length: int | None) -> Call:
-        value = f"${len(shape)}"
+        value, context, change = f"${len(shape)}", self._context, None
         if text_length:
             type, template = spelling.STRING, f"cxm::CharArray<{text_length}>::assign(@, {value})"
+        elif shape and isinstance(type, RecordType):
+            template, change = f"change_.set(@, {value})", change_of(type, context, is_container=False)
+        elif following := assignment(type, "@", value, context):
+            template, change = following, change_of_member(type, context)
         else:
             template = f"@ = {value}"
         passed = spelling.reference_to(spelling.with_const(type)) if is_object(type, self._context) else type
@@ -176,7 +190,8 @@ class Field:
         # Assigning destroys the old value, which may wait for a thread.
         facts = self._context.model.records.get(type.spelling)
         is_plain = (
-            not isinstance(type, RecordType)
+            change is not None
+            or not isinstance(type, RecordType)
             or not handling_may_block(type, self._context)
             or (facts and facts.traits and facts.traits.self_contained)
         )
@@ -189,6 +204,8 @@ class Field:
             stores=True,
             offsets=self._pointer_offsets(),
             bits=self._variable.bits,
+            change=change,
+            assigned=f"&{self._place}" if change and not shape else None,
         )
 
     def _pointer_offsets(self) -> tuple[int, ...]:
@@ -229,6 +246,7 @@ class Field:
                 gives = Runs(members.call(f"{name}.whole", role, [whole]).identifier)
                 signature, body = replace(getter, hint=whole.hint), (f"return _call.{gives.call}(self)",)
                 functions[0] = replace(functions[0], signature=signature, body=body, runs=gives)
+                functions[1] = replace(functions[1], body=(f"self.{name}[:] = value",))
         members.functions += functions
 
     def _whole_array(self, accessors: Accessors) -> OverloadPlan | None:

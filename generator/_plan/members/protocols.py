@@ -65,7 +65,8 @@ class Protocols:
             elements.pop("mutable", None)
         steps: dict[str, list[OverloadPlan]] = {}
         for receiver, element in elements.items():
-            for name, plan in self._steps(cursor, element, receiver).items() if element else ():
+            planned = element and (self._standard_steps(element, receiver) or self._steps(cursor, element, receiver))
+            for name, plan in planned.items() if planned else ():
                 steps.setdefault(name, []).append(plan)
         if not steps:
             return False
@@ -75,6 +76,26 @@ class Protocols:
         self._element_hint = steps["current"][0].hint
         self._members.functions.append(wrappers.loop("__iter__", self._element_hint, calls))
         return True
+
+    def _standard_steps(self, element: Type, receiver: str) -> dict[str, OverloadPlan]:
+        """The calls of a loop that follows a range which changes, if `end()` is as quick to ask as a step."""
+        facts = self._record.iteration
+        if self._table.iterate or not facts.standard or facts.start_may_block:
+            return {}
+        cursor = "cxm::new_standard_cursor(self.begin(), self.end())"
+        held = f"((decltype({cursor}))$0)"
+        calls = [
+            replace(self._plan("begin", cursors.ADDRESS, cursor, receiver=receiver, blocks=False), result=cursors.MADE),
+            *(
+                self._plan(name, result, f"{held}->{method}", cursors.GIVEN, receiver=receiver, blocks=False)
+                for name, result, method in (
+                    ("advance", spelling.INDEX, "advance(self)"),
+                    ("current", spelling.as_value(element), "current()"),
+                )
+            ),
+        ]
+        planned = {call.function.name: plan for call in calls if (plan := plan_quietly(call, self._context))}
+        return planned | {"current": cursors.outlasting(planned["current"])} if len(planned) == len(calls) else {}
 
     def _steps(self, cursor: str, element: Type, receiver: str) -> dict[str, OverloadPlan]:
         """The calls of a loop, by name. `cursor` is the expression that starts one."""

@@ -213,7 +213,7 @@ static Bond *tie(Class *cls, Wrapper *instance) {
     bond->instance = (PyWeakReference *)PyWeakref_NewRef((PyObject *)instance, NULL);
     bond->owner = (Owner *)Py_NewRef(instance->owner);
     Py_TYPE(instance)->tp_finalize = finalize_instance;
-    if (bond->instance && (bond->anchor = cls->share((Slot[]){instance->address, (Slot)Py_None})))
+    if (bond->instance && (bond->anchor = cls->share((Slot[]){address_of(instance), (Slot)Py_None})))
         bond->anchor = step(bond, TIE, NULL);
     if (!bond->anchor || table_set(&bonds, bond->key, bond) < 0) return Py_DECREF(bond), NULL;
     return join_generation(bond, 0) < 0 ? NULL : bond;

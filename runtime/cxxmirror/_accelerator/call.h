@@ -56,6 +56,8 @@ struct Overload {
     int effect_count;
     bool prepared, deleted, exact, is_template, variadic, lends, unowned, is_protected, subclassed;
     bool registers;  // an effect has the constructed object as its source
+    bool gives_element;
+    Thunk witness;
     PyObject *virtual;
     PyObject *inherited_by;  // the `overrides` of the last subclass that was found not to override it
     Thunk new_scratch;
@@ -189,9 +191,9 @@ struct Class {
     PyObject_HEAD
     PyTypeObject *python;
     PyObject *bound, *describe, *destroy, *release;
-    Py_ssize_t size;
+    Py_ssize_t size, footprint;
     int owner_kind;
-    bool is_view, polymorphic, trivially_copyable, accepts, always_shared;
+    bool is_view, polymorphic, trivially_copyable, accepts, always_shared, is_pool;
     Thunk share;
     Table relations, relations_by_layout, dynamic_types;
     // The rest is described when the class is first constructed or converted to.

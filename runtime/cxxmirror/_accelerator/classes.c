@@ -75,7 +75,7 @@ Class *most_derived(Class *cls, Slot *address) {
 static int share(Class *cls, Wrapper *wrapper) {
     Owner *owner = wrapper->owner, *inner = owner_new(owner->address, Py_None, owner->size, owner->kind);
     if (!inner) return -1;
-    Slot holder = cls->share((Slot[]){wrapper->address, (Slot)inner});
+    Slot holder = cls->share((Slot[]){address_of(wrapper), (Slot)inner});
     if (!holder) return Py_DECREF(inner), -1;
     PyObject *destroy = owner_disarm(owner), *nothing = inner->kept_items;
     owner_arm(inner, destroy);
@@ -114,15 +114,15 @@ int class_adopt(Class *cls, Wrapper *wrapper, Slot address, PyObject *destroy, i
 static PyObject *class_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
     static char *parameters[] = {"bound",   "python",        "describe", "destroy",     "release",
                                  "share",   "size",          "view",     "polymorphic", "trivially_copyable",
-                                 "accepts", "always_shared", NULL};
+                                 "accepts", "always_shared", "pool",     "footprint", NULL};
     PyObject *bound, *python, *describe, *destroy, *release;
     unsigned long long share;
-    Py_ssize_t size;
+    Py_ssize_t size, footprint;
     const char *view;
-    int polymorphic, trivially_copyable, accepts, always_shared;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OO!OOOKnzpppp", parameters, &bound, &PyType_Type, &python,
+    int polymorphic, trivially_copyable, accepts, always_shared, is_pool;
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OO!OOOKnzpppppn", parameters, &bound, &PyType_Type, &python,
                                      &describe, &destroy, &release, &share, &size, &view, &polymorphic,
-                                     &trivially_copyable, &accepts, &always_shared)) {
+                                     &trivially_copyable, &accepts, &always_shared, &is_pool, &footprint)) {
         return NULL;
     }
     Class *self = new_immortal(type);
@@ -134,12 +134,14 @@ static PyObject *class_new(PyTypeObject *type, PyObject *arguments, PyObject *ke
     self->release = Py_NewRef(release);
     self->share = (Thunk)share;
     self->size = size;
+    self->footprint = footprint;
     self->is_view = view;
     self->owner_kind = view && !strcmp(view, "trivial") ? VIEW : OBJECT;
     self->polymorphic = polymorphic;
     self->trivially_copyable = trivially_copyable;
     self->accepts = accepts;
     self->always_shared = always_shared;
+    self->is_pool = is_pool;
     return (PyObject *)self;
 }
 

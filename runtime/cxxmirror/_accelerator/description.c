@@ -81,6 +81,7 @@ static int read_table(Overload *self, PyObject *wires, PyObject *getters) {
     self->variadic = flag(table, "variadic");
     self->lends = flag(table, "lends");
     self->unowned = flag(table, "unowned") && !self->subclassed;
+    self->gives_element = flag(table, "element");
     self->is_protected = flag(table, "protected");
     self->virtual = entry(table, "virtual");
     return flag(table, "scratch") ? read_scratch(self) : 0;

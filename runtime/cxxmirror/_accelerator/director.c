@@ -23,7 +23,7 @@ static Wrapper *instance_of(const Director *director) {
     PyObject *instance = director->instance->wr_object;
     if (LIKELY(instance != Py_None)) return Py_REFCNT(instance) > 0 ? (Wrapper *)instance : NULL;
     Wrapper *bonded = bonded_instance(director->identity);
-    return bonded && bonded->address == director->address ? bonded : NULL;
+    return bonded && address_of(bonded) == director->address ? bonded : NULL;
 }
 
 PyObject *instance_at(Slot address) {
@@ -80,7 +80,7 @@ PyObject *overrides_of(Class *cls, PyTypeObject *type) {
 }
 
 bool may_be_overridden(Overload *overload, const Wrapper *instance) {
-    const Director *director = table_get(&directors, instance->address);
+    const Director *director = table_get(&directors, address_of(instance));
     if (!director) return true;
     if (LIKELY(director->overrides == overload->inherited_by)) return false;
     for (Py_ssize_t index = 0; index < Py_SIZE(director->cls->virtuals); ++index) {
@@ -103,7 +103,7 @@ int direct(Class *cls, Wrapper *wrapper) {
     self->cls = cls;
     self->overrides = overrides;
     self->keeper = NULL;
-    self->address = wrapper->address;
+    self->address = address_of(wrapper);
     self->identity = (uint64_t)wrapper;
     wrapper->flags |= SUBCLASSED;
     const char *mask = PyByteArray_AS_STRING(PyTuple_GET_ITEM(overrides, Py_SIZE(overrides) - 1));

@@ -103,12 +103,28 @@ INLINE Owner *sole_source(const Frame *frame) {
     return only;
 }
 
-Owner *frame_lender(const Frame *frame, Slot address) {
+// Of several sources, the one that the result lies in, or else the first.
+static Owner *nearest_source(const Frame *frame, Slot address, Slot size) {
+    Owner *first = NULL;
+    for (const Hold *hold = frame->holds; hold < frame->holds + frame->count; ++hold) {
+        if (!is_source(frame, hold) || !is_owner(hold->object)) continue;
+        if (owner_covers((Owner *)hold->object, address, size)) return (Owner *)hold->object;
+        if (!first) first = (Owner *)hold->object;
+    }
+    return first;
+}
+
+Owner *frame_place(const Frame *frame, Slot address, Slot size, bool is_pool) {
     Owner *lender = sole_source(frame);
-    if (LIKELY(lender)) return (Owner *)Py_NewRef(lender);
+    if (LIKELY(lender)) {
+        if (!frame->element && !is_pool && owner_covers(lender, address, size)) return (Owner *)Py_NewRef(lender);
+        return owner_place(lender, lender, address, size, frame->element, is_pool);
+    }
     PyObject *owners = source_owners(frame, &address, 1);
     lender = owners ? owner_joint(OWNERS(owners)) : NULL;
     Py_XDECREF(owners);
+    if (!lender) return NULL;
+    Py_SETREF(lender, owner_place(lender, nearest_source(frame, address, size), address, size, frame->element, is_pool));
     return lender;
 }
 

@@ -60,6 +60,7 @@ struct Frame {
     Step *steps;  // newest first, like the gifts
     bool has_steps;
     Gift *gifts;
+    const Element *element;  // NULL unless the result is one
     Hold first_holds[FRAME_HOLDS];
     Slot first_cells[FRAME_CELLS];
 };
@@ -77,6 +78,7 @@ INLINE void frame_open(Frame *frame, PyObject *receiver, PyObject *const *values
     frame->steps = NULL;
     frame->has_steps = false;
     frame->gifts = NULL;
+    frame->element = NULL;
 }
 
 int frame_grow(Frame *frame);
@@ -137,7 +139,7 @@ PyObject *frame_first_source(const Frame *frame);
 Owner *frame_first_owner(const Frame *frame);
 PyObject *frame_source_list(const Frame *frame);
 // The owner for a borrowed result.
-Owner *frame_lender(const Frame *frame, Slot address);
+Owner *frame_place(const Frame *frame, Slot address, Slot size, bool is_pool);
 // Makes an owned view valid only while the sources are.
 int frame_lend_to(const Frame *frame, Owner *view);
 

@@ -65,7 +65,7 @@ int owner_keep(Owner *keeper, PyObject *item) {
     }
     PyObject *roots = Py_NewRef(keeper->roots), *items = has_roots ? Py_NewRef(((Owner *)item)->roots) : NULL;
     if (is_group(keeper)) keeper = NULL;
-    int status = has_roots && is_group((Owner *)item) ? 0 : keep_in_all(keeper, roots, item);
+    int status = has_roots && is_dispensable((Owner *)item) ? 0 : keep_in_all(keeper, roots, item);
     for (Py_ssize_t i = 0; !status && items && i < Py_SIZE(items); ++i) {
         status = keep_in_all(keeper, roots, PyTuple_GET_ITEM(items, i));
     }
@@ -93,7 +93,7 @@ static int hold_one(Owner *keeper, PyObject *item) {
 int owner_hold(Owner *keeper, PyObject *item) {
     if (!is_owner(item)) return owner_keep(keeper, item);
     PyObject *roots = Py_NewRef(((Owner *)item)->roots);
-    int status = is_group((Owner *)item) ? 0 : hold_one(keeper, item);
+    int status = is_dispensable((Owner *)item) ? 0 : hold_one(keeper, item);
     for (Py_ssize_t i = 0; !status && i < Py_SIZE(roots); ++i) status = hold_one(keeper, PyTuple_GET_ITEM(roots, i));
     Py_DECREF(roots);
     return status;
@@ -153,7 +153,7 @@ static Owner **list_with_roots(Owner **end, const Owner *borrower, Owner *const 
     for (Py_ssize_t i = 0; i < count; ++i) {
         for (Py_ssize_t j = -1; j < root_count(sources[i]); ++j) {
             Owner *root = j < 0 ? sources[i] : roots_of(sources[i])[j];
-            if (root->listed || root == borrower || root == unowned_owner || is_group(root)) continue;
+            if (root->listed || root == borrower || root == unowned_owner || is_dispensable(root)) continue;
             root->listed = true;
             *end++ = (Owner *)Py_NewRef(root);
         }

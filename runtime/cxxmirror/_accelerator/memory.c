@@ -110,7 +110,8 @@ static PyObject *lift_memory(Wire *wire, Slot address, Frame *frame) {
     if (!address) return Py_NewRef(Py_None);
     if (!one_element && !(one_element = Py_BuildValue("(iii)", 0, 1, 1))) return NULL;
     PyObject *extent = wire->options & IS_REFERENCE ? one_element : Py_None;
-    return wrap(wire, address, frame_lender(frame, address), result_flags(wire, frame), extent);
+    Owner *owner = frame_place(frame, address, wire->options & IS_REFERENCE ? wire->size : 0, false);
+    return wrap(wire, address, owner, result_flags(wire, frame), extent);
 }
 
 static int read_held(Wire *wire, PyObject *arguments) { return (wire->helper = wire_destructor(wire, NULL)) ? 0 : -1; }

@@ -27,7 +27,7 @@ INLINE Relation *relation_of(Wire *wire, PyObject *value) {
 int hold_pointer(Wrapper *wrapper, Frame *frame, bool writable, Slot *address) {
     if (wrapper->owner == null_owner) return *address = 0, LOWERED;
     if (!wrapper->owner || !is_alive(wrapper->owner) || (writable && wrapper->flags & READ_ONLY)) return MISFITS;
-    *address = wrapper->address;
+    *address = address_of(wrapper);
     if (frame_hold(frame, wrapper->owner) < 0) return -1;
     return wrapper->flags & SUBCLASSED ? frame_hold(frame, wrapper) : LOWERED;
 }
@@ -41,8 +41,8 @@ Owner *take_related(Wire *wire, PyObject *value, int allowed, Slot *slot) {
     Relation *relation = wire->target ? table_get(&wire->target->relations, Py_TYPE(value)->tp_version_tag) : NULL;
     const Wrapper *wrapper = (const Wrapper *)value;
     if (!relation || relation->steps < 0 || wrapper->flags & wire->forbidden & ~allowed) return NULL;
-    if (!wrapper->owner || !is_alive(wrapper->owner) || !wrapper->address) return NULL;
-    *slot = upcast(relation, wrapper->address);
+    if (!wrapper->owner || !is_alive(wrapper->owner) || !address_of(wrapper)) return NULL;
+    *slot = upcast(relation, address_of(wrapper));
     return wrapper->owner;
 }
 
@@ -166,13 +166,14 @@ static PyObject *lift_reference(Wire *wire, Slot address, Frame *frame) {
     int flags = result_flags(wire, frame);
     for (int argument = 0; argument < frame->given; ++argument) {
         Wrapper *same = candidate(frame, argument);
-        if (same && same->address == address && (same->flags & READ_ONLY) == flags &&
+        if (same && address_of(same) == address && (same->flags & READ_ONLY) == flags &&
             PyObject_TypeCheck(same, cls->python) && same->owner && is_alive(same->owner)) {
             return Py_NewRef(same);
         }
     }
     PyObject *instance = subclass_instance(wire, address);
-    return instance ? Py_NewRef(instance) : wrap(cls, address, frame_lender(frame, address), flags);
+    if (instance) return Py_NewRef(instance);
+    return wrap(cls, address, frame_place(frame, address, cls->footprint, cls->is_pool), flags);
 }
 
 static int read_moved(Wire *wire, PyObject *arguments) {
@@ -295,7 +296,7 @@ static int lower_freed(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     int status = lower_wrapper(wire, value, frame, slot, &wrapper);
     if (status || !*slot) return status;
     Owner *owner = wrapper->owner;
-    bool is_inside = owner->kind != RELEASED && wrapper->address - owner->address < (Slot)owner->size;
+    bool is_inside = owner->kind != RELEASED && address_of(wrapper) - owner->address < (Slot)owner->size;
     if (wire->options & IF_BORROWED && is_inside) return LOWERED;
     // The object that is asked to free it knows that it is gone; any other keeper does not.
     PyObject *asked = frame->holds[0].object;
@@ -352,6 +353,7 @@ static PyObject *lift_shared(Wire *wire, PyObject *raw, Frame *frame) {
     Slot address = slot_of(PyTuple_GET_ITEM(raw, 0));
     Class *cls = target_of(wire) ? most_derived(wire->target, &address) : NULL;
     Owner *owner = cls ? owner_new(slot_of(PyTuple_GET_ITEM(raw, 1)), wire->helper, cls->size, SHARED) : NULL;
+    if (owner) owner_stand_for(owner, address, cls->is_pool);
     PyObject *instance = owner ? Py_XNewRef(subclass_instance(wire, address)) : NULL;
     return instance ? (Py_DECREF(owner), instance) : wrap(cls, address, owner, OWNING | wire->flags);
 }

@@ -9,6 +9,8 @@ int overload_prepare(Overload *self) {
         int given = atoi(PyUnicode_AsUTF8(count));
         if (given <= self->count && !(self->thunks[given] = thunk_named(self->shim, symbol))) return -1;
     }
+    PyObject *witness = PyDict_GetItemString(self->table, "witness");
+    if (witness && !(self->witness = thunk_named(self->shim, witness))) return -1;
     int is_frameless = self->constructs ? !self->constructs->is_view : lifts_without_frame(self->result);
     if (is_frameless < 0) return -1;
     self->thunk = self->thunks[self->count];
@@ -170,7 +172,13 @@ INLINE PyObject *call_lowered(Overload *self, Thunk thunk, const Slot *slots, in
         for (Gift *gift = frame->gifts; UNLIKELY(gift); gift = gift->next) {
             if (gift->on_success && raw) undo_gift(gift);
         }
+        Element element;
+        if (self->gives_element) {
+            element = (Element){self->witness, self->this ? slots[self->new_scratch != NULL] : 0};
+            frame->element = &element;
+        }
         result = lift_result(self, raw, into, frame);
+        frame->element = NULL;
         if (UNLIKELY(self->effect_count || frame->steps || frame->gifts)) result = finish(self, result, frame);
     }
     frame_close(frame);

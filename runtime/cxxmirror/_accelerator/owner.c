@@ -80,7 +80,12 @@ Owner *owner_new(Slot address, PyObject *destroy, Py_ssize_t size, int kind) {
     self->state = LIVE;
     self->listed = self->tracked = false;
     self->unseen = NULL;
+    self->parent = NULL;
+    self->is_watched = self->watch.is_checked = false;
+    self->watch.address = self->watch.size = self->watch.shift = self->watch.epoch = self->watch.ending = 0;
+    self->watch.remains = NULL;
     if (destroy != Py_None) count_in(self);
+    if (address && kind != SHARED && kind != HELD) owner_watch(self, address, size, CXX_FIXED);
     return self;
 }
 
@@ -130,12 +135,22 @@ static void call_shielded(PyObject *destroy, Slot address) {
     release_interrupt(interrupt);
 }
 
+// The end of a removed element may set an error.
+INLINE void stop_watching(Owner *self) {
+    if (!self->is_watched) return;
+    self->is_watched = false;
+    watcher->forget(&self->watch);
+}
+
 // No error may be set, and one may be afterwards. Python code cannot reach `self` from here: its count may be zero.
 // It returns true if there is surely none.
 INLINE bool destroy_object(Owner *self) {
     self->state = DEAD;
-    if (self->destroy == Py_None) return true;
+    bool had_remains = self->watch.remains;
+    stop_watching(self);
+    if (self->destroy == Py_None) return !had_remains;
     PyObject *destroy = owner_disarm(self);
+    if (UNLIKELY(self->watch.ending == CXX_FREED) && self->kind != SHARED) return Py_DECREF(destroy), true;
     bool is_plain = Py_IS_TYPE(destroy, &DestructorType) && !postponed_interrupt;
     bool succeeded = false;
     if (LIKELY(is_plain)) succeeded = ((Destructor *)destroy)->thunk(&(Slot){self->address});
@@ -275,7 +290,7 @@ int ready_owners(void) {
 // ---- The type ----
 
 static void owner_finalize(Owner *self) {
-    if (self->destroy == Py_None && !self->keepers && !keeps_something(self)) return;
+    if (self->destroy == Py_None && !self->keepers && !keeps_something(self) && !self->watch.remains) return;
     Error error;
     PyErr_Fetch(&error.type, &error.value, &error.traceback);
     if (owner_finalize_now(self) < 0) report_from_finalizer((PyObject *)&OwnerType);
@@ -283,9 +298,12 @@ static void owner_finalize(Owner *self) {
 }
 
 INLINE void owner_free(Owner *self, bool finalized) {
+    stop_watching(self);
     Py_DECREF(self->destroy);
     Py_DECREF(self->kept_items);
-    Py_DECREF(self->roots);
+    Py_XDECREF(self->parent);
+    if (self->kind == BORROWED) release_roots(self->roots);
+    else Py_DECREF(self->roots);
     // The collector's mark of a finalized object stays with the memory.
     if (finalized || !put_spare(&spares, self)) PyObject_GC_Del(self);
 }
@@ -313,12 +331,15 @@ static int owner_traverse(Owner *self, visitproc visit, void *arg) {
     Py_VISIT(self->destroy);
     Py_VISIT(self->roots);
     Py_VISIT(self->kept_items);
+    Py_VISIT(self->parent);
     return 0;
 }
 
 static int owner_clear(Owner *self) {
     Py_SETREF(self->destroy, Py_NewRef(Py_None));
     Py_SETREF(self->kept_items, Py_NewRef(Py_None));
+    if (self->kind == BORROWED) self->state = DEAD;
+    Py_CLEAR(self->parent);
     Py_SETREF(self->roots, Py_NewRef(no_roots));
     return 0;
 }

@@ -7,19 +7,21 @@ INLINE bool is_live(const Wrapper *self) { return self->owner && is_alive(self->
 INLINE bool is_live_or_null(const Wrapper *self) { return self->owner == null_owner || is_live(self); }
 
 // The address of element zero.
-static PyObject *base_address(Wrapper *self) {
-    if (LIKELY(!self->extent || self->extent == Py_None)) return PyLong_FromUnsignedLongLong(self->address);
+static PyObject *base_of(Wrapper *self, Slot address) {
+    if (LIKELY(!self->extent || self->extent == Py_None)) return PyLong_FromUnsignedLongLong(address);
     PyObject *first = PyTuple_GetItem(self->extent, 0);
     Py_ssize_t position = first ? PyLong_AsSsize_t(first) : -1;
-    if (!position) return PyLong_FromUnsignedLongLong(self->address);
+    if (!position) return PyLong_FromUnsignedLongLong(address);
     if (PyErr_Occurred()) return NULL;
     PyObject *layout = PyObject_GetAttr((PyObject *)self, layout_name);
     PyObject *size = layout ? PyObject_GetAttr(layout, size_name) : NULL;
     Py_ssize_t bytes = size ? PyLong_AsSsize_t(size) : -1;
     Py_XDECREF(layout);
     Py_XDECREF(size);
-    return PyErr_Occurred() ? NULL : PyLong_FromUnsignedLongLong(self->address - (Slot)position * bytes);
+    return PyErr_Occurred() ? NULL : PyLong_FromUnsignedLongLong(address - (Slot)position * bytes);
 }
+
+static PyObject *base_address(Wrapper *self) { return base_of(self, address_of(self)); }
 
 // Whether `self` is an instance of the nearest class of `other` that has a layout of its own.
 static int has_class_of(PyObject *self, PyObject *other) {
@@ -35,7 +37,7 @@ static PyObject *pointer_equals(Wrapper *self, PyObject *object) {
     if (!PyObject_TypeCheck(object, &WrapperType)) Py_RETURN_NOTIMPLEMENTED;
     Wrapper *other = (Wrapper *)object;
     if (self == other) Py_RETURN_TRUE;
-    if (self->address != other->address || !is_live_or_null(self) || !is_live_or_null(other)) Py_RETURN_FALSE;
+    if (address_of(self) != address_of(other) || !is_live_or_null(self) || !is_live_or_null(other)) Py_RETURN_FALSE;
     if (!has_class_of((PyObject *)self, object) && !has_class_of(object, (PyObject *)self)) Py_RETURN_FALSE;
     if (self->extent == Py_None && other->extent == Py_None) Py_RETURN_TRUE;
     PyObject *first = base_address(self), *second = first ? base_address(other) : NULL;
@@ -46,7 +48,7 @@ static PyObject *pointer_equals(Wrapper *self, PyObject *object) {
 }
 
 static PyObject *pointer_hash(Wrapper *self, PyObject *unused) {
-    PyObject *address = base_address(self);
+    PyObject *address = base_of(self, wrapper_identity(self));
     if (!address) return NULL;
     Py_hash_t hash = PyObject_Hash(address);
     Py_DECREF(address);

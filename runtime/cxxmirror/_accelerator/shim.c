@@ -47,7 +47,8 @@ static void release(PyObject *object) {
     Py_XDECREF(object);
 }
 
-// `struct Host` in core.hpp. The first shim fills in the thread's state, and each its own way to raise.
+// `struct Host` in core.hpp. The first shim fills in the thread's state and the watcher, and each its
+// own way to raise.
 static const void *host[] = {
     box_signed,
     box_unsigned,
@@ -78,6 +79,7 @@ static const void *host[] = {
     &gate,
     Py_None,
     NULL,
+    NULL,
 };
 
 static void empty_gate(void) { gate.entered = 0; }
@@ -104,6 +106,11 @@ static PyObject *symbol_address(PyObject *module, PyObject *arguments) {
     return address ? PyLong_FromVoidPtr(address) : NULL;
 }
 
+static PyObject *read_constant(PyObject *module, PyObject *thunk) {
+    Thunk address = (Thunk)PyLong_AsVoidPtr(thunk);
+    return address ? from_unsigned(address(NULL)) : NULL;
+}
+
 Thunk thunk_named(PyObject *shim, PyObject *symbol) {
     PyObject *address = PyObject_CallMethodOneArg(shim, names.address, symbol);
     Thunk thunk = address ? (Thunk)slot_of(address) : NULL;
@@ -118,6 +125,7 @@ static PyObject *attach_shim(PyObject *module, PyObject *arguments) {
     if (!thunk) return NULL;
     static int attached;
     thunk((Slot[]){(Slot)host, (Slot)Py_NewRef(raiser)});
+    watcher = (CxxWatcher *)host[Py_ARRAY_LENGTH(host) - 1];
     return PyBool_FromLong(!attached++);
 }
 
@@ -134,6 +142,7 @@ static PyObject *close_gate(PyObject *module, PyObject *unused) {
 PyMethodDef shim_functions[] = {
     {"load_shim", load, METH_O, "Load a shim, and return its handle."},
     {"symbol_address", symbol_address, METH_VARARGS, "The address of a symbol in the shim with this handle."},
+    {"read_constant", read_constant, METH_O, "Call a thunk of no arguments that cannot fail."},
     {"attach_shim", attach_shim, METH_VARARGS, "Lend a shim the interpreter's functions. True for the first shim."},
     {"close_gate", close_gate, METH_NOARGS, "Keep C++'s own threads out of Python, and let those inside finish."},
     {NULL},

@@ -112,22 +112,65 @@ static PyObject *py_attach(PyObject *module, PyObject *const *arguments, Py_ssiz
     return status < 0 ? NULL : Py_NewRef(arguments[0]);
 }
 
+// place_in(lender, source, address, size, element, is_pool), where an element is a witness and a container.
+FUNCTION(py_place_in) {
+    if (!starts_with_owner(arguments, count, 6)) return NULL;
+    PyObject *source = arguments[1], *given = arguments[4];
+    Element element;
+    if (source != Py_None && !is_instance(source, &OwnerType)) return NULL;
+    if (given != Py_None && !PyArg_ParseTuple(given, "KK", &element.witness, &element.container)) return NULL;
+    Slot address = PyLong_AsUnsignedLongLongMask(arguments[2]), size = PyLong_AsUnsignedLongLongMask(arguments[3]);
+    if (PyErr_Occurred()) return NULL;
+    return (PyObject *)owner_place(OWNER, source == Py_None ? NULL : (Owner *)source, address, size,
+                                   given == Py_None ? NULL : &element, arguments[5] == Py_True);
+}
+
+FUNCTION(py_covers) {
+    if (!starts_with_owner(arguments, count, 3)) return NULL;
+    Slot address = PyLong_AsUnsignedLongLongMask(arguments[1]), size = PyLong_AsUnsignedLongLongMask(arguments[2]);
+    return PyErr_Occurred() ? NULL : PyBool_FromLong(owner_covers(OWNER, address, size));
+}
+
+FUNCTION(py_stand_for) {
+    if (!starts_with_owner(arguments, count, 3)) return NULL;
+    Slot address = PyLong_AsUnsignedLongLongMask(arguments[1]);
+    if (PyErr_Occurred()) return NULL;
+    owner_stand_for(OWNER, address, arguments[2] == Py_True);
+    Py_RETURN_NONE;
+}
+
+FUNCTION(py_pin) {
+    if (!starts_with_owner(arguments, count, 2)) return NULL;
+    Slot address = PyLong_AsUnsignedLongLongMask(arguments[1]);
+    return PyErr_Occurred() ? NULL : (PyObject *)owner_pin(OWNER, address);
+}
+
+FUNCTION(py_identity) {
+    if (!has_count(count, 1) || !is_instance(arguments[0], &WrapperType)) return NULL;
+    return PyLong_FromUnsignedLongLong(wrapper_identity((Wrapper *)arguments[0]));
+}
+
 #define METHOD(name, flags) {#name, (PyCFunction)(void (*)(void))py_##name, METH_FASTCALL | flags}
 
 static PyMethodDef functions[] = {
     METHOD(arm, 0),
     METHOD(attach, METH_KEYWORDS),
     METHOD(checked_owner, 0),
+    METHOD(covers, 0),
     METHOD(depend, 0),
     METHOD(disarm, 0),
     METHOD(finalize, 0),
     METHOD(hold, 0),
     METHOD(holding, 0),
+    METHOD(identity, 0),
     METHOD(is_alive, 0),
     METHOD(keep, 0),
     METHOD(joint_owner, 0),
     METHOD(kept_by, 0),
+    METHOD(pin, 0),
+    METHOD(place_in, 0),
     METHOD(sources_of, 0),
+    METHOD(stand_for, 0),
     {"lock_shared", lock_shared, METH_O, "Take a shared `flock`, without waiting."},
     {NULL},
 };
@@ -148,7 +191,7 @@ int add_state(PyObject *module) {
     } constants[] = {
         CONSTANT(DEAD),    CONSTANT(LIVE),     CONSTANT(DEPENDENT),  CONSTANT(OBJECT), CONSTANT(VIEW),
         CONSTANT(SHARED),  CONSTANT(RELEASED), CONSTANT(BLOCK),      CONSTANT(HELD),   CONSTANT(READ_ONLY),
-        CONSTANT(OUTSIDE), CONSTANT(OWNING),   CONSTANT(SUBCLASSED),
+        CONSTANT(OUTSIDE), CONSTANT(OWNING),   CONSTANT(SUBCLASSED), CONSTANT(BORROWED),
     };
     PyTypeObject *types[] = {&OwnerType, &WrapperType, &LedgerType, &DestructorType};
     WrapperType.tp_new = PyBaseObject_Type.tp_new;

@@ -8,6 +8,8 @@
 #include <stdint.h>
 #include <structmember.h>
 
+#include "../include/cxxmirror/watch.h"
+
 #ifdef Py_GIL_DISABLED
 #error "The accelerator relies on the GIL."
 #endif
@@ -24,30 +26,42 @@ typedef Slot (*Thunk)(const Slot *);
 typedef double (*FloatingThunk)(const Slot *);
 
 enum { DEAD, LIVE, DEPENDENT };
-enum { OBJECT, VIEW, SHARED, RELEASED, BLOCK, HELD };
+enum { OBJECT, VIEW, SHARED, RELEASED, BLOCK, HELD, BORROWED };
 enum { READ_ONLY = 1, OUTSIDE = 2, OWNING = 4, SUBCLASSED = 8 };
 
 typedef struct Wrapper Wrapper;
 
-typedef struct {
+typedef struct Owner {
     PyObject_HEAD
+    union {
+        CxxWatch watch;  // only its address, size, shift, epoch and ending mean anything unless it `is_watched`
+        int state;       // the watch's first member, so a free on any thread ends the owner
+    };
     Slot address;
     PyObject *destroy;  // None while unarmed
     PyObject *roots;    // a tuple of owners
     // None, one Owner, or a dict by identity. Read it through `keeps_something`, `owner_keeps` and `owner_kept_by`.
     PyObject *kept_items;
     Py_ssize_t size, keepers, retained;
-    int kind, state;
+    int kind;
+    bool is_watched;
     bool listed;  // a mark for walks over owners, during which no other code runs
     // The collector need not see an owner until it refers to something that may lead back to it. Until then,
     // it need not see one of its wrappers either.
     bool tracked;
     Wrapper *unseen;
+    // The rest is for a place, whose kind is BORROWED.
+    struct Owner *parent;
+    Thunk witness;
+    Slot container;  // where it was before the parent moved
+    uint32_t epochs;
+    uint8_t depth;
+    bool is_element;
 } Owner;
 
 struct Wrapper {
     PyObject_HEAD
-    Slot address;
+    Slot origin;   // its address, less how far its owner's watch has moved
     Owner *owner;  // NULL until it is attached
     PyObject *extent, *weak_references;
     int flags;
@@ -62,6 +76,7 @@ typedef struct {
 
 extern PyTypeObject OwnerType, WrapperType, LedgerType, DestructorType;
 extern Ledger ledger;
+extern CxxWatcher *watcher;  // NULL until a shim has lent it
 extern Owner *unowned_owner, *null_owner, *closed_owner, *given_away_owner;
 
 // Readies these types, and adds them to the module with the markers, the constants and the functions.
@@ -77,13 +92,27 @@ INLINE bool keeps_something(const Owner *owner) {
     return owner->kept_items != Py_None && (is_owner(owner->kept_items) || PyDict_GET_SIZE(owner->kept_items));
 }
 
+bool place_is_there(Owner *place);
+
 INLINE bool is_alive(const Owner *owner) {
     if (LIKELY(owner->state != DEPENDENT)) return owner->state == LIVE;
+    uint32_t epochs = 0;
     for (Py_ssize_t i = 0; i < root_count(owner); ++i) {
         if (roots_of(owner)[i]->state == DEAD) return false;
+        epochs += roots_of(owner)[i]->watch.epoch;
     }
-    return true;
+    if (owner->kind != BORROWED) return true;
+    return epochs == owner->epochs && (!owner->watch.is_checked || place_is_there((Owner *)owner));
 }
+
+// Whether this memory is part of the object or the block that the owner stands for.
+INLINE bool owner_covers(const Owner *owner, Slot address, Slot size) {
+    Slot offset = address - owner->watch.address;
+    return offset <= owner->watch.size && (size <= owner->watch.size - offset || owner->kind == BLOCK);
+}
+
+INLINE Slot shift_of(const Owner *owner) { return owner ? owner->watch.shift : 0; }
+INLINE Slot address_of(const Wrapper *wrapper) { return wrapper->origin + shift_of(wrapper->owner); }
 
 INLINE void wrapper_track(Wrapper *wrapper) {
     if (!wrapper->untracked) return;
@@ -169,6 +198,34 @@ PyObject *owner_kept_by(Owner *owner);
 PyObject *owner_kept_dict(Owner *owner);
 // Whether pointers obtained through `owner` belong to its roots alone, as `sources_of` decides.
 bool owner_is_skipped(const Owner *owner, const Slot *addresses, Py_ssize_t count);
+
+// ---- places.c: borrowed memory ----
+
+// A result that is an element of the container at this address. The witness may be NULL.
+typedef struct {
+    Thunk witness;
+    Slot container;
+} Element;
+
+// Notes which memory an owner stands for, and lets the watcher end it.
+void owner_watch(Owner *owner, Slot address, Slot size, int role);
+// The same for a shared_ptr's owner. Its object cannot be freed, so only a pool needs to be in the table.
+INLINE void owner_stand_for(Owner *owner, Slot address, bool is_pool) {
+    owner->watch.address = address;
+    owner->watch.size = owner->size;
+    if (is_pool) owner_watch(owner, address, owner->size, CXX_FIXED);
+}
+// The owner of `size` bytes that are borrowed from `lender`, through `source`. That and `element` may be NULL.
+Owner *owner_place(Owner *lender, Owner *source, Slot address, Slot size, const Element *element, bool is_pool);
+// An owner that also stops C++ from freeing the block at this address.
+Owner *owner_pin(Owner *owner, Slot address);
+// Whether a place's memory is, or belongs to, an element that was removed and lives only as long as it is held.
+bool holds_remains(const Owner *owner);
+// Whether holding its roots does as well as holding it.
+INLINE bool is_dispensable(const Owner *owner) { return is_group(owner) && !holds_remains(owner); }
+void release_roots(PyObject *roots);
+// Its address, or what that was before its element moved.
+Slot wrapper_identity(Wrapper *wrapper);
 
 // ---- wrapper.c ----
 

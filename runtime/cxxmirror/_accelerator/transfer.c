@@ -100,7 +100,7 @@ void undo_gift(Gift *gift) {
         PyErr_Restore(type, value, traceback);
     }
     wrapper_set_owner(gift->wrapper, gift->owner);
-    gift->owner->state = gift->state;
+    if (!gift->owner->watch.ending) gift->owner->state = gift->state;
     if (gift->destroy) owner_arm(gift->owner, gift->destroy);
 }
 

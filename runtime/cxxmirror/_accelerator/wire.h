@@ -173,7 +173,7 @@ INLINE bool take_number(const Wire *wire, PyObject *value, Slot *slot) {
 INLINE Owner *take_object(const Wire *wire, PyObject *value, Slot *slot) {
     const Wrapper *wrapper = (const Wrapper *)value;
     if (Py_TYPE(value) != wire->python || wrapper->flags & wire->forbidden || !wrapper->owner) return NULL;
-    *slot = wrapper->address;
+    *slot = wrapper->origin + wrapper->owner->watch.shift;
     return LIKELY(is_alive(wrapper->owner)) ? wrapper->owner : NULL;
 }
 

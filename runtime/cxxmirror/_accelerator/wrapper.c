@@ -48,7 +48,7 @@ Wrapper *wrapper_new(PyTypeObject *type) {
     Wrapper *self;
     if (spares.count) Py_SET_TYPE(self = take_spare(&spares), (PyTypeObject *)Py_NewRef(type));
     else if (!(self = PyObject_GC_New(Wrapper, type))) return NULL;
-    self->address = 0;
+    self->origin = 0;
     self->owner = NULL;
     self->extent = self->weak_references = NULL;
     self->flags = 0;
@@ -58,11 +58,13 @@ Wrapper *wrapper_new(PyTypeObject *type) {
 
 INLINE int attach(Wrapper *self, Slot address, Owner *owner, int flags, PyObject *extent) {
     Owner *former = wrapper_exchange_owner(self, owner);
-    self->address = address;
+    self->origin = address - owner->watch.shift;
     self->flags = flags;
     Py_XSETREF(self->extent, Py_NewRef(extent));
     Py_XDECREF(former);
-    if (LIKELY(!ledger.watchers || !(flags & OWNING))) return 0;
+    if (!(flags & OWNING)) return 0;
+    if (UNLIKELY(watcher && watcher->orphans)) watcher->bequeath(address, owner->size, owner);
+    if (LIKELY(!ledger.watchers)) return 0;
     PyObject *done = PyObject_CallOneArg(ledger.admit, (PyObject *)self);
     Py_XDECREF(done);
     return done ? 0 : -1;
@@ -77,13 +79,17 @@ int wrapper_attach_extent(Wrapper *self, Slot address, Owner *owner, int flags, 
 }
 
 void raise_unusable(Wrapper *self) {
+    static const char *const endings[] = {
+        [CXX_NOT_ENDED] = "is no longer valid: it was lent to a callback, or C++ took, freed or emptied its owner",
+        [CXX_FREED] = "is no longer valid: C++ freed its memory",
+        [CXX_REMOVED] = "is no longer valid: it is gone from the place that it was taken from",
+    };
     const Owner *owner = self->owner;
     const char *why = !owner                      ? "has no C++ object: its __init__ must call super().__init__()"
                       : owner == null_owner       ? "is null"
                       : owner == closed_owner     ? "is closed"
                       : owner == given_away_owner ? "was handed over to C++, or moved from"
-                                                  : "is no longer valid: it was lent to a callback, "
-                                                    "or C++ took or freed its owner";
+                                                  : endings[owner->watch.ending];
     PyObject *name = PyType_GetQualName(Py_TYPE(self));
     if (name) PyErr_Format(PyExc_ValueError, "this %U %s", name, why);
     Py_XDECREF(name);
@@ -108,10 +114,23 @@ static int set_owner(Wrapper *self, PyObject *owner, void *unused) {
     return 0;
 }
 
-static PyGetSetDef wrapper_fields[] = {{"_cxx_owner", (getter)get_owner, (setter)set_owner}, {NULL}};
+static PyObject *get_address(Wrapper *self, void *unused) { return PyLong_FromUnsignedLongLong(address_of(self)); }
+
+static int set_address(Wrapper *self, PyObject *value, void *unused) {
+    if (!value) return PyErr_SetString(PyExc_TypeError, "a wrapper's address cannot be deleted"), -1;
+    Slot address = PyLong_AsUnsignedLongLongMask(value);
+    if (address == (Slot)-1 && PyErr_Occurred()) return -1;
+    self->origin = address - shift_of(self->owner);
+    return 0;
+}
+
+static PyGetSetDef wrapper_fields[] = {
+    {"_cxx_owner", (getter)get_owner, (setter)set_owner},
+    {"_cxx_address", (getter)get_address, (setter)set_address},
+    {NULL},
+};
 
 static PyMemberDef wrapper_members[] = {
-    {"_cxx_address", T_ULONGLONG, offsetof(Wrapper, address)},
     {"_cxx_extent", T_OBJECT_EX, offsetof(Wrapper, extent)},
     {"_cxx_flags", T_INT, offsetof(Wrapper, flags)},
     {NULL},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
@@ -141,6 +142,11 @@ class Call(Frame):
     def lend_to_callbacks(self) -> None:
         """What callbacks are given lasts as long as the receiver and the arguments."""
         self._lends = True
+
+    def gives_element(self, witness: Any = None) -> None:
+        """The result is an element of the receiver. The `witness` thunk tells later whether it still is."""
+        address = 0 if witness is None else ctypes.cast(witness, ctypes.c_void_p).value
+        self.element = address or 0, self._slots[-1] if self._has_receiver else 0
 
     # ---- Effects ----
 

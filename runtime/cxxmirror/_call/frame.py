@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cxxmirror._call.slots import address_of, pack, read_slots
 from cxxmirror._core.ownership import depend, holding, joint_owner, keep, sources_of
+from cxxmirror._core.places import covers, place_in
 from cxxmirror._core.state import VIEW, Owner
 from cxxmirror._pointer.pointer import Pointer
 
@@ -27,6 +28,9 @@ class Gift(NamedTuple):
 
 class Frame:
     """Lowering fills `held`, `gifts` and `afterwards`; lifting reads `sources`, `wrappers` and `read_only`."""
+
+    # If the result is an element: the addresses of its witness, or zero, and of its container.
+    element: tuple[int, int] | None = None
 
     def __init__(self) -> None:
         # Owners, and Python objects whose memory C++ sees.
@@ -59,11 +63,13 @@ class Frame:
         memory = [item for item in self.sources if not isinstance(item, Owner | Pointer)]
         return [*owners, holding(*memory)] if memory else owners
 
-    def lender(self, address: int) -> Owner:
-        """The owner for a borrowed result."""
+    def place(self, address: int, size: int = 0, is_pool: bool = False) -> Owner:
+        """The owner for a borrowed result. One whose size is unknown does not follow an element that moves."""
         if len(self.sources) == 1 and type(only := self.sources[0]) is Owner and only.kind != VIEW:
-            return only
-        return joint_owner(self._source_owners([address]))
+            return place_in(only, only, address, size, self.element, is_pool)
+        owners = owners_among(self.sources)
+        nearest = next((each for each in owners if covers(each, address, size)), owners[0] if owners else None)
+        return place_in(joint_owner(self._source_owners([address])), nearest, address, size, self.element, is_pool)
 
     def lend_to(self, view: Owner) -> None:
         """Make an owned view valid only while the sources are. One with a destructor must also go before them."""

@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any
 
 from cxxmirror._call.slots import pack
+from cxxmirror._core.pure_watching import watcher
 
 Thunk = Callable[[bytes], Any]
 
@@ -73,7 +74,7 @@ def _host() -> ctypes.Array[ctypes.c_void_p]:
     atexit.register(_close, gate)
     os.register_at_fork(after_in_child=lambda: setattr(gate, "entered", 0))
     functions = [ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p) for name in _FUNCTIONS]
-    fields = (*functions, None, ctypes.addressof(gate), id(None), None)
+    fields = (*functions, None, ctypes.addressof(gate), id(None), None, None)
     return (ctypes.c_void_p * len(fields))(*fields)
 
 
@@ -91,6 +92,8 @@ def load(path: str, handle: int | None = None) -> ctypes.PyDLL:
 
 def attach(binary: ctypes.PyDLL, raise_error: Callable[..., object]) -> None:
     thunk(binary, "cxxmirror_attach", "")(pack([ctypes.addressof(_host()), _immortal(raise_error)]))
+    if address := _host()[-1]:
+        watcher.lend(address)
 
 
 def thunk(binary: ctypes.PyDLL, symbol: str, returns: str) -> Thunk:

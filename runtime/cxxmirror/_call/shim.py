@@ -74,5 +74,9 @@ class Shim:
         """For the accelerator."""
         return _native.symbol_address(self._handle, symbol)
 
+    def constant(self, symbol: str) -> int:
+        """What a thunk of no arguments gives."""
+        return _native.read_constant(self.address(symbol)) if IS_NATIVE else int(self.thunk(symbol)(b""))
+
     def destructor(self, symbol: str) -> Callable[[int], object]:
         return _native.Destructor(self.address(symbol)) if IS_NATIVE else host.destructor(self.thunk(symbol, ""))

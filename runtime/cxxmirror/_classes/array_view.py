@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cxxmirror._classes.dunders import at_position, checked_index
+from cxxmirror._classes.dunders import at_position, checked_index, rising
 
 TYPE_CHECKING = False  # `typing` and `collections` take longer to import than a whole package
 if TYPE_CHECKING:
@@ -52,13 +52,16 @@ class _Array(_Sequence[T]):
             places, values = range(len(self))[index], list(value)
             if len(places) != len(values):
                 raise ValueError(f"the array has room for {len(places)} elements there, not {len(values)}")
-            for place, item in zip(places, values, strict=True):
-                self[place] = item
+            self._cxx_write_slice(places, values)
         elif len(index) > 1:
             row: Any = self[index[0]]
             row[index[1:]] = value
         else:
             self[index[0]] = value
+
+    def _cxx_write_slice(self, places: range, values: list[Any]) -> None:
+        for place, item in zip(places, values, strict=True):
+            self[place] = item
 
     def __eq__(self, other: object) -> bool:
         return list(self) == list(other) if isinstance(other, _Array | list | tuple) else NotImplemented
@@ -80,6 +83,13 @@ class ArrayMember(_Array[T]):
             self._cxx_write_many(index, value)
         else:
             at_position(write, self, index, value)
+
+    def _cxx_write_slice(self, places: range, values: list[Any]) -> None:
+        """In one call where there is one, which reads all the values before it changes an element."""
+        if replace := getattr(self, "_cxx_replace", None):
+            replace(*rising(places), values if places.step > 0 else values[::-1])
+        else:
+            super()._cxx_write_slice(places, values)
 
     def __setitem__(self, index: Any, value: Any) -> None:
         """For an array of arrays, which C++ cannot assign."""

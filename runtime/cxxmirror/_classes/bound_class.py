@@ -38,6 +38,7 @@ class BoundClass(Layout):
         self.key = key
         self.offsets = table.get("offsets", {})
         self.polymorphic: bool = table.get("polymorphic", False)
+        self.is_pool: bool = table.get("pool", False)  # it has a method that ends its borrowers
         # "trivial" for a view with no destructor, "tracked" for one with.
         self.view: str | None = table.get("view")
         # How far this class lies inside objects of each Python class, where that is fixed.
@@ -55,6 +56,11 @@ class BoundClass(Layout):
     def native(self) -> Any:
         """The accelerator's copy."""
         return self.part.descriptions.bound_class(self)
+
+    @cached
+    def footprint(self) -> int:
+        """Its size, even where that is kept from Python, as a container's is. Zero for an incomplete type."""
+        return self.library.shim.constant(self.table["measure"]) if "measure" in self.table else self.size
 
     def blank(self) -> Any:
         return self.python.__new__(self.python)

@@ -6,7 +6,7 @@ generated class replaces what C++ can do in one call. One of ABI 1 replaces noth
 
 from __future__ import annotations
 
-from cxxmirror._classes.dunders import checked_index, iterate_by_index
+from cxxmirror._classes.dunders import checked_index, iterate_by_index, rising
 
 TYPE_CHECKING = False  # `typing` and `collections` take longer to import than a whole package
 if TYPE_CHECKING:
@@ -60,13 +60,6 @@ class _Container(_View):
             return False
 
 
-def _rising(places: range) -> tuple[int, int, int]:
-    """A slice as C++ takes it: its lowest index, a positive step and a count."""
-    if len(places) > 1:
-        return min(places[0], places[-1]), abs(places.step), len(places)
-    return max(places.start, 0), 1, len(places)
-
-
 @abc.Sequence.register
 class SequenceView(_Container, _Sequence[T]):
     __slots__ = ()
@@ -97,7 +90,7 @@ class SequenceView(_Container, _Sequence[T]):
         if step == 1 and start <= stop:
             return self._cxx_slice(start, 1, stop - start)
         places = range(start, stop, step)
-        items = self._cxx_slice(*_rising(places))
+        items = self._cxx_slice(*rising(places))
         return items if places.step > 0 else items[::-1]
 
     def __setitem__(self, index: Any, value: Any) -> None:
@@ -112,11 +105,11 @@ class SequenceView(_Container, _Sequence[T]):
             )
         if len(values) != len(places) and not hasattr(self, "push_back"):
             raise TypeError(f"the array has room for {len(places)} elements there, not {len(values)}")
-        self._cxx_replace(*_rising(places), values if places.step > 0 else values[::-1])
+        self._cxx_replace(*rising(places), values if places.step > 0 else values[::-1])
 
     def __delitem__(self, index: SupportsIndex | slice) -> None:
         if isinstance(index, slice):
-            self._cxx_erase(*_rising(range(len(self))[index]))
+            self._cxx_erase(*rising(range(len(self))[index]))
         else:
             self.erase(checked_index(self, index))
 
@@ -142,10 +135,18 @@ class SequenceView(_Container, _Sequence[T]):
         self.erase(self.index(value))
 
     def reverse(self) -> None:
-        self.assign(self[::-1])
+        if hasattr(self, "_cxx_permute"):
+            self._cxx_permute(list(range(len(self) - 1, -1, -1)))
+        else:
+            self[:] = self[::-1]
 
     def sort(self, *, key: Any = None, reverse: bool = False) -> None:
-        self.assign(sorted(self[:], key=key, reverse=reverse))
+        items = self[:]
+        if hasattr(self, "_cxx_permute"):
+            keys: list[Any] = items if key is None else list(map(key, items))
+            self._cxx_permute(sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse))
+        else:
+            self[:] = sorted(items, key=key, reverse=reverse)
 
     def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
         """Reads in blocks that grow, so that it costs no more than twice the way to the element."""
@@ -178,7 +179,10 @@ class SequenceView(_Container, _Sequence[T]):
     def __imul__(self, count: int) -> Self:
         if not isinstance(count, int):
             return NotImplemented
-        self[:] = self[:] * count
+        if count > 0:
+            self.extend(self[:] * (count - 1))
+        else:
+            del self[:]
         return self
 
     def _cxx_order(self, other: object, compare: Callable[[Any, Any], bool]) -> bool:

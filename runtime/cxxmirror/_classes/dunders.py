@@ -45,6 +45,13 @@ def within_size(call: Callable[..., Any], indexed: Any, index: Any, *value: Any)
     return call(indexed, index, *value)
 
 
+def rising(places: range) -> tuple[int, int, int]:
+    """A slice as C++ takes it: its lowest index, a positive step and a count."""
+    if len(places) > 1:
+        return min(places[0], places[-1]), abs(places.step), len(places)
+    return max(places.start, 0), 1, len(places)
+
+
 def slice_of(sequence: Any, index: slice, read: Callable[[Any, int], Any] | None) -> list[Any]:
     """`sequence[index]`, through `read` or else by counting as far as the slice reaches."""
     places = range(len(sequence))[index]
@@ -54,9 +61,9 @@ def slice_of(sequence: Any, index: slice, read: Callable[[Any, int], Any] | None
         return []
     from itertools import islice
 
-    rising = places if places.step > 0 else places[::-1]
-    items = list(islice(sequence, rising[0], rising[-1] + 1, rising.step if len(rising) > 1 else 1))
-    return items if rising is places else items[::-1]
+    upward = places if places.step > 0 else places[::-1]
+    items = list(islice(sequence, upward[0], upward[-1] + 1, upward.step if len(upward) > 1 else 1))
+    return items if upward is places else items[::-1]
 
 
 def item_at(sequence: Any, index: Any, read: Callable[[Any, Any], Any] | None) -> Any:

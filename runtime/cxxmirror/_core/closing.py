@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cxxmirror._core.bonds import let_go
 from cxxmirror._core.ownership import CLOSED, GIVEN_AWAY, NULL, arm, checked_owner, disarm, is_alive
-from cxxmirror._core.state import OWNING, SUBCLASSED, Owner, State
+from cxxmirror._core.state import BORROWED, OWNING, SUBCLASSED, Owner, State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,8 +31,16 @@ def invalidate(wrapper: State) -> None:
         wrapper._cxx_owner = CLOSED
 
 
+def lender_of(owner: Owner) -> Owner:
+    """For a place that was borrowed from one owner, that owner. Any other stands for itself."""
+    while owner.kind == BORROWED and owner.roots[1:] == owner.roots[0].roots:
+        owner = owner.roots[0]
+    return owner
+
+
 def _counted_owner(wrapper: State) -> Owner | None:
     owner = live_owner(wrapper)
+    owner = owner and lender_of(owner)
     return owner if owner is not None and owner.destroy is not None else None
 
 

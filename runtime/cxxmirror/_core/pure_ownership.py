@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from cxxmirror._core.pure_state import BLOCK, DEAD, DEPENDENT, LIVE, OWNING, VIEW, Owner, State, ledger
+import struct
+
+from cxxmirror._core.pure_state import BLOCK, BORROWED, DEAD, DEPENDENT, LIVE, OWNING, VIEW, Owner, State, ledger
+from cxxmirror._core.pure_watching import ELSEWHERE, FREED, NO_OUTER_SIZE, NOT_ENDED, REMOVED, watcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,17 +26,45 @@ NULL = _marker(DEAD)
 CLOSED = _marker(DEAD)
 GIVEN_AWAY = _marker(DEAD)
 
+_ENDINGS = {
+    NOT_ENDED: "it was lent to a callback, or C++ took, freed or emptied its owner",
+    FREED: "C++ freed its memory",
+    REMOVED: "it is gone from the place that it was taken from",
+}
+
 
 def is_alive(owner: Owner) -> bool:
-    if owner.state != DEPENDENT:
-        return owner.state == LIVE
-    return all(root.state != DEAD for root in owner.roots)
+    if owner.state != DEPENDENT or owner.watch.ending:
+        return owner.state == LIVE and not owner.watch.ending
+    epochs = 0
+    for root in owner.roots:
+        if root.state == DEAD or root.watch.ending:
+            return False
+        epochs += root.watch.epoch
+    return owner.kind != BORROWED or (epochs == owner.epochs and (not owner.watch.is_checked or _is_there(owner)))
+
+
+def ask_witness(place: Owner) -> int:
+    container = place.container + (place.parent.watch.shift if place.parent else 0)
+    return place.witness(struct.pack("QQ", container, place.watch.address))
+
+
+def _is_there(place: Owner) -> bool:
+    """Whether C++ has left an element in its container. One whose container has ended is there until it is freed."""
+    watch = place.watch
+    if place.parent is not None and not is_alive(place.parent):
+        is_there = watch.outer_size == NO_OUTER_SIZE and bool(watcher.shared.sees_frees)
+    else:
+        is_there = not watch.token or ask_witness(place) in (watch.token, ELSEWHERE)
+    if not is_there:
+        watcher.shared.end(watch, REMOVED)
+    return is_there
 
 
 def checked_owner(wrapper: State) -> Owner:
     """Return the wrapper's owner, to be held while its memory is in use, or raise if that memory is gone."""
     owner: Owner | None = getattr(wrapper, "_cxx_owner", None)
-    if owner is not None and (owner.state == LIVE or is_alive(owner)):
+    if owner is not None and is_alive(owner):
         return owner
     name = type(wrapper).__qualname__
     if owner is None:
@@ -44,15 +75,17 @@ def checked_owner(wrapper: State) -> Owner:
         raise ValueError(f"this {name} is closed")
     if owner is GIVEN_AWAY:
         raise ValueError(f"this {name} was handed over to C++, or moved from")
-    raise ValueError(f"this {name} is no longer valid: it was lent to a callback, or C++ took or freed its owner")
+    raise ValueError(f"this {name} is no longer valid: {_ENDINGS[owner.watch.ending]}")
 
 
 def attach(wrapper: S, address: int, owner: Owner, flags: int = 0, extent: tuple[int, int, int] | None = None) -> S:
     """Point a wrapper at memory."""
-    wrapper._cxx_address = address
+    wrapper._cxx_origin = address - owner.watch.shift
     wrapper._cxx_owner = owner
     wrapper._cxx_flags = flags
     wrapper._cxx_extent = extent
+    if flags & OWNING and watcher.shared.orphans:
+        watcher.shared.bequeath(address, owner.size, owner)
     if ledger.watchers and flags & OWNING:
         ledger.admit(wrapper)
     return wrapper
@@ -64,14 +97,22 @@ def depend(owner: Owner, sources: Iterable[Owner]) -> Owner:
     roots.pop(id(UNOWNED), None)
     roots.pop(id(owner), None)
     # A mere group adds nothing to its members, and dropping it keeps chains of borrows flat.
-    owner.roots = tuple(root for root in roots.values() if not _is_group(root))
+    owner.roots = tuple(root for root in roots.values() if not _is_dispensable(root))
     if owner.roots:
         owner.state = DEPENDENT
     return owner
 
 
-def _is_group(owner: Owner) -> bool:
+def is_group(owner: Owner) -> bool:
     return bool(owner.roots) and not owner.address
+
+
+def _is_dispensable(owner: Owner) -> bool:
+    """Whether holding its roots does as well as holding it. They do not hold an element that was removed."""
+    place: Owner | None = owner
+    while place is not None and place.kind == BORROWED and not place.watch.remains:
+        place = place.parent
+    return is_group(owner) and (place is None or place.kind != BORROWED)
 
 
 def joint_owner(sources: list[Owner]) -> Owner:
@@ -97,9 +138,9 @@ def holding(*objects: object) -> Owner:
 
 def keep(owner: Owner, item: object) -> None:
     """Keep an owner or any Python object alive until the roots of `owner` have been destroyed."""
-    items = (item,) if not isinstance(item, Owner) else item.roots if _is_group(item) else (item, *item.roots)
+    items = (item,) if not isinstance(item, Owner) else item.roots if _is_dispensable(item) else (item, *item.roots)
     # A pointer given to a view may be stored in what it views.
-    keepers = owner.roots if _is_group(owner) else (owner, *owner.roots)
+    keepers = owner.roots if is_group(owner) else (owner, *owner.roots)
     for keeper in keepers:
         for each in items:
             if each is UNOWNED or any(each is other for other in keepers):
@@ -123,7 +164,7 @@ def hold(owner: Owner, item: object) -> None:
     if not isinstance(item, Owner):
         keep(owner, item)
         return
-    for each in item.roots if _is_group(item) else (item, *item.roots):
+    for each in item.roots if _is_dispensable(item) else (item, *item.roots):
         # The tuple hides the holder from the order of destruction, so that lets go as soon as it is garbage.
         if not any(each is other for other in (owner, UNOWNED, *owner.roots)):
             keep(owner, (each, holding(each)))
@@ -131,7 +172,7 @@ def hold(owner: Owner, item: object) -> None:
 
 def kept_by(owner: Owner) -> list[object]:
     """What a copy of an object under this owner inherits."""
-    holders = owner.roots if _is_group(owner) else (owner,)
+    holders = owner.roots if is_group(owner) else (owner,)
     return [item for holder in holders if holder is not UNOWNED for item in (holder.kept or {}).values()]
 
 

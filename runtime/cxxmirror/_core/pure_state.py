@@ -9,6 +9,7 @@ from __future__ import annotations
 import gc
 
 from cxxmirror._core.finalizers import finalizer
+from cxxmirror._core.pure_watching import FREED, UNWATCHED, Watcher, watcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ SHARED = 2  # `address` is a heap shared_ptr
 RELEASED = 3  # one object that the preset's expression releases
 BLOCK = 4  # `size` bytes of memory at `address`
 HELD = 5  # `address` is a heap value of the shim's, and the memory is somewhere inside that
+BORROWED = 6  # a place, as `pure_places` describes it
 
 # State._cxx_flags
 READ_ONLY = 1
@@ -43,14 +45,24 @@ class State:
     With no extent, an owning wrapper has one element and a borrower's size is unknown.
     """
 
-    __slots__ = ("__weakref__", "_cxx_address", "_cxx_extent", "_cxx_flags", "_cxx_owner")
+    __slots__ = ("__weakref__", "_cxx_extent", "_cxx_flags", "_cxx_origin", "_cxx_owner")
 
     if TYPE_CHECKING:  # or `typing.get_type_hints` of every bound class would need these names
         _cxx: ClassVar[Layout]
-        _cxx_address: int
         _cxx_extent: tuple[int, int, int] | None
         _cxx_flags: int
+        _cxx_origin: int
         _cxx_owner: Owner
+
+    @property
+    def _cxx_address(self) -> int:
+        """It follows the owner's watch, and so is set after the owner."""
+        shift: int = self._cxx_owner.watch.shift
+        return self._cxx_origin + shift
+
+    @_cxx_address.setter
+    def _cxx_address(self, address: int) -> None:
+        self._cxx_origin = address - self._cxx_owner.watch.shift
 
 
 class Ledger:
@@ -74,9 +86,21 @@ ledger = Ledger()
 class Owner:
     """Calls `destroy(address)` once, when nothing refers to it. The ledger counts it while it has `destroy`."""
 
-    __slots__ = ("address", "destroy", "keepers", "kept", "kind", "retained", "roots", "size", "state")
+    __slots__ = (
+        *("address", "destroy", "keepers", "kept", "kind", "retained", "roots", "size", "state", "watch"),
+        *("container", "depth", "epochs", "is_element", "parent", "witness"),
+    )
+
+    if TYPE_CHECKING:  # Only a place has these. `container` is where that was before the parent moved.
+        container: int
+        depth: int
+        epochs: int
+        is_element: bool
+        parent: Owner | None
+        witness: Callable[[bytes], int]
 
     def __init__(self, address: int, destroy: Callable[[int], object] | None, size: int, kind: int) -> None:
+        self.watch = UNWATCHED
         self.address = address
         self.destroy = destroy
         self.size = size
@@ -89,22 +113,33 @@ class Owner:
         if destroy is not None:
             ledger.bytes += size
             ledger.count += 1
+        if address and kind != SHARED and kind != HELD:
+            self.watch = watcher.watch(address, size)
 
-    # The default argument outlives this module's globals at interpreter exit.
+    # The default arguments outlive this module's globals at interpreter exit.
     @finalizer
-    def __del__(self, ledger: Ledger = ledger) -> None:
+    def __del__(self, ledger: Ledger = ledger, watcher: Watcher = watcher) -> None:
         try:
             has_ties = self.keepers or self.kept
         except AttributeError:  # `__init__` was interrupted as it began
             return
         if has_ties:
             finalize(self)
-        elif (destroy := self.destroy) is not None:
+            return
+        if self.watch.address:
+            self.state = 0
+            watcher.forget(self.watch)
+        if (destroy := self.destroy) is not None:
             self.state = 0
             self.destroy = None
             ledger.bytes -= self.size
             ledger.count -= 1
-            destroy(self.address)
+            if not self._was_freed():
+                destroy(self.address)
+
+    def _was_freed(self, freed: int = FREED, shared: int = SHARED) -> bool:
+        """Whether C++ has destroyed the object already."""
+        return bool(self.watch.ending == freed) and self.kind != shared
 
 
 def disarm(owner: Owner) -> Callable[[int], object] | None:
@@ -144,7 +179,8 @@ def _destroy(first: Owner) -> None:
         owner = ready.pop()
         owner.state = DEAD
         try:
-            if (destroy := disarm(owner)) is not None:
+            watcher.forget(owner.watch)
+            if (destroy := disarm(owner)) is not None and not owner._was_freed():
                 destroy(owner.address)
         except BaseException as error:  # a callback's, held back during the destructor; the rest must still go
             if failure is None or not isinstance(error, Exception):

@@ -6,6 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING or not IS_NATIVE:
     from cxxmirror._core.pure_state import (
         BLOCK,
+        BORROWED,
         DEAD,
         DEPENDENT,
         HELD,
@@ -25,6 +26,7 @@ if TYPE_CHECKING or not IS_NATIVE:
 else:
     from cxxmirror._native import (
         BLOCK,
+        BORROWED,
         DEAD,
         DEPENDENT,
         HELD,
@@ -44,6 +46,7 @@ else:
 
 __all__ = [
     "BLOCK",
+    "BORROWED",
     "DEAD",
     "DEPENDENT",
     "HELD",

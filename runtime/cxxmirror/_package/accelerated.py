@@ -114,6 +114,8 @@ class Descriptions:
             trivially_copyable=bound.trivially_copyable,
             accepts="accepts" in table,
             always_shared="share" in table,
+            pool=bound.is_pool,
+            footprint=bound.footprint,
         )
 
     def _constructors(self, bound: BoundClass) -> tuple[Any, ...]:

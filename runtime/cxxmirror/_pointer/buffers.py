@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from cxxmirror._core.ownership import NULL, attach, keep
+from cxxmirror._core.places import pin
 from cxxmirror._core.state import BLOCK, READ_ONLY, Owner, State
 from cxxmirror._pointer.extent import place
 
@@ -81,9 +82,9 @@ def borrow_buffer(wrapper: State, view: memoryview) -> None:
 
 
 def export(wrapper: State, owner: Owner, count: int, element: Any = ctypes.c_ubyte) -> memoryview:
-    """A view of `count` ctypes elements from the position, which holds the owner."""
+    """`count` ctypes elements from the position, in a view that holds the owner and keeps C++ from freeing them."""
     array = (element * count).from_address(wrapper._cxx_address)
-    array.owner = owner
+    array.owner = pin(owner, wrapper._cxx_address)
     view = memoryview(array)
     return view.toreadonly() if wrapper._cxx_flags & READ_ONLY or not wrapper._cxx.trivially_copyable else view
 

@@ -163,6 +163,7 @@ def deallocator_of(wrapper: State) -> Deallocator | None:
     owner = closing.live_owner(wrapper)
     if owner is None:
         return None
+    owner = closing.lender_of(owner)
     destroy = owner.destroy or (closing.suspended_destroy(owner) if wrapper._cxx_flags & OWNING else None)
     if destroy is None:
         return None

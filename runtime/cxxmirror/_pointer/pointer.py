@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 
-from cxxmirror._core import closing
+from cxxmirror._core import closing, places
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.layout import UNTYPED, Layout
 from cxxmirror._core.lazy import LazyMember, LazyModule
@@ -386,7 +386,7 @@ class Pointer(State):
 
     @_everyday
     def __hash__(self) -> int:
-        return hash(extent.base_address(self))
+        return hash(extent.base_address(self) + places.identity(self) - getattr(self, "_cxx_address", 0))
 
     def __repr__(self) -> str:
         return Pointer.toString(self)

@@ -30,6 +30,7 @@ public:
     void watch(const Item& item) { watched_ = &item; }
     int peek(Item* item) { return item->value; }
     void watch_like(const Bag* other) { watched_ = other->watched_; }
+    void recycle() { own_->value = 0; }
     int watched() const { return watched_->value; }
     const char* kind() const { return "bag"; }
     Item* global() const { static Item only(9); return &only; }

@@ -136,7 +136,7 @@ class Packed(Sequence):
         kind: Any = POINTER_TYPES[self.storage]
         if not count:
             return memoryview(bytearray()).cast(self.storage)  # type: ignore[call-overload]
-        return kind.asBuffer(attach(kind.__new__(kind), address, frame.lender(address), 0, (0, count, count)))
+        return kind.asBuffer(attach(kind.__new__(kind), address, frame.place(address), 0, (0, count, count)))
 
 
 def _hashable(value: Any) -> Any:

@@ -92,7 +92,8 @@ class _Memory(Converter):
         if not raw:
             return None
         wrapper = self.python.__new__(self.python)
-        return attach(wrapper, raw, frame.lender(raw), flags_for(self.const, frame), self.result_extent)
+        owner = frame.place(raw, self.python._cxx.size if self.result_extent else 0)
+        return attach(wrapper, raw, owner, flags_for(self.const, frame), self.result_extent)
 
 
 class Untyped(_Memory):
@@ -257,7 +258,7 @@ class Pointers(Converter):
 
     def lift(self, raw: int, frame: Frame) -> Any:
         extent = (0, 1, 1) if self.reference else None
-        return attach(PointerPointer.__new__(PointerPointer), raw, frame.lender(raw), 0, extent) if raw else None
+        return attach(PointerPointer.__new__(PointerPointer), raw, frame.place(raw), 0, extent) if raw else None
 
 
 class Changed(Converter):

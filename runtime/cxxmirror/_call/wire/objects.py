@@ -15,6 +15,7 @@ from cxxmirror._call.wire.memory import Constness, flags_for, hold_object, hold_
 from cxxmirror._core.bonds import share_in
 from cxxmirror._core.lazy import cached
 from cxxmirror._core.ownership import attach, checked_owner, is_alive, kept_by
+from cxxmirror._core.places import stand_for
 from cxxmirror._core.state import HELD, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
 from cxxmirror._pointer.extent import known_bytes
 from cxxmirror._pointer.pointer import Pointer
@@ -105,7 +106,7 @@ class Reference(_ClassConverter):
         instance = instance_at(address)
         if instance is not None and isinstance(instance, self.target.python):
             return instance
-        return attach(bound.blank(), address, frame.lender(address), flags)
+        return attach(bound.blank(), address, frame.place(address, bound.footprint, bound.is_pool), flags)
 
     @staticmethod
     def _is_same(wrapper: Pointer, bound: ClassInfo, address: int, flags: int) -> bool:
@@ -284,6 +285,7 @@ class Shared(_ClassConverter):
             return None
         bound, address = self.target.most_derived(raw[0])
         owner = Owner(raw[1], self.release, bound.size, SHARED)
+        stand_for(owner, address, bound.is_pool)
         instance = instance_at(address)
         if instance is not None and isinstance(instance, self.target.python):
             return instance

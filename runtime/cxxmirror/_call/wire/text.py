@@ -131,5 +131,5 @@ class Lent(Converter):
         if raw is None:
             return None
         text = LentText(raw[0])
-        text._place, text._assign = attach(Pointer.__new__(Pointer), raw[1], frame.lender(raw[1])), self._assign
+        text._place, text._assign = attach(Pointer.__new__(Pointer), raw[1], frame.place(raw[1])), self._assign
         return text

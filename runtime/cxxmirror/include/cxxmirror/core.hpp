@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "watch.h"
+
 #define CXXMIRROR_LOCAL __attribute__((visibility("hidden")))
 
 namespace cxxmirror {
@@ -66,6 +68,7 @@ struct Host {
     Gate* gate;
     Boxed none;
     Boxed raise;
+    CxxWatcher* watcher;
 };
 
 extern Host host CXXMIRROR_LOCAL;
@@ -198,6 +201,9 @@ struct Node {
     void set_harmless(bool is_harmless) { next = is_harmless ? this : nullptr; }
     bool is_harmless() const { return next == this; }
 };
+
+// Destroys a node, with the GIL released unless that is harmless. Gives zero if it has set a Python error.
+CXXMIRROR_LOCAL Slot release_node(Node* node) noexcept;
 
 template <class T> struct Held : Node {
     template <class... A>

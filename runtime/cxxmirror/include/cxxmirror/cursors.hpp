@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "elements.hpp"
+#include "footing.hpp"
 
 namespace cxxmirror {
 
@@ -33,6 +34,23 @@ template <class T> struct Copied : Place<T> {
     T copy;
 };
 
+inline void check_footing(const Footing& footing) {
+    if (footing.is_lost()) refuse("ValueError", "the container changed while it was iterated");
+}
+
+// The memory that a library's own iterator is sure to need: what its only word points at, or else its element, if
+// one of its words points at that or at a node's links just before it. Zero if there is none.
+template <class I> Slot footing_of(const I& iterator, Slot element) {
+    constexpr Slot kMostLinks = 64;
+    for (std::size_t at = 0; at + sizeof(Slot) <= sizeof(I) && at < 8 * sizeof(Slot); at += sizeof(Slot)) {
+        Slot word;
+        __builtin_memcpy(&word, reinterpret_cast<const char*>(__builtin_addressof(iterator)) + at, sizeof word);
+        if (sizeof(I) == sizeof(Slot)) return word;
+        if (element && element - word <= kMostLinks) return element;
+    }
+    return 0;
+}
+
 // A Python iterator's place in a C++ range. It steps late, so the last element read stays valid.
 // A range that `Drains` cannot be walked when it is const.
 template <bool Drains, class Begin, class End, class Element = decltype(*std::declval<Begin&>()),
@@ -40,13 +58,16 @@ template <bool Drains, class Begin, class End, class Element = decltype(*std::de
 struct Cursor : Place<T> {
     Cursor(Begin begin, End end) : Place<T>(this), position(std::move(begin)), end(std::move(end)) {
         this->set_harmless(is_inert<Begin> && is_inert<End>);
+        stand();
     }
 
     // 0 at the end, and 2 if the next step would overwrite the element.
     int advance() {
+        cxxmirror::check_footing(footing);
         if (std::exchange(started, true)) ++position;
         if (!(position != end)) return 0;
         if constexpr (std::is_lvalue_reference_v<Element>) this->element = __builtin_addressof(*position);
+        stand();
         if constexpr (may_copy) {
             // The element of a generator or a query lives in state that the range or the iterator owns.
             constexpr bool passes = is_single_pass<Begin, End> && (Drains || !std::is_trivially_destructible_v<Begin>);
@@ -71,8 +92,59 @@ struct Cursor : Place<T> {
     static constexpr bool may_copy = std::is_lvalue_reference_v<Element> && is_copyable_object<T>;
     Begin position;
     End end;
+    Footing footing;
     bool started = false;
+
+private:
+    void stand() {
+        if (const Slot address = footing_of(position, Slot(this->element))) footing.stand_on(address, CXX_FIXED);
+        else footing.leave();
+    }
 };
+
+// The same for a range of pointers or of a standard container's iterators, whose `end` it asks anew at each step.
+// A random-access one goes on by index when the range changes, as a list's iterator does.
+template <class I> struct StandardCursor : Node {
+    static constexpr bool counts =
+        std::is_base_of_v<std::random_access_iterator_tag, typename std::iterator_traits<I>::iterator_category>;
+
+    StandardCursor(I begin, I end)
+        : Node{[](Node* node) { delete static_cast<StandardCursor*>(node); }, this}, position(begin), end(end) {
+        if constexpr (!counts) is_over = !stand();
+    }
+
+    template <class Range> int advance(Range& range) {
+        const I now = range.end();
+        if constexpr (counts) {
+            if (now != std::exchange(end, now)) position = range.begin();
+            return ++index < end - position;
+        } else {
+            cxxmirror::check_footing(footing);
+            if (is_over) return 0;
+            end = now;
+            if (++index) ++position;
+            return stand();
+        }
+    }
+
+    decltype(auto) current() const {
+        if constexpr (counts) return *(position + index);
+        else return *position;
+    }
+
+private:
+    bool stand() {
+        if (position != end) footing.stand_on(Slot(__builtin_addressof(*position)), CXX_MOVABLE);
+        return position != end;
+    }
+
+    I position, end;  // one that counts stays on the first element
+    std::ptrdiff_t index = -1;
+    std::conditional_t<counts, bool, Footing> footing;
+    bool is_over = false;
+};
+
+template <class I> StandardCursor<I>* new_standard_cursor(I begin, I end) { return new StandardCursor<I>(begin, end); }
 
 template <bool Drains = false, class Begin, class End> Cursor<Drains, Begin, End>* new_cursor(Begin begin, End end) {
     return new Cursor<Drains, Begin, End>(std::move(begin), std::move(end));

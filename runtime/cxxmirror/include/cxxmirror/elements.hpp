@@ -12,6 +12,15 @@ constexpr bool has_iterators = std::is_base_of_v<Tag, typename std::iterator_tra
 template <class C> constexpr bool is_linked = !has_iterators<C, std::random_access_iterator_tag>;
 template <class C> constexpr bool can_step_back = has_iterators<C, std::bidirectional_iterator_tag>;
 
+template <class C, class = void> constexpr bool is_contiguous = false;
+template <class C> constexpr bool is_contiguous<C, decltype(void(*std::declval<C&>().data()))> = !is_linked<C>;
+
+// A container that does not say has no room to spare.
+template <class C> auto capacity_of(const C& sequence, int) -> decltype(std::size_t(sequence.capacity())) {
+    return sequence.capacity();
+}
+template <class C> std::size_t capacity_of(const C& sequence, long) { return sequence.size(); }
+
 // As `list[index]` reads an index. `I` is the type that C++ takes it as.
 template <class I = std::size_t> I position(long index, std::size_t size) {
     const std::size_t place = index < 0 ? size + index : index;
@@ -39,12 +48,6 @@ template <class I, class End> I between(I first, End last, std::size_t index) {
     return first + index;
 }
 
-template <class C, class I> auto take(C& sequence, I at) {
-    typename C::value_type value = std::move(*at);
-    sequence.erase(at);
-    return value;
-}
-
 template <class C, class Values> void insert_all(C& sequence, Values values) {
     for (auto&& value : values) sequence.push_back(std::move(value));
 }
@@ -56,6 +59,17 @@ template <class As, class C, class T> bool holds(const C& sequence, const T& val
     }
     return false;
 }
+
+// A C array, as a sequence.
+template <class T> struct ArrayRange {
+    using value_type = T;
+    template <std::size_t N> explicit ArrayRange(T (&array)[N]) : first(array), count(N) {}
+    T* begin() const { return first; }
+    T* end() const { return first + count; }
+    std::size_t size() const { return count; }
+    T* first;
+    std::size_t count;
+};
 
 // `count` elements, `step` apart. The runtime turns a slice that runs backwards around.
 template <class C> struct Slice {
@@ -90,20 +104,8 @@ template <class C> struct Slice {
         }
     }
 
-    // Only a slice with no gaps can take another number of values, and only in a sequence that can grow.
-    template <class Values> void replace(Values values) const {
-        if (values.size() == count) {
-            auto from = values.begin();
-            return each([&](std::size_t, auto&& element) {
-                element = std::move(*from);
-                ++from;
-            });
-        }
-        if constexpr (std::is_same_v<C, Values>) {
-            if (step == 1) return splice(values, 0);
-        }
-        refuse("ValueError", "the slice has another length");
-    }
+    // The slice has no gaps.
+    void replace(C& values) const { splice(values, 0); }
 
     C& sequence;
     std::size_t start, step, count;
@@ -138,17 +140,6 @@ template <class C, class K> auto entry_of(C& map, const K& key) {
 template <class C, class K> auto* value_or_null(C& map, const K& key) {
     auto at = map.find(key);
     return at == map.end() ? nullptr : __builtin_addressof(at->second);
-}
-
-template <class C, class I> auto take_entry(C& map, I at) {
-    typename C::mapped_type value = std::move(at->second);
-    map.erase(at);
-    return value;
-}
-
-template <class C> auto take_at(C& map, const typename C::key_type& key) {
-    static_cast<void>(map.at(key));
-    return cxxmirror::take_entry(map, map.find(key));
 }
 
 // The last entry, as `dict.popitem` takes, or the first where there is no order.

@@ -38,6 +38,14 @@ template <class C, class E> struct InPlace {
     };
 };
 
+// A container whose elements C++ owns alone. It can only be assigned to itself, which the thunk has ruled out.
+template <class C, class E> struct OnlyItself {
+    static C load(Slot slot, Scratch* scratch = nullptr) {
+        if (record(slot)[0]) refuse("ValueError", "C++ would take over elements that are not this container's to give");
+        return E::load(record(slot)[1], scratch);
+    }
+};
+
 // `E` is a `Nullable`.
 template <class C, class E> struct PointerInPlace {
     static const C* load(Slot slot, Scratch* scratch) {

@@ -6,11 +6,14 @@
 #pragma once
 
 #include "callbacks.hpp"
+#include "changes.hpp"
 #include "containers.hpp"
 #include "core.hpp"
 #include "cursors.hpp"
 #include "dynamic_types.hpp"
 #include "elements.hpp"
+#include "reshaping.hpp"
 #include "stored.hpp"
 #include "in_place.hpp"
 #include "values.hpp"
+#include "witnesses.hpp"

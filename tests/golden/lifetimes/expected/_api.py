@@ -217,6 +217,15 @@ class Bag(_cm.Object):
             call.inherit(other, by=self)
             return call.result(_wire.void, _shim.void.cxx_Bag_watch_like_df57656a6f(call.slots()))
 
+    @_part.runs("Bag_recycle")
+    def recycle(self) -> None:
+        """void recycle()
+            @Invalidates
+        """
+        with _cm.Call(_part, "Bag_recycle", self) as call:
+            call.receiver(_wire.this_Bag, self)
+            return call.result(_wire.void, _shim.void.cxx_Bag_recycle_9ada43f2ab(call.slots()))
+
     @_part.runs("Bag_watched")
     def watched(self) -> int:
         """int watched() const"""

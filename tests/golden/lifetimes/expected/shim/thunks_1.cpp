@@ -155,6 +155,14 @@ extern "C" cxm::Slot cxx_Bag_watch_like_df57656a6f(const cxm::Slot* slots_) try 
     return 1;
 } catch (...) { return cxm::fail(); }
 
+// pool::Bag: void recycle()
+extern "C" cxm::Slot cxx_Bag_recycle_9ada43f2ab(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<pool::Bag>(slots_[0]);
+    cxm::end_borrowers(self);
+    (self.recycle)();
+    return 1;
+} catch (...) { return cxm::fail(); }
+
 // pool::Bag: int watched() const
 extern "C" cxm::Slot cxx_Bag_watched_be962bc42b(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const pool::Bag>(slots_[0]);

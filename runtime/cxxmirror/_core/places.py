@@ -1,0 +1,11 @@
+"""The owners of borrowed results: in C, or else in `pure_places`, which describes them."""
+
+from cxxmirror._core.backend import IS_NATIVE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING or not IS_NATIVE:
+    from cxxmirror._core.pure_places import covers, identity, pin, place_in, stand_for
+else:
+    from cxxmirror._native import covers, identity, pin, place_in, stand_for
+
+__all__ = ["covers", "identity", "pin", "place_in", "stand_for"]

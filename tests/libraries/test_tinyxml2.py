@@ -131,3 +131,18 @@ def test_the_example():
         "Visited: shelf, book, book",
         '<shelf><book year="1948">Bits</book><book year="1968">Art</book></shelf>',
     ]
+
+
+@isolated
+def test_a_document_that_starts_again_ends_its_nodes(xml):
+    document, other = parsed(xml), parsed(xml)
+    kept = other.RootElement()
+    for method, *arguments in (("Clear",), ("Parse", SHELF), ("LoadFile", "no such file")):
+        root = document.RootElement()
+        held = root, root.FirstChildElement().FirstAttribute(), xml.XMLHandle(document).FirstChild().ToElement()
+        getattr(root.GetDocument(), method)(*arguments)
+        for each in held:
+            with pytest.raises(ValueError, match="no longer valid"):
+                each.Name()
+        document.Parse(SHELF)
+    assert (document.RootElement().Name(), kept.Name()) == ("shelf", "shelf")

@@ -139,3 +139,12 @@ def test_shared_ptr_outlives_its_wrapper(pool, alive):
     assert alive() == 1
     pool.hold(None)
     assert alive() == 0
+
+
+def test_invalidates_ends_the_borrowers_of_its_receiver_alone(pool):
+    bag, other, lent = pool.Bag(), pool.Bag(), []
+    bag.lend(lent.append)
+    other.lend(lent.append)
+    bag.recycle()
+    bag.lend(lent.append)
+    assert [each.isNull() for each in lent] == [True, False, False]

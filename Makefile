@@ -68,6 +68,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.calls
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.tree_walk
+	$(BIN)/python -m benchmarks.watching
 
 clean:
 	rm -rf build generated/.cxxmirror

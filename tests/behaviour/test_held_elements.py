@@ -131,6 +131,14 @@ def test_the_plain_style_swaps_shuffles_and_sorts_as_a_list_does(m):
     assert (names(order.items), best) == ([C, B, A], order.items[0])
 
 
+def test_every_wrapper_of_a_removed_element_ends_when_a_call_moves_from_it(m):
+    order = m.Order()
+    held = order.solos[0]
+    order.solos[0], order.solos[1] = order.solos[1], order.solos[0]
+    raises(ValueError, held.get)
+    assert [each.get() for each in order.solos] == [4, 4]
+
+
 def test_outside_it_an_element_stays_with_its_place(python):
     order = filled(python)
     place = order.items[0]

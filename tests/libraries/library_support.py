@@ -1,4 +1,4 @@
-"""Five libraries from Debian, each bound twice: with its bundled preset, and from its header alone."""
+"""Libraries from Debian, bound from a header alone. Those that have a bundled preset are bound with that too."""
 
 import functools
 import os
@@ -25,17 +25,24 @@ LIBRARIES = {
     "re2": Library("libre2-dev", "re2/re2.h", ("--namespace", "re2", "-l", "re2")),
     "sqlite": Library("libsqlite3-dev", "sqlite3.h", ("-l", "sqlite3")),
 }
+_JSONCPP = "/usr/include/jsoncpp"
+WITHOUT_A_PRESET = {
+    "jsoncpp": Library(
+        "libjsoncpp-dev", "json/json.h", ("-I", _JSONCPP, "--namespace", "Json", "-l", "jsoncpp", "--style", "plain")
+    ),
+    "cjson": Library("libcjson-dev", "cjson/cJSON.h", ("-l", "cjson", "--style", "plain")),
+}
 
 
 @functools.cache
 def _is_installed(header):
-    command = [*os.environ.get("CXX", "c++").split(), "-x", "c++", "-E", "-"]
+    command = [*os.environ.get("CXX", "c++").split(), "-I", _JSONCPP, "-x", "c++", "-E", "-"]
     source = f"#if !__has_include(<{header}>)\n#error absent\n#endif\n"
     return subprocess.run(command, input=source, capture_output=True, text=True).returncode == 0
 
 
 def _require(name):
-    library = LIBRARIES[name]
+    library = (LIBRARIES | WITHOUT_A_PRESET)[name]
     if not _is_installed(library.header):
         give_up = pytest.fail if os.environ.get("CXXMIRROR_REQUIRE_LIBRARIES") == "1" else pytest.skip
         give_up(f"{library.header} is absent: install the Debian package {library.debian}")

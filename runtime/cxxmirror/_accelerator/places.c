@@ -135,6 +135,12 @@ bool holds_remains(const Owner *owner) {
     return owner && owner->kind == BORROWED;
 }
 
+void owner_end_if_removed(Owner *owner, Slot size) {
+    if (!owner->watch.remains || owner->watch.size != size || owner->watch.is_checked) return;
+    CxxWatch *found = NULL;
+    for (watcher->lift(owner->watch.address, size, size, &found); found;) watcher->end(found, CXX_REMOVED);
+}
+
 Slot wrapper_identity(Wrapper *wrapper) {
     Owner *owner = wrapper->owner;
     if (!owner || !owner->is_watched || (owner->kind != BORROWED && !watcher->movable)) return address_of(wrapper);

@@ -145,6 +145,14 @@ FUNCTION(py_pin) {
     return PyErr_Occurred() ? NULL : (PyObject *)owner_pin(OWNER, address);
 }
 
+FUNCTION(py_end_if_removed) {
+    if (!starts_with_owner(arguments, count, 2)) return NULL;
+    Slot size = PyLong_AsUnsignedLongLongMask(arguments[1]);
+    if (PyErr_Occurred()) return NULL;
+    owner_end_if_removed(OWNER, size);
+    Py_RETURN_NONE;
+}
+
 FUNCTION(py_identity) {
     if (!has_count(count, 1) || !is_instance(arguments[0], &WrapperType)) return NULL;
     return PyLong_FromUnsignedLongLong(wrapper_identity((Wrapper *)arguments[0]));
@@ -159,6 +167,7 @@ static PyMethodDef functions[] = {
     METHOD(covers, 0),
     METHOD(depend, 0),
     METHOD(disarm, 0),
+    METHOD(end_if_removed, 0),
     METHOD(finalize, 0),
     METHOD(hold, 0),
     METHOD(holding, 0),

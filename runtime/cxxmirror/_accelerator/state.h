@@ -223,6 +223,8 @@ Owner *owner_pin(Owner *owner, Slot address);
 bool holds_remains(const Owner *owner);
 // Whether holding its roots does as well as holding it.
 INLINE bool is_dispensable(const Owner *owner) { return is_group(owner) && !holds_remains(owner); }
+// Ends every place in an element of this size that was removed, once a call has moved from it.
+void owner_end_if_removed(Owner *owner, Slot size);
 void release_roots(PyObject *roots);
 // Its address, or what that was before its element moved.
 Slot wrapper_identity(Wrapper *wrapper);

@@ -1,5 +1,5 @@
 // Handing an object over to C++, as in _call/transfer.py.
-#include "frame.h"
+#include "call.h"
 
 PyObject *pinned;
 
@@ -118,6 +118,8 @@ int complete_gifts(Frame *frame, Owner *holder) {
         if (!gift->handed) continue;
         if (gift->is_moved) {
             if (gift->wrapper->flags & SUBCLASSED) wrapper_set_owner(gift->wrapper, given_away_owner);
+            Class *cls = gift->owner->watch.remains && !gift->is_source ? class_of((PyObject *)gift->wrapper) : NULL;
+            if (cls) owner_end_if_removed(gift->owner, cls->footprint);
         } else if (!gift->freed) {
             if (gift->kept && keep_all(holder, gift->kept) < 0) return -1;
         } else if (gift->owner->state == DEAD && !gift->owner->keepers && owner_finalize_now(gift->owner) < 0) {

@@ -8,6 +8,7 @@ from cxxmirror._call.frame import Gift, keep_all
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.bonds import let_go
 from cxxmirror._core.ownership import GIVEN_AWAY, arm, disarm, finalize, kept_by
+from cxxmirror._core.places import end_if_removed
 from cxxmirror._core.state import DEAD, OWNING, SHARED, SUBCLASSED, Owner
 from cxxmirror._pointer.pointer import Pointer
 
@@ -70,17 +71,20 @@ class Move:
         self._wrapper = wrapper = gift.wrapper
         self._owner = owner = gift.owner
         self._state = owner.state
+        self._is_source = owner in sources
         if wrapper._cxx_owner is not owner:
             raise ValueError(f"C++ would move from this {type(wrapper).__qualname__} twice")
         if not wrapper._cxx_flags & SUBCLASSED:  # whose overrides may run during the call
             wrapper._cxx_owner = GIVEN_AWAY
             is_sole = wrapper._cxx_flags & OWNING and owner.kind != SHARED and wrapper._cxx_extent is None
-            if is_sole and owner not in sources:
+            if is_sole and not self._is_source:
                 owner.state = DEAD
 
     def complete(self, holder: Owner) -> None:
         if self._wrapper._cxx_flags & SUBCLASSED:
             self._wrapper._cxx_owner = GIVEN_AWAY
+        if not self._is_source:
+            end_if_removed(self._owner, getattr(self._wrapper._cxx, "footprint", 0))
 
     def undo(self) -> None:
         self._wrapper._cxx_owner = self._owner

@@ -83,6 +83,13 @@ def pin(owner: Owner, address: int) -> Owner:
     return _new_place(owner, parent, address, 0, PIN) if watcher.is_lent else owner
 
 
+def end_if_removed(owner: Owner, size: int) -> None:
+    """End every place in an element of this size that was removed, once a call has moved from it."""
+    watch = owner.watch
+    if watch.remains and watch.size == size and not watch.is_checked:
+        watcher.end_within(watch.address, size)
+
+
 def identity(wrapper: State) -> int:
     """The wrapper's address, or what that was before its element moved."""
     address: int = getattr(wrapper, "_cxx_address", 0)

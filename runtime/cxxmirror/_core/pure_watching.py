@@ -48,7 +48,7 @@ class _Functions(ctypes.Structure):
         ("movable", c_long),
         ("sees_frees", c_bool),
         ("any", c_void_p),
-        ("lift", c_void_p),
+        ("lift", PYFUNCTYPE(None, c_uint64, c_uint64, c_uint64, ctypes.POINTER(_WatchPointer))),
         ("end", PYFUNCTYPE(None, _WatchPointer, c_int)),
     )
 
@@ -74,6 +74,13 @@ class Watcher:
             self.listed[id(watch)] = watch
             self._add(watch)
         return watch
+
+    def end_within(self, start: int, size: int) -> None:
+        """End the movable watches in a range."""
+        found = _WatchPointer()
+        self.shared.lift(start, size, size, found)
+        while found:
+            self.shared.end(found, REMOVED)
 
     def forget(self, watch: Watch) -> None:
         """It may be repeated after an interrupt."""

@@ -24,6 +24,8 @@ struct Item {
     std::optional<Point> mark;
 };
 
+struct Solo { std::unique_ptr<int> part = std::make_unique<int>(4); int get() const { return *part; } };
+
 struct Order {
     std::vector<Item> items;
     std::deque<Item> queue;
@@ -32,6 +34,7 @@ struct Order {
     std::vector<std::unique_ptr<Item>> owned;
     std::optional<Item> spare;
     std::variant<Item, Point> note;
+    std::vector<Solo> solos = std::vector<Solo>(2);
     Item first;
 
     Item* find(const std::string& name) {

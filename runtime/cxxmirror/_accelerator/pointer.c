@@ -59,11 +59,22 @@ static PyObject *pointer_address(Wrapper *self, PyObject *unused) {
     return is_live(self) ? base_address(self) : PyLong_FromLong(0);
 }
 
+static PyObject *close_kept(Wrapper *self) {
+    PyObject *held = Py_BuildValue("[O]", self->owner), *done = NULL;
+    if (held) wrapper_set_owner(self, closed_owner);
+    PyObject *module = held ? PyImport_ImportModule("cxxmirror._core.waiting") : NULL;
+    if (module) done = PyObject_CallMethod(module, "wait_for_keepers", "OO", self, held);
+    Py_XDECREF(module);
+    Py_XDECREF(held);
+    return done;
+}
+
 static PyObject *pointer_close(Wrapper *self, PyObject *unused) {
     Owner *owner = self->owner;
     if (!owner || owner == null_owner || owner == given_away_owner) Py_RETURN_NONE;
-    if (self->flags & OWNING && owner->destroy != Py_None && is_alive(owner) && owner->retained && --owner->retained) {
-        Py_RETURN_NONE;
+    if (self->flags & OWNING && owner->destroy != Py_None && is_alive(owner)) {
+        if (owner->retained && --owner->retained) Py_RETURN_NONE;
+        if (UNLIKELY(owner->keepers) && Py_IsInitialized()) return close_kept(self);
     }
     if (UNLIKELY(self->flags & SUBCLASSED) && let_go_of_share(self) < 0) return NULL;
     wrapper_set_owner(self, closed_owner);

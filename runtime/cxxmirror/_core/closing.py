@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from cxxmirror._core.bonds import let_go
+import sys
+
 from cxxmirror._core.ownership import CLOSED, GIVEN_AWAY, NULL, arm, checked_owner, disarm, is_alive
 from cxxmirror._core.state import BORROWED, OWNING, SUBCLASSED, Owner, State
 
@@ -70,10 +72,16 @@ def release(wrapper: State) -> bool:
 
 def close(wrapper: State) -> None:
     """Release an owning wrapper. Any other just lets go, and leaves its owner's count alone."""
-    if _counted_owner(wrapper) and wrapper._cxx_flags & OWNING:
+    if not (_counted_owner(wrapper) and wrapper._cxx_flags & OWNING):
+        invalidate(wrapper)
+    elif not wrapper._cxx_owner.keepers or sys.is_finalizing():
         release(wrapper)
     else:
-        invalidate(wrapper)
+        held = [wrapper._cxx_owner]
+        if release(wrapper):
+            from cxxmirror._core.waiting import wait_for_keepers
+
+            wait_for_keepers(wrapper, held)
 
 
 def deallocate(wrapper: State) -> None:

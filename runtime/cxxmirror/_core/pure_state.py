@@ -7,6 +7,7 @@ a running call each hold the `Owner`, and the C++ object is destroyed when the l
 from __future__ import annotations
 
 import gc
+from _thread import get_ident
 
 from cxxmirror._core.finalizers import finalizer
 from cxxmirror._core.pure_watching import FREED, UNWATCHED, Watcher, watcher
@@ -203,7 +204,27 @@ def _release_kept(owner: Owner, ready: list[Owner]) -> None:
             item.keepers -= 1
             if not item.keepers and _waiting.pop(id(item), None) is not None:
                 ready.append(item)
-    owner.kept = None
+    owner.kept = kept = item = None  # type: ignore[assignment]
+    _drop(items)
+
+
+# By thread: what the finalizers further down its stack are yet to let go of.
+_dropping: dict[int, list[object]] = {}
+
+
+def _drop(items: list[Any], dropping: dict[int, list[object]] = _dropping, me: Callable[[], int] = get_ident) -> None:
+    """Empty the list. A chain of keepers may be of any length, so only the outermost finalizer lets go of anything."""
+    items.reverse()
+    if (pending := dropping.get(thread := me())) is not None:
+        pending += items
+        items.clear()
+        return
+    try:
+        dropping[thread] = items
+        while items:
+            del items[-1]
+    finally:
+        dropping.pop(thread, None)
 
 
 class _Collection(BaseException):

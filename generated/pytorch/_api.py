@@ -444,7 +444,7 @@ def _run_TensorBase_copy(source):
     """TensorBase(const at::TensorBase& source)"""
     with _cm.Call() as call:
         call.argument(_wire.const_TensorBase_ref, source)
-        call.inherit(source, by=call.HOLDER)
+        call.inherit(source, by=call.HOLDER, at=[0])
         return call.result(_wire.TensorBase, _shim.uint64.cxx_TensorBase_new_d218478ed3(call.slots()))
 
 
@@ -458,7 +458,7 @@ def _run_TensorBase_init_2(self, arg0):
     """TensorBase(const TensorBase&)"""
     with _cm.Call() as call:
         call.argument(_wire.const_TensorBase_ref, arg0)
-        call.inherit(arg0, by=call.HOLDER)
+        call.inherit(arg0, by=call.HOLDER, at=[0])
         call.construct(self, _shim.uint64.cxx_TensorBase_new_d218478ed3(call.slots()))
 
 
@@ -466,7 +466,7 @@ def _run_TensorBase_init_3(self, arg0):
     """TensorBase(TensorBase&&) noexcept"""
     with _cm.Call() as call:
         call.argument(_wire.moved_TensorBase, arg0)
-        call.inherit(arg0, by=call.HOLDER)
+        call.inherit(arg0, by=call.HOLDER, at=[0])
         call.construct(self, _shim.uint64.cxx_TensorBase_new_8770747ad7(call.slots()))
 
 
@@ -650,7 +650,7 @@ def _run_TensorBaseMaybeOwned_multiply_2(self):
     """at::TensorBase operator*() &&"""
     with _cm.Call() as call:
         call.receiver(_wire.rvalue_this_TensorBaseMaybeOwned, self)
-        call.move(self, by=call.RESULT)
+        call.move(self, by=call.RESULT, at=[0])
         return call.result(_wire.TensorBase, _shim.uint64.cxx_MaybeOwned_multiply_8f2cf95be9(call.slots()))
 
 
@@ -723,6 +723,7 @@ def _run_TensorOptional_init_1(self, value):
     with _cm.Call() as call:
         call.argument(_wire.optional_Tensor, value)
         call.inherit(value, by=call.HOLDER)
+        call.inherit(call.RESULT, by=call.RESULT)
         call.construct(self, _shim.uint64.cxx_optional_new_fe3b3232f0(call.slots()))
 
 
@@ -858,6 +859,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
         """c10::SmallVector<long, 6> copy() const"""
         with _cm.Call(_part, "StrideVector_copy", self) as call:
             call.receiver(_wire.const_this_StrideVector, self)
+            call.inherit(self, by=call.RESULT)
             return call.result(_wire.StrideVector, _shim.uint64.cxx_SmallVector_copy_c00d0d453f(call.slots()))
 
     @_part.runs("StrideVector_assign")
@@ -1147,6 +1149,7 @@ def _run_StrideVector_init_6(self, value):
     """SmallVector(c10::SmallVector<long, 6> value)"""
     with _cm.Call() as call:
         call.argument(_wire.list_of_int64, value)
+        call.inherit(call.RESULT, by=call.RESULT)
         call.construct(self, _shim.uint64.cxx_SmallVector_new_e976e78611(call.slots()))
 
 
@@ -1693,7 +1696,7 @@ def _run_BackendMetaRef_copy(source):
     """intrusive_ptr(const c10::intrusive_ptr<c10::BackendMeta>& source)"""
     with _cm.Call() as call:
         call.argument(_wire.const_BackendMetaRef_ref, source)
-        call.inherit(source, by=call.HOLDER)
+        call.inherit(source, by=call.HOLDER, at=[0])
         return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_intrusive_ptr_new_18c3b5b003(call.slots()))
 
 
@@ -1736,7 +1739,7 @@ def _run_BackendMetaRef_init_5(self, rhs):
     """intrusive_ptr(intrusive_ptr<c10::BackendMeta>&& rhs) noexcept"""
     with _cm.Call() as call:
         call.argument(_wire.moved_BackendMetaRef, rhs)
-        call.inherit(rhs, by=call.HOLDER)
+        call.inherit(rhs, by=call.HOLDER, at=[0])
         call.construct(self, _shim.uint64.cxx_intrusive_ptr_new_b9902bc650(call.slots()))
 
 
@@ -1744,7 +1747,7 @@ def _run_BackendMetaRef_init_6(self, rhs):
     """intrusive_ptr(const intrusive_ptr<c10::BackendMeta>& rhs)"""
     with _cm.Call() as call:
         call.argument(_wire.const_BackendMetaRef_ref, rhs)
-        call.inherit(rhs, by=call.HOLDER)
+        call.inherit(rhs, by=call.HOLDER, at=[0])
         call.construct(self, _shim.uint64.cxx_intrusive_ptr_new_18c3b5b003(call.slots()))
 
 
@@ -2717,6 +2720,7 @@ def _run_buffer_iterator_init_1(self, root, recurse, return_module):
     """slot_iterator_impl(Module root, bool recurse, bool return_module)"""
     with _cm.Call() as call:
         call.argument(_wire.JitModule, root)
+        call.inherit(root, by=call.HOLDER)
         call.argument(_wire.bool, recurse)
         call.argument(_wire.bool, return_module)
         call.construct(self, _shim.uint64.cxx_slot_iterator_impl_new_0ede16f52c(call.slots()))
@@ -3066,7 +3070,7 @@ class BackendMeta(_cm.Object):
             call.receiver(_wire.const_this_BackendMeta, self)
             call.bypass_override(self, "clone")
             call.argument(_wire.const_BackendMetaRef_ref, ptr)
-            call.inherit(ptr, by=call.RESULT)
+            call.inherit(ptr, by=call.RESULT, at=[0])
             return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_BackendMeta_clone_28d752b4ee(call.slots()))
 
     @_part.runs("BackendMeta_put")

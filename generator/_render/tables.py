@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import Any
 
 from generator._plan.ir.data import (
@@ -60,6 +60,7 @@ def _overload(plan: OverloadPlan, wire_name: WireNames) -> dict[str, Any]:
         "signature": plan.signature,
         "body": plan.body,
         "this": plan.this and wire_name(plan.this),
+        "contents": plan.contents and list(astuple(plan.contents)),
         "parameters": [_parameter(each, wire_name) for each in plan.parameters],
     }
     return {

@@ -87,7 +87,7 @@ def returns_of(wire: Sequence[Any]) -> str:
 # ---- Effects ----
 
 # An effect is `[kind, source, target]`, and says what outlives a call. A fourth item lists the offsets of pointers in
-# the receiver that the call overwrites. The effect then lasts only until they are overwritten again.
+# the target that the call writes. The effect then lasts only until they are overwritten again.
 BORROW = "borrow"  # a reference or a view in the result may point into the source
 KEEP = "keep"  # the target keeps the source alive
 HOLD = "hold"  # the same, but if the two end together, the source may go first
@@ -151,6 +151,10 @@ if TYPE_CHECKING:
         # By number of arguments. A shorter one leaves the rest to C++'s defaults, and a deleted overload has none.
         thunks: dict[str, str]
         effects: NotRequired[list[list[Any]]]
+        # A container that it changes, which is what its effects on the receiver concern: its offset in the receiver, a
+        # thunk that lists the pointers in it, one of the same slots that lists those in the arguments or None, and
+        # whether it only adds elements. With no receiver, the first thunk finds a static variable by itself.
+        contents: NotRequired[list[Any]]
         exact: NotRequired[bool]  # takes no argument through a converting constructor
         implicit: NotRequired[bool]  # is a converting constructor
         template: NotRequired[bool]

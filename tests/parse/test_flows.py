@@ -74,6 +74,7 @@ VISIBLE = {
     "static std::optional<Brush> f(const Item& a, const Item& b) { return Brush(a, b.name); }": "a>result",
     "std::vector<Brush> f() const { std::vector<Brush> all; all.emplace_back(own); return all; }": "this>result",
     "std::function<int()> f() const { return [this] { return n; }; }": "this>result",
+    "static std::vector<Brush> f(const Item& a) { return {Brush(a)}; }": "a>result",
     "Slot f() const { return slot; }": "*this>result",
     "static Counted<Item> f(const Counted<Item>& a) { return Counted<Item>(a.p); }": "*a>result",
     "static Slot f(const Counted<Item>& a) { return {a.p}; }": "a>result",

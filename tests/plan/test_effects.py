@@ -62,7 +62,7 @@ def test_a_copy_of_a_view_looks_at_the_same():
 
 def test_a_view_that_is_filled_in_keeps_its_source():
     split = function("split", VOID, {"whole": VIEW, "head": ref(VIEW)})
-    assert Planned(*CLASSES, split).effects("split") == [["keep", 0, 1]]
+    assert Planned(*CLASSES, split).effects("split") == [["keep", 0, 1], ["move", 0, 1]]
 
 
 def test_a_result_that_points_into_a_temporary_has_a_scratch_but_does_not_keep_it():

@@ -265,7 +265,7 @@ class _Body:
         if before.kind == after.kind or after.kind == TypeKind.VOID:
             return value
         if before.kind in ARRAYS:
-            return Value(holds=value.places)
+            return Value(holds=self._placed(Operand(value, before), inner[0]))
         if holding.is_number(after) and after.size < 8:
             return NOTHING
         return Value(holds=carried(self._memory, Operand(value, before))) if before.kind == TypeKind.POINTER else value

@@ -13,6 +13,7 @@ from generator._plan.ir.data import NO_FLAGS, Flags
 from generator._plan.ir.omissions import Guess
 from generator._plan.names.spelling import as_value, qualified
 
+NOWHERE = Place("", 0)  # of the calls that the plan writes for a container
 Expression = Callable[[Sequence[str]], str]
 
 
@@ -52,6 +53,8 @@ class Call:
     stores: bool = False
     # Where the pointers that it overwrites are in the receiver.
     offsets: tuple[int, ...] = ()
+    # The container that it changes, with its offset in the receiver, or else the expression for a static one.
+    changed: tuple[Type, str, int] | None = None
     bits: int | None = None
     # The shape in which the only argument crosses, although its type has a class.
     shape: str | None = None

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from generator._model.declarations import FunctionKind
+from generator._model.declarations import FunctionKind, Record
 from generator._model.flows import HOLDER, RECEIVER, RESULT, STATIC, Evidence, Flow
 from generator._model.types import PointerType, ReferenceType, referent
 from generator._plan.calls import signature_effects as by_signature
+from generator._plan.calls.calls import NOWHERE
 from generator._plan.calls.passing import Argument
 from generator._plan.calls.signature_effects import POINTS, CallSite
 from generator._plan.context.annotated import Annotated
@@ -67,7 +68,7 @@ class Lifetimes:
             effects = _merged(effects, [*self._shown(position, flows, borrows)])
         if not is_told and not guesses:
             guesses += self._unseen(position, flows, effects)
-        effects = [replace(each, offsets=call.offsets or each.offsets) for each in effects]
+        effects = [*map(self._placed, _with_copies(effects, argument))]
         if borrows:
             effects.append(Effect(EffectKind.BORROW, position, Party.RESULT))
         # What is kept is what C++ can still reach. A copy in the scratch needs only what its source keeps.
@@ -84,15 +85,47 @@ class Lifetimes:
         for flow in filter(self._is_believed, self._from(RECEIVER)):
             target = self._target(flow)
             is_borrowed = target is Party.RESULT and Trait.BORROWS in call.result
-            if target is None or is_borrowed or (self._constructs and flow.copied):
+            if (
+                target is None
+                or (is_borrowed and not self._is_copied_aside(flow))
+                or (self._constructs and flow.copied)
+            ):
                 continue
             if isinstance(target, int) and self._values[target].find("NoKeep"):
                 continue
             facts = self._context.catalog.types.get(call.holder_type or "")
-            is_view = facts is not None and facts.view is not None and flow.target != RECEIVER
+            is_view = facts is not None and facts.view is not None and flow.target != RECEIVER and not is_borrowed
             copy = EffectKind.MOVE if is_view else EffectKind.INHERIT
             effects.append(Effect(copy if flow.copied else _keeping(flow), source, target))
-        return tuple(_merged([], effects)) if call.has_receiver or self._constructs else ()
+        is_element = self._flows is None and call.function.place == NOWHERE and call.returned is not None
+        if is_element and call.returned and self._holds_addresses(call.returned):
+            effects.append(Effect(EffectKind.INHERIT, source, Party.RESULT))
+        return tuple(map(self._placed, _merged([], effects))) if call.has_receiver or self._constructs else ()
+
+    def _made(self, wire: Wire) -> list[Record | None]:
+        """The class of each object in a result that is made for it, or None where it may be of a derived one."""
+        if wire.kind in _OWNING:
+            return [self._context.records_by_key.get(str(wire.get("key"))) if wire.kind is Kind.VALUE else None]
+        return [each for part in wire.parts for each in self._made(part)]
+
+    def _holds_addresses(self, wire: Wire) -> bool:
+        """Whether it has objects that may, other than trivial views, which take what they need as they borrow."""
+        traits = (each.traits for each in self._made(wire) if each is not None)
+        return any(each and each.pointer_offsets != () and not each.trivially_destructible for each in traits)
+
+    def _is_copied_aside(self, flow: Flow) -> bool:
+        return flow.copied and self._call.returned is not None and self._holds_addresses(self._call.returned)
+
+    def _placed(self, effect: Effect) -> Effect:
+        """With the pointers that it concerns: those of a field that is assigned, or all those of a new copy."""
+        call = self._call
+        if effect.target is Party.RECEIVER:
+            return replace(effect, offsets=call.offsets or effect.offsets)
+        is_new = effect.target is Party.RESULT or (effect.target is Party.HOLDER and self._constructs)
+        made = self._made(call.returned) if call.returned and is_new and not call.has_outs else []
+        if effect.kind in _KEEPING or len(made) != 1 or made[0] is None or made[0].traits is None:
+            return effect
+        return replace(effect, offsets=made[0].traits.pointer_offsets or ())
 
     def _from(self, source: int) -> list[Flow]:
         """An object that takes an address bounds how long it is needed, even if it has its storage from a static."""
@@ -128,9 +161,22 @@ class Lifetimes:
         for flow in filter(self._is_believed, flows):
             target, kind = self._target(flow), self._kind(position, flow)
             makes_view = borrows and (flow.target == RESULT or (self._constructs and flow.target == RECEIVER))
+            if makes_view and kind is EffectKind.MOVE and self._is_copied_aside(flow):
+                kind = EffectKind.INHERIT
+            if (
+                flow.copied
+                and flow.evidence < Evidence.SHOWN
+                and kind is EffectKind.INHERIT
+                and self._is_shared(position)
+            ):
+                continue
             if target is not None and kind is not None and not (makes_view and kind is not EffectKind.INHERIT):
                 is_own = self._call.function.parent == self._call.holder_type and self._call.has_receiver
                 yield Effect(kind, position, target, flow.offsets if is_own else ())
+
+    def _is_shared(self, position: int) -> bool:
+        """An object that code out of sight gets by a non-const pointer is kept, rather than taken to be copied."""
+        return Trait.WRITES in self._arguments[position].conversion.traits and self._is_bound(position)
 
     def _kind(self, position: int, flow: Flow) -> EffectKind | None:
         value, argument = self._values[position], self._arguments[position]
@@ -193,14 +239,20 @@ def _keeping(flow: Flow) -> EffectKind:
     return EffectKind.HOLD if flow.linked_back else EffectKind.KEEP
 
 
+def _with_copies(effects: Sequence[Effect], argument: Argument) -> list[Effect]:
+    """Keeping an object or a container is not enough for a copy, since Python may point the original elsewhere."""
+    conversion = argument.conversion
+    is_copied = Trait.OBJECTS in conversion.traits or conversion.wire.kind is Kind.IN_PLACE
+    kind = EffectKind.MOVE if Trait.OBJECTS in conversion.traits else EffectKind.INHERIT
+    kept = [each for each in effects if each.kind is EffectKind.KEEP and each.source is not Party.RECEIVER]
+    return _merged(effects, [replace(each, kind=kind) for each in kept if is_copied])
+
+
 def _merged(suggested: Sequence[Effect], shown: Sequence[Effect]) -> list[Effect]:
-    """One effect for each source and target. What keeps an object keeps all that this keeps, as it is at the time."""
-    order = (EffectKind.INHERIT, EffectKind.MOVE, EffectKind.KEEP, EffectKind.HOLD, EffectKind.SWAP)
-    found: dict[tuple[object, object], Effect] = {}
+    """For each source and target, the strongest effect that keeps and the strongest that copies."""
+    order = (EffectKind.INHERIT, EffectKind.MOVE, EffectKind.SWAP, EffectKind.KEEP, EffectKind.HOLD)
+    found: dict[tuple[object, ...], Effect] = {}
     for effect in (*suggested, *shown):
-        former = found.get((effect.source, effect.target))
-        if former is not None:
-            offsets = effect.offsets if former.kind is not EffectKind.KEEP or former in suggested else former.offsets
-            effect = replace(max(former, effect, key=lambda each: order.index(each.kind)), offsets=offsets)
-        found[effect.source, effect.target] = effect
+        key = (effect.source, effect.target, effect.kind in _KEEPING)
+        found[key] = max(effect, found.get(key, effect), key=lambda each: order.index(each.kind))
     return list(found.values())

@@ -11,6 +11,7 @@ from generator._model.declarations import FunctionKind, Parameter
 from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type, referent
 from generator._plan.calls import defaults, docstrings, passing
 from generator._plan.calls.calls import Call, Expression
+from generator._plan.calls.contents import contents_of
 from generator._plan.calls.in_place import passed_in_place
 from generator._plan.calls.lifetime_effects import Lifetimes
 from generator._plan.calls.reshaping import may_give_element
@@ -102,6 +103,7 @@ def _planned(call: Call, context: Context) -> OverloadPlan:
         thunks=direct,
         subclass_thunks=for_subclass,
         effects=tuple(dict.fromkeys([*(effect for each in passed for effect in each.lifetime.effects), *own_effects])),
+        contents=contents_of(call, passed, context),
         guesses=tuple(_guesses(call, passed)),
         flags=flags,
     )

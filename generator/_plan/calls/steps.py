@@ -56,6 +56,11 @@ class Steps:
                 yield Step(Action.BYPASS_OVERRIDE, (_SELF, flags.virtual))
         if flags.element:
             yield Step(Action.GIVES_ELEMENT, (Name(f"{SHIM}.uint64.{flags.witness}"),) if flags.witness else ())
+        if contents := overload.contents:
+            trace, survey = Name(f"{SHIM}.object.{contents.trace}"), Name(f"{SHIM}.object.{contents.survey}")
+            options: tuple[tuple[str, Operand], ...] = (("at", contents.offset),) if contents.offset else ()
+            operands = (trace, survey) if contents.survey else (trace,)
+            yield Step(Action.CHANGES, operands, options + _switch("only_adds", contents.only_adds))
         if flags.lends:
             yield Step(Action.LEND_TO_CALLBACKS)
         # These come first, since a length or an effect may name a later parameter.

@@ -104,6 +104,10 @@ class Context:
         return held_containers(self.model, self.catalog)
 
     @cached_property
+    def records_by_key(self) -> Mapping[str, Record]:
+        return {self.facts(each.type).key: each for each in self.catalog.records.values()}
+
+    @cached_property
     def no_views(self) -> frozenset[str]:
         """The keys of the classes whose objects, says the preset, point into nothing that another owns."""
         denied = (each for each in self.catalog.records.values() if self.settings(each).table.view is False)

@@ -21,6 +21,7 @@ class Action(StrEnum):
     BYPASS_OVERRIDE = auto()
     LEND_TO_CALLBACKS = auto()
     GIVES_ELEMENT = auto()
+    CHANGES = auto()
     OUT = auto()
     ARGUMENT = auto()
     CHECK_LENGTH = auto()

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from generator._model.declarations import Constant
 from generator._plan.ir.bodies import Body
-from generator._plan.ir.effects import Effect
+from generator._plan.ir.effects import Contents, Effect
 from generator._plan.ir.omissions import Entry, Guess
 from generator._plan.ir.wires import Wire
 
@@ -113,6 +113,7 @@ class OverloadPlan:
     thunks: Mapping[int, str] | None
     subclass_thunks: Mapping[int, str] | None = None
     effects: tuple[Effect, ...] = ()
+    contents: Contents | None = None
     flags: Flags = NO_FLAGS
     body: str | None = None
     guesses: tuple[Guess, ...] = ()

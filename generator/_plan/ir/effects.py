@@ -29,9 +29,19 @@ class Party(StrEnum):
 
 @dataclass(frozen=True)
 class Effect:
-    """A number is the position of a parameter. `offsets` are those of the receiver's pointers that it overwrites."""
+    """A number is the position of a parameter. `offsets` are those of the target's pointers that it writes."""
 
     kind: EffectKind
     source: int | Party
     target: int | Party
     offsets: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A container that a call changes, at an offset in the receiver. `_abi.OverloadTable` explains the rest."""
+
+    offset: int
+    trace: str
+    survey: str | None
+    only_adds: bool

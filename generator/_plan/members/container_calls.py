@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from generator._model.declarations import Place
-from generator._model.types import ArrayType, RecordType, Type
-from generator._plan.calls.calls import Call, formatted, written
+from generator._model.types import ArrayType, PointerType, RecordType, Type
+from generator._plan.calls.calls import NOWHERE, Call, formatted, written
 from generator._plan.calls.handling import destroying_may_block
 from generator._plan.calls.in_place import owns
 from generator._plan.calls.reporting import plan_quietly
@@ -23,9 +22,9 @@ from generator._plan.members.members import Members
 from generator._plan.names.spelling import VOID
 from generator._plan.names.value_kinds import STAYS_IN_CPP
 
-NOWHERE = Place("", 0)
 # An element stays where it is, and can be changed if its container can.
 IN_PLACE = lent(LIKE_RECEIVER)
+_LONGEST_ARRAY_OF_FIELDS = 64
 _INDEXED = ("std::vector", "std::deque", "std::array")
 
 
@@ -63,9 +62,18 @@ class ContainerCalls:
             owner=self.type,
             receiver="mutable",
             stores=True,
+            offsets=self._pointer_offsets(),
+            changed=(self.type, "", 0),
             checks=("++cxm::changes_of(&self);",) if self.may_be_linked else (),
             change=change if "change_." in template else None,
         )
+
+    def _pointer_offsets(self) -> tuple[int, ...]:
+        """Those of a C array of pointers."""
+        type = self.type
+        if not isinstance(type, ArrayType) or not isinstance(type.element, PointerType):
+            return ()
+        return tuple(range(0, 8 * (type.length or 0), 8)) if (type.length or 0) <= _LONGEST_ARRAY_OF_FIELDS else ()
 
     def pop(self, name: str, result: Type, method: str, *parameters: tuple[str, Type]) -> Call:
         """`method` is one of `change_` that gives an element, with its arguments."""

@@ -8,12 +8,12 @@ from dataclasses import replace
 from generator._model.declarations import FunctionKind
 from generator._model.types import ArrayType, FunctionType, RecordType, Type
 from generator._plan.calls import passing
-from generator._plan.calls.calls import Call, formatted, invocation, written
+from generator._plan.calls.calls import NOWHERE, Call, formatted, invocation, written
 from generator._plan.context.context import Context
 from generator._plan.convert.base import argument
 from generator._plan.ir.data import Flags
 from generator._plan.members.changing import assignment
-from generator._plan.members.container_calls import IN_PLACE, NOWHERE, ContainerCalls
+from generator._plan.members.container_calls import IN_PLACE, ContainerCalls
 from generator._plan.members.container_protocols import MapProtocol, SequenceProtocol, SetProtocol, add_array_protocol
 from generator._plan.members.members import Members
 from generator._plan.names import spelling

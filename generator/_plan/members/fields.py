@@ -203,16 +203,30 @@ class Field:
             result=passing.RECEIVER if self._chains else None,
             stores=True,
             offsets=self._pointer_offsets(),
+            changed=None if shape or text_length else self._as_container(),
             bits=self._variable.bits,
             change=change,
             assigned=f"&{self._place}" if change and not shape else None,
         )
 
+    def _offset(self) -> int | None:
+        """It is not known from the start of a class that only inherits the field."""
+        is_own = self._record is not None and self._variable.parent == self._record.type.spelling
+        return self._variable.offset if is_own else None
+
     def _pointer_offsets(self) -> tuple[int, ...]:
-        variable = self._variable
-        if self._record is None or variable.offset is None or variable.parent != self._record.type.spelling:
+        """A `std::array` has one record of what it keeps, whether it is assigned whole or by element."""
+        offset, type = self._offset(), self._variable.type
+        if offset is None or getattr(type, "template", None) == "std::array":
             return ()
-        return tuple(variable.offset + each for each in variable.pointer_offsets or ())
+        return tuple(offset + each for each in self._variable.pointer_offsets or ())
+
+    def _as_container(self) -> tuple[Type, str, int] | None:
+        if self._variable.static:
+            return self._variable.type, self._place, 0
+        return (
+            None if (offset := self._offset()) is None or self._variable.in_union else (self._variable.type, "", offset)
+        )
 
     def _add_property(self, members: Members, name: str, accessors: Accessors) -> None:
         static = self._variable.static

@@ -11,6 +11,11 @@ INLINE bool take_text(PyObject *value, Slot *slot, Slot record[2]) {
     return true;
 }
 
+INLINE bool keeps_nothing(Owner *owner) {
+    return LIKELY(owner->kept_items == Py_None && !root_count(owner)) ||
+           (owner->kind == BORROWED && !passes_on(owner, true));
+}
+
 INLINE bool take(Overload *self, int position, PyObject *value, Slot *slot, Slot record[2], Owner **held) {
     Wire *wire = self->wires[position];
     *held = NULL;
@@ -24,7 +29,7 @@ INLINE bool take(Overload *self, int position, PyObject *value, Slot *slot, Slot
         if (!position && self->virtual && wrapper->flags & SUBCLASSED && may_be_overridden(self, wrapper)) return false;
     }
     *held = owner;
-    return !(self->must_keep_nothing >> position & 1) || (owner->kept_items == Py_None && !root_count(owner));
+    return !(self->must_keep_nothing >> position & 1) || keeps_nothing(owner);
 }
 
 INLINE PyObject *run_bare(Overload *self, PyObject *const *arguments, PyObject *into, const int count) {
@@ -66,7 +71,8 @@ static PyObject *bare_many(Overload *self, PyObject *const *arguments, PyObject 
 InOrder bare_for(Overload *self) {
     static const InOrder unrolled[] = {bare_0, bare_1, bare_2, bare_3, bare_4, bare_5, bare_6};
     int first = self->this != NULL, passed = self->passed;
-    if (self->lends) return NULL;
+    if (self->lends || (self->overwrites && !first)) return NULL;
+    self->must_keep_nothing = self->overwrites;
     for (int i = 0; i < passed; ++i) {
         if (self->wires[i]->quick == NOT_QUICK) return NULL;
     }

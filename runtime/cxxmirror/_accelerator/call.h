@@ -31,6 +31,8 @@ enum { ON_HOLDER = -1, ON_RESULTS = -2, ON_PROCESS = -3 };
 typedef struct {
     int kind, source;
     int target;  // an argument, or one of those above; the holder is the receiver if there is one
+    PyObject *offsets;  // NULL, or a list that is the same object for the same pointers
+    Slot offset;        // the first of them
 } Effect;
 
 enum { MOST_BARE = 12 };
@@ -55,6 +57,10 @@ struct Overload {
     Effect *effects;
     int effect_count;
     bool prepared, deleted, exact, is_template, variadic, lends, unowned, is_protected, subclassed;
+    // It writes pointers in its receiver or changes a container. The rest is for that, as `contents` in its table.
+    bool overwrites, only_adds;
+    Thunk trace, survey;
+    Slot contents_offset;
     bool registers;  // an effect has the constructed object as its source
     bool gives_element;
     Thunk witness;
@@ -108,6 +114,14 @@ INLINE PyObject *lift_result(const Overload *overload, Slot raw, PyObject *into,
 
 // `result` is NULL when the call raised, since C++ may have stored its arguments all the same.
 int apply_effects(const Overload *overload, Frame *frame, PyObject *result);
+
+// Whether a copy of an object under this owner has anything to keep.
+bool passes_on(Owner *source, bool with_roots);
+
+// ---- overwriting.c ----
+
+int before_overwriting(const Overload *overload, const Slot *slots, Frame *frame);
+int after_overwriting(const Overload *overload, const Frame *frame);
 
 // ---- choice.c ----
 

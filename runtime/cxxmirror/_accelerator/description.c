@@ -41,6 +41,13 @@ static int read_effect(Overload *self, PyObject *given) {
     while (!is_word(kind, kinds[effect.kind])) {
         if (++effect.kind > SWAP) return PyErr_Format(PyExc_ValueError, "unknown effect %R", kind), -1;
     }
+    if (Py_SIZE(given) > 3) {
+        effect.offsets = PyList_GET_ITEM(given, 3);
+        effect.offset = PyLong_AsSize_t(PyList_GET_ITEM(effect.offsets, 0));
+        const Effect *last = self->effect_count ? &self->effects[self->effect_count - 1] : NULL;
+        if (last && last->offsets && last->offset == effect.offset) effect.offsets = last->offsets;
+        self->overwrites |= self->this && effect.target == ON_HOLDER;
+    }
     self->registers |= effect.source == CONSTRUCTED;
     self->effects[self->effect_count++] = effect;
     return 0;

@@ -1,6 +1,8 @@
 // A frame's storage, and the owners that its result borrows from.
 #include "frame.h"
 
+#include "links.h"
+
 enum { BLOCK_CELLS = 256 };
 
 int frame_grow(Frame *frame) {
@@ -114,28 +116,67 @@ static Owner *nearest_source(const Frame *frame, Slot address, Slot size) {
     return first;
 }
 
+// The result may be one that a pointer of the lender leads to, or an element with pointers of its own.
+static Owner *place_with_links(const Frame *frame, Owner *lender, Owner *source, Slot address, Slot size,
+                               bool is_pool) {
+    bool is_target = false, is_inside = source && owner_covers(source, address, size);
+    Owner *linked = is_inside ? (Owner *)Py_NewRef(lender) : linked_lender(lender, address, size, &is_target);
+    if (!linked) return NULL;
+    const Element *element = is_target ? NULL : frame->element;
+    Owner *place = owner_place(linked, is_target ? linked : source, address, size, element, is_pool);
+    if (place && element && source && place != linked && take_links(place, source, address, size) < 0) Py_CLEAR(place);
+    Py_DECREF(linked);
+    return place;
+}
+
 Owner *frame_place(const Frame *frame, Slot address, Slot size, bool is_pool) {
-    Owner *lender = sole_source(frame);
-    if (LIKELY(lender)) {
-        if (!frame->element && !is_pool && owner_covers(lender, address, size)) return (Owner *)Py_NewRef(lender);
-        return owner_place(lender, lender, address, size, frame->element, is_pool);
+    Owner *lender = sole_source(frame), *source = lender ? lender : nearest_source(frame, address, size);
+    bool is_inside = source && owner_covers(source, address, size);
+    if (LIKELY(is_inside && !frame->element && !is_pool)) return (Owner *)Py_NewRef(source);
+    if (lender || is_inside) {
+        lender = (Owner *)Py_NewRef(source);
+    } else {
+        PyObject *owners = source_owners(frame, &address, 1);
+        lender = owners ? owner_joint(OWNERS(owners)) : NULL;
+        Py_XDECREF(owners);
+        if (!lender) return NULL;
     }
-    PyObject *owners = source_owners(frame, &address, 1);
-    lender = owners ? owner_joint(OWNERS(owners)) : NULL;
-    Py_XDECREF(owners);
-    if (!lender) return NULL;
-    Py_SETREF(lender, owner_place(lender, nearest_source(frame, address, size), address, size, frame->element, is_pool));
+    Py_SETREF(lender, UNLIKELY(reaches_links(lender))
+                          ? place_with_links(frame, lender, source, address, size, is_pool)
+                          : owner_place(lender, source, address, size, frame->element, is_pool));
     return lender;
+}
+
+// A view that is made from a view needs what that keeps and looks at, so that they build no chain.
+static int look_through(Owner *view, PyObject *owners, Py_ssize_t at) {
+    Owner *source = (Owner *)PyList_GET_ITEM(owners, at);
+    if (reaches_links(source) && take_links(view, source, view->address, view->size) < 0) return -1;
+    if (!owner_is_outside(source, (const Slot *)view->address, view->size / sizeof(Slot))) return 0;
+    PyObject *kept = source->kept_items;
+    if (PyDict_Check(kept) && PyDict_GET_SIZE(kept) > 2 * FEW_KEPT) {
+        PyObject *done = call_linking("inherit_lasting", "(OO)", view, source);
+        if (!done) return -1;
+        Py_DECREF(done);
+    } else if (owner_inherit_few(view, source, true) < 0) {
+        return -1;
+    }
+    PyObject *roots = Py_NewRef(source->roots);
+    int status = PyList_SetSlice(owners, at, at + 1, roots);
+    Py_DECREF(roots);
+    return status;
 }
 
 // A view that has a destructor must also go before its sources.
 int frame_lend_to(const Frame *frame, Owner *view) {
     bool is_trivial = view->kind == VIEW;
     Owner *only = sole_source(frame);
+    if (only && is_trivial && reaches_links(only) && take_links(view, only, view->address, view->size) < 0) return -1;
     if (only) return !is_trivial && owner_keep(view, (PyObject *)only) < 0 ? -1 : owner_depend(view, &only, 1);
-    PyObject *owners = source_owners(frame, is_trivial ? (const Slot *)view->address : NULL, view->size / sizeof(Slot));
+    PyObject *owners = source_owners(frame, NULL, 0);
     if (!owners) return -1;
-    int status = !is_trivial && keep_all(view, owners) < 0 ? -1 : owner_depend(view, OWNERS(owners));
+    int status = is_trivial ? 0 : keep_all(view, owners);
+    for (Py_ssize_t i = PyList_GET_SIZE(owners); is_trivial && !status && i--;) status = look_through(view, owners, i);
+    if (!status) status = owner_depend(view, OWNERS(owners));
     Py_DECREF(owners);
     return status;
 }

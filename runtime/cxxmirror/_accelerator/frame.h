@@ -60,6 +60,9 @@ struct Frame {
     Step *steps;  // newest first, like the gifts
     bool has_steps;
     Gift *gifts;
+    // Only for a call that overwrites: the receiver's address, and what was found there before, or NULL for nothing.
+    Slot base;
+    PyObject *before;
     const Element *element;  // NULL unless the result is one
     Hold first_holds[FRAME_HOLDS];
     Slot first_cells[FRAME_CELLS];

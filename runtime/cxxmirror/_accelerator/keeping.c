@@ -1,5 +1,5 @@
 // Who keeps whom alive. An allocation may run the collector, and so any code: what is walked is held meanwhile.
-#include "state.h"
+#include "links.h"
 
 // ---- Keeping ----
 
@@ -18,12 +18,14 @@ static int add_by_identity(PyObject *dict, void *identity, PyObject *item) {
     return failed ? -1 : PyDict_GET_SIZE(dict) > before;
 }
 
-static int ensure_dict(Owner *owner) {
+int owner_ensure_dict(Owner *owner) {
     if (PyDict_Check(owner->kept_items)) return 0;
     PyObject *dict = PyDict_New();
     if (!dict) return -1;
     PyObject *former = owner->kept_items;
-    int status = is_owner(former) ? add_by_identity(dict, former, former) : 0;
+    int status = is_link(former)    ? add_book(dict, (Owner *)former)
+                 : is_owner(former) ? add_by_identity(dict, former, former)
+                                    : 0;
     if (status >= 0 && !PyDict_Check(former)) Py_SETREF(owner->kept_items, Py_NewRef(dict));
     Py_DECREF(dict);
     owner_track(owner);
@@ -31,21 +33,23 @@ static int ensure_dict(Owner *owner) {
 }
 
 PyObject *owner_kept_dict(Owner *owner) {
-    return is_owner(owner->kept_items) && ensure_dict(owner) < 0 ? NULL : Py_NewRef(owner->kept_items);
+    return is_owner(owner->kept_items) && owner_ensure_dict(owner) < 0 ? NULL : Py_NewRef(owner->kept_items);
 }
 
 INLINE int keep_one(Owner *keeper, PyObject *item) {
     if (keeper->kept_items == item && is_owner(item)) return 0;
     int added = true;
-    if (keeper->kept_items == Py_None && is_owner(item)) {
+    if (keeper->kept_items == Py_None && is_owner(item) && !is_link(item)) {
         Py_SETREF(keeper->kept_items, Py_NewRef(item));
         owner_track(keeper);
     } else {
-        added = ensure_dict(keeper) < 0 ? -1 : add_by_identity(keeper->kept_items, identity_of(item), item);
+        added = owner_ensure_dict(keeper) < 0 ? -1 : add_by_identity(keeper->kept_items, identity_of(item), item);
     }
     if (added > 0 && is_owner(item)) ((Owner *)item)->keepers += 1;
     return added < 0 ? -1 : 0;
 }
+
+int owner_keep_alone(Owner *keeper, PyObject *item) { return keep_one(keeper, item); }
 
 // A pointer given to a view may be stored in what it views, so the roots keep it too. `keeper` is NULL for a group.
 static int keep_in_all(Owner *keeper, PyObject *roots, PyObject *item) {
@@ -109,7 +113,7 @@ int owner_keeps(const Owner *keeper, const Owner *item) {
 
 Owner *owner_holding(PyObject *const *objects, Py_ssize_t count) {
     Owner *owner = owner_new(0, Py_None, 0, BLOCK);
-    if (owner && count && ensure_dict(owner) < 0) Py_CLEAR(owner);
+    if (owner && count && owner_ensure_dict(owner) < 0) Py_CLEAR(owner);
     for (Py_ssize_t i = 0; owner && i < count; ++i) {
         int added = add_by_identity(owner->kept_items, objects[i], objects[i]);
         if (added < 0) Py_CLEAR(owner);
@@ -118,24 +122,53 @@ Owner *owner_holding(PyObject *const *objects, Py_ssize_t count) {
     return owner;
 }
 
-static int append_kept(PyObject *list, const Owner *holder) {
-    PyObject *kept = holder->kept_items, *item;
+// What links keep goes to `found`, and the links themselves to `links`.
+static int append_item(PyObject *found, PyObject *links, PyObject *item) {
+    if (!is_owner(item) || ((Owner *)item)->kind != LINK) return PyList_Append(found, item);
+    if (((Owner *)item)->listed) return 0;
+    if (PyList_Append(links, item) < 0) return -1;
+    ((Owner *)item)->listed = true;
+    return 0;
+}
+
+static int append_kept(PyObject *found, PyObject *links, const Owner *holder) {
+    PyObject *kept = holder->kept_items, *key, *item;
     if (holder == unowned_owner || kept == Py_None) return 0;
-    if (is_owner(kept)) return PyList_Append(list, kept);
-    for (Py_ssize_t position = 0; PyDict_Next(kept, &position, NULL, &item);) {
-        if (PyList_Append(list, item) < 0) return -1;
+    if (is_owner(kept)) return append_item(found, links, kept);
+    for (Py_ssize_t position = 0; PyDict_Next(kept, &position, &key, &item);) {
+        if ((key != Py_None || is_owner(item)) && append_item(found, links, item) < 0) return -1;
     }
     return 0;
 }
 
 PyObject *owner_kept_by(Owner *owner) {
-    PyObject *list = PyList_New(0);
+    PyObject *found = PyList_New(0), *links = PyList_New(0);
+    if (!links) return Py_XDECREF(found), NULL;
     Owner *const *holders = is_group(owner) ? roots_of(owner) : &owner;
     Py_ssize_t count = is_group(owner) ? root_count(owner) : 1;
-    for (Py_ssize_t i = 0; list && i < count; ++i) {
-        if (append_kept(list, holders[i]) < 0) Py_CLEAR(list);
+    int status = found ? 0 : -1;
+    for (Py_ssize_t i = 0; !status && i < count; ++i) status = append_kept(found, links, holders[i]);
+    for (Py_ssize_t i = 0; !status && i < Py_SIZE(links); ++i) {
+        status = append_kept(found, links, (Owner *)PyList_GET_ITEM(links, i));
     }
-    return list;
+    for (Py_ssize_t i = 0; i < Py_SIZE(links); ++i) ((Owner *)PyList_GET_ITEM(links, i))->listed = false;
+    Py_DECREF(links);
+    if (status) Py_CLEAR(found);
+    return found;
+}
+
+int owner_inherit_few(Owner *keeper, Owner *holder, bool is_new) {
+    PyObject *kept = holder->kept_items, *items[2 * FEW_KEPT], *key, *item;
+    int count = 0, status = 0;
+    if (is_owner(kept) && !is_link(kept)) items[count++] = Py_NewRef(kept);
+    for (Py_ssize_t at = 0; PyDict_Check(kept) && count < 2 * FEW_KEPT && PyDict_Next(kept, &at, &key, &item);) {
+        if (key != Py_None) items[count++] = Py_NewRef(item);
+    }
+    for (int i = 0; !status && i < count; ++i) {
+        status = !is_new ? owner_keep(keeper, items[i]) : is_among(items[i], keeper) ? 0 : keep_one(keeper, items[i]);
+    }
+    while (count) Py_DECREF(items[--count]);
+    return status;
 }
 
 // ---- Borrowing ----
@@ -196,7 +229,11 @@ Owner *owner_joint(Owner *const *sources, Py_ssize_t count) {
 }
 
 bool owner_is_skipped(const Owner *owner, const Slot *addresses, Py_ssize_t count) {
-    if (owner->kind != VIEW || keeps_something(owner)) return false;
+    return !keeps_something(owner) && owner_is_outside(owner, addresses, count);
+}
+
+bool owner_is_outside(const Owner *owner, const Slot *addresses, Py_ssize_t count) {
+    if (owner->kind != VIEW) return false;
     for (Py_ssize_t i = 0; i < count; ++i) {
         if (addresses[i] - owner->address <= (Slot)owner->size) return false;
     }

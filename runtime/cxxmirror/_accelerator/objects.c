@@ -1,5 +1,6 @@
 // Objects of bound classes: by value, reference or pointer, and through smart pointers.
 #include "call.h"
+#include "links.h"
 
 enum { STEP = 4 };  // the rank of one step from a class to its base; the ways of passing one class rank in between
 enum {
@@ -302,7 +303,13 @@ static int lower_freed(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     PyObject *asked = frame->holds[0].object;
     int aware = is_owner(asked) ? owner_keeps((Owner *)asked, owner) : 0;
     if (aware < 0) return -1;
-    if (wrapper->flags & OWNING && owner->keepers > aware) return MISFITS;
+    if (wrapper->flags & OWNING && owner->keepers > aware) {
+        PyObject *times = is_owner(asked) ? call_linking("times_kept", "(OO)", asked, owner) : PyLong_FromLong(0);
+        if (!times) return -1;
+        aware = PyLong_AsLong(times);
+        Py_DECREF(times);
+        if (owner->keepers > aware) return MISFITS;
+    }
     Gift *gift = frame_add_gift(frame, wrapper);
     if (!gift) return -1;
     gift->freed = true;

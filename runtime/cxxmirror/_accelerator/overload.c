@@ -3,6 +3,15 @@
 
 // ---- Before the call ----
 
+static int prepare_contents(Overload *self, PyObject *contents) {
+    PyObject *survey = PyList_GET_ITEM(contents, 2);
+    self->overwrites = true;
+    self->contents_offset = PyLong_AsSize_t(PyList_GET_ITEM(contents, 0));
+    self->only_adds = PyList_GET_ITEM(contents, 3) == Py_True;
+    if (survey != Py_None && !(self->survey = thunk_named(self->shim, survey))) return -1;
+    return (self->trace = thunk_named(self->shim, PyList_GET_ITEM(contents, 1))) ? 0 : -1;
+}
+
 int overload_prepare(Overload *self) {
     PyObject *symbols = PyDict_GetItemString(self->table, "thunks"), *count, *symbol;
     for (Py_ssize_t at = 0; PyDict_Next(symbols, &at, &count, &symbol);) {
@@ -11,6 +20,8 @@ int overload_prepare(Overload *self) {
     }
     PyObject *witness = PyDict_GetItemString(self->table, "witness");
     if (witness && !(self->witness = thunk_named(self->shim, witness))) return -1;
+    PyObject *contents = PyDict_GetItemString(self->table, "contents");
+    if (contents && prepare_contents(self, contents) < 0) return -1;
     int is_frameless = self->constructs ? !self->constructs->is_view : lifts_without_frame(self->result);
     if (is_frameless < 0) return -1;
     self->thunk = self->thunks[self->count];
@@ -117,6 +128,12 @@ static PyObject *fail_with_effects(const Overload *self, Frame *frame, PyObject 
 
 static PyObject *after_error(const Overload *self, Frame *frame) {
     if (!forget_refusal()) return fail_with_effects(self, frame, NULL);
+    if (self->trace) {
+        PyObject *type, *value, *traceback;
+        PyErr_Fetch(&type, &value, &traceback);
+        if (after_overwriting(self, frame) < 0) PyErr_WriteUnraisable(NULL);
+        PyErr_Restore(type, value, traceback);
+    }
     return take_back_gifts(frame) ? FAILED_EARLY : NULL;  // a call that has lost an argument cannot be tried again
 }
 
@@ -151,7 +168,8 @@ static PyObject *with_outs(const Overload *self, PyObject *result, PyObject *con
 static PyObject *finish(const Overload *self, PyObject *result, Frame *frame) {
     if (result && frame->steps && frame_run_steps(frame) < 0) Py_CLEAR(result);
     if (!result) return fail_with_effects(self, frame, Py_None);
-    if ((self->effect_count || frame->gifts) && apply_effects(self, frame, result) < 0) Py_CLEAR(result);
+    if ((self->effect_count || self->overwrites || frame->gifts) && apply_effects(self, frame, result) < 0)
+        Py_CLEAR(result);
     if (result && self->inputs != self->count) Py_SETREF(result, with_outs(self, result, frame->values));
     return result;
 }
@@ -161,6 +179,7 @@ INLINE PyObject *call_lowered(Overload *self, Thunk thunk, const Slot *slots, in
                               PyObject *into) {
     Slot raw;
     PyObject *result;
+    if (UNLIKELY(self->overwrites) && !status) status = before_overwriting(self, slots, frame);
     if (UNLIKELY(frame->gifts) && !status) status = hand_over(frame);
     if (UNLIKELY(status)) {
         result = status < 0 ? FAILED_EARLY : DECLINED;
@@ -179,7 +198,8 @@ INLINE PyObject *call_lowered(Overload *self, Thunk thunk, const Slot *slots, in
         }
         result = lift_result(self, raw, into, frame);
         frame->element = NULL;
-        if (UNLIKELY(self->effect_count || frame->steps || frame->gifts)) result = finish(self, result, frame);
+        if (UNLIKELY(self->effect_count || self->overwrites || frame->steps || frame->gifts))
+            result = finish(self, result, frame);
     }
     frame_close(frame);
     return result;

@@ -225,9 +225,12 @@ int owner_finalize_now(Owner *self) {
 
 // The next waiting owner that `owner` keeps and that is not yet listed.
 static Owner *next_unlisted(Owner *owner, Py_ssize_t *position) {
-    PyObject *key, *item;
-    while (owner->kept_items != Py_None && PyDict_Next(owner->kept_items, position, &key, &item)) {
-        if (is_owner(item) && !((Owner *)item)->listed && PyDict_GetItem(waiting, key)) return (Owner *)item;
+    PyObject *item;
+    while (owner->kept_items != Py_None && PyDict_Next(owner->kept_items, position, NULL, &item)) {
+        PyObject *key = is_owner(item) && !((Owner *)item)->listed ? PyLong_FromVoidPtr(item) : NULL;
+        bool is_waiting = key && PyDict_GetItem(waiting, key);
+        Py_XDECREF(key);
+        if (is_waiting) return (Owner *)item;
     }
     return NULL;
 }
@@ -378,6 +381,7 @@ static PyGetSetDef owner_fields[] = {
 static PyMemberDef owner_members[] = {
     {"address", T_ULONGLONG, offsetof(Owner, address)},
     {"size", T_PYSSIZET, offsetof(Owner, size)},
+    {"parent", T_OBJECT, offsetof(Owner, parent), READONLY},
     {"keepers", T_PYSSIZET, offsetof(Owner, keepers)},
     {"retained", T_PYSSIZET, offsetof(Owner, retained)},
     {"kind", T_INT, offsetof(Owner, kind)},

@@ -41,6 +41,20 @@ FUNCTION(py_keep) {
     return starts_with_owner(arguments, count, 2) ? none_unless_failed(owner_keep(OWNER, arguments[1])) : NULL;
 }
 
+FUNCTION(py_keep_alone) {
+    return starts_with_owner(arguments, count, 2) ? none_unless_failed(owner_keep_alone(OWNER, arguments[1])) : NULL;
+}
+
+FUNCTION(py_extent_of) {
+    return starts_with_owner(arguments, count, 1) ? Py_BuildValue("KK", OWNER->watch.address, OWNER->watch.size) : NULL;
+}
+
+FUNCTION(py_container_of) {
+    if (!starts_with_owner(arguments, count, 1)) return NULL;
+    bool is_in = OWNER->kind == BORROWED && OWNER->is_watched && OWNER->watch.token;
+    return PyLong_FromUnsignedLongLong(is_in ? OWNER->container + shift_of(OWNER->parent) : 0);
+}
+
 FUNCTION(py_hold) {
     return starts_with_owner(arguments, count, 2) ? none_unless_failed(owner_hold(OWNER, arguments[1])) : NULL;
 }
@@ -164,16 +178,19 @@ static PyMethodDef functions[] = {
     METHOD(arm, 0),
     METHOD(attach, METH_KEYWORDS),
     METHOD(checked_owner, 0),
+    METHOD(container_of, 0),
     METHOD(covers, 0),
     METHOD(depend, 0),
     METHOD(disarm, 0),
     METHOD(end_if_removed, 0),
+    METHOD(extent_of, 0),
     METHOD(finalize, 0),
     METHOD(hold, 0),
     METHOD(holding, 0),
     METHOD(identity, 0),
     METHOD(is_alive, 0),
     METHOD(keep, 0),
+    METHOD(keep_alone, 0),
     METHOD(joint_owner, 0),
     METHOD(kept_by, 0),
     METHOD(pin, 0),
@@ -200,7 +217,7 @@ int add_state(PyObject *module) {
     } constants[] = {
         CONSTANT(DEAD),    CONSTANT(LIVE),     CONSTANT(DEPENDENT),  CONSTANT(OBJECT), CONSTANT(VIEW),
         CONSTANT(SHARED),  CONSTANT(RELEASED), CONSTANT(BLOCK),      CONSTANT(HELD),   CONSTANT(READ_ONLY),
-        CONSTANT(OUTSIDE), CONSTANT(OWNING),   CONSTANT(SUBCLASSED), CONSTANT(BORROWED),
+        CONSTANT(OUTSIDE), CONSTANT(OWNING),   CONSTANT(SUBCLASSED), CONSTANT(BORROWED), CONSTANT(LINK),
     };
     PyTypeObject *types[] = {&OwnerType, &WrapperType, &LedgerType, &DestructorType};
     WrapperType.tp_new = PyBaseObject_Type.tp_new;

@@ -26,7 +26,7 @@ typedef Slot (*Thunk)(const Slot *);
 typedef double (*FloatingThunk)(const Slot *);
 
 enum { DEAD, LIVE, DEPENDENT };
-enum { OBJECT, VIEW, SHARED, RELEASED, BLOCK, HELD, BORROWED };
+enum { OBJECT, VIEW, SHARED, RELEASED, BLOCK, HELD, BORROWED, LINK };
 enum { READ_ONLY = 1, OUTSIDE = 2, OWNING = 4, SUBCLASSED = 8 };
 
 typedef struct Wrapper Wrapper;
@@ -182,7 +182,10 @@ int ready_owners(void);
 
 // Keeps an owner or any Python object alive until the roots of `keeper` have been destroyed.
 int owner_keep(Owner *keeper, PyObject *item);
-// The same, but if the two become garbage together, the item need not wait for the keeper.
+// With no regard to the roots of either.
+int owner_keep_alone(Owner *keeper, PyObject *item);
+int owner_ensure_dict(Owner *owner);
+// The same as `owner_keep`, but if the two become garbage together, the item need not wait for the keeper.
 int owner_hold(Owner *keeper, PyObject *item);
 // Whether `keeper` itself keeps `item`.
 int owner_keeps(const Owner *keeper, const Owner *item);
@@ -198,6 +201,12 @@ PyObject *owner_kept_by(Owner *owner);
 PyObject *owner_kept_dict(Owner *owner);
 // Whether pointers obtained through `owner` belong to its roots alone, as `sources_of` decides.
 bool owner_is_skipped(const Owner *owner, const Slot *addresses, Py_ssize_t count);
+
+// Whether it is a view, and none of these addresses lies in it.
+bool owner_is_outside(const Owner *owner, const Slot *addresses, Py_ssize_t count);
+// Makes `keeper` keep what a holder keeps for good, which is at most twice `FEW_KEPT`. A new one leaves its roots out.
+enum { FEW_KEPT = 8 };
+int owner_inherit_few(Owner *keeper, Owner *holder, bool is_new);
 
 // ---- places.c: borrowed memory ----
 

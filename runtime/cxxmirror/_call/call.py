@@ -10,6 +10,7 @@ from cxxmirror import _abi
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.effects import Effect, apply_effects
 from cxxmirror._call.frame import Frame, owners_among
+from cxxmirror._call.overwriting import Contents, Overwriting
 from cxxmirror._call.shim import Shim
 from cxxmirror._call.slots import pack
 from cxxmirror._call.threads import thread
@@ -41,7 +42,9 @@ class Call(Frame):
     _bypassed: tuple[object, str] | None = None
     _scratch: Owner | None = None
     _outs: tuple[Out[Any], ...] = ()
-    _effects: tuple[tuple[str, Any, Any, Any], ...] = ()
+    _effects: tuple[tuple[str, Any, Any, Any, tuple[int, ...]], ...] = ()
+    _contents: Contents | None = None
+    _overwriting: Overwriting | None = None
     _handovers: tuple[Transfer, ...] = ()
 
     def __init__(self, part: PartInfo | None = None, name: str = "", *given: Any) -> None:
@@ -63,6 +66,8 @@ class Call(Frame):
             if vars(error).pop("_cxx_refused", False):
                 self._handovers = tuple(each for each in self._handovers if not each.is_unique)
                 self._undo_handovers()
+                if self._overwriting is not None and self._overwriting.change is not None:
+                    self._overwriting.change.finish()
             else:
                 self._apply_effects(None)
         elif self._stage == _PREPARING and self._unchecked and isinstance(error, Exception):
@@ -163,30 +168,54 @@ class Call(Frame):
 
     def keep(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
         """C++ may store this argument: in the receiver, perhaps `at` these offsets, in a result, or in an argument."""
-        self._effects += ((_abi.KEEP, source, by, into),)
+        self._effects += ((_abi.KEEP, source, by, into, tuple(at)),)
 
     def hold(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
-        self._effects += ((_abi.HOLD, source, by, into),)
+        self._effects += ((_abi.HOLD, source, by, into, tuple(at)),)
 
     def inherit(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
         """C++ may copy this argument, and with it the pointers that it has stored."""
-        self._effects += ((_abi.INHERIT, source, by, into),)
+        self._effects += ((_abi.INHERIT, source, by, into, tuple(at)),)
 
     def move(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
-        self._effects += ((_abi.MOVE, source, by, into),)
+        self._effects += ((_abi.MOVE, source, by, into, tuple(at)),)
 
     def swap(self, source: Any, *, by: Any) -> None:
-        self._effects += ((_abi.SWAP, source, by, None),)
+        self._effects += ((_abi.SWAP, source, by, None, ()),)
+
+    def changes(self, trace: Any, survey: Any = None, *, at: int = 0, only_adds: bool = False) -> None:
+        """The effects on the receiver concern a container, which keeps only what its present elements need."""
+        self._contents = Contents(at, ctypes.cast(trace, ctypes.c_void_p).value or 0, survey, only_adds)
+
+    def _overwrites(self, slots: bytes) -> None:
+        """Take the effects that last only until their pointers are overwritten."""
+        taken, others = [], []
+        for effect in self._effects:
+            kind, source, by, _, offsets = effect
+            is_on_holder = by is self.HOLDER if not self._has_receiver else by is self._lowered[0][0]
+            if is_on_holder and (self._contents or (offsets and self._has_receiver)):
+                scratch = [self._scratch] if self._scratch and kind in (_abi.KEEP, _abi.HOLD) else []
+                taken.append(Effect(kind, [*self._held_for(source), *scratch], _abi.RECEIVER, offsets))
+            else:
+                others.append(effect)
+        if taken or self._contents:
+            owner = owners_among(self.held)[0] if self._has_receiver else UNOWNED
+            base = self._slots[self._scratch is not None] if self._has_receiver else 0
+            self._effects, self._overwriting = tuple(others), Overwriting(owner, base, taken, self._contents, slots)
 
     def _apply_effects(self, results: list[Any] | None) -> None:
         effects = []
-        for kind, source, by, into in self._effects:
+        for kind, source, by, into, offsets in self._effects:
             is_constructed = source is self.RESULT and not any(each is source for each, _, _ in self._lowered)
             if items := self._constructed(results) if is_constructed else self._held_for(source):
                 party = by if isinstance(by, str) else _abi.RECEIVER
-                effects.append(Effect(kind, items, owners_among(self._held_for(into)) if by is None else party))
+                effects.append(
+                    Effect(kind, items, owners_among(self._held_for(into)) if by is None else party, offsets)
+                )
         first = owners_among(self.held)[:1]
         apply_effects(effects, self._handovers, first if self._has_receiver else [], results, first)
+        if self._overwriting is not None:  # Last, since a result may need what this lets go of.
+            self._overwriting.finish()
 
     def _constructed(self, results: list[Any] | None) -> list[object]:
         """An instance of a Python subclass is needed too, for its overrides."""
@@ -199,6 +228,8 @@ class Call(Frame):
         slots = pack(self._slots)
         if self._scratch is not None:
             self.sources.append(self._scratch)
+        if self._effects or self._contents:
+            self._overwrites(slots)
         if self.gifts or self.freed:
             self._hand_over()
         if self._lends:
@@ -258,7 +289,7 @@ class Call(Frame):
         except BaseException:
             self._apply_effects([])  # C++ has stored its arguments all the same.
             raise
-        if self._effects or self._handovers:
+        if self._effects or self._handovers or self._overwriting:
             self._apply_effects([value, *(each.value for each, _, _ in self._lowered if isinstance(each, Out))])
         if not self._outs:
             return value

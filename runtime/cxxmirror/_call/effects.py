@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from cxxmirror._abi import HOLD, INHERIT, KEEP, PROCESS, RESULT, SWAP
 from cxxmirror._call.frame import keep_all, owners_among
 from cxxmirror._call.transfer import Transfer
-from cxxmirror._core.ownership import UNOWNED, hold, keep, kept_by
+from cxxmirror._core.linking import inherit, passes_on
+from cxxmirror._core.ownership import UNOWNED, hold, keep
 from cxxmirror._core.state import OWNING, Owner
 from cxxmirror._core.values import Optional
 from cxxmirror._pointer.pointer import Pointer
@@ -20,6 +21,7 @@ class Effect(NamedTuple):
     kind: str
     items: list[object]
     target: str | list[Owner]
+    offsets: tuple[int, ...] = ()
 
 
 def apply_effects(
@@ -31,7 +33,7 @@ def apply_effects(
 ) -> None:
     """`results` is None when the call raised; C++ may have stored its arguments all the same."""
     owned = [each._cxx_owner for each in results or () if isinstance(each, Pointer) and each._cxx_flags & OWNING]
-    for kind, items, target in effects:
+    for kind, items, target, offsets in effects:
         if not isinstance(target, str):
             keepers = target
         elif target == RESULT:
@@ -43,7 +45,7 @@ def apply_effects(
         else:
             keepers = [owner for owner in first_argument if owner is not items[0]] or [UNOWNED]
         for keeper in keepers:
-            _apply(kind, items, keeper)
+            _apply(kind, items, keeper, target == RESULT or (keepers is owned and not receiver), offsets)
     for handover in handovers:
         handover.complete((receiver or owned or [UNOWNED])[0])
 
@@ -59,14 +61,19 @@ def _owned_in(result: object) -> Iterator[Owner]:
             yield from _owned_in(item)
 
 
-def _apply(kind: str, items: list[object], keeper: Owner) -> None:
+def _apply(kind: str, items: list[object], keeper: Owner, is_new: bool, offsets: tuple[int, ...]) -> None:
     if kind in (KEEP, HOLD):
         for item in items:
             (keep if kind == KEEP else hold)(keeper, item)
         return
     for source in owners_among(items):
-        keep_all(keeper, kept_by(source))
-        if kind != INHERIT and source.address:
-            keep_all(keeper, source.roots)
+        _pass_on(source, keeper, kind != INHERIT, is_new, offsets)
         if kind == SWAP:
-            keep_all(source, [*kept_by(keeper), *(keeper.roots if keeper.address else ())])
+            _pass_on(keeper, source, True, False, ())
+
+
+def _pass_on(source: Owner, keeper: Owner, with_roots: bool, is_new: bool, offsets: tuple[int, ...]) -> None:
+    if passes_on(source, False):
+        inherit(keeper, source, is_new, offsets)
+    if with_roots and source.address:
+        keep_all(keeper, source.roots)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from cxxmirror._call.slots import address_of, pack, read_slots
+from cxxmirror._core.linking import inherit_lasting
+from cxxmirror._core.links import lender_for, reaches_links, take_links
 from cxxmirror._core.ownership import depend, holding, joint_owner, keep, sources_of
 from cxxmirror._core.places import covers, place_in
 from cxxmirror._core.state import VIEW, Owner
@@ -65,19 +67,39 @@ class Frame:
 
     def place(self, address: int, size: int = 0, is_pool: bool = False) -> Owner:
         """The owner for a borrowed result. One whose size is unknown does not follow an element that moves."""
-        if len(self.sources) == 1 and type(only := self.sources[0]) is Owner and only.kind != VIEW:
-            return place_in(only, only, address, size, self.element, is_pool)
         owners = owners_among(self.sources)
-        nearest = next((each for each in owners if covers(each, address, size)), owners[0] if owners else None)
-        return place_in(joint_owner(self._source_owners([address])), nearest, address, size, self.element, is_pool)
+        source = next((each for each in owners if covers(each, address, size)), None)
+        if source is not None:
+            lender = source
+        else:
+            source = owners[0] if owners else None
+            is_alone = source is not None and len(self.sources) == 1 and source.kind != VIEW
+            lender = source if source and is_alone else joint_owner(self._source_owners([address]))
+            if reaches_links(lender):
+                lender, is_target = lender_for(lender, address, size)
+                if is_target:
+                    return place_in(lender, lender, address, size, None, is_pool)
+        place = place_in(lender, source, address, size, self.element, is_pool)
+        if self.element is not None and source is not None and place is not lender:
+            take_links(place, source, address, size)  # for when it is removed
+        return place
 
     def lend_to(self, view: Owner) -> None:
         """Make an owned view valid only while the sources are. One with a destructor must also go before them."""
-        if view.kind == VIEW:
-            sources = self._source_owners(read_slots(view.address, view.size // 8))
-        else:
+        if view.kind != VIEW:
             sources = self._source_owners(None)
             keep_all(view, sources)
+            depend(view, sources)
+            return
+        words = read_slots(view.address, view.size // 8)
+        sources = []
+        for source in self._source_owners(None):
+            take_links(view, source, view.address, view.size)
+            # A view that is made from a view needs what that keeps and looks at, so that they build no chain.
+            is_skipped = source.kind == VIEW and not any(0 <= each - source.address <= source.size for each in words)
+            if is_skipped and source.kept:
+                inherit_lasting(view, source)
+            sources += source.roots if is_skipped else (source,)
         depend(view, sources)
 
 

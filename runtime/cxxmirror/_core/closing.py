@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from cxxmirror._core.bonds import let_go
 import sys
 
+from cxxmirror._core.bonds import let_go
 from cxxmirror._core.ownership import CLOSED, GIVEN_AWAY, NULL, arm, checked_owner, disarm, is_alive
 from cxxmirror._core.state import BORROWED, OWNING, SUBCLASSED, Owner, State
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING or not IS_NATIVE:
         is_alive,
         joint_owner,
         keep,
+        keep_alone,
         kept_by,
         sources_of,
     )
@@ -38,6 +39,7 @@ else:
         is_alive,
         joint_owner,
         keep,
+        keep_alone,
         kept_by,
         sources_of,
     )
@@ -58,6 +60,7 @@ __all__ = [
     "is_alive",
     "joint_owner",
     "keep",
+    "keep_alone",
     "kept_by",
     "sources_of",
 ]

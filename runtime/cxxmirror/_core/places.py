@@ -4,8 +4,17 @@ from cxxmirror._core.backend import IS_NATIVE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING or not IS_NATIVE:
-    from cxxmirror._core.pure_places import covers, end_if_removed, identity, pin, place_in, stand_for
+    from cxxmirror._core.pure_places import (
+        container_of,
+        covers,
+        end_if_removed,
+        extent_of,
+        identity,
+        pin,
+        place_in,
+        stand_for,
+    )
 else:
-    from cxxmirror._native import covers, end_if_removed, identity, pin, place_in, stand_for
+    from cxxmirror._native import container_of, covers, end_if_removed, extent_of, identity, pin, place_in, stand_for
 
-__all__ = ["covers", "end_if_removed", "identity", "pin", "place_in", "stand_for"]
+__all__ = ["container_of", "covers", "end_if_removed", "extent_of", "identity", "pin", "place_in", "stand_for"]

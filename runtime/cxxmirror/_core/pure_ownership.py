@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 
-from cxxmirror._core.pure_state import BLOCK, BORROWED, DEAD, DEPENDENT, LIVE, OWNING, VIEW, Owner, State, ledger
+from cxxmirror._core.pure_state import BLOCK, BORROWED, DEAD, DEPENDENT, LINK, LIVE, OWNING, VIEW, Owner, State, ledger
 from cxxmirror._core.pure_watching import ELSEWHERE, FREED, NO_OUTER_SIZE, NOT_ENDED, REMOVED, watcher
 
 TYPE_CHECKING = False
@@ -143,15 +143,18 @@ def keep(owner: Owner, item: object) -> None:
     keepers = owner.roots if is_group(owner) else (owner, *owner.roots)
     for keeper in keepers:
         for each in items:
-            if each is UNOWNED or any(each is other for other in keepers):
-                continue
-            if keeper.kept is None:
-                keeper.kept = {}
-            key = _identity(each)
-            if key not in keeper.kept:
-                keeper.kept[key] = each
-                if isinstance(each, Owner):
-                    each.keepers += 1
+            if each is not UNOWNED and not any(each is other for other in keepers):
+                keep_alone(keeper, each)
+
+
+def keep_alone(keeper: Owner, item: object) -> None:
+    """With no regard to the roots of either."""
+    if keeper.kept is None:
+        keeper.kept = {}
+    if (key := _identity(item)) not in keeper.kept:
+        keeper.kept[key] = item
+        if isinstance(item, Owner):
+            item.keepers += 1
 
 
 def _identity(item: object) -> int:
@@ -173,7 +176,16 @@ def hold(owner: Owner, item: object) -> None:
 def kept_by(owner: Owner) -> list[object]:
     """What a copy of an object under this owner inherits."""
     holders = owner.roots if is_group(owner) else (owner,)
-    return [item for holder in holders if holder is not UNOWNED for item in (holder.kept or {}).values()]
+    pending = [holder for holder in holders if holder is not UNOWNED]
+    found, seen = [], set()
+    for holder in pending:
+        for key, item in list((holder.kept or {}).items()):
+            if not isinstance(item, Owner) or item.kind != LINK:
+                found += [] if key is None else [item]
+            elif id(item) not in seen:
+                seen.add(id(item))
+                pending.append(item)
+    return found
 
 
 def sources_of(owner: Owner, addresses: Iterable[int]) -> tuple[Owner, ...]:

@@ -19,6 +19,17 @@ def covers(owner: Owner, address: int, size: int) -> bool:
     return 0 <= offset <= owner.watch.size - (0 if owner.kind == BLOCK else size)
 
 
+def extent_of(owner: Owner) -> tuple[int, int]:
+    """The address and the size of that object or block."""
+    return owner.watch.address, owner.watch.size
+
+
+def container_of(place: Owner) -> int:
+    """The address of the sequence or the holder that an element is known to be in, or zero."""
+    is_in = place.kind == BORROWED and place.watch.token
+    return place.container + (place.parent.watch.shift if place.parent else 0) if is_in else 0
+
+
 def stand_for(owner: Owner, address: int, is_pool: bool) -> None:
     """Note the object of a shared_ptr's owner. It cannot be freed, so only a pool needs to be in the table."""
     owner.watch = watcher.watch(address, owner.size) if is_pool else Watch(address=address, size=owner.size)

@@ -14,7 +14,7 @@ from cxxmirror._core.pure_watching import FREED, UNWATCHED, Watcher, watcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any, ClassVar
 
     from cxxmirror._core.layout import Layout
@@ -32,6 +32,7 @@ RELEASED = 3  # one object that the preset's expression releases
 BLOCK = 4  # `size` bytes of memory at `address`
 HELD = 5  # `address` is a heap value of the shim's, and the memory is somewhere inside that
 BORROWED = 6  # a place, as `pure_places` describes it
+LINK = 7  # it has no memory, and only keeps, as `links` describes
 
 # State._cxx_flags
 READ_ONLY = 1
@@ -108,7 +109,7 @@ class Owner:
         self.kind = kind
         self.state = LIVE
         self.roots: tuple[Owner, ...] = ()
-        self.kept: dict[int, object] | None = None
+        self.kept: dict[Any, object] | None = None
         self.keepers = 0
         self.retained = 0
         if destroy is not None:
@@ -245,11 +246,15 @@ def _kept_first() -> list[Owner]:
     unseen = dict(_waiting)
     while unseen:
         start = unseen.popitem()[1]
-        path = [(start, iter(start.kept or ()))]
+        path = [(start, _identities(start))]
         while path:
             rest = path[-1][1]
             if (following := next((unseen.pop(key) for key in rest if key in unseen), None)) is None:
                 order.append(path.pop()[0])
             else:
-                path.append((following, iter(following.kept or ())))
+                path.append((following, _identities(following)))
     return order
+
+
+def _identities(keeper: Owner) -> Iterator[int]:
+    return map(id, (keeper.kept or {}).values())

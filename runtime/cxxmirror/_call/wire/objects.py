@@ -14,6 +14,7 @@ from cxxmirror._call.subclassing import instance_at, reclaim
 from cxxmirror._call.wire.memory import Constness, flags_for, hold_object, hold_pointer, packed_address
 from cxxmirror._core.bonds import share_in
 from cxxmirror._core.lazy import cached
+from cxxmirror._core.linking import times_kept
 from cxxmirror._core.ownership import attach, checked_owner, is_alive, kept_by
 from cxxmirror._core.places import stand_for
 from cxxmirror._core.state import HELD, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
@@ -237,8 +238,10 @@ class Freed(_ClassConverter):
             frame.frees_on_success = self._when == "on success"
             owner = value._cxx_owner
             # The object that is asked to free it knows that it is gone; any other keeper does not.
-            aware = sum(id(owner) in (each.kept or ()) for each in owners_among(frame.held[:1]))
-            if value._cxx_flags & OWNING and owner.keepers > aware:
+            asked = owners_among(frame.held[:1])
+            aware = sum(id(owner) in (each.kept or ()) for each in asked)
+            is_kept = value._cxx_flags & OWNING and owner.keepers > aware
+            if is_kept and sum(times_kept(each, owner) for each in asked) < owner.keepers:
                 raise ValueError(f"C++ would free this {type(value).__qualname__}, which another object still keeps")
             frame.freed.append(Gift(value, owner, owner.kind))
         return address

@@ -17,3 +17,4 @@
 #include "in_place.hpp"
 #include "values.hpp"
 #include "witnesses.hpp"
+#include "words.hpp"

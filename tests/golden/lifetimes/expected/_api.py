@@ -150,7 +150,7 @@ def _run_Lease_copy(source):
     """Lease(const pool::Lease& source)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Lease_ref, source)
-        call.move(source, by=call.HOLDER)
+        call.move(source, by=call.HOLDER, at=[0])
         return call.result(_wire.Lease, _shim.uint64.cxx_Lease_new_4676f635b0(call.slots()))
 
 
@@ -158,7 +158,7 @@ def _run_Lease_init(self, other):
     """Lease(const Lease& other)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Lease_ref, other)
-        call.move(other, by=call.HOLDER)
+        call.move(other, by=call.HOLDER, at=[0])
         call.construct(self, _shim.uint64.cxx_Lease_new_4676f635b0(call.slots()))
 
 
@@ -304,7 +304,7 @@ def _run_Bag_init_2(self, other):
     """Bag(Bag&& other)"""
     with _cm.Call() as call:
         call.argument(_wire.moved_Bag, other)
-        call.inherit(other, by=call.HOLDER)
+        call.inherit(other, by=call.HOLDER, at=[0, 16])
         call.construct(self, _shim.uint64.cxx_Bag_new_a7407feab1(call.slots()))
 
 

@@ -1,0 +1,72 @@
+// Listing the pointers in a value, which the runtime calls its words, so that it keeps only what they point at.
+// Each reader has `count`, for how many a value has at most, and `read`.
+#pragma once
+
+#include "core.hpp"
+
+namespace cxxmirror {
+
+using Words = std::vector<Slot>;
+
+// Pointers that lie in the value itself, at these offsets.
+template <std::size_t... Offsets> struct WordsAt {
+    static constexpr std::size_t each = sizeof...(Offsets);
+    template <class T> static std::size_t count(const T&) { return each; }
+    template <class T> static void read([[maybe_unused]] const T& value, [[maybe_unused]] Words& words) {
+        (words.push_back(at(__builtin_addressof(value), Offsets)), ...);
+    }
+    static Slot at(const void* value, std::size_t offset) {
+        Slot word;
+        __builtin_memcpy(&word, static_cast<const char*>(value) + offset, sizeof word);
+        return word;
+    }
+};
+
+struct WordOfView {
+    static constexpr std::size_t each = 1;
+    template <class T> static std::size_t count(const T&) { return each; }
+    template <class T> static void read(const T& view, Words& words) { words.push_back(Slot(view.data())); }
+};
+
+template <class First, class Second> struct WordsOfPair {
+    static constexpr std::size_t each = First::each + Second::each;
+    template <class T> static std::size_t count(const T&) { return each; }
+    template <class T> static void read(const T& pair, Words& words) {
+        First::read(pair.first, words);
+        Second::read(pair.second, words);
+    }
+};
+
+template <class Element> struct WordsOfEach {
+    template <class T> static std::size_t count(const T& container) { return container.size() * Element::each; }
+    template <class T> static void read(const T& container, Words& words) {
+        for (const auto& element : container) Element::read(element, words);
+    }
+};
+
+template <class Element> struct WordsOfOptional {
+    template <class T> static std::size_t count(const T& optional) { return optional.has_value() * Element::each; }
+    template <class T> static void read(const T& optional, Words& words) {
+        if (optional.has_value()) Element::read(*optional, words);
+    }
+};
+
+inline Slot box_words(const Words& words) {
+    const char* bytes = words.empty() ? "" : reinterpret_cast<const char*>(words.data());
+    return Slot(checked(host.from_bytes(bytes, words.size() * sizeof(Slot))));
+}
+
+// The words of some arguments, as bytes.
+template <class... Readers, class... T> Slot survey(const T&... values) {
+    Words words;
+    (Readers::read(values, words), ...);
+    return box_words(words);
+}
+
+// The same for a container, or only their number if that is more than `most`.
+template <class Reader, class T> Slot trace(const T& value, std::size_t most) {
+    const std::size_t count = Reader::count(value);
+    return count > most ? Slot(checked(host.from_unsigned(count))) : survey<Reader>(value);
+}
+
+}  // namespace cxxmirror

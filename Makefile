@@ -69,6 +69,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.tree_walk
 	$(BIN)/python -m benchmarks.watching
+	$(BIN)/python -m benchmarks.keeping
 
 clean:
 	rm -rf build generated/.cxxmirror

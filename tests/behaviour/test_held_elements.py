@@ -250,3 +250,15 @@ def test_what_a_call_both_changes_and_shifts_ends(m):
     order.items[2].count = 0
     order.age()
     assert second.isNull() or second.name == B
+
+
+def test_a_loop_over_a_long_list_never_gives_an_element_that_cxx_has_erased(m):
+    order, seen = m.Order(), []
+    order.chain = [m.Item(A, count) for count in range(100)]
+    for item in order.chain:
+        seen.append(item.count)
+        if item.count == 40:
+            order.renew_link(42)
+        elif item.count == 60:
+            order.renew_link(60)
+    assert seen == [*range(42), -1, *range(43, 100)]

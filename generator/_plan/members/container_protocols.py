@@ -116,12 +116,14 @@ class SequenceProtocol(_Protocol):
 
     def _counting_loops(self, item: Type) -> dict[str, list[str]]:
         calls = self._calls
-        element = calls.conversion(item, IN_PLACE)
-        copies = element is not None and Trait.BORROWS not in element.traits
-        cursor = f"cxm::CountingCursor<{self._type.spelling}, {str(copies).lower()}>"
+        cursor = f"cxm::CountingCursor<{self._type.spelling}>"
+
+        def start(expression: str) -> Call:
+            return replace(calls.query("begin", VOID, expression), unchecked_const=True)
+
         steps = {
-            "__iter__.begin": replace(calls.query("begin", VOID, f"new {cursor}(self, false)"), result=cursors.MADE),
-            "__reversed__.begin": replace(calls.query("begin", VOID, f"new {cursor}(self, true)"), result=cursors.MADE),
+            "__iter__.begin": replace(start(f"new {cursor}(self, false)"), result=cursors.MADE),
+            "__reversed__.begin": replace(start(f"new {cursor}(self, true)"), result=cursors.MADE),
             "__iter__.advance": calls.query(
                 "advance", INDEX, f"(({cursor}*)$0)->advance(self)", cursors.GIVEN, way=IN_PLACE
             ),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -29,6 +30,7 @@ struct Solo { std::unique_ptr<int> part = std::make_unique<int>(4); int get() co
 struct Order {
     std::vector<Item> items;
     std::deque<Item> queue;
+    std::list<Item> chain;
     std::map<std::string, Item> by_name;
     std::vector<std::vector<Point>> rows;
     std::vector<std::unique_ptr<Item>> owned;
@@ -53,6 +55,7 @@ struct Order {
         for (Item& each : items) ++each.count;
         std::erase_if(items, [](const Item& each) { return each.count > 2; });
     }
+    void renew_link(int index) { chain.insert(chain.erase(std::next(chain.begin(), index)), Item{"new", -1}); }
     void reset() { spare.reset(); }
     void refill() { spare.emplace(); }
     void give_items(Order& other) { other.items = std::move(items); }

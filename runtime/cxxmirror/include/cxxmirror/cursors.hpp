@@ -1,8 +1,6 @@
 // The places of Python's iterators in C++ ranges.
 #pragma once
 
-#include <vector>
-
 #include "elements.hpp"
 #include "footing.hpp"
 
@@ -156,60 +154,47 @@ CXXMIRROR_LOCAL inline std::size_t& changes_of(const void* sequence) {
     return counters[Slot(sequence) / sizeof(void*) % 1021];
 }
 
-// Counts along a sequence that may change between steps, as an index does, but in linear time. No C++ iterator
-// outlives a step: it reads ahead, twice as far each time, and starts again when the sequence is seen to change.
-// With `Copies` it reads values ahead, and otherwise addresses.
-template <class C, bool Copies> struct CountingCursor : Node {
-    using T = typename C::value_type;
-    static constexpr bool copies = Copies && is_linked<C> && std::is_copy_constructible_v<T>;
+// Counts along a sequence that may change between steps, as an index does, but in linear time. It steps on from its
+// last node while that is there and the sequence is not seen to change, and otherwise walks from the nearer end.
+template <class C> struct CountingCursor : Node {
     // Walking to each element of so short a sequence is cheap, and misses no change.
-    static constexpr std::size_t short_length = 64;
+    static constexpr std::size_t short_length = 16;
 
-    struct Item { std::conditional_t<copies, T, T*> held; };
     struct State {
         std::size_t changes, size;
         const void *first, *last;
     };
 
-    CountingCursor(const C& sequence, bool backwards)
-        : Node{[](Node* node) { delete static_cast<CountingCursor*>(node); }, nullptr},
-          index(backwards ? sequence.size() : -1), backwards(backwards) {
-        set_harmless(is_inert<decltype(Item::held)>);
-    }
+    CountingCursor(C& sequence, bool backwards)
+        : Node{[](Node* node) { delete static_cast<CountingCursor*>(node); }, this}, position(sequence.begin()),
+          index(backwards ? sequence.size() : -1), backwards(backwards) {}
 
     bool advance(C& sequence) {
         index += backwards ? -1 : 1;
         const std::size_t size = sequence.size();
         if (index >= size) return false;
+        if (!is_linked<C> || size <= short_length || (backwards && !can_step_back<C>)) {
+            seen = {};
+            return position = cxxmirror::nth(sequence, index), true;
+        }
         State now{changes_of(&sequence), size, __builtin_addressof(*sequence.begin()), nullptr};
         if constexpr (can_step_back<C>) now.last = __builtin_addressof(*std::prev(sequence.end()));
-        const bool is_same = is_linked<C> && size > short_length && !__builtin_memcmp(&now, &seen, sizeof now);
-        if (is_same && ++taken < ahead.size()) return true;
-        const std::size_t left = backwards ? index + 1 : size - index, wanted = is_same ? 2 * ahead.size() : 1;
-        read(sequence, wanted < left ? wanted : left);
+        const bool goes_on = !footing.is_lost() && !__builtin_memcmp(&now, &seen, sizeof now);
+        if (goes_on) std::advance(position, backwards ? -1 : 1);
+        // After a change in the middle, fewer nodes may be left than the count says.
+        if (!goes_on || position == sequence.end()) position = cxxmirror::nth(sequence, index);
         seen = now;
+        footing.stand_on(Slot(__builtin_addressof(*position)), CXX_FIXED);
         return true;
     }
 
-    T& current() {
-        auto& held = ahead[backwards ? ahead.size() - 1 - taken : taken].held;
-        if constexpr (copies) return held;
-        else return *held;
-    }
+    typename C::value_type& current() { return *position; }
 
 private:
-    void read(C& sequence, std::size_t count) {
-        ahead.clear();
-        taken = 0;
-        for (auto at = cxxmirror::nth(sequence, backwards ? index + 1 - count : index); count--; ++at) {
-            if constexpr (copies) ahead.push_back({*at});
-            else ahead.push_back({__builtin_addressof(*at)});
-        }
-    }
-
-    std::vector<Item> ahead;
-    std::size_t taken = 0, index;
+    decltype(std::declval<C&>().begin()) position;
+    std::size_t index;
     State seen{};
+    Footing footing;
     bool backwards;
 };
 

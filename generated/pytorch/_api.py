@@ -1047,14 +1047,14 @@ def _run_StrideVector_iter_begin(self):
     """void begin() const"""
     with _cm.Call() as call:
         call.receiver(_wire.const_this_StrideVector, self)
-        return call.result(_wire.holder, _shim.uint64.cxx_SmallVector_begin_d48f5156b8(call.slots()))
+        return call.result(_wire.holder, _shim.uint64.cxx_SmallVector_begin_170ec22455(call.slots()))
 
 
 def _run_StrideVector_reversed_begin(self):
     """void begin() const"""
     with _cm.Call() as call:
         call.receiver(_wire.const_this_StrideVector, self)
-        return call.result(_wire.holder, _shim.uint64.cxx_SmallVector_begin_1f3e757660(call.slots()))
+        return call.result(_wire.holder, _shim.uint64.cxx_SmallVector_begin_fa4a3e6305(call.slots()))
 
 
 def _run_StrideVector_iter_advance(self, cursor):
@@ -1062,7 +1062,7 @@ def _run_StrideVector_iter_advance(self, cursor):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_StrideVector, self)
         call.argument(_wire.const_void_pointer, cursor)
-        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_advance_e4e7d220e2(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_advance_9abb019efd(call.slots()))
 
 
 def _run_StrideVector_iter_current(self, cursor):
@@ -1070,7 +1070,7 @@ def _run_StrideVector_iter_current(self, cursor):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_StrideVector, self)
         call.argument(_wire.const_void_pointer, cursor)
-        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_current_36e35b50fa(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_current_e41f37247a(call.slots()))
 
 
 def _run_StrideVector_contains(self, value):

@@ -217,7 +217,8 @@ class Traits:
     it cannot store an address. `brief_destructor`: an object of this very class ends with no blocking and no loop.
     `pointer_offsets` says where its pointers are, if all lie in the object itself. `declared_view`: it is a
     `gsl::Pointer`.
-    `inline_elements`: objects may come and go within its own bytes.
+    `inline_elements`: objects may come and go within its own bytes. `copies_to_move`: moving it copies its
+    containers. `copies_blindly`: it or a part has a destructor that does something, and only the implicit copy.
     """
 
     size: int
@@ -236,6 +237,8 @@ class Traits:
     pointer_offsets: tuple[int, ...] | None = None
     declared_view: bool = False
     inline_elements: bool = False
+    copies_to_move: bool = False
+    copies_blindly: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -107,6 +107,7 @@ def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
         "holds": plan.holds,
         "measure": plan.measure,
         "pool": plan.pool,
+        "copies to move": plan.copies_to_move,
         "javacpp": plan.javacpp,
         "subclass": subclass,
     }

@@ -33,6 +33,7 @@ class Class:
         always_shared: bool,
         pool: bool,
         footprint: int,
+        copies_to_move: bool,
     ) -> None: ...
     def direct(self, wrapper: object, /) -> None: ...
 

@@ -131,11 +131,11 @@ def test_the_plain_style_swaps_shuffles_and_sorts_as_a_list_does(m):
     assert (names(order.items), best) == ([C, B, A], order.items[0])
 
 
-def test_every_wrapper_of_a_removed_element_ends_when_a_call_moves_from_it(m):
+def test_every_wrapper_of_an_element_ends_when_an_assignment_moves_from_it(m):
     order = m.Order()
-    held = order.solos[0]
+    held = list(order.solos)
     order.solos[0], order.solos[1] = order.solos[1], order.solos[0]
-    raises(ValueError, held.get)
+    assert [each.isNull() for each in held] == [True, True]
     assert [each.get() for each in order.solos] == [4, 4]
 
 
@@ -185,6 +185,29 @@ def test_what_it_sorts_ends_in_the_plain_style(m):
     assert is_gone(first)
 
 
+@pytest.mark.parametrize("method", ["drop", "swap_and_pop", "regrow", "sort_down", "sort_backwards"])
+def test_each_way_of_shifting_is_seen(m, method):
+    game = m.Game()
+    first = game.points[0]
+    getattr(game, method)()
+    assert first.isNull()
+
+
+def test_so_is_one_in_an_instance_of_a_template(m):
+    pile = m.PointPile()
+    first = pile.points[0]
+    pile.drop()
+    assert first.isNull()
+
+
+def test_an_element_that_a_call_only_writes_to_stays(m):
+    game = m.Game()
+    first = game.points[0]
+    game.each(lambda point: setattr(point, "x", 7))
+    game.bind()
+    assert first.x == 8
+
+
 def test_a_private_container_is_looked_at_too(m):
     hidden = m.Hidden()
     hidden.push(A), hidden.push(B)
@@ -199,6 +222,18 @@ def test_an_element_that_goes_to_another_object_with_its_buffer_is_alive(m):
     order.give_items(other)
     first.count = 9
     assert other.items[0].count == 9
+
+
+def test_a_loop_over_a_long_list_never_gives_an_element_that_cxx_has_erased(m):
+    order, seen = m.Order(), []
+    order.chain = [m.Item(A, count) for count in range(100)]
+    for item in order.chain:
+        seen.append(item.count)
+        if item.count == 40:
+            order.renew_link(42)
+        elif item.count == 60:
+            order.renew_link(60)
+    assert seen == [*range(42), -1, *range(43, 100)]
 
 
 # ---- Threads, and elements that are hard to move ----
@@ -242,6 +277,61 @@ def test_an_element_that_cannot_be_moved_ends_when_it_is_removed(m):
     raises(ValueError, getattr, first, "id")
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda m, legacy: legacy.olds.__delitem__(0),
+        lambda m, legacy: legacy.olds.__setitem__(1, m.Old(9)),
+        lambda m, legacy: legacy.olds.sort(key=lambda each: each.points[0].x % 2),
+    ],
+)
+def test_the_elements_inside_one_that_is_copied_to_move_are_never_others(m, python, change):
+    for package in (m, python):
+        legacy = package.Legacy()
+        inner = legacy.olds[1].points[0], legacy.olds[1].by_key[0], legacy.old.points[0]
+        change(package, legacy)
+        legacy.old = package.Old(9)
+        assert [each.isNull() for each in inner] == [True] * 3
+
+
+def test_an_object_with_a_destructor_and_no_copy_of_its_own_is_never_copied(m):
+    legacy, logged = m.Legacy(), m.Logged()
+    second, raw, before = legacy.raws[1], legacy.raw, (m.Raw.ended, m.Logged.ended)
+    del legacy.raws[0]
+    legacy.raws.clear()
+    legacy.raw, legacy.logged = None, logged
+    assert (second.get(), raw.isNull()) == (2, True)
+    del second
+    assert (m.Raw.ended - before[0], m.Logged.ended - before[1]) == (3, 0)
+
+
+# ---- Outside the promise ----
+
+
+@pytest.mark.xfail(reason="only the containers that lie in the receiver or an argument are looked at")
+def test_what_a_call_shifts_behind_a_pointer_ends(m):
+    indirect = m.Indirect()
+    first = indirect.game.points[0]
+    indirect.drop()
+    assert first.isNull()
+
+
+@pytest.mark.xfail(reason="a weak_ptr holds the block of make_shared, so nothing is freed")
+def test_an_object_ends_though_a_weak_ptr_holds_its_memory(m):
+    cache = m.Cache()
+    item = cache.get()
+    cache.renew()
+    assert item.isNull()
+
+
+@pytest.mark.xfail(reason="a pointer that C++ has stored does not follow its element")
+def test_a_stored_pointer_to_an_element_follows_it(m):
+    order, aim = filled(m), m.Aim()
+    aim.target = order.items[1]
+    del order.items[0]
+    assert aim.target.name == B
+
+
 @pytest.mark.xfail(reason="the call changes the elements too, so their bytes do not show which of them it shifted")
 def test_what_a_call_both_changes_and_shifts_ends(m):
     order = filled(m)
@@ -250,15 +340,3 @@ def test_what_a_call_both_changes_and_shifts_ends(m):
     order.items[2].count = 0
     order.age()
     assert second.isNull() or second.name == B
-
-
-def test_a_loop_over_a_long_list_never_gives_an_element_that_cxx_has_erased(m):
-    order, seen = m.Order(), []
-    order.chain = [m.Item(A, count) for count in range(100)]
-    for item in order.chain:
-        seen.append(item.count)
-        if item.count == 40:
-            order.renew_link(42)
-        elif item.count == 60:
-            order.renew_link(60)
-    assert seen == [*range(42), -1, *range(43, 100)]

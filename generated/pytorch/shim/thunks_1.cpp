@@ -1042,29 +1042,29 @@ extern "C" cxm::Slot cxx_SmallVector_cxx_slice_c32b267e99(const cxm::Slot* slots
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void begin() const
-extern "C" cxm::Slot cxx_SmallVector_begin_d48f5156b8(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::SmallVector<long, 6>>(slots_[0]);
-    return cxm::Slot(new cxm::CountingCursor<c10::SmallVector<long, 6>, true>(self, false));
+extern "C" cxm::Slot cxx_SmallVector_begin_170ec22455(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    return cxm::Slot(new cxm::CountingCursor<c10::SmallVector<long, 6>>(self, false));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void begin() const
-extern "C" cxm::Slot cxx_SmallVector_begin_1f3e757660(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<const c10::SmallVector<long, 6>>(slots_[0]);
-    return cxm::Slot(new cxm::CountingCursor<c10::SmallVector<long, 6>, true>(self, true));
+extern "C" cxm::Slot cxx_SmallVector_begin_fa4a3e6305(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    return cxm::Slot(new cxm::CountingCursor<c10::SmallVector<long, 6>>(self, true));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long advance(const void* cursor) const
-extern "C" cxm::Slot cxx_SmallVector_advance_e4e7d220e2(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_advance_9abb019efd(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((cxm::CountingCursor<c10::SmallVector<long, 6>, true>*)arg0_)->advance(self));
+    return cxm::Slot(((cxm::CountingCursor<c10::SmallVector<long, 6>>*)arg0_)->advance(self));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long current(const void* cursor) const
-extern "C" cxm::Slot cxx_SmallVector_current_36e35b50fa(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_current_e41f37247a(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
     const auto arg0_ = cxm::Pointer<const void>::load(slots_[1]);
-    return cxm::Slot(((cxm::CountingCursor<c10::SmallVector<long, 6>, true>*)arg0_)->current());
+    return cxm::Slot(((cxm::CountingCursor<c10::SmallVector<long, 6>>*)arg0_)->current());
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: bool __contains__(long value) const

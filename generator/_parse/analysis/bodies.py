@@ -10,6 +10,7 @@ from dataclasses import replace
 from generator._model.declarations import Access, Function, Record
 from generator._parse.analysis.blocking import blocks_only_in, destructor_may_block, long_from, may_block
 from generator._parse.analysis.flows import flows_of
+from generator._parse.analysis.reshaping import reshapes
 from generator._parse.ask.calls import call_of
 from generator._parse.ask.probes import HELPERS, Job, Probe, ask, together, value_of
 from generator._parse.clang.cursors import Cursor
@@ -42,6 +43,7 @@ def refine_function(function: Function, types: TypeReader, is_instance: bool) ->
         may_block=may_block(callee),
         long_from=long_from(callee),
         blocks_only_in=blocks_only_in(callee),
+        reshapes=reshapes(callee),
         flows=flows_of(callee),
         in_sight=callee.definition is not None,
     )

@@ -1,21 +1,22 @@
 """Which containers inside its receiver and its arguments a call may destroy or shift elements of, in place.
 
-No free shows that, so the thunk looks for itself. Bodies are matched to containers by type.
+No free shows that, so the thunk looks for itself.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from generator._model.reshapes import Layout, Reshape, Shifting
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import FUNCTIONS, INDIRECTIONS, RECORDS, Kind, TypeKind
+from generator._parse.scan import standard_library as standard
 from generator._parse.scan.index import is_reserved, namespace_of
 
 # What the members and the algorithms of the standard library do to elements.
 _POPS = frozenset({"pop", "pop_back", "pop_front", "reset", "resize"})
-_PUSHES = frozenset({"emplace", "emplace_back", "emplace_front", "push", "push_back", "push_front"})
+_PUSHES = frozenset({"emplace", "emplace_back", "emplace_front", "push", "push_back", "push_front", "resize"})
 _SHIFTS = frozenset({"assign", "clear", "emplace", "erase", "erase_if", "insert", "operator="})
 _PERMUTES = frozenset(
     """
@@ -32,7 +33,7 @@ _MOST_DEPTH = 12
 
 @dataclass(frozen=True)
 class _Member:
-    """`around` are the types that it lies in, its own included, and `elements` those that it holds."""
+    """`around` are the types and fields that it lies in, its own too, and `elements` the types that it holds."""
 
     offset: int
     layout: Layout
@@ -43,11 +44,11 @@ class _Member:
 
 @dataclass
 class _Doings:
-    """Types, by identity."""
+    """Types and fields, by identity. A container goes by its field where the body names that, and else by its type."""
 
-    popped: set[int] = field(default_factory=set)
-    pushed: set[int] = field(default_factory=set)
-    shifted: set[int] = field(default_factory=set)
+    popped: set[tuple[int, str]] = field(default_factory=set)  # with the end
+    pushed: set[tuple[int, str]] = field(default_factory=set)
+    shifted: set[int] = field(default_factory=set)  # or assigned to
     permuted: set[int] = field(default_factory=set)
     written: set[int] = field(default_factory=set)  # a field of one is changed
     written_here: set[int] = field(default_factory=set)  # a field of the function's own receiver is
@@ -63,25 +64,32 @@ def reshapes(function: Cursor) -> tuple[Reshape, ...]:
     if not subjects or function.kind == Kind.DESTRUCTOR:
         return ()
     doings = _doings(function, 0)
-    found = []
-    for position, member in subjects:
-        is_shifted, is_permuted = (
-            member.around & (doings.shifted | doings.popped & doings.pushed),
-            member.elements & doings.permuted,
-        )
-        is_escaped = member.around & doings.escaped
-        # Where a call also changes elements, other bytes do not show that it is another element.
-        is_written = is_escaped or member.elements & (doings.written | doings.escaped)
-        shifting = Shifting.SHIFTS if is_shifted else Shifting.PERMUTES if is_permuted else Shifting.POPS
-        if is_shifted or is_escaped or member.around & doings.popped or (is_permuted and not is_written):
-            found.append(
-                Reshape(position, member.offset, member.layout, member.size, Shifting.POPS if is_written else shifting)
-            )
-    return tuple(found)
+    found = ((position, each, _shifting(each, doings, _is_overridable(function))) for position, each in subjects)
+    return tuple(Reshape(position, each.offset, each.layout, each.size, how) for position, each, how in found if how)
+
+
+def _shifting(member: _Member, doings: _Doings, is_overridable: bool) -> Shifting | None:
+    ends_popped = {end for key, end in doings.popped if key in member.around}
+    ends_pushed = {end for key, end in doings.pushed if key in member.around}
+    is_permuted, is_assigned = member.elements & doings.permuted, member.elements & doings.shifted
+    # An element may take the place of one that is popped, or the last one that of another.
+    is_shifted = (
+        member.around & doings.shifted or ends_popped & ends_pushed or (ends_popped and (is_permuted or is_assigned))
+    )
+    is_escaped = member.around & doings.escaped
+    # Where a call also changes elements, other bytes do not show that it is another element.
+    if (is_shifted or is_permuted) and not is_escaped and not member.elements & (doings.written | doings.escaped):
+        return Shifting.SHIFTS if is_shifted else Shifting.PERMUTES
+    return Shifting.POPS if is_shifted or is_escaped or ends_popped or is_overridable else None
+
+
+def _is_overridable(function: Cursor) -> bool:
+    return function.is_virtual() and not function.is_final()
 
 
 def _key(type_: ClangType) -> int:
-    return type_.canonical.unqualified.identity
+    """libclang crashes when it is asked about the qualifiers of no type."""
+    return 0 if type_.kind == TypeKind.INVALID else type_.canonical.unqualified.identity
 
 
 def _class_of(function: Cursor) -> ClangType | None:
@@ -117,14 +125,14 @@ def _find_members(record: ClangType) -> Iterator[_Member]:
         return
     if declaration.kind == Kind.UNION:
         return
-    parts = [(each.bit_offset // 8, each.type.canonical) for each in record.fields() if each.bit_offset >= 0]
+    parts = [(each.bit_offset // 8, each) for each in record.fields() if each.bit_offset >= 0]
     # libclang gives no offset for a base. The first is at the start, unless a virtual table comes before it.
     for base in record.bases()[:1]:
         if not base.is_virtual_base() and (_is_dynamic(base.type.canonical) or not _is_dynamic(record)):
-            parts.append((0, base.type.canonical))
+            parts.append((0, base))
     for offset, part in parts:
-        for each in _members(part):
-            yield _Member(offset + each.offset, each.layout, each.size, each.around | around, each.elements)
+        for each in _members(part.type.canonical):
+            yield replace(each, offset=offset + each.offset, around=each.around | around | {part.identity})
 
 
 def _is_dynamic(record: ClangType) -> bool:
@@ -158,7 +166,7 @@ def _doings(function: Cursor, depth: int) -> _Doings:
         has_body = definition is not None and any(each.kind == Kind.BLOCK for each in definition.children())
         if definition is not None and has_body and depth < _MOST_DEPTH:
             _walk(definition, doings, depth)
-        if not has_body or depth >= _MOST_DEPTH or (function.is_virtual() and not function.is_final()):
+        else:
             doings.escaped.update(_key(type_) for _, type_ in _changeable(function))
     found: _Doings = memo[key]
     return found
@@ -168,26 +176,22 @@ def _walk(definition: Cursor, doings: _Doings, depth: int) -> None:
     pending: list[tuple[Cursor, bool]] = [(definition, False)]
     while pending:
         node, is_read = pending.pop()
-        children = node.children()
-        if node.kind == Kind.CALL and (callee := node.referenced) is not None and callee.kind in FUNCTIONS:
-            _note_call(callee, bool(children) and _is_on_own_receiver(children[0]), doings, depth)
+        children, type_ = node.children(), node.type.canonical
+        is_part = node.kind in (Kind.MEMBER_ACCESS, Kind.PARENTHESES, Kind.IMPLICIT_EXPRESSION, Kind.SUBSCRIPT)
+        if node.kind == Kind.CALL:
+            is_part = _note_call(node, children, doings, depth)
+        elif node.kind == Kind.UNEXPOSED_DECLARATION and type_.kind in INDIRECTIONS:  # a structured binding
+            doings.written.update([] if type_.pointee.is_const() else [_key(type_.pointee)])
         elif node.kind == Kind.MEMBER_ACCESS and not is_read and (member := node.referenced) is not None:
             is_own_value = bool(children) and _is_local_value(children[0])
-            if member.kind == Kind.FIELD and member.parent and not node.type.is_const() and not is_own_value:
+            if member.kind == Kind.FIELD and member.parent and not type_.is_const() and not is_own_value:
                 written = doings.written_here if _is_on_own_receiver(node) else doings.written
                 written.update(_key(each.type) for each in (member.parent, *children[:1]))
-        # An implicit conversion reads a number, or makes an object const. A part that is read is no write to the whole.
-        type_ = node.type.canonical
+        # An implicit conversion reads a number, or makes an object const. To read a part is not to write the whole.
         reads = node.kind == Kind.IMPLICIT_EXPRESSION and (
             type_.is_const() or type_.kind not in (TypeKind.RECORD, TypeKind.POINTER, TypeKind.INVALID)
         )
-        passes = is_read and node.kind in (
-            Kind.MEMBER_ACCESS,
-            Kind.PARENTHESES,
-            Kind.IMPLICIT_EXPRESSION,
-            Kind.SUBSCRIPT,
-        )
-        pending += ((child, reads or passes) for child in children)
+        pending += ((child, reads or (is_read and is_part)) for child in children)
 
 
 def _is_on_own_receiver(access: Cursor) -> bool:
@@ -207,27 +211,66 @@ def _is_local_value(node: Cursor) -> bool:
     return variable is not None and variable.type.canonical.kind == TypeKind.RECORD
 
 
-def _note_call(callee: Cursor, on_own_receiver: bool, doings: _Doings, depth: int) -> None:
+def _subject(operands: list[Cursor], type_: ClangType) -> int | None:
+    """What a call acts on: the field that its first operand of this type names, or else the type. None for a local."""
+    callees = (each.children()[:1] for each in operands[:1] if each.kind == Kind.MEMBER_ACCESS)
+    for node in (*operands, *(each for found in callees for each in found)):
+        if _key(node.type) == _key(type_):
+            member = node.referenced if node.kind == Kind.MEMBER_ACCESS else None
+            is_field = (
+                member is not None and member.kind == Kind.FIELD and member.type.canonical.kind == TypeKind.RECORD
+            )
+            return None if _is_local_value(node) else member.identity if member and is_field else _key(type_)
+    return _key(type_)
+
+
+def _named_types(type_: ClangType, depth: int = 3) -> Iterator[int]:
+    """An iterator or a range names its element among its arguments, by itself or as a pointer."""
+    type_ = type_.canonical.pointee if type_.canonical.kind in INDIRECTIONS else type_.canonical
+    yield _key(type_)
+    for each in type_.template_arguments()[:1] if depth and type_.kind == TypeKind.RECORD else ():
+        yield from _named_types(each, depth - 1)
+
+
+def _note_call(call: Cursor, operands: list[Cursor], doings: _Doings, depth: int) -> bool:
+    """Returns whether the call only gives a part of its operand."""
+    callee = call.referenced
+    if callee is None or callee.kind not in FUNCTIONS:
+        _note_escapes(operands[1:], doings)
+        return False
     owner, name = _class_of(callee), callee.name
-    if name == "operator=" and owner is not None:
-        doings.shifted.add(_key(owner))
-    elif not is_reserved(namespace_of(callee)):
+    if name != "operator=" and not is_reserved(namespace_of(callee)):
         if callee.kind != Kind.CONSTRUCTOR:
-            doings.add(_doings(callee, depth + 1), on_own_receiver)
-    elif owner is not None:
-        is_heap = owner.declaration.name == "priority_queue" and not callee.is_const()
-        is_adaptor = owner.declaration.name in _ADAPTORS
-        if is_heap or (name in _SHIFTS and not is_adaptor):
-            doings.shifted.add(_key(owner))
-        elif name in _POPS:
-            doings.popped.add(_key(owner))
-        elif name in _PUSHES:
-            doings.pushed.add(_key(owner))
-    elif parameters := callee.type.canonical.parameters():
-        first = parameters[0].without_reference
-        if name in _SHIFTS:
-            doings.shifted.add(_key(first))
-        elif name in _PERMUTES:
-            # An iterator names its element among its arguments, by itself or as a pointer.
-            named = (each.canonical for each in (first, *first.template_arguments()[:1]))
-            doings.permuted.update(_key(each.pointee if each.kind == TypeKind.POINTER else each) for each in named)
+            doings.add(_doings(callee, depth + 1), bool(operands) and _is_on_own_receiver(operands[0]))
+        if _is_overridable(callee):
+            doings.escaped.update(_key(type_) for _, type_ in _changeable(callee))
+        return False
+    kind = owner.declaration.name if owner else ""
+    parameters = callee.type.canonical.parameters()
+    # The algorithms of `std::ranges` are objects, each of a class that is named after it.
+    if name == "operator()" and (algorithm := kind.strip("_").removesuffix("_fn")) in _PERMUTES:
+        owner, name = None, algorithm
+    if owner is None and parameters and name in _PERMUTES:
+        doings.permuted.update(_named_types(parameters[0]))
+    elif name in ("operator()", "invoke"):
+        _note_escapes(operands[1:], doings)
+    elif (owner or parameters) and not callee.is_const():
+        subject = _subject(operands, owner or parameters[0].without_reference)
+        if subject is not None:
+            _note_change(subject, kind, name, doings)
+    return name in standard.ACCESSORS
+
+
+def _note_escapes(arguments: list[Cursor], doings: _Doings) -> None:
+    types = (each.type.canonical for each in arguments)
+    targets = (each.pointee if each.kind == TypeKind.POINTER else each for each in types)
+    doings.escaped.update(_key(each) for each in targets if each.kind == TypeKind.RECORD and not each.is_const())
+
+
+def _note_change(subject: int, kind: str, name: str, doings: _Doings) -> None:
+    end = "front" if name.endswith("front") or (kind, name) == ("queue", "pop") else "back"
+    if kind == "priority_queue" or (name in _SHIFTS and (kind not in _ADAPTORS or name == "operator=")):
+        doings.shifted.add(subject)
+    else:
+        doings.popped.update([(subject, end)] if name in _POPS else [])
+        doings.pushed.update([(subject, end)] if name in _PUSHES else [])

@@ -9,6 +9,7 @@ from generator._model.declarations import Access, Base, Function, Traits, Unread
 from generator._model.types import EnumType, RecordType
 from generator._parse.analysis.attributes import is_declared_view
 from generator._parse.analysis.blocking import body_may_block, destructor_may_block, has_brief_destructor
+from generator._parse.analysis.copying import copies_blindly, copies_to_move
 from generator._parse.analysis.holding import pointer_offsets
 from generator._parse.analysis.layout import has_inline_elements, holds_pointer, is_self_contained
 from generator._parse.ask.calls import call_of, member_of, method_call
@@ -72,6 +73,8 @@ def _traits(record: ClangType, flags: dict[str, bool]) -> Traits:
         destructor_may_block=not flags["trivially_destructible"] and destructor_may_block(record),
         brief_destructor=flags["trivially_destructible"] or has_brief_destructor(record),
         holds_pointer=holds_pointer(record),
+        copies_to_move=not flags["trivially_copyable"] and copies_to_move(record),
+        copies_blindly=not flags["trivially_destructible"] and copies_blindly(record),
         inline_elements=has_inline_elements(record),
         self_contained=is_self_contained(record),
         pointer_offsets=pointer_offsets(record),

@@ -231,6 +231,7 @@ class LayoutPlan:
     # The thunk that gives the size of a container, which Python does not otherwise know.
     measure: str | None = None
     pool: bool = False
+    copies_to_move: bool = False
     javacpp: bool = False
 
 

@@ -1,6 +1,6 @@
 """How Python changes a value that stays in C++, so that the elements which it holds follow.
 
-The thunk of such a call has a `change_`, the `Changer` of changes.hpp.
+The thunk of such a call has a `change_`, the `Changer` of changer.hpp.
 """
 
 from __future__ import annotations
@@ -35,7 +35,18 @@ def _renews(type: Type | str, context: Context) -> bool:
     record = context.model.records.get(type.spelling) if isinstance(type, RecordType) else None
     if record is None or record.traits is None or record.traits.trivially_copyable or _shape(type, context):
         return False
+    if record.traits.copies_blindly or record.traits.copies_to_move:
+        return False
     return all(each.implicit or each.defaulted for each in record.functions if hierarchy.copy_kind(each, record))
+
+
+def _may_be_moved(type: Type | str, is_copied_anyway: bool, context: Context) -> bool:
+    """Whether one more copy and destructor do no harm. A vector runs those itself, unless it is never changed."""
+    if isinstance(type, RecordType) and _shape(type, context) in (*_HOLDERS[:2], "tuple", "array"):
+        return all(_may_be_moved(each, is_copied_anyway, context) for each in type.arguments)
+    record = context.model.records.get(type.spelling) if isinstance(type, RecordType) else None
+    traits = record.traits if record else None
+    return not (traits and traits.copies_blindly) or (is_copied_anyway and not traits.holds_pointer)
 
 
 def change_of(whole: Type, context: Context, *, is_container: bool) -> Change:
@@ -48,8 +59,11 @@ def change_of(whole: Type, context: Context, *, is_container: bool) -> Change:
         "kRenews": _renews(item, context),
         "kTwoEnded": is_container and getattr(whole, "template", None) == "std::deque",
     }
+    moves = _may_be_moved(
+        item, getattr(whole, "template", None) in ("std::vector", "std::deque") and is_container, context
+    )
     chosen = " | ".join(f"cxm::{name}" for name, is_on in options.items() if is_on)
-    return Change(options=chosen or "0", moved=item.spelling if isinstance(item, Type) else None)
+    return Change(options=chosen or "0", moved=item.spelling if moves and isinstance(item, Type) else None)
 
 
 def assignment(type: Type, place: str, value: str, context: Context) -> str | None:

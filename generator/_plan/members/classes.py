@@ -99,6 +99,7 @@ class Classes:
             accepts=tuple(self._accepted(record)),
             holds=held.key if held else None,
             pool=self._is_pool(record),
+            copies_to_move=bool(record.traits and record.traits.copies_to_move),
             javacpp=context.javacpp,
         )
         helper = [f"_{settings.table.base}"] if settings.table.base else []

@@ -124,10 +124,19 @@ class Field:
     def _as_element(self, read: OverloadPlan, type: Type, shape: tuple[int, ...]) -> OverloadPlan:
         """What an array, an optional, a variant or a unique_ptr holds is an element of it."""
         kind = self._context.catalog.shape(type) if isinstance(type, RecordType) else None
-        if not shape and (kind not in (*HOLDERS, "unique") or read.result.kind is Kind.REFERENCE):
+        # Its place is the parent of the elements inside it, and so can end them when it is assigned to.
+        if (
+            not shape
+            and not self._copies_to_move(type)
+            and (kind not in (*HOLDERS, "unique") or read.result.kind is Kind.REFERENCE)
+        ):
             return read
         owner = self._record.type if self._record and not self._variable.static else None
         return as_element(read, self._variable.type, self._place, owner, self._context)
+
+    def _copies_to_move(self, type: Type) -> bool:
+        record = self._context.model.records.get(type.spelling)
+        return bool(record and record.traits and record.traits.copies_to_move)
 
     def _call(self, shape: tuple[int, ...], result: Type, template: str, *value: tuple[str, Type]) -> Call:
         indices = [(name, spelling.INDEX) for name in "ijklmnop"[: len(shape)]]
@@ -185,6 +194,7 @@ class Field:
             template, change = following, change_of_member(type, context)
         else:
             template = f"@ = {value}"
+            template = f"cxm::renewed(@, {value}) = {value}" if self._copies_to_move(type) else template
         passed = spelling.reference_to(spelling.with_const(type)) if is_object(type, self._context) else type
         call = self._call(shape, spelling.VOID, template, ("value", passed))
         # Assigning destroys the old value, which may wait for a thread.

@@ -207,7 +207,7 @@ struct Class {
     PyObject *bound, *describe, *destroy, *release;
     Py_ssize_t size, footprint;
     int owner_kind;
-    bool is_view, polymorphic, trivially_copyable, accepts, always_shared, is_pool;
+    bool is_view, polymorphic, trivially_copyable, accepts, always_shared, is_pool, copies_to_move;
     Thunk share;
     Table relations, relations_by_layout, dynamic_types;
     // The rest is described when the class is first constructed or converted to.

@@ -114,15 +114,17 @@ int class_adopt(Class *cls, Wrapper *wrapper, Slot address, PyObject *destroy, i
 static PyObject *class_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
     static char *parameters[] = {"bound",   "python",        "describe", "destroy",     "release",
                                  "share",   "size",          "view",     "polymorphic", "trivially_copyable",
-                                 "accepts", "always_shared", "pool",     "footprint", NULL};
+                                 "accepts", "always_shared", "pool",     "footprint",   "copies_to_move",
+                                 NULL};
     PyObject *bound, *python, *describe, *destroy, *release;
     unsigned long long share;
     Py_ssize_t size, footprint;
     const char *view;
-    int polymorphic, trivially_copyable, accepts, always_shared, is_pool;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OO!OOOKnzpppppn", parameters, &bound, &PyType_Type, &python,
+    int polymorphic, trivially_copyable, accepts, always_shared, is_pool, copies_to_move;
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OO!OOOKnzpppppnp", parameters, &bound, &PyType_Type, &python,
                                      &describe, &destroy, &release, &share, &size, &view, &polymorphic,
-                                     &trivially_copyable, &accepts, &always_shared, &is_pool, &footprint)) {
+                                     &trivially_copyable, &accepts, &always_shared, &is_pool, &footprint,
+                                     &copies_to_move)) {
         return NULL;
     }
     Class *self = new_immortal(type);
@@ -142,6 +144,7 @@ static PyObject *class_new(PyTypeObject *type, PyObject *arguments, PyObject *ke
     self->accepts = accepts;
     self->always_shared = always_shared;
     self->is_pool = is_pool;
+    self->copies_to_move = copies_to_move;
     return (PyObject *)self;
 }
 

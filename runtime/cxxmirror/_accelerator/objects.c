@@ -174,7 +174,9 @@ static PyObject *lift_reference(Wire *wire, Slot address, Frame *frame) {
     }
     PyObject *instance = subclass_instance(wire, address);
     if (instance) return Py_NewRef(instance);
-    return wrap(cls, address, frame_place(frame, address, cls->footprint, cls->is_pool), flags);
+    Owner *place = frame_place(frame, address, cls->footprint, cls->is_pool);
+    if (UNLIKELY(cls->copies_to_move) && place) owner_note_copied(place, address);
+    return wrap(cls, address, place, flags);
 }
 
 static int read_moved(Wire *wire, PyObject *arguments) {

@@ -40,7 +40,7 @@ void owner_watch(Owner *owner, Slot address, Slot size, int role) {
     watch->size = size;
     if (!watcher) return;
     watch->role = role;
-    watch->is_listed = false;
+    watch->is_listed = watch->is_copied = false;
     watch->link = NULL;
     watch->identity = watch->token = 0;
     owner->is_watched = true;
@@ -56,6 +56,10 @@ static Owner *parent_for(Owner *source, Slot address, Slot size, bool is_element
 
 static void note_element(Owner *place, const Owner *source, const Element *element) {
     place->is_element = true;
+    if (place->parent && place->parent->watch.is_copied && place->watch.outer_size == UINT64_MAX) {
+        place->parent_epoch = place->parent->watch.epoch + 1;
+        place->watch.is_checked = true;
+    }
     if (!element->witness || (source && source->kind == BORROWED && source != place->parent)) return;
     Slot token = element->witness((Slot[]){element->container, place->watch.address});
     if (!token || token == CXX_ELSEWHERE) return;
@@ -76,6 +80,7 @@ static Owner *new_place(Owner *lender, Owner *parent, Slot address, Slot size, i
     place->parent = (Owner *)Py_XNewRef(parent);
     place->depth = parent ? parent->depth + 1 : 0;
     place->is_element = false;
+    place->parent_epoch = 0;
     place->watch.outer_size = UINT64_MAX;
     owner_track(place);
     owner_watch(place, address, size, role);
@@ -119,6 +124,8 @@ bool place_is_there(Owner *place) {
     bool is_there;
     if (parent && !is_alive(parent)) {
         is_there = place->watch.outer_size == UINT64_MAX && watcher->sees_frees;
+    } else if (parent && place->parent_epoch && place->parent_epoch != parent->watch.epoch + 1) {
+        is_there = false;
     } else if (place->watch.token) {
         Slot container = place->container + (parent ? parent->watch.shift : 0);
         Slot token = place->witness((Slot[]){container, place->watch.address});

@@ -167,6 +167,14 @@ FUNCTION(py_end_if_removed) {
     Py_RETURN_NONE;
 }
 
+FUNCTION(py_note_copied) {
+    if (!starts_with_owner(arguments, count, 2)) return NULL;
+    Slot address = PyLong_AsUnsignedLongLongMask(arguments[1]);
+    if (PyErr_Occurred()) return NULL;
+    owner_note_copied(OWNER, address);
+    Py_RETURN_NONE;
+}
+
 FUNCTION(py_identity) {
     if (!has_count(count, 1) || !is_instance(arguments[0], &WrapperType)) return NULL;
     return PyLong_FromUnsignedLongLong(wrapper_identity((Wrapper *)arguments[0]));
@@ -193,6 +201,7 @@ static PyMethodDef functions[] = {
     METHOD(keep_alone, 0),
     METHOD(joint_owner, 0),
     METHOD(kept_by, 0),
+    METHOD(note_copied, 0),
     METHOD(pin, 0),
     METHOD(place_in, 0),
     METHOD(sources_of, 0),

@@ -55,6 +55,7 @@ typedef struct Owner {
     Thunk witness;
     Slot container;  // where it was before the parent moved
     uint32_t epochs;
+    uint32_t parent_epoch;  // one more than that of a parent which is copied in place of moved, or zero
     uint8_t depth;
     bool is_element;
 } Owner;
@@ -223,6 +224,9 @@ INLINE void owner_stand_for(Owner *owner, Slot address, bool is_pool) {
     owner->watch.address = address;
     owner->watch.size = owner->size;
     if (is_pool) owner_watch(owner, address, owner->size, CXX_FIXED);
+}
+INLINE void owner_note_copied(Owner *place, Slot address) {
+    if (place->kind == BORROWED && place->watch.address == address) place->watch.is_copied = true;
 }
 // The owner of `size` bytes that are borrowed from `lender`, through `source`. That and `element` may be NULL.
 Owner *owner_place(Owner *lender, Owner *source, Slot address, Slot size, const Element *element, bool is_pool);

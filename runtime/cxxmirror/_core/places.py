@@ -15,6 +15,26 @@ if TYPE_CHECKING or not IS_NATIVE:
         stand_for,
     )
 else:
-    from cxxmirror._native import container_of, covers, end_if_removed, extent_of, identity, pin, place_in, stand_for
+    from cxxmirror._native import (
+        container_of,
+        covers,
+        end_if_removed,
+        extent_of,
+        identity,
+        note_copied,
+        pin,
+        place_in,
+        stand_for,
+    )
 
-__all__ = ["container_of", "covers", "end_if_removed", "extent_of", "identity", "pin", "place_in", "stand_for"]
+__all__ = [
+    "container_of",
+    "covers",
+    "end_if_removed",
+    "extent_of",
+    "identity",
+    "note_copied",
+    "pin",
+    "place_in",
+    "stand_for",
+]

@@ -54,6 +54,8 @@ def _is_there(place: Owner) -> bool:
     watch = place.watch
     if place.parent is not None and not is_alive(place.parent):
         is_there = watch.outer_size == NO_OUTER_SIZE and bool(watcher.shared.sees_frees)
+    elif place.parent is not None and place.parent_epoch not in (None, place.parent.watch.epoch):
+        is_there = False
     else:
         is_there = not watch.token or ask_witness(place) in (watch.token, ELSEWHERE)
     if not is_there:

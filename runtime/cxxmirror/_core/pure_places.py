@@ -55,6 +55,8 @@ def place_in(
         place.watch.is_checked = source is parent
     if element is not None:
         place.is_element = True
+        if parent is not None and parent.watch.is_copied and not is_inside:
+            place.parent_epoch, place.watch.is_checked = parent.watch.epoch, True
         if element[0] and (source is None or source.kind != BORROWED or source is parent):
             _note_witness(place, *element)
     if is_pool:
@@ -82,10 +84,16 @@ def _new_place(lender: Owner, parent: Owner | None, address: int, size: int, rol
     place.state = DEPENDENT
     place.epochs = sum(root.watch.epoch for root in place.roots)
     place.parent, place.depth = parent, parent.depth + 1 if parent else 0
-    place.is_element = False
+    place.is_element, place.parent_epoch = False, None
     place.watch = watcher.watch(address, size, role)
     place.watch.outer_size = NO_OUTER_SIZE
     return place
+
+
+def note_copied(place: Owner, address: int) -> None:
+    """The object at this address is copied in place of moved, so the elements inside it end when it moves."""
+    if place.kind == BORROWED and place.watch.address == address:
+        place.watch.is_copied = True
 
 
 def pin(owner: Owner, address: int) -> Owner:

@@ -90,7 +90,7 @@ class Owner:
 
     __slots__ = (
         *("address", "destroy", "keepers", "kept", "kind", "retained", "roots", "size", "state", "watch"),
-        *("container", "depth", "epochs", "is_element", "parent", "witness"),
+        *("container", "depth", "epochs", "is_element", "parent", "parent_epoch", "witness"),
     )
 
     if TYPE_CHECKING:  # Only a place has these. `container` is where that was before the parent moved.
@@ -99,6 +99,7 @@ class Owner:
         epochs: int
         is_element: bool
         parent: Owner | None
+        parent_epoch: int | None
         witness: Callable[[bytes], int]
 
     def __init__(self, address: int, destroy: Callable[[int], object] | None, size: int, kind: int) -> None:

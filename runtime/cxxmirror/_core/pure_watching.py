@@ -19,6 +19,7 @@ class Watch(ctypes.Structure):
         ("state", c_int32),
         ("role", c_uint8),
         ("ending", c_uint8),
+        ("is_copied", c_bool),
         ("is_listed", c_bool),
         ("is_checked", c_bool),
         ("next", c_void_p),

@@ -116,6 +116,7 @@ class Descriptions:
             always_shared="share" in table,
             pool=bound.is_pool,
             footprint=bound.footprint,
+            copies_to_move="copies to move" in table,
         )
 
     def _constructors(self, bound: BoundClass) -> tuple[Any, ...]:

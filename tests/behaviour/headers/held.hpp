@@ -47,7 +47,7 @@ struct Order {
     void pop() { items.pop_back(); }
     void remove(const std::string& name) {
         for (std::size_t i = 0; i < items.size(); ++i) {
-            if (items[i].name == name && items[i].count >= 0) items.erase(items.begin() + i);
+            if (items[i].name[0] == name[0] && items[i].name == name) items.erase(items.begin() + i);
         }
     }
     void sort() { std::sort(items.begin(), items.end(), [](auto& a, auto& b) { return a.name > b.name; }); }
@@ -76,6 +76,79 @@ private:
     std::stack<Item> stack_;
     std::queue<Item> queue_;
 };
+
+struct Game {
+    std::vector<Point> points = {{1}, {2}, {3}}, scratch;
+    void each(const std::function<void(Point&)>& visit) {
+        scratch.clear();
+        for (Point& point : points) visit(point);
+    }
+    void bind() {
+        points.erase(points.end() - 1);
+        for (auto& [x] : points) ++x;
+    }
+    virtual ~Game() = default;
+    virtual void drop() { points.erase(points.begin()); }
+    void swap_and_pop() { points[0] = points.back(), points.pop_back(); }
+    void regrow() { points.resize(0), points.resize(3); }
+    void sort_down() { std::ranges::sort(points, std::greater(), &Point::x); }
+    void sort_backwards() { std::sort(points.rbegin(), points.rend(), [](auto& a, auto& b) { return a.x < b.x; }); }
+};
+
+template <class T> struct Pile {
+    std::vector<T> points = {{1}, {2}, {3}};
+    void drop() { points.erase(points.begin()); }
+};
+using PointPile = Pile<Point>;
+
+struct Indirect {
+    std::unique_ptr<Game> game = std::make_unique<Game>();
+    void drop() { game->points.erase(game->points.begin()); }
+};
+
+// Its destructor hides its moves.
+struct Old {
+    explicit Old(int x = 0) : points{{x}}, by_key{{0, {x}}} {}
+    virtual ~Old() = default;
+    std::vector<Point> points;
+    std::map<int, Point> by_key;
+};
+// A copy of it would free its memory twice.
+struct Raw {
+    static inline int ended = 0;
+    explicit Raw(int value = 0) : value_(new int(value)) {}
+    ~Raw() { ++ended, delete value_; }
+    int get() const { return *value_; }
+
+private:
+    int* value_;
+};
+struct Logged {
+    static inline int ended = 0;
+    ~Logged() { ++ended; }
+    std::string name;
+};
+struct Legacy {
+    Legacy() { raws.emplace_back(1), raws.emplace_back(2), raw.emplace(3); }
+    Legacy(const Legacy&) = delete;
+    std::vector<Old> olds = {Old(1), Old(2), Old(3)};
+    Old old{4};
+    std::list<Raw> raws;
+    std::optional<Raw> raw;
+    Logged logged;
+};
+
+class Cache {
+public:
+    Item& get() { return *item_; }
+    void renew() { item_ = std::make_shared<Item>(); }
+
+private:
+    std::shared_ptr<Item> item_ = std::make_shared<Item>();
+    std::weak_ptr<Item> seen_ = item_;
+};
+
+struct Aim { Item* target = nullptr; };
 
 // Its end waits for a thread that calls Python.
 struct Worker {

@@ -16,7 +16,7 @@ from cxxmirror._core.bonds import share_in
 from cxxmirror._core.lazy import cached
 from cxxmirror._core.linking import times_kept
 from cxxmirror._core.ownership import attach, checked_owner, is_alive, kept_by
-from cxxmirror._core.places import stand_for
+from cxxmirror._core.places import note_copied, stand_for
 from cxxmirror._core.state import HELD, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
 from cxxmirror._pointer.extent import known_bytes
 from cxxmirror._pointer.pointer import Pointer
@@ -107,7 +107,10 @@ class Reference(_ClassConverter):
         instance = instance_at(address)
         if instance is not None and isinstance(instance, self.target.python):
             return instance
-        return attach(bound.blank(), address, frame.place(address, bound.footprint, bound.is_pool), flags)
+        place = frame.place(address, bound.footprint, bound.is_pool)
+        if "copies to move" in bound.table:
+            note_copied(place, address)
+        return attach(bound.blank(), address, place, flags)
 
     @staticmethod
     def _is_same(wrapper: Pointer, bound: ClassInfo, address: int, flags: int) -> bool:

@@ -15,6 +15,7 @@ void relink(CxxWatch* watch, CxxWatch** list) {
 void move_by(CxxWatch* watch, Slot distance) {
     watch->address += distance;
     watch->shift += distance;
+    watch->epoch += watch->is_copied && distance;
     host.watcher->add(watch);
 }
 
@@ -86,13 +87,12 @@ void Change::end_taken() {
     while (is_open_ && taken_) host.watcher->end(taken_, CXX_REMOVED);
 }
 
-std::vector<Slot> Change::held_elements(Slot start, Slot bytes, std::size_t size) {
-    std::vector<Slot> elements;
+bool Change::has_held_element(Slot start, Slot bytes, std::size_t size) {
     open();
-    for (host.watcher->lift(start, bytes, size, &taken_); taken_; host.watcher->add(taken_)) {
-        elements.push_back(taken_->address - (taken_->address - start) % size);
-    }
-    return elements;
+    host.watcher->lift(start, bytes, size, &taken_);
+    const bool has_one = taken_;
+    while (taken_) host.watcher->add(taken_);
+    return has_one;
 }
 
 void Change::bury(Node* node) {

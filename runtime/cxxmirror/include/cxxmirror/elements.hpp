@@ -104,23 +104,15 @@ template <class C> struct Slice {
         }
     }
 
-    // The slice has no gaps.
-    void replace(C& values) const { splice(values, 0); }
-
-    C& sequence;
-    std::size_t start, step, count;
-
-private:
-    template <class V> auto splice(V& values, int) const -> decltype(values.splice(values.end(), values)) {
-        erase();
-        sequence.splice(cxxmirror::nth(sequence, start), values);
-    }
-    // Inserting a range would take the compiler several times as long.
-    template <class V> void splice(V& values, long) const {
+    // The slice has no gaps. Inserting a range would take the compiler several times as long.
+    template <class Values> void replace(Values& values) const {
         for (auto at = cxxmirror::nth(sequence, start + count); at != sequence.end(); ++at) values.push_back(std::move(*at));
         sequence.erase(cxxmirror::nth(sequence, start), sequence.end());
         cxxmirror::insert_all(sequence, std::move(values));
     }
+
+    C& sequence;
+    std::size_t start, step, count;
 };
 
 template <class E> struct Sliced {

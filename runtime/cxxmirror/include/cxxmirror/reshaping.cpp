@@ -8,7 +8,7 @@ namespace {
 
 // As the standard library lays them out. A holder has its index, or whether it has a value, just after the value.
 struct VectorLayout {
-    Slot begin, end;
+    Slot begin, end, room;
 };
 struct DequeLayout {
     Slot blocks, block_count;
@@ -20,9 +20,9 @@ struct DequeLayout {
 
 }  // namespace
 
-// The elements that are held, as they were before the call.
+// The runs of elements that have a held one, as they were before the call.
 struct Reshaping::Copies {
-    std::vector<Slot> addresses;
+    std::vector<Extent> runs;
     std::string bytes;
 };
 
@@ -47,13 +47,24 @@ void Reshaping::note(Member member) {
     }
 }
 
+// It halves the range, so a long container with few held elements costs little.
 void Reshaping::copy_held(Slot start, Slot end) {
-    const std::size_t size = member_.size;
-    if (!member_.compares || !is_held({start, end - start})) return;
+    constexpr Slot kLongestRun = 2048;
+    const Slot bytes = end - start, half = bytes / member_.size / 2 * member_.size;
+    if (!member_.compares || !is_held({start, bytes})) return;
+    if (bytes > kLongestRun && half) return copy_held(start, start + half), copy_held(start + half, end);
     if (!copies_) copies_ = new Copies;
-    for (Slot element : held_elements(start, end - start, size)) {
-        copies_->addresses.push_back(element);
-        copies_->bytes.append(address<char>(element), size);
+    copies_->runs.push_back({start, bytes});
+    copies_->bytes.append(address<char>(start), bytes);
+}
+
+void Reshaping::end_changed(Extent run, const char* before) noexcept {
+    const std::size_t size = member_.size;
+    // A deque may have freed the block, and then no element in it is held.
+    if (member_.layout == kDeque && !has_held_element(run.start, run.size, size)) return;
+    if (!std::memcmp(address<char>(run.start), before, run.size)) return;
+    for (Slot at = 0; at < run.size; at += size) {
+        if (std::memcmp(address<char>(run.start + at), before + at, size)) end_within(run.start + at, run.start + at + size);
     }
 }
 
@@ -64,13 +75,11 @@ void Reshaping::end_within(Slot start, Slot end) noexcept {
 void Reshaping::review() noexcept {
     if (footing_.is_lost()) return delete copies_;
     const std::size_t size = member_.size;
-    const auto is_changed = [&](std::size_t i) {
-        return std::memcmp(address<char>(copies_->addresses[i]), copies_->bytes.data() + i * size, size);
-    };
     if (member_.layout == kVector) {
         const auto& vector = *address<VectorLayout>(container_);
         if (vector.begin == before_[0]) end_within(vector.end, before_[1]);
-        else delete std::exchange(copies_, nullptr);
+        // Another buffer may have come to lie where the old one was, but the elements that were in that have ended.
+        if (vector.begin != before_[0] || vector.room < before_[1]) delete std::exchange(copies_, nullptr);
     } else if (member_.layout == kDeque) {
         const auto& [blocks, block_count, begin, end] = *address<DequeLayout>(container_);
         // One that the call has destroyed may hold anything.
@@ -80,10 +89,8 @@ void Reshaping::review() noexcept {
     } else if (before_[0] != *address<unsigned char>(container_ + size)) {
         end_within(container_, container_ + size);
     }
-    // One that has ended is no longer held, and its memory is not read.
-    for (std::size_t i = 0; copies_ && i < copies_->addresses.size(); ++i) {
-        const Slot element = copies_->addresses[i];
-        if (!held_elements(element, size, size).empty() && is_changed(i)) end_within(element, element + size);
+    for (std::size_t i = 0, at = 0; copies_ && i < copies_->runs.size(); at += copies_->runs[i++].size) {
+        end_changed(copies_->runs[i], copies_->bytes.data() + at);
     }
     delete copies_;
 }

@@ -29,6 +29,7 @@ private:
 
     void note(Member member);
     void copy_held(Slot start, Slot end);
+    void end_changed(Extent run, const char* before) noexcept;
     void review() noexcept;
     void end_within(Slot start, Slot end) noexcept;
 

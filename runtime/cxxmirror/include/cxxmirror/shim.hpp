@@ -6,7 +6,7 @@
 #pragma once
 
 #include "callbacks.hpp"
-#include "changes.hpp"
+#include "changer.hpp"
 #include "containers.hpp"
 #include "core.hpp"
 #include "cursors.hpp"

@@ -21,6 +21,7 @@ enum { CXX_IN_SEQUENCE = 1 << 30, CXX_ELSEWHERE };
 typedef struct CxxWatch {
     int32_t state;  // the runtime's own, but set to zero when the watch ends
     uint8_t role, ending;
+    bool is_copied;   // its object is copied in place of moved, which leaves the elements inside it behind
     bool is_listed;   // in the table, rather than in a list of a change that is under way
     bool is_checked;  // whether its element is still in the container that it was taken from
     struct CxxWatch *next, **link;
@@ -30,7 +31,7 @@ typedef struct CxxWatch {
     uint64_t identity;    // zero until it is asked for
     uint64_t index;       // the table's own, or where in its sequence it lay as a change began
     uint32_t token;       // what its container's witness said when it was taken, or zero
-    uint32_t epoch;       // how often the object has ended its borrowers
+    uint32_t epoch;       // how often the object has ended its borrowers, or left its elements behind
     struct CxxRemains *remains;
 } CxxWatch;
 
@@ -54,6 +55,8 @@ typedef struct {
     void (*lift)(uint64_t start, uint64_t size, uint64_t largest, CxxWatch **list);
     void (*end)(CxxWatch *, int ending);
     void (*end_borrowers)(uint64_t address);
+    // Raises the epochs of the watches in an object that are `is_copied`, as it is assigned to.
+    void (*renew)(uint64_t start, uint64_t size);
     // Redirects the frees of the shim that has this address, and of the libraries that it links.
     // Gives the reason if some of them will not be seen.
     const char *(*cover)(uint64_t address);

@@ -116,8 +116,14 @@ void end(CxxWatch* watch, int ending) {
 Slot identity(CxxWatch* watch) {
     if (watch->identity) return watch->identity;
     Locked locked;
-    Slot found = watch->address;
-    each(watch->address, 1, [&](CxxWatch* other) { found = other->identity ? other->identity : found; });
+    // The newer watches of the object get it too, so that many of them cost one walk.
+    CxxWatch* const first = lists[(watch->address >> kGranuleBits) % kLists];
+    CxxWatch* known = first;
+    while (known && !(known->address == watch->address && known->identity)) known = known->next;
+    const Slot found = known ? known->identity : watch->address;
+    for (CxxWatch* other = first; other != known; other = other->next) {
+        if (other->address == watch->address) other->identity = found;
+    }
     return watch->identity = found;
 }
 
@@ -157,11 +163,17 @@ void end_borrowers(Slot address) {
     each(address, 1, [](CxxWatch* watch) { watch->epoch += 1; });
 }
 
+void renew(Slot start, Slot size) {
+    if (!any(start, size)) return;
+    Locked locked;
+    each(start, size, [&](CxxWatch* watch) { watch->epoch += watch->is_copied && watch->size <= size; });
+}
+
 const char* cover(Slot address);
 
 CxxWatcher watcher = {
     add, forget, identity, bequeath, 0, 0, false, [](Slot start, Slot size) { return any(start, size); },
-    lift, end, end_borrowers, cover,
+    lift, end, end_borrowers, renew, cover,
 };
 
 CxxWatcher* first_watcher() {

@@ -10,6 +10,7 @@ if TYPE_CHECKING or not IS_NATIVE:
         end_if_removed,
         extent_of,
         identity,
+        note_copied,
         pin,
         place_in,
         stand_for,

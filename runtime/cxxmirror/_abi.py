@@ -91,6 +91,8 @@ def returns_of(wire: Sequence[Any]) -> str:
 BORROW = "borrow"  # a reference or a view in the result may point into the source
 KEEP = "keep"  # the target keeps the source alive
 HOLD = "hold"  # the same, but if the two end together, the source may go first
+# A hold by a target that the source shares. C++ hides that ring from the collector, so it ends with Python's own share.
+HOLD_BACK = "hold_back"
 INHERIT = "inherit"  # the target keeps what the source keeps, as a copy must
 MOVE = "move"  # the same, and also what the source views
 SWAP = "swap"  # a move in both directions
@@ -153,7 +155,7 @@ if TYPE_CHECKING:
         effects: NotRequired[list[list[Any]]]
         # A container that it changes, which is what its effects on the receiver concern: its offset in the receiver, a
         # thunk that lists the pointers in it, one of the same slots that lists those in the arguments or None, and
-        # whether it only adds elements. With no receiver, the first thunk finds a static variable by itself.
+        # whether it only adds elements.
         contents: NotRequired[list[Any]]
         exact: NotRequired[bool]  # takes no argument through a converting constructor
         implicit: NotRequired[bool]  # is a converting constructor

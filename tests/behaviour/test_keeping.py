@@ -3,6 +3,7 @@
 import array
 import copy
 import gc
+import re
 import threading
 import warnings
 import weakref
@@ -137,7 +138,9 @@ def test_out_of_sight_a_result_may_point_into_its_maker_and_a_free_function_keep
 def test_the_report_lists_each_guess(m):
     rows = report_of(m)["declarations"]
     guesses = {row["name"]: row["guesses"][0]["overruled by"] for row in rows if "guesses" in row}
-    assert {name: each for name, each in guesses.items() if "Opaque" in name or "Mesh" in name} == {
+    assert {name: each for name, each in guesses.items() if re.search("Opaque|Mesh|lend|inspect", name)} == {
+        "keeping::Unseen::lend": "@Detached",
+        "keeping::inspect": "@KeepAlive",
         "keeping::Opaque::by_const_pointer": "@KeepAlive",
         "keeping::Opaque::add": "@KeepAlive",
         "keeping::Opaque::attach": "@NoKeep",
@@ -153,9 +156,16 @@ def test_an_object_that_registers_itself_is_kept_unless_it_is_a_guard(m, now):
     assert (bus.sum(), now()) == (13, 2)
 
 
-def test_a_child_that_points_back_keeps_its_parent_and_goes_after_it(m, now):
+def test_a_shared_child_does_not_keep_its_parent_for_good(m, now):
+    m.Tree().share(type("Mine", (m.Tree,), {})())
+    gc.collect()
+    assert now() == 0
+
+
+@pytest.mark.parametrize("joining", ["add", "share"])
+def test_a_child_that_points_back_keeps_its_parent_and_goes_after_it(m, now, joining):
     parent, child = m.Tree(1), m.Tree(2)
-    parent.add(child)
+    getattr(parent, joining)(child)
     del parent
     gc.collect()
     assert child.above() == 1
@@ -171,7 +181,7 @@ def test_a_child_that_points_back_keeps_its_parent_and_goes_after_it(m, now):
     "round_",
     [
         "w.focus = item", "w.focus = item; w.reset()", "w.pair[1] = item", "w.pair = [None, item]", "w.maybe = item",
-        "w.sprite.item = item", "w.sprite = m.Sprite(item)", "m.World.current = item; m.World.current = None",
+        "w.sprite.item = item", "w.sprite = m.Sprite(item)",
         "w.picked = [item]", "w.picked.append(item); w.picked.clear()", "w.picked.append(item); w.picked.pop()",
         "w.reset(); w.picked.append(item)", "w.picked[:] = [item, item]", "w.picked += [item]; del w.picked[:-1]",
         "w.marked.clear(); w.marked.add(item)", "w.named['a'] = item", "w.sprites = [m.Sprite(item)]",

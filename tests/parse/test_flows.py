@@ -57,6 +57,8 @@ VISIBLE = {
     "void f(Item* a) { for (auto& [k, v] : named) v = a; }": "a>this",
     "void f(Item* a) { head = new Node(a, nullptr); }": "a>this",
     "void f(Item* a) { Item* b = nullptr; for (int i = 0; i < 2; ++i) { other = b; b = a; } }": "a>this",
+    "void f(Item& a) { action = [b = &a] { return b->n; }; }": "a>this",
+    "void f(Item* a, Item* b) { n ? this->f(b, a) : void(other = a); }": "a>this b>this",
     "void f(Item* a) { current = a; }": "a>static",
     "void f(const std::string& a) { view = a; }": "a>this",
     "void f(std::string_view a) { view = a.substr(1); }": "*a>this",
@@ -131,7 +133,9 @@ def named(model, record, name):
 
 
 def test_bodies_and_attributes_show_what_is_stored(read):
-    methods = "\n".join(text.replace(" f(", f" f{number}(", 1) for number, text in enumerate(VISIBLE))
+    methods = "\n".join(
+        text.replace("f(", f"f{number}(", text.count("->f(") + 1) for number, text in enumerate(VISIBLE)
+    )
     model = read(f"{PRELUDE} struct Holder {{ {methods} \n private: {FIELDS} }};")
     assert {text: shown(named(model, "Holder", f"f{number}")) for number, text in enumerate(VISIBLE)} == VISIBLE
 
@@ -174,3 +178,8 @@ def test_a_constructor_that_registers_its_object_unless_that_is_a_guard(register
 def test_the_members_of_a_template_are_instantiated_to_be_read(registering):
     put, get = (named(registering, "Box<Ear>", name) for name in ("put", "get"))
     assert (shown(put), put.flows[0].offsets, shown(get)) == ("a>this", (0,), "")
+
+
+def test_a_class_may_declare_itself_a_view(read):
+    model = read("struct [[gsl::Pointer(int)]] View { ~View(); int* p; }; struct Other { ~Other(); int* p; };")
+    assert [model.records[name].traits.declared_view for name in ("View", "Other")] == [True, False]

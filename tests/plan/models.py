@@ -111,7 +111,7 @@ def rule(match, *annotations, **parameters):
 class Planned:
     """The plan of some declarations and rules, with its table and the text of its module."""
 
-    def __init__(self, *given):
+    def __init__(self, *given, style="python"):
         model = Model(
             records={each.type.spelling: each for each in given if isinstance(each, Record)},
             functions=tuple(each for each in given if isinstance(each, Function)),
@@ -125,7 +125,9 @@ class Planned:
             single_unit=False,
         )
         rules = tuple(each for each in given if isinstance(each, Rule))
-        self.plan = Planner(model, Preset(name="model", source="model", library=Library(), rules=rules), {}).plan({})
+        self.plan = Planner(
+            model, Preset(name="model", source="model", library=Library(), rules=rules, style=style), {}
+        ).plan({})
         callers = [each for each in self.plan.definitions if not isinstance(each, EnumPlan)]
         self.calls = {call.identifier: call for each in callers for call in each.calls}
         layout, names = lay_out(self.plan), WireNames()

@@ -1,8 +1,11 @@
 """What outlives a call, and its flags."""
 
+from dataclasses import replace
+
 import pytest
 
 from generator._model.declarations import Access
+from generator._model.flows import RECEIVER, Evidence, Flow
 from generator._plan.ir.data import Flags
 from plan.models import (
     CHAR,
@@ -77,6 +80,21 @@ def test_a_result_that_points_into_a_temporary_has_a_scratch_but_does_not_keep_i
 def test_a_preset_corrects_them(annotation, effects):
     bag = record("Bag", method("f", ITEM, {"x": pointer(ITEM)}))
     assert Planned(*CLASSES, bag, rule("Bag::f", x=annotation)).effects("Bag_f") == effects
+
+
+@pytest.mark.parametrize(("style", "effects"), [("python", []), ("plain", [["keep", 0, "receiver"]])])
+def test_a_const_pointer_that_goes_out_of_sight(style, effects):
+    flows = (Flow(source=0, target=RECEIVER, evidence=Evidence.CONST_POINTER),)
+    bag = record("Bag", method("f", VOID, {"x": pointer(const(ITEM))}, flows=flows))
+    assert Planned(*CLASSES, bag, style=style).effects("Bag_f") == effects
+
+
+@pytest.mark.parametrize(("style", "kind", "guesses"), [("python", "freed", ["@NoKeep"]), ("plain", "pointer", [])])
+def test_a_name_frees_a_handle_except_in_the_plain_style(style, kind, guesses):
+    ring = replace(record("ring"), traits=None, functions=())
+    planned = Planned(ring, function("ring_free", VOID, {"x": pointer(named("ring"))}), style=style)
+    assert planned.wires("ring_free")[0][0] == kind
+    assert [each.overruled_by for each in planned.overload("ring_free").guesses] == guesses
 
 
 def test_flags():

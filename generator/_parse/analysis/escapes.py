@@ -45,7 +45,6 @@ _CASTS = {Kind.C_CAST, Kind.STATIC_CAST, Kind.DYNAMIC_CAST, Kind.REINTERPRET_CAS
 _TRANSPARENT = {Kind.IMPLICIT_EXPRESSION, Kind.PARENTHESES, Kind.FUNCTIONAL_CAST, *_CASTS}
 _MAX_DEPTH = 12
 _MOST_PASSES = 6
-_DEPTH = ("depth of escapes",)
 
 
 @remembered(True)
@@ -57,7 +56,8 @@ def is_standard(function: Cursor) -> bool:
 def summary(function: Cursor, *, dispatched: bool = False) -> Summary:
     """A call that is `dispatched` may run an override that is out of sight instead."""
     if not dispatched:
-        return _seen(function) if function.unit.memo.get(_DEPTH, 0) < _MAX_DEPTH else _unseen(function)
+        known: _Summaries = function.unit.memo.setdefault((_Summaries,), _Summaries())
+        return known.of(function)
     own, other = summary(function), _unseen(function)
     targets = {*own.stores, *other.stores}
     stores = {each: joined(own.stores.get(each, NOWHERE), other.stores.get(each, NOWHERE)) for each in targets}
@@ -69,21 +69,44 @@ def _unseen(function: Cursor) -> Summary:
     return as_declared(unseen_summary(function), function)
 
 
-@remembered(Summary())
+class _Summaries:
+    """Those of one unit. A function that calls itself is read again until its summary stays the same."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, Summary] = {}
+        # The functions that are being read, and whether each has been asked for meanwhile.
+        self._open: dict[int, bool] = {}
+
+    def of(self, function: Cursor) -> Summary:
+        key = function.identity
+        if key in self._open:
+            self._open[key] = True
+        if key in self._known:
+            return self._known[key]
+        if len(self._open) >= _MAX_DEPTH:
+            return _unseen(function)
+        self._known[key] = Summary()
+        count = len(self._known)
+        for _ in range(_MOST_PASSES):
+            self._open[key] = False
+            former, self._known[key] = self._known[key], _seen(function)
+            if not self._open.pop(key) or former.stores == self._known[key].stores:
+                break
+            while len(self._known) > count:  # These were made from the former one.
+                self._known.popitem()
+        return self._known[key]
+
+
 def _seen(function: Cursor) -> Summary:
     if is_copy(function):
         # A class knows how to copy what it owns, so the copy depends only on what the original points at.
         source = [(Region(0, Part.CONTENTS), Region(RECEIVER, Part.OBJECT), Evidence.SHOWN)]
         itself = (Region(RECEIVER, Part.OBJECT), RETURNED, Evidence.SHOWN)
         return summary_of([*(source if holds_addresses(function.type.canonical.parameters()[0]) else []), itself])
-    definition, memo = function.definition, function.unit.memo
+    definition = function.definition
     if definition is None or is_standard(function):
         return _unseen(function)
-    memo[_DEPTH] = memo.get(_DEPTH, 0) + 1
-    try:
-        return as_declared(_Body(definition).summary(), function)
-    finally:
-        memo[_DEPTH] -= 1
+    return as_declared(_Body(definition).summary(), function)
 
 
 class _Body:
@@ -372,14 +395,12 @@ class _Body:
         """Its body runs as part of this one. The closure holds what it captures, and what it returns."""
         closure, children = local(node), node.children()
         captured = [each.type.canonical for each in bare(node.type).fields()]
-        named = None
         for child in children:
+            named = child.referenced if child.kind == Kind.VARIABLE_REFERENCE else None
             if child.kind == Kind.PARAMETER:
                 self._aliases[child.identity] = Value(self._memory.load(self._callees.passed))
-            elif child.kind == Kind.VARIABLE_REFERENCE:
-                named = child.referenced
-            elif child.is_expression() and named is not None:
-                self._declare(named, self._operand(child), child)
+            elif named is not None and named.location_code == child.location_code:  # a capture that declares it
+                self._statement(named)
         self._lambda_results.append(closure)
         for child in children[-1:]:
             self._statement(child)

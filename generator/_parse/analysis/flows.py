@@ -113,9 +113,24 @@ def _is_undone(flow: Flow, receiver: ClangType, parties: dict[int, ClangType], c
     return is_guard(bare(receiver)) and not destructors.deletes(target, receiver)
 
 
+def _shares(owner: ClangType, given: ClangType) -> bool:
+    """Whether an object has room for a smart pointer that is, or is in, an argument."""
+    owned, offered = (
+        [
+            holding.arguments_of(part)[0]
+            for part in contents_of(bare(each)).parts.values()
+            if holding.is_smart_pointer(part)
+        ]
+        for each in (owner, given)
+    )
+    return any(holding.are_related(one, other) for one in owned for other in offered)
+
+
 def _is_back_link(flow: Flow, flows: list[Flow], parties: dict[int, ClangType], constructs: bool) -> bool:
     """Of two objects that hold each other, a guard goes first. Otherwise the one that the other joined does."""
     pair = {flow.source, flow.target}
+    if len(pair) == 2 and pair <= parties.keys() and _shares(parties[flow.source], parties[flow.target]):
+        return not flow.copied
     mutual = [each for each in flows if {each.source, each.target} == pair and not each.copied]
     if flow.copied or len(mutual) < 2 or not pair <= parties.keys():
         return False

@@ -53,8 +53,8 @@ class Call:
     stores: bool = False
     # Where the pointers that it overwrites are in the receiver.
     offsets: tuple[int, ...] = ()
-    # The container that it changes, with its offset in the receiver, or else the expression for a static one.
-    changed: tuple[Type, str, int] | None = None
+    # The container that it changes, with its offset in the receiver.
+    changed: tuple[Type, int] | None = None
     bits: int | None = None
     # The shape in which the only argument crosses, although its type has a class.
     shape: str | None = None

@@ -26,21 +26,20 @@ def contents_of(call: Call, passed: Sequence[Passed], context: Context) -> Conte
     """None unless the call changes a container whose elements have pointers, and all of those in themselves."""
     if call.changed is None or call.offsets:
         return None
-    type, place, offset = call.changed
+    type, offset = call.changed
     whole = _reader(type, context)
     readers = [_reader(referent(each.value.type), context) for each in passed]
     if whole in (None, _NONE) or None in readers or not all(map(_can_be_loaded_twice, passed)):
         return None
     given = [position for position, each in enumerate(readers) if each != _NONE]
     listed = ", ".join(str(readers[position]) for position in given)
-    scope = call.owner.spelling if call.owner and place else type.spelling
     found = f"*cxm::address<const cxm::Is<{type.spelling}>>(slots_[0])"
     try:
         trace = context.thunk(
-            f"{scope.partition('<')[0]} trace",
-            [f"return cxm::trace<{whole}>({place or found}, slots_[1]);"],
-            comment=f"The pointers in {place or f'a {type.spelling}'}.",
-            group=scope,
+            f"{type.spelling.partition('<')[0]} trace",
+            [f"return cxm::trace<{whole}>({found}, slots_[1]);"],
+            comment=f"The pointers in a {type.spelling}.",
+            group=type.spelling,
         )
         surveying = replace(
             call, function=replace(call.function, may_block=False), checks=(), change=None, assigned=None

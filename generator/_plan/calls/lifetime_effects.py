@@ -21,7 +21,7 @@ from generator._plan.ir.omissions import Guess
 from generator._plan.ir.wires import Kind, Wire
 
 _OWNING = (Kind.VALUE, Kind.OWNED, Kind.SHARED)
-_KEEPING = (EffectKind.KEEP, EffectKind.HOLD)
+_KEEPING = (EffectKind.KEEP, EffectKind.HOLD, EffectKind.HOLD_BACK)
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,7 @@ class Lifetimes:
             guesses += [] if is_told else by_signature.guesses(position, value, argument, call, context)
         if self._may_fill(position) and by_signature.is_filled_from_receiver(position, value, call, context):
             effects.append(Effect(EffectKind.KEEP, Party.RECEIVER if call.has_receiver else 0, position))
+            guesses.append(Guess(position, "keeps the object that may have filled it", "@NoKeep"))
         borrows = self._is_borrowed(position)
         if not is_told and not any(each.kind is EffectKind.SWAP for each in effects):
             effects = _merged(effects, [*self._shown(position, flows, borrows)])
@@ -96,11 +97,17 @@ class Lifetimes:
             facts = self._context.catalog.types.get(call.holder_type or "")
             is_view = facts is not None and facts.view is not None and flow.target != RECEIVER and not is_borrowed
             copy = EffectKind.MOVE if is_view else EffectKind.INHERIT
-            effects.append(Effect(copy if flow.copied else _keeping(flow), source, target))
+            effects.append(Effect(copy if flow.copied else self._keeping(flow), source, target))
         is_element = self._flows is None and call.function.place == NOWHERE and call.returned is not None
         if is_element and call.returned and self._holds_addresses(call.returned):
             effects.append(Effect(EffectKind.INHERIT, source, Party.RESULT))
         return tuple(map(self._placed, _merged([], effects))) if call.has_receiver or self._constructs else ()
+
+    def guesses_of_receiver(self) -> Iterator[Guess]:
+        flows = [each for each in self._from(RECEIVER) if each.target == RESULT and not each.copied]
+        is_kept = Effect(EffectKind.KEEP, Party.RECEIVER, Party.RESULT) in self.of_receiver()
+        if is_kept and all(each.evidence < Evidence.SHOWN for each in flows):
+            yield Guess(None, "keeps the receiver, since one of its fields can point at that", "@Detached")
 
     def _made(self, wire: Wire) -> list[Record | None]:
         """The class of each object in a result that is made for it, or None where it may be of a derived one."""
@@ -167,14 +174,20 @@ class Lifetimes:
                 flow.copied
                 and flow.evidence < Evidence.SHOWN
                 and kind is EffectKind.INHERIT
-                and self._is_shared(position)
+                and self._is_joined(position)
             ):
                 continue
             if target is not None and kind is not None and not (makes_view and kind is not EffectKind.INHERIT):
                 is_own = self._call.function.parent == self._call.holder_type and self._call.has_receiver
                 yield Effect(kind, position, target, flow.offsets if is_own else ())
 
-    def _is_shared(self, position: int) -> bool:
+    def _keeping(self, flow: Flow) -> EffectKind:
+        if not flow.linked_back:
+            return EffectKind.KEEP
+        is_shared = flow.target >= 0 and Trait.SHARES in self._arguments[flow.target].conversion.traits
+        return EffectKind.HOLD_BACK if is_shared else EffectKind.HOLD
+
+    def _is_joined(self, position: int) -> bool:
         """An object that code out of sight gets by a non-const pointer is kept, rather than taken to be copied."""
         return Trait.WRITES in self._arguments[position].conversion.traits and self._is_bound(position)
 
@@ -187,7 +200,7 @@ class Lifetimes:
             return None
         if not flow.copied:
             lasts = traits & (POINTS | Trait.CLOSURE | Trait.SHARES) or argument.lasting or kind is Kind.MOVED
-            return _keeping(flow) if lasts or argument.temporary else None
+            return self._keeping(flow) if lasts or argument.temporary else None
         type = value.type.target if isinstance(value.type, PointerType) else referent(value.type)
         if is_object(type, self._context) and not value.shape and not value.adapter:
             return EffectKind.MOVE if self._context.facts(type).view else EffectKind.INHERIT
@@ -223,8 +236,8 @@ class Lifetimes:
             return
         if any(each.kind in _KEEPING and each.source == position for each in effects):
             yield Guess(position, "kept, since code out of sight may store it", "@NoKeep")
-        elif any(each.target == RECEIVER for each in whole) and self._has_address(position):
-            yield Guess(position, "not kept, since code out of sight is taken to copy it", "@KeepAlive")
+        elif any(each.target >= RECEIVER for each in whole) and self._has_address(position):
+            yield Guess(position, "not kept, since code out of sight is taken only to use it", "@KeepAlive")
 
     def _is_bound(self, position: int) -> bool:
         return self._arguments[position].conversion.wire.kind in (Kind.REFERENCE, Kind.POINTER, Kind.VALUE, Kind.MOVED)
@@ -233,10 +246,6 @@ class Lifetimes:
         is_indirect = isinstance(self._values[position].type, PointerType | ReferenceType)
         traits = self._arguments[position].conversion.traits
         return bool(traits & POINTS) and (is_indirect or not self._is_bound(position))
-
-
-def _keeping(flow: Flow) -> EffectKind:
-    return EffectKind.HOLD if flow.linked_back else EffectKind.KEEP
 
 
 def _with_copies(effects: Sequence[Effect], argument: Argument) -> list[Effect]:
@@ -250,7 +259,7 @@ def _with_copies(effects: Sequence[Effect], argument: Argument) -> list[Effect]:
 
 def _merged(suggested: Sequence[Effect], shown: Sequence[Effect]) -> list[Effect]:
     """For each source and target, the strongest effect that keeps and the strongest that copies."""
-    order = (EffectKind.INHERIT, EffectKind.MOVE, EffectKind.SWAP, EffectKind.KEEP, EffectKind.HOLD)
+    order = (EffectKind.INHERIT, EffectKind.MOVE, EffectKind.SWAP, *_KEEPING)
     found: dict[tuple[object, ...], Effect] = {}
     for effect in (*suggested, *shown):
         key = (effect.source, effect.target, effect.kind in _KEEPING)

@@ -23,7 +23,6 @@ from generator._plan.context.context import Context
 from generator._plan.convert import convert, named_shape, objects
 from generator._plan.convert.base import OUT, Conversion, Trait, traits_of
 from generator._plan.ir.data import Flags, OverloadPlan, ParameterPlan
-from generator._plan.ir.effects import Effect
 from generator._plan.ir.omissions import Guess, Reason, Unbindable
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names import spelling
@@ -56,7 +55,7 @@ def _planned(call: Call, context: Context) -> OverloadPlan:
     if function.variadic:
         raise Unbindable(Reason.VARIADIC, "it takes a variable number of arguments")
     returned = _returned(call, context)
-    passed, own_effects = _passed(call, returned[1], context)
+    passed, lifetimes = _passed(call, returned[1], context)
     signature = call.signature or spelling.signature(function)
     parameters = _omitted_together([_parameter(call, position, passed, context) for position in range(len(passed))])
     flags = _flags(call, passed, context)
@@ -102,9 +101,11 @@ def _planned(call: Call, context: Context) -> OverloadPlan:
         hint=_result_hint(returned[1], passed),
         thunks=direct,
         subclass_thunks=for_subclass,
-        effects=tuple(dict.fromkeys([*(effect for each in passed for effect in each.lifetime.effects), *own_effects])),
+        effects=tuple(
+            dict.fromkeys([*(effect for each in passed for effect in each.lifetime.effects), *lifetimes.of_receiver()])
+        ),
         contents=contents_of(call, passed, context),
-        guesses=tuple(_guesses(call, passed)),
+        guesses=(*_guesses(call, passed), *lifetimes.guesses_of_receiver()),
         flags=flags,
     )
 
@@ -116,7 +117,7 @@ def _guesses(call: Call, passed: Sequence[Passed]) -> Iterator[Guess]:
         if each.value.find("Frees") and not call.settings.parameter(call.function.parameters[position].name, position):
             yield Guess(position, "freed, by the function's name", "@NoKeep")
         if "cxm::Counted<" in each.argument.conversion.cpp:
-            yield Guess(position, "is called with text that the next argument limits, by their names", "@Cast")
+            yield Guess(position, "is called with text that the next argument limits, by their names", '@Cast("")')
 
 
 def _omitted_together(parameters: list[ParameterPlan]) -> list[ParameterPlan]:
@@ -157,8 +158,7 @@ def _returned(call: Call, context: Context) -> tuple[Annotated, Conversion]:
     return value, passing.result(value, call.result_way, context)
 
 
-def _passed(call: Call, result: Conversion, context: Context) -> tuple[list[Passed], tuple[Effect, ...]]:
-    """The arguments, and the effects whose source is the receiver."""
+def _passed(call: Call, result: Conversion, context: Context) -> tuple[list[Passed], Lifetimes]:
     function = call.function
     values, arguments = [], []
     for position, parameter in enumerate(function.parameters):
@@ -192,7 +192,7 @@ def _passed(call: Call, result: Conversion, context: Context) -> tuple[list[Pass
         taken.add(name)
         passed.append(Passed(name, value, argument, lifetimes.of_argument(position)))
         _check_keeping(value, argument, result, call)
-    return passed, lifetimes.of_receiver()
+    return passed, lifetimes
 
 
 def _check_keeping(value: Annotated, argument: passing.Argument, result: Conversion, call: Call) -> None:

@@ -77,6 +77,7 @@ def _value(value: Annotated, way: Direction, context: Context) -> Conversion:
 def argument(value: Annotated, declared: Parameter, context: Context) -> Argument:
     type, extent = value.type, declared.extent
     target = referent(type)
+    names = None if value.find("Cast") else declared.inner_names
     if (
         (vector := value.find("StdVector"))
         and vector.value
@@ -84,7 +85,7 @@ def argument(value: Annotated, declared: Parameter, context: Context) -> Argumen
     ):
         return _built(also_taking(convert(adapter, IN, context), target, context), by_reference=False, use="@")
     if isinstance(type, PointerType) and isinstance(type.target, FunctionType) and _is_plain(value, context):
-        return _plain(callables.function_pointer(type.target, IN, context, convert, declared.inner_names))
+        return _plain(callables.function_pointer(type.target, IN, context, convert, names))
     if isinstance(type, PointerType):
         return _pointer(value, type, extent, context)
     if isinstance(type, ReferenceType) and type.rvalue and isinstance(target, PointerType):
@@ -114,7 +115,7 @@ def argument(value: Annotated, declared: Parameter, context: Context) -> Argumen
         return _plain(objects.peeked(target, IN, context), use="@.value")
     by_reference = isinstance(type, ReferenceType) and not type.rvalue
     if shape == "function" and isinstance(target, RecordType) and _is_plain(value, context):
-        conversion = callables.function_object(target, IN, context, convert, declared.inner_names)
+        conversion = callables.function_object(target, IN, context, convert, names)
     else:
         conversion = _value(value, IN, context)
     if target is type and Trait.BUILT not in conversion.traits:

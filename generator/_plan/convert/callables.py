@@ -32,14 +32,17 @@ class Upcall:
 
 
 def upcall(
-    result: Type, parameters: tuple[Type, ...], names: Sequence[str], context: Context, convert: Convert
+    result: Type, parameters: tuple[Type, ...], names: Sequence[str] | None, context: Context, convert: Convert
 ) -> Upcall:
-    """Arguments travel as results do, and the result as an argument does. `names` may be empty."""
+    """Arguments travel as results do, and the result as an argument does. `names` may be empty.
+
+    If they are None, no argument limits the text before it.
+    """
     arguments = [
         _lent_text(each) or memory.live_number(each, context) or convert(each, OUT, context) for each in parameters
     ]
-    for position, length in enumerate(parameters[1:]):
-        own, following = names[position : position + 2] if len(names) == len(parameters) else ("", "")
+    for position, length in enumerate(parameters[1:] if names is not None else ()):
+        own, following = names[position : position + 2] if names and len(names) == len(parameters) else ("", "")
         arguments[position] = _counted(arguments[position], own.lower(), length, following.lower())
     reply = Conversion(cpp="cxm::Void", wire=Wire(Kind.VOID), hint="object")
     if (
@@ -91,7 +94,13 @@ def _counted(text: Conversion, name: str, following: Type, its_name: str) -> Con
 
 
 def _inbound(
-    converter: str, kind: Kind, type: Type, signature: Type, names: Sequence[str], context: Context, convert: Convert
+    converter: str,
+    kind: Kind,
+    type: Type,
+    signature: Type,
+    names: Sequence[str] | None,
+    context: Context,
+    convert: Convert,
 ) -> Conversion:
     if not isinstance(signature, FunctionType) or signature.variadic:
         raise unsupported(type)
@@ -105,7 +114,7 @@ def _inbound(
 
 
 def function_object(
-    type: RecordType, way: Direction, context: Context, convert: Convert, names: Sequence[str] = ()
+    type: RecordType, way: Direction, context: Context, convert: Convert, names: Sequence[str] | None = ()
 ) -> Conversion:
     if way.inbound:
         inbound = _inbound("Function", Kind.FUNCTION, type, argument(type, 0), names, context, convert)
@@ -117,7 +126,7 @@ def function_object(
 
 
 def function_pointer(
-    target: FunctionType, way: Direction, context: Context, convert: Convert, names: Sequence[str] = ()
+    target: FunctionType, way: Direction, context: Context, convert: Convert, names: Sequence[str] | None = ()
 ) -> Conversion:
     if way.inbound:
         inbound = _inbound("FunctionPointer", Kind.FUNCTION_POINTER, target, target, names, context, convert)

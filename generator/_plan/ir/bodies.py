@@ -28,6 +28,7 @@ class Action(StrEnum):
     BORROW = auto()
     KEEP = auto()
     HOLD = auto()
+    HOLD_BACK = auto()
     INHERIT = auto()
     MOVE = auto()
     SWAP = auto()

@@ -12,6 +12,7 @@ class EffectKind(StrEnum):
     BORROW = _abi.BORROW
     KEEP = _abi.KEEP
     HOLD = _abi.HOLD
+    HOLD_BACK = _abi.HOLD_BACK
     INHERIT = _abi.INHERIT
     MOVE = _abi.MOVE
     SWAP = _abi.SWAP

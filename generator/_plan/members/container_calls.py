@@ -63,7 +63,7 @@ class ContainerCalls:
             receiver="mutable",
             stores=True,
             offsets=self._pointer_offsets(),
-            changed=(self.type, "", 0),
+            changed=(self.type, 0),
             checks=("++cxm::changes_of(&self);",) if self.may_be_linked else (),
             change=change if "change_." in template else None,
         )

@@ -231,12 +231,10 @@ class Field:
             return ()
         return tuple(offset + each for each in self._variable.pointer_offsets or ())
 
-    def _as_container(self) -> tuple[Type, str, int] | None:
-        if self._variable.static:
-            return self._variable.type, self._place, 0
-        return (
-            None if (offset := self._offset()) is None or self._variable.in_union else (self._variable.type, "", offset)
-        )
+    def _as_container(self) -> tuple[Type, int] | None:
+        """Any code may have copied a static variable, so that keeps all that it was given."""
+        offset = self._offset()
+        return None if offset is None or self._variable.in_union else (self._variable.type, offset)
 
     def _add_property(self, members: Members, name: str, accessors: Accessors) -> None:
         static = self._variable.static

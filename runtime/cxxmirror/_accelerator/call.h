@@ -25,7 +25,7 @@ typedef struct {
     int counted, element_size;  // the argument whose elements it counts, or 0
 } Parameter;
 
-enum { KEEP, HOLD, INHERIT, MOVE, SWAP };
+enum { KEEP, HOLD, HOLD_BACK, INHERIT, MOVE, SWAP };
 enum { ON_HOLDER = -1, ON_RESULTS = -2, ON_PROCESS = -3 };
 
 typedef struct {

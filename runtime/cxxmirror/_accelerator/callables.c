@@ -6,6 +6,9 @@ typedef struct {
     Thunk new_stub, free_stub;
     // One callable has one address, so that C++ can find it again and a loop does not pile up stubs.
     Table live;
+    // A function that holds no values and comes twice in a row keeps its stub, until another one does.
+    uint64_t last_key;
+    Callback *habitual;
 } Stubs;
 
 static Spares spares;
@@ -151,6 +154,11 @@ static Callback *closure_for(Wire *wire, PyObject *value) {
         return Py_DECREF(callback), NULL;
     }
     callback->key = is_free ? key : 0;
+    bool is_repeated = stubs->last_key == key && PyFunction_Check(value);
+    stubs->last_key = key;
+    if (is_repeated && !PyFunction_GET_CLOSURE(value) && !PyFunction_GET_DEFAULTS(value)) {
+        Py_XSETREF(stubs->habitual, (Callback *)Py_NewRef(callback));
+    }
     return callback;
 }
 

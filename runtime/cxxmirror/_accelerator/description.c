@@ -24,7 +24,7 @@ static int read_parameter(Parameter *parameter, PyObject *table, PyObject *wire,
 }
 
 static int read_effect(Overload *self, PyObject *given) {
-    static const char *const kinds[] = {"keep", "hold", "inherit", "move", "swap"};
+    static const char *const kinds[] = {"keep", "hold", "hold_back", "inherit", "move", "swap"};
     PyObject *kind = PyList_GET_ITEM(given, 0), *source = PyList_GET_ITEM(given, 1),
              *target = PyList_GET_ITEM(given, 2);
     Effect effect = {

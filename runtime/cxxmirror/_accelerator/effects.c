@@ -62,7 +62,8 @@ static int keep_for_good(PyObject *item) {
 }
 
 static int apply_to(const Effect *effect, PyObject *item, Owner *keeper, bool is_new) {
-    if (effect->kind == HOLD) return owner_hold(keeper, item);
+    if (effect->kind == HOLD_BACK && keeper->kind != SHARED) return 0;
+    if (effect->kind == HOLD || effect->kind == HOLD_BACK) return owner_hold(keeper, item);
     if (effect->kind == KEEP) return keeper == unowned_owner ? keep_for_good(item) : owner_keep(keeper, item);
     if (!is_owner(item)) return 0;
     if (pass_on((Owner *)item, keeper, effect->kind != INHERIT, is_new, is_new ? effect->offsets : NULL) < 0) return -1;

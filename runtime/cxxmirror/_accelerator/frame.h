@@ -63,6 +63,7 @@ struct Frame {
     // Only for a call that overwrites: the receiver's address, and what was found there before, or NULL for nothing.
     Slot base;
     PyObject *before;
+    Py_ssize_t added;  // how many words the accelerator has noted in a container's record, or -1
     const Element *element;  // NULL unless the result is one
     Hold first_holds[FRAME_HOLDS];
     Slot first_cells[FRAME_CELLS];

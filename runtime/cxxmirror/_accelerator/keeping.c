@@ -85,10 +85,11 @@ static bool is_among(PyObject *item, const Owner *keeper) {
 }
 
 // The tuple hides the holder from the order of destruction, so that lets go as soon as it is garbage.
+// The inner owner of a shared object is left out: C++ may hold that from the item, in a ring that nothing could see.
 static int hold_one(Owner *keeper, PyObject *item) {
     if (is_among(item, keeper)) return 0;
     PyObject *holder = (PyObject *)owner_holding(&item, 1), *pair = holder ? PyTuple_Pack(2, item, holder) : NULL;
-    int status = pair ? owner_keep(keeper, pair) : -1;
+    int status = !pair ? -1 : keeper->kind == SHARED ? keep_one(keeper, pair) : owner_keep(keeper, pair);
     Py_XDECREF(holder);
     Py_XDECREF(pair);
     return status;

@@ -10,23 +10,22 @@ INLINE Owner *lone_link(const Owner *holder) {
     return is_link(holder->kept_items) ? (Owner *)holder->kept_items : NULL;
 }
 
-// Borrowed, and NULL if the holder has no book.
-static PyObject *links_of(const Owner *holder) {
-    Owner *book = PyDict_Check(holder->kept_items) ? (Owner *)PyDict_GetItem(holder->kept_items, Py_None) : NULL;
+PyObject *links_of(const Owner *holder) {
+    Owner *book =
+        PyDict_Check(holder->kept_items) ? (Owner *)PyDict_GetItemWithError(holder->kept_items, Py_None) : NULL;
     return book && PyDict_Check(book->kept_items) ? book->kept_items : NULL;
 }
 
 bool has_links(const Owner *holder) { return lone_link(holder) || links_of(holder); }
 
-static PyObject *lookup(PyObject *dict, Slot number) {
-    PyObject *key = PyLong_FromUnsignedLongLong(number), *found = key ? PyDict_GetItem(dict, key) : NULL;
+PyObject *lookup(PyObject *dict, Slot number) {
+    PyObject *key = PyLong_FromUnsignedLongLong(number), *found = key ? PyDict_GetItemWithError(dict, key) : NULL;
     if (!key) PyErr_Clear();
     Py_XDECREF(key);
     return found;
 }
 
-// A value of NULL deletes the entry.
-static int enter_in(PyObject *dict, Slot number, PyObject *value) {
+int enter_in(PyObject *dict, Slot number, PyObject *value) {
     PyObject *key = PyLong_FromUnsignedLongLong(number);
     int status = !key ? -1 : value ? PyDict_SetItem(dict, key, value) : PyDict_DelItem(dict, key);
     Py_XDECREF(key);
@@ -35,7 +34,7 @@ static int enter_in(PyObject *dict, Slot number, PyObject *value) {
 
 static int note_field(PyObject *links, Slot field, Slot word) {
     PyObject *value = PyLong_FromUnsignedLongLong(word);
-    int status = value ? enter_in(PyDict_GetItem(links, Py_None), field, value) : -1;
+    int status = value ? enter_in(PyDict_GetItemWithError(links, Py_None), field, value) : -1;
     Py_XDECREF(value);
     return status;
 }
@@ -50,7 +49,7 @@ int add_book(PyObject *kept, Owner *link) {
     int status = link ? enter_in(links, link->address, (PyObject *)link) : 0;
     if (!status && link && link->size) status = note_field(links, link->size, link->address);
     if (!status) status = PyDict_SetDefault(kept, Py_None, (PyObject *)book) ? 0 : -1;
-    if (status || PyDict_GetItem(kept, Py_None) != (PyObject *)book) book->keepers = 0, PyDict_Clear(links);
+    if (status || PyDict_GetItemWithError(kept, Py_None) != (PyObject *)book) book->keepers = 0, PyDict_Clear(links);
     Py_DECREF(book);
     return status;
 }
@@ -61,7 +60,7 @@ static PyObject *open_book(Owner *holder) {
     return links_of(holder);
 }
 
-static Owner *link_at(const Owner *holder, Slot word) {
+Owner *link_at(const Owner *holder, Slot word) {
     Owner *lone = lone_link(holder);
     if (lone) return lone->address == word ? lone : NULL;
     return links_of(holder) ? (Owner *)lookup(links_of(holder), word) : NULL;
@@ -94,10 +93,9 @@ static Owner *target_of(const Owner *link, Slot address, Slot size) {
     return NULL;
 }
 
-INLINE bool is_exact(const Owner *link) { return target_of(link, link->address, 0); }
+bool is_exact(const Owner *link) { return target_of(link, link->address, 0); }
 
-// Gives the holder a new link, and takes the reference to it. `field` may be zero.
-static int add_link(Owner *holder, Owner *link, Slot word, Slot field) {
+int add_link(Owner *holder, Owner *link, Slot word, Slot field) {
     link->address = word;
     link->size = field;
     link->retained = link->keepers = 1;
@@ -196,13 +194,13 @@ static bool has_word(const Owner *holder, Slot word) {
 static Owner *link_of_field(const Owner *holder, Slot field) {
     Owner *lone = lone_link(holder);
     if (lone) return (Slot)lone->size == field ? lone : NULL;
-    PyObject *links = links_of(holder), *word = links ? lookup(PyDict_GetItem(links, Py_None), field) : NULL;
-    return word ? (Owner *)PyDict_GetItem(links, word) : NULL;
+    PyObject *links = links_of(holder), *word = links ? lookup(PyDict_GetItemWithError(links, Py_None), field) : NULL;
+    return word ? (Owner *)PyDict_GetItemWithError(links, word) : NULL;
 }
 
 // Takes a field's use from its link. Gives the reference to the link if that ends it, and else None.
 static PyObject *leave_field(Owner *holder, Owner *link, Slot field) {
-    PyObject *links = links_of(holder), *uses = links ? PyDict_GetItem(links, Py_None) : NULL;
+    PyObject *links = links_of(holder), *uses = links ? PyDict_GetItemWithError(links, Py_None) : NULL;
     if (uses && enter_in(uses, field, NULL) < 0) return NULL;
     link->size = 0;
     if (--link->retained) return Py_NewRef(Py_None);
@@ -216,12 +214,14 @@ static PyObject *leave_field(Owner *holder, Owner *link, Slot field) {
 int relink_field(Owner *holder, Slot field, PyObject *item) {
     Slot word = *(const Slot *)field;
     Owner *former = link_of_field(holder, field), *link = former && former->address == word ? former : NULL;
-    if (link && link->kept_items == item) return true;
+    if (link && (link->kept_items == item || (item && linked_item(holder, word) == item))) return true;
     if (link) return item && is_owner(item) && is_exact(link) && target_of(link, word, 0) == (Owner *)item;
     bool is_simple = !root_count(holder) && !(item && is_owner(item) && root_count((Owner *)item));
     PyObject *links = links_of(holder);
     if (!is_simple || (former && has_word(holder, former->address)) || link_at(holder, word)) return false;
-    if (links && PyDict_GetItem(PyDict_GetItem(links, Py_None), Py_Ellipsis)) return false;  // it has a snapshot
+    // A snapshot would have to go too.
+    if (links && (is_linking() || PyDict_GetItemWithError(PyDict_GetItemWithError(links, Py_None), Py_Ellipsis)))
+        return false;
     if (word && item && item != (PyObject *)holder && item != (PyObject *)unowned_owner) {
         if (!(link = owner_new(0, Py_None, 0, LINK))) return -1;
         if (owner_keep_alone(link, item) < 0) return Py_DECREF(link), -1;
@@ -236,21 +236,37 @@ int relink_field(Owner *holder, Slot field, PyObject *item) {
 
 int pin_links(Owner *holder) {
     if (lone_link(holder)) lone_link(holder)->size = 0;
-    PyObject *links = links_of(holder), *uses = links ? PyDict_GetItem(links, Py_None) : NULL;
+    PyObject *links = links_of(holder), *uses = links ? PyDict_GetItemWithError(links, Py_None) : NULL;
     if (!uses || !PyDict_GET_SIZE(uses)) return 0;
     PyObject *done = call_linking("pin", "(O)", holder);
     Py_XDECREF(done);
     return done ? 0 : -1;
 }
 
+PyObject *linked_item(Owner *source, Slot word) {
+    EACH_HOLDER (holder, source) {
+        Owner *link = link_at(holder, word);
+        PyObject *item, *other;
+        Py_ssize_t at = 0;
+        if (link) return next_item(link, &at, &item) && !next_item(link, &at, &other) ? item : NULL;
+    }
+    return NULL;
+}
+
+// ---- Python's part ----
+
+static PyObject *module, *at_work;
+
+bool is_linking(void) { return at_work && Py_SIZE(at_work); }
+
 PyObject *call_linking(const char *name, const char *format, ...) {
-    static PyObject *module;
     va_list values;
     va_start(values, format);
     PyObject *arguments = Py_VaBuildValue(format, values);
     va_end(values);
     if (arguments && !module) module = PyImport_ImportModule("cxxmirror._core.linking");
-    PyObject *function = arguments && module ? PyObject_GetAttrString(module, name) : NULL;
+    if (arguments && module && !at_work) at_work = PyObject_GetAttrString(module, "at_work");
+    PyObject *function = arguments && at_work ? PyObject_GetAttrString(module, name) : NULL;
     PyObject *result = function ? PyObject_Call(function, arguments, NULL) : NULL;
     Py_XDECREF(function);
     Py_XDECREF(arguments);

@@ -19,6 +19,18 @@ INLINE Owner *next_holder(Owner *owner, Owner *last, Py_ssize_t *at) {
     for (Py_ssize_t holder##_at = -1; holder##_at == -1; holder##_at = -2) \
         for (Owner *holder = (owner); holder; holder = next_holder(owner, holder, &holder##_at))
 
+// By word. Borrowed, and NULL if the holder has no book.
+PyObject *links_of(const Owner *holder);
+Owner *link_at(const Owner *holder, Slot word);
+bool is_exact(const Owner *link);
+// Gives the holder a new link, and takes the reference to it. `field` may be zero.
+int add_link(Owner *holder, Owner *link, Slot word, Slot field);
+// Borrowed: what the source's link for a word keeps, if that is one thing.
+PyObject *linked_item(Owner *source, Slot word);
+// For a dict whose keys are addresses. A value of NULL deletes the entry.
+PyObject *lookup(PyObject *dict, Slot number);
+int enter_in(PyObject *dict, Slot number, PyObject *value);
+
 bool has_links(const Owner *holder);
 INLINE bool reaches_links(Owner *owner) {
     EACH_HOLDER (holder, owner) {
@@ -38,5 +50,15 @@ int relink_field(Owner *holder, Slot field, PyObject *item);
 int pin_links(Owner *holder);
 // A function of _core/linking.py. `format` builds the tuple of its arguments.
 PyObject *call_linking(const char *name, const char *format, ...);
+// Whether one of them is under way, on any thread.
+bool is_linking(void);
+
+// ---- contents.c ----
+
+// Borrowed: the record of a container in the holder's own object, if a change of it can do without Python.
+PyObject *quiet_container(const Owner *holder, Slot address);
+// Before the call, for a word that needs one item. False if it is a case for Python, which may start over.
+int add_word(Owner *holder, PyObject *record, Slot word, PyObject *item);
+int finish_change(Owner *holder, PyObject *record, Thunk trace, Slot address, Py_ssize_t added);
 
 #pragma GCC visibility pop

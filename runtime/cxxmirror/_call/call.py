@@ -173,6 +173,9 @@ class Call(Frame):
     def hold(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
         self._effects += ((_abi.HOLD, source, by, into, tuple(at)),)
 
+    def hold_back(self, source: Any, *, into: Any) -> None:
+        self._effects += ((_abi.HOLD_BACK, source, None, into, ()),)
+
     def inherit(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
         """C++ may copy this argument, and with it the pointers that it has stored."""
         self._effects += ((_abi.INHERIT, source, by, into, tuple(at)),)
@@ -192,15 +195,13 @@ class Call(Frame):
         taken, others = [], []
         for effect in self._effects:
             kind, source, by, _, offsets = effect
-            is_on_holder = by is self.HOLDER if not self._has_receiver else by is self._lowered[0][0]
-            if is_on_holder and (self._contents or (offsets and self._has_receiver)):
+            if by is self._lowered[0][0] and (self._contents or offsets):
                 scratch = [self._scratch] if self._scratch and kind in (_abi.KEEP, _abi.HOLD) else []
                 taken.append(Effect(kind, [*self._held_for(source), *scratch], _abi.RECEIVER, offsets))
             else:
                 others.append(effect)
         if taken or self._contents:
-            owner = owners_among(self.held)[0] if self._has_receiver else UNOWNED
-            base = self._slots[self._scratch is not None] if self._has_receiver else 0
+            owner, base = owners_among(self.held)[0], self._slots[self._scratch is not None]
             self._effects, self._overwriting = tuple(others), Overwriting(owner, base, taken, self._contents, slots)
 
     def _apply_effects(self, results: list[Any] | None) -> None:
@@ -228,7 +229,7 @@ class Call(Frame):
         slots = pack(self._slots)
         if self._scratch is not None:
             self.sources.append(self._scratch)
-        if self._effects or self._contents:
+        if self._has_receiver and (self._effects or self._contents):
             self._overwrites(slots)
         if self.gifts or self.freed:
             self._hand_over()

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from cxxmirror._abi import HOLD, INHERIT, KEEP, PROCESS, RESULT, SWAP
+from cxxmirror._abi import HOLD, HOLD_BACK, INHERIT, KEEP, PROCESS, RESULT, SWAP
 from cxxmirror._call.frame import keep_all, owners_among
 from cxxmirror._call.transfer import Transfer
 from cxxmirror._core.linking import inherit, passes_on
 from cxxmirror._core.ownership import UNOWNED, hold, keep
-from cxxmirror._core.state import OWNING, Owner
+from cxxmirror._core.state import OWNING, SHARED, Owner
 from cxxmirror._core.values import Optional
 from cxxmirror._pointer.pointer import Pointer
 
@@ -62,8 +62,8 @@ def _owned_in(result: object) -> Iterator[Owner]:
 
 
 def _apply(kind: str, items: list[object], keeper: Owner, is_new: bool, offsets: tuple[int, ...]) -> None:
-    if kind in (KEEP, HOLD):
-        for item in items:
+    if kind in (KEEP, HOLD, HOLD_BACK):
+        for item in items if kind != HOLD_BACK or keeper.kind == SHARED else ():
             (keep if kind == KEEP else hold)(keeper, item)
         return
     for source in owners_among(items):

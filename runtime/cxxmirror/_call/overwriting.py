@@ -38,7 +38,7 @@ class Overwriting:
         if contents is None:
             self._before = {each.offsets: [word_at(base + at) for at in each.offsets] for each in effects}
         else:
-            address = base + contents.offset if base else contents.trace
+            address = base + contents.offset
             added = contents.survey(slots) if contents.survey else b""
             self.change = linking.Change(owner, address, contents.trace, contents.only_adds, added, self._sources(()))
 

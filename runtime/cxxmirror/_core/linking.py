@@ -14,7 +14,7 @@ import weakref
 from _thread import RLock
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 from cxxmirror._core import links as _links
@@ -36,9 +36,28 @@ Sources = tuple[Sequence[object], Sequence[Owner], bool]
 _SHORT = 256
 _WORDS_PER_CHANGE = 8
 
-# No thread may note a word between another's look at a container and what that concludes.
-_lock = RLock()
-os.register_at_fork(after_in_child=_lock._at_fork_reinit)  # type: ignore[attr-defined]
+# Not empty while a thread has the lock. The accelerator then leaves its own work on links to this module.
+at_work: list[None] = []
+
+
+class _Lock:
+    """No thread may note a word between another's look at a container and what that concludes."""
+
+    def __init__(self) -> None:
+        self._inner = RLock()
+        at_work.clear()
+
+    def __enter__(self) -> None:
+        self._inner.acquire()
+        at_work.append(None)
+
+    def __exit__(self, *exception: object) -> None:
+        del at_work[-1:]
+        self._inner.release()
+
+
+_lock = _Lock()
+os.register_at_fork(after_in_child=partial(_Lock.__init__, _lock))
 
 
 # ---- Copies ----
@@ -268,7 +287,10 @@ class _Running:
 
 
 class _Container:
-    """`words` says of each that Python put in it whether that has a link. `fields` are those of its elements."""
+    """`words` says of each that Python put in it whether that has a link. `fields` are those of its elements.
+
+    The accelerator's contents.c reads and writes these attributes too.
+    """
 
     __slots__ = ("credit", "fields", "is_tidy", "running", "size", "words")
 

@@ -4,7 +4,20 @@ from __future__ import annotations
 
 import struct
 
-from cxxmirror._core.pure_state import BLOCK, BORROWED, DEAD, DEPENDENT, LINK, LIVE, OWNING, VIEW, Owner, State, ledger
+from cxxmirror._core.pure_state import (
+    BLOCK,
+    BORROWED,
+    DEAD,
+    DEPENDENT,
+    LINK,
+    LIVE,
+    OWNING,
+    SHARED,
+    VIEW,
+    Owner,
+    State,
+    ledger,
+)
 from cxxmirror._core.pure_watching import ELSEWHERE, FREED, NO_OUTER_SIZE, NOT_ENDED, REMOVED, watcher
 
 TYPE_CHECKING = False
@@ -172,7 +185,8 @@ def hold(owner: Owner, item: object) -> None:
     for each in item.roots if _is_dispensable(item) else (item, *item.roots):
         # The tuple hides the holder from the order of destruction, so that lets go as soon as it is garbage.
         if not any(each is other for other in (owner, UNOWNED, *owner.roots)):
-            keep(owner, (each, holding(each)))
+            # C++ may hold the inner owner of a shared object from the item, in a ring that nothing could see.
+            (keep_alone if owner.kind == SHARED else keep)(owner, (each, holding(each)))
 
 
 def kept_by(owner: Owner) -> list[object]:

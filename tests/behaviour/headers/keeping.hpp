@@ -125,14 +125,15 @@ struct Tree : Item {
     using Item::Item;
     ~Tree() override { ended.push_back(id); }
     void add(Tree* child) { children_.push_back(child), child->parent_ = this; }
+    void share(std::shared_ptr<Tree> child) { child->parent_ = this, shared_.push_back(std::move(child)); }
     int above() const { return parent_->id; }
 private:
     Tree* parent_ = nullptr;
     std::vector<Tree*> children_;
+    std::vector<std::shared_ptr<Tree>> shared_;
 };
 
 struct World {
-    static inline Item* current = nullptr;
     void reset() { focus = nullptr, picked.clear(); }
     void remember();
     Item* get_focus() const { return focus; }

@@ -238,6 +238,8 @@ def test_a_value_that_was_read_outlasts_its_place(m, now, taking, overwriting):
         ("w.labels = [m.Label(m.Item(5)), m.Label(m.Item(1))]; w.labels.sort(key=m.Label.read)", "w.labels[1]"),
         ("w.sprites = [m.Sprite()]; w.sprites[0].item = m.Item(5); w.sprites.insert(0, m.Sprite());"
          "w.sprites[0].item = m.Item(1); w.sprites[0].item = None; w.sprites.pop(0)", "w.sprites[0]"),
+        ("u.worlds = [w, w]; u.worlds[1].picked = [m.Item(5)]; u.worlds.reverse();"
+         "u.worlds[1].picked += u.worlds[0].picked; u.worlds[1].picked.clear()", "u.worlds[0].picked[0]"),
         ("u.worlds = [w, w]; u.worlds[1].picked = [m.Item(5)]; u.worlds[1].focus = m.Item(6); u.worlds.reverse();"
          "u.worlds[1].picked = []; u.worlds[1].focus = None", "u.worlds[0].picked[0]"),
     ],
@@ -304,7 +306,7 @@ def test_copies_and_successors_hold_few_things_however_many_their_sources_keep(m
         world.add(m.Label(m.Item(number)))
         world.sprites.append(m.Sprite(m.Item(number)))
         state, best = m.State(state, 1), m.better(m.Item(number), best)
-    made = [world.last(), copy.copy(world), copy.copy(world.sprites[9]), state, best]
+    made = [world.last(), copy.copy(world), copy.copy(world.sprites[9]), state, best, world.boxed()]
     del world
     assert max(map(entries, made)) <= 3
     assert (made[0].read(), made[1].sprites[9].read(), made[2].read(), state.skin.id, best.id) == (99, 9, 9, 5, 99)

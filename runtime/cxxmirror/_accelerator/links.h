@@ -39,6 +39,13 @@ INLINE bool reaches_links(Owner *owner) {
     return false;
 }
 
+// Whether a copy is better off with a snapshot.
+INLINE bool owner_keeps_many(const Owner *holder) {
+    if (holder == unowned_owner || !PyDict_Check(holder->kept_items)) return false;
+    PyObject *links = links_of(holder);
+    return Py_MAX(PyDict_GET_SIZE(holder->kept_items), links ? PyDict_GET_SIZE(links) : 0) > 2 * FEW_KEPT;
+}
+
 // Puts a book in a holder's dict, with the lone link that it had, if any.
 int add_book(PyObject *kept, Owner *link);
 // `lender_for`. `is_target` says that the lender is the very object, and that the source is not needed.

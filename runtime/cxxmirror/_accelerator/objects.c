@@ -252,6 +252,11 @@ static int lower_owned(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
 static int keep_what_went_in(Owner *owner, const Frame *frame) {
     PyObject *source = frame_first_source(frame);
     if (!source || !is_owner(source) || !(keeps_something((Owner *)source) || is_group((Owner *)source))) return 0;
+    EACH_HOLDER (holder, (Owner *)source) {
+        if (!owner_keeps_many(holder)) continue;
+        PyObject *done = call_linking("inherit", "(OOOO)", owner, source, Py_True, Py_None);
+        return done ? (Py_DECREF(done), 0) : -1;
+    }
     PyObject *kept = owner_kept_by((Owner *)source);
     int status = kept ? 0 : -1;
     for (Py_ssize_t i = 0; !status && i < PyList_GET_SIZE(kept); ++i) {

@@ -79,6 +79,12 @@ def passes_on(source: Owner, with_roots: bool) -> bool:
     return keeps or bool(with_roots and source.address and source.roots)
 
 
+def keeps_many(source: Owner) -> bool:
+    """Whether a copy is better off with a snapshot."""
+    entries = (each for holder in holders(source) if holder is not UNOWNED for each in (holder.kept, links_of(holder)))
+    return any(len(each or ()) > 2 * FEW for each in entries)
+
+
 def pin(holder: Owner) -> None:
     """C++ has copied pointers within the object, so overwriting one no longer shows that it is not needed."""
     with _lock:
@@ -361,7 +367,11 @@ class Change:
             for holder in homes:
                 links = open_book(holder)
                 container = links[None].get(-address) or links[None].setdefault(-address, _Container())
-                self._was_seen = self._was_seen and self._sweep(links, container, len(words), None)
+                # The use of a word that is in the record may belong to a container that has moved away.
+                repeated = [] if self._is_settled else [word for word in words if container.words.get(word)]
+                is_checked = (self._was_seen or bool(repeated)) and self._sweep(links, container, len(words), None)
+                self._was_seen &= is_checked
+                container.words.update(dict.fromkeys(() if is_checked else repeated, False))
                 self._containers.append((links, container))
                 self._running.append(container.enter())
                 for word in filter(None, words):

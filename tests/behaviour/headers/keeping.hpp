@@ -140,6 +140,7 @@ struct World {
     Sprite focused() const { return {focus}; }
     void add(Label label) { hidden_.push_back(label); }
     Label last() const { return hidden_.back(); }
+    std::unique_ptr<Label> boxed() const { return std::make_unique<Label>(last()); }
     int read_former() const { return former_->read(); }
     Item* focus = nullptr;
     Item* pair[2] = {};

@@ -14,7 +14,7 @@ from cxxmirror._call.subclassing import instance_at, reclaim
 from cxxmirror._call.wire.memory import Constness, flags_for, hold_object, hold_pointer, packed_address
 from cxxmirror._core.bonds import share_in
 from cxxmirror._core.lazy import cached
-from cxxmirror._core.linking import times_kept
+from cxxmirror._core.linking import inherit, keeps_many, times_kept
 from cxxmirror._core.ownership import attach, checked_owner, is_alive, kept_by
 from cxxmirror._core.places import note_copied, stand_for
 from cxxmirror._core.state import HELD, OBJECT, OUTSIDE, OWNING, READ_ONLY, RELEASED, SHARED, SUBCLASSED, VIEW, Owner
@@ -219,7 +219,10 @@ class Owned(_ClassConverter):
         owner = Owner(raw, destroy, bound.size, kind)
         # It may be an object that went in earlier, along with what it keeps.
         for source in owners_among(frame.sources[:1]):
-            keep_all(owner, (item for item in kept_by(source) if not isinstance(item, Pointer)))
+            if keeps_many(source):
+                inherit(owner, source, True, None)
+            else:
+                keep_all(owner, (item for item in kept_by(source) if not isinstance(item, Pointer)))
         if self.keeps:
             keep_all(owner, frame.sources)
         return attach(bound.blank(), address, owner, OWNING | self.flags)

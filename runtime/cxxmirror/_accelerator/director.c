@@ -18,6 +18,7 @@ typedef struct {
 } Director;
 
 static Table directors;
+static Spares spares;
 
 static Wrapper *instance_of(const Director *director) {
     PyObject *instance = director->instance->wr_object;
@@ -97,7 +98,7 @@ int direct(Class *cls, Wrapper *wrapper) {
     if (!overrides && !PyErr_Occurred())
         PyErr_SetString(PyExc_TypeError, "the class overrides a private virtual method");
     PyObject *instance = overrides ? PyWeakref_NewRef((PyObject *)wrapper, NULL) : NULL;
-    Director *self = instance ? PyObject_New(Director, &DirectorType) : NULL;
+    Director *self = !instance ? NULL : spares.count ? take_spare(&spares) : PyObject_New(Director, &DirectorType);
     if (!self) return Py_XDECREF(overrides), Py_XDECREF(instance), -1;
     self->instance = (PyWeakReference *)instance;
     self->cls = cls;
@@ -182,7 +183,7 @@ static void director_dealloc(Director *self) {
     Py_DECREF(self->instance);
     Py_DECREF(self->overrides);
     Py_XDECREF(self->keeper);
-    PyObject_Free(self);
+    if (!put_spare(&spares, self)) PyObject_Free(self);
 }
 
 PyTypeObject DirectorType = {

@@ -268,7 +268,7 @@ class Field:
                 gives = Runs(members.call(f"{name}.whole", role, [whole]).identifier)
                 signature, body = replace(getter, hint=whole.hint), (f"return _call.{gives.call}(self)",)
                 functions[0] = replace(functions[0], signature=signature, body=body, runs=gives)
-                functions[1] = replace(functions[1], body=(f"self.{name}[:] = value",))
+                functions[1] = replace(functions[1], body=(f"_call.{gives.call}(self)[:] = value",))
         members.functions += functions
 
     def _whole_array(self, accessors: Accessors) -> OverloadPlan | None:

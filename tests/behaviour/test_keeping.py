@@ -189,6 +189,8 @@ def test_a_child_that_points_back_keeps_its_parent_and_goes_after_it(m, now, joi
         "w.sprites.append(m.Sprite()); w.sprites[-1].item = item; w.sprites.clear()",
         "u.worlds[0].focus = item", "u.worlds[0].picked = [item]",
         "u.worlds[0].picked.append(item); u.worlds[0].picked.pop()",
+        "w.labels.append(m.Label(item)); w.labels.sort(key=m.Label.read); del w.labels[1:]",
+        "w.labels = [m.Label()]; w.labels[0] = m.Label(item)",
         "mesh.by_const_pointer(item)", "mesh.configure(m.Hooks(measure=lambda _, item=item: 0))",
         "w.focus = type('Mine', (m.Item,), {})()",
     ],
@@ -249,6 +251,23 @@ def test_what_another_pointer_still_needs_is_not_dropped(m, statements, reading)
     run(statements, m, **names)
     gc.collect()
     assert eval(reading, names).read() == 5
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "w.labels[0].item = m.Item(5)", "w.labels[0] = m.Label(m.Item(5))", "w.labels[:1] = [m.Label(m.Item(5))]",
+        "w.labels.append(m.Label(m.Item(5))); w.labels.reverse()",
+    ],
+)  # fmt: skip
+def test_a_held_element_that_is_changed_and_then_removed_has_what_it_points_at(m, change):
+    w = m.World()
+    w.labels = [m.Label(m.Item(1))]
+    held = w.labels[0]
+    run(change, m, w=w)
+    shown = held.read()
+    w.labels.clear()
+    assert held.read() == shown == 5
 
 
 def test_a_pointer_that_cpp_has_copied_stays_valid(m):

@@ -32,7 +32,8 @@ def contents_of(call: Call, passed: Sequence[Passed], context: Context) -> Conte
     if whole in (None, _NONE) or None in readers or not all(map(_can_be_loaded_twice, passed)):
         return None
     given = [position for position, each in enumerate(readers) if each != _NONE]
-    listed = ", ".join(str(readers[position]) for position in given)
+    held = _overwrites_held(call, type, context)
+    listed = ", ".join([*(str(readers[position]) for position in given), *("cxm::WordIfHeld" for _ in held)])
     found = f"*cxm::address<const cxm::Is<{type.spelling}>>(slots_[0])"
     try:
         trace = context.thunk(
@@ -44,9 +45,9 @@ def contents_of(call: Call, passed: Sequence[Passed], context: Context) -> Conte
         surveying = replace(
             call, function=replace(call.function, may_block=False), checks=(), change=None, assigned=None
         )
-        survey = given and call_thunk(
+        survey = listed and call_thunk(
             surveying,
-            lambda arguments: f"cxm::survey<{listed}>({', '.join(arguments[position] for position in given)})",
+            lambda arguments: f"cxm::survey<{listed}>({', '.join([*(arguments[at] for at in given), *held])})",
             passed,
             (Annotated(type=SIZE), _BYTES),
             outer_scratch=False,
@@ -57,6 +58,17 @@ def contents_of(call: Call, passed: Sequence[Passed], context: Context) -> Conte
         return None
     only_adds = call.owner is type and call.function.name in _ONLY_ADD
     return Contents(offset, trace, survey or None, only_adds)
+
+
+def _overwrites_held(call: Call, type: Type, context: Context) -> list[str]:
+    """When the call gives a new value to an element that Python holds. In the plain style it never does."""
+    if context.plain or call.owner is not type or not isinstance(type, RecordType):
+        return []
+    if not isinstance(type.arguments[context.catalog.shape(type) == "map"], RecordType):
+        return []
+    if call.function.name in ("set", "__setitem__") and call.assigned:
+        return [f"cxm::is_held({call.assigned})"]
+    return ["cxm::has_held(self)"] if call.function.name in ("_cxx_replace", "_cxx_permute") else []
 
 
 def _can_be_loaded_twice(passed: Passed) -> bool:

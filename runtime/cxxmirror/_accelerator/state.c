@@ -55,6 +55,15 @@ FUNCTION(py_container_of) {
     return PyLong_FromUnsignedLongLong(is_in ? OWNER->container + shift_of(OWNER->parent) : 0);
 }
 
+FUNCTION(py_has_twin) {
+    if (!starts_with_owner(arguments, count, 1)) return NULL;
+    CxxWatch *found = NULL;
+    int twins = -1;
+    if (watcher) watcher->lift(OWNER->watch.address, OWNER->watch.size, OWNER->watch.size, &found);
+    for (; found; ++twins) watcher->add(found);
+    return PyBool_FromLong(twins > 0);
+}
+
 FUNCTION(py_hold) {
     return starts_with_owner(arguments, count, 2) ? none_unless_failed(owner_hold(OWNER, arguments[1])) : NULL;
 }
@@ -193,6 +202,7 @@ static PyMethodDef functions[] = {
     METHOD(end_if_removed, 0),
     METHOD(extent_of, 0),
     METHOD(finalize, 0),
+    METHOD(has_twin, 0),
     METHOD(hold, 0),
     METHOD(holding, 0),
     METHOD(identity, 0),

@@ -144,7 +144,9 @@ class SequenceView(_Container, _Sequence[T]):
         items = self[:]
         if hasattr(self, "_cxx_permute"):
             keys: list[Any] = items if key is None else list(map(key, items))
-            self._cxx_permute(sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse))
+            order = sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)
+            del items, keys  # or they would count as elements that the program holds
+            self._cxx_permute(order)
         else:
             self[:] = sorted(items, key=key, reverse=reverse)
 

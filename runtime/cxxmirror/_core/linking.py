@@ -20,7 +20,7 @@ from itertools import islice
 from cxxmirror._core import links as _links
 from cxxmirror._core.links import FEW, disuse, holders, is_exact, items_of, links_of, open_book, use, word_at
 from cxxmirror._core.ownership import UNOWNED, keep, keep_alone, kept_by
-from cxxmirror._core.places import container_of, covers, extent_of
+from cxxmirror._core.places import container_of, covers, extent_of, has_twin
 from cxxmirror._core.state import BORROWED, LINK, SHARED, VIEW, Owner, State
 
 TYPE_CHECKING = False
@@ -35,6 +35,7 @@ Sources = tuple[Sequence[object], Sequence[Owner], bool]
 # the last time come to an eighth of its length.
 _SHORT = 256
 _WORDS_PER_CHANGE = 8
+_HELD = 1  # the last word of a change that overwrites an element which Python holds
 
 # Not empty while a thread has the lock. The accelerator then leaves its own work on links to this module.
 at_work: list[None] = []
@@ -252,7 +253,9 @@ def assign(owner: Owner, fields: Sequence[int], before: Sequence[int] | None, so
                 if noted is not None:
                     _overwrite(holder, noted, is_settled or noted == former, is_settled, container, field, dropped)
                 if container is not None:
-                    container.fields.add(field) if is_used else container.fields.discard(field)
+                    # Another wrapper of the element would not take this link along, so no removal may end it.
+                    is_removable = is_used and not has_twin(owner)
+                    container.fields.add(field) if is_removable else container.fields.discard(field)
 
 
 def _overwrite(
@@ -357,6 +360,7 @@ class Change:
 
     def __init__(self, owner: Owner, address: int, trace: int, only_adds: bool, added: bytes, sources: Sources) -> None:
         words = memoryview(added).cast("Q").tolist()
+        overwrites_held = words[-1:] == [_HELD] and words.pop()
         self._address, self._trace, self._added = address, trace, len(words)
         self._containers: list[tuple[dict[Any, Any], _Container]] = []
         self._running: list[_Running] = []
@@ -378,6 +382,9 @@ class Change:
                     assert needs is not None
                     is_linked = container.words.get(word, False)
                     container.words[word] = use(holder, word, needs.of(word, holder), not is_linked) or is_linked
+                if overwrites_held:  # If that is removed later, nothing shows which links it needs, so all stay.
+                    for key in (-address, *container.fields):
+                        links[None].pop(key, None)
 
     def _sweep(self, links: dict[Any, Any], container: _Container, changes: int, dropped: list[object] | None) -> bool:
         """False if the container is too long for now, or if another call may be about to add or to hand out a word."""

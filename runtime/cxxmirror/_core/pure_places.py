@@ -6,6 +6,8 @@ and has a watch on the result's own memory. A place that was reached through an 
 
 from __future__ import annotations
 
+import ctypes
+
 from cxxmirror._core.pure_ownership import ask_witness, is_group
 from cxxmirror._core.pure_state import BLOCK, BORROWED, DEPENDENT, Owner, State
 from cxxmirror._core.pure_watching import ELSEWHERE, FIXED, MOVABLE, NO_OUTER_SIZE, PIN, Watch, call_witness, watcher
@@ -28,6 +30,16 @@ def container_of(place: Owner) -> int:
     """The address of the sequence or the holder that an element is known to be in, or zero."""
     is_in = place.kind == BORROWED and place.watch.token
     return place.container + (place.parent.watch.shift if place.parent else 0) if is_in else 0
+
+
+def has_twin(place: Owner) -> bool:
+    """Whether another place stands for its memory, or for a part of that."""
+    found, count = ctypes.POINTER(Watch)(), 0
+    watcher.shared.lift(place.watch.address, place.watch.size, place.watch.size, ctypes.byref(found))
+    while found:
+        watcher.shared.add(found.contents)
+        count += 1
+    return count > 1
 
 
 def stand_for(owner: Owner, address: int, is_pool: bool) -> None:

@@ -63,7 +63,28 @@ template <class... Readers, class... T> Slot survey(const T&... values) {
     return box_words(words);
 }
 
-// The same for a container, or only their number if that is more than `most`.
+// Whether Python holds this element, or a part of it.
+template <class T> bool is_held(const T* element) {
+    CxxWatch* found = nullptr;
+    if (element && host.watcher->movable) host.watcher->lift(Slot(element), sizeof(T), sizeof(T), &found);
+    const bool has_any = found;
+    while (found) host.watcher->add(found);
+    return has_any;
+}
+
+template <class C> bool has_held(const C& sequence) {
+    for (const auto& element : sequence) {
+        if (cxxmirror::is_held(__builtin_addressof(element))) return true;
+    }
+    return false;
+}
+
+// The word that stands for a held element which the call gives other pointers, unknown to its wrapper.
+struct WordIfHeld {
+    static void read(bool is_held, Words& words) { if (is_held) words.push_back(1); }
+};
+
+// The words of a container, or only their number if that is more than `most`.
 template <class Reader, class T> Slot trace(const T& value, std::size_t most) {
     const std::size_t count = Reader::count(value);
     return count > most ? Slot(checked(host.from_unsigned(count))) : survey<Reader>(value);

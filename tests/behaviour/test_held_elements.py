@@ -139,6 +139,7 @@ def test_every_wrapper_of_an_element_ends_when_an_assignment_moves_from_it(m):
     assert [each.get() for each in order.solos] == [4, 4]
 
 
+@pytest.mark.slow
 def test_outside_it_an_element_stays_with_its_place(python):
     order = filled(python)
     place = order.items[0]
@@ -277,6 +278,7 @@ def test_an_element_that_cannot_be_moved_ends_when_it_is_removed(m):
     raises(ValueError, getattr, first, "id")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

@@ -27,6 +27,7 @@ def packages():
         return dict(zip(STYLES, builders.map(build_in, STYLES), strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 def test_random_programs_agree_with_the_model(packages, style):
     words = [str(packages[style]), style]

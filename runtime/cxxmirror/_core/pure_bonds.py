@@ -104,8 +104,8 @@ def share_in(instance: Any) -> Owner | None:
         if instance._cxx.bonding is None or instance._cxx_owner.destroy is None:
             return None
         _intercept_finalizer(type(instance))
-        if _on_collection not in gc.callbacks:
-            gc.callbacks.append(_on_collection)
+        if _Collection not in gc.callbacks:
+            gc.callbacks.append(_Collection)
         bond = _Bond(instance)
     return bond.share()
 
@@ -153,22 +153,26 @@ def _allow_finalizer(instance: object) -> None:
             ctypes.pythonapi.PyObject_GC_Track(address)
 
 
-def _on_collection(phase: str, details: dict[str, int]) -> None:
-    """The collector must not take an instance that C++ shares, and must see the cycles through any other's owner."""
-    while _loosened:
-        bond = _loosened.pop()
-        bond.hold_owner(bond.instance())
-    _exposed.clear()
-    _guarded.clear()
-    if phase != "start":
-        return
-    oldest = details["generation"]
-    bonds = set().union(*_generations[: oldest + 1])
-    for generation in _generations[: oldest + 1]:
-        generation.clear()
-    _generations[min(oldest + 1, 2)].update(bonds)
-    for bond in bonds:
-        _prepare_for_collection(bond)
+class _Collection(BaseException):
+    """The collector's callback, which loses no interrupt, in the way of that in `pure_state`."""
+
+    @finalizer
+    def __del__(self) -> None:
+        """The collector must not take an instance that C++ shares, and must see cycles through any other's owner."""
+        while _loosened:
+            _loosened[-1].hold_owner(_loosened[-1].instance())
+            del _loosened[-1]
+        _exposed.clear()
+        _guarded.clear()
+        if self.args[0] != "start":
+            return
+        oldest = self.args[1]["generation"]
+        bonds = vars(self).setdefault("bonds", set().union(*_generations[: oldest + 1]))  # the same in a second try
+        for generation in _generations[: oldest + 1]:
+            generation.clear()
+        _generations[min(oldest + 1, 2)].update(bonds)
+        for bond in bonds:
+            _prepare_for_collection(bond)
 
 
 def _prepare_for_collection(bond: _Bond) -> None:

@@ -41,8 +41,9 @@ _WatchPointer = ctypes.POINTER(Watch)
 
 class _Functions(ctypes.Structure):
     _fields_ = (
-        ("add", PYFUNCTYPE(None, _WatchPointer)),
-        ("forget", PYFUNCTYPE(None, _WatchPointer)),
+        # These take a watch. With its type declared, ctypes would turn a RecursionError into an error of its own.
+        ("add", PYFUNCTYPE(None)),
+        ("forget", PYFUNCTYPE(None)),
         ("identity", PYFUNCTYPE(c_uint64, _WatchPointer)),
         ("bequeath", PYFUNCTYPE(None, c_uint64, c_uint64, ctypes.py_object)),
         ("orphans", c_long),
@@ -59,6 +60,7 @@ class Watcher:
 
     def __init__(self) -> None:
         self.is_lent = False
+        self._byref = ctypes.byref  # for finalizers that outlive this module's globals
         self.shared = _Functions()
         # The table points into these, so not even the end of the interpreter may free them.
         self.listed: dict[int, Watch] = {}
@@ -73,7 +75,7 @@ class Watcher:
         watch = Watch(address=address, size=size, role=role)
         if self.is_lent:
             self.listed[id(watch)] = watch
-            self._add(watch)
+            self._add(self._byref(watch))
         return watch
 
     def end_within(self, start: int, size: int) -> None:
@@ -87,7 +89,7 @@ class Watcher:
         """It may be repeated after an interrupt."""
         if id(watch) in self.listed:
             try:
-                self._forget(watch)
+                self._forget(self._byref(watch))
             finally:
                 if not watch.link:
                     del self.listed[id(watch)]

@@ -3,6 +3,7 @@
 import pytest
 
 from generator._model.flows import HOLDER, RECEIVER, RESULT, STATIC, Evidence
+from generator._model.request import Request
 
 PRELUDE = """
 #include <algorithm>
@@ -12,9 +13,13 @@ PRELUDE = """
 #include <functional>
 #include <map>
 #include <memory>
+#include <memory_resource>
+#include <mutex>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 struct Item { int n = 0; std::string name; };
 struct Sink { virtual ~Sink(); virtual void write(const std::string&); };
@@ -30,6 +35,10 @@ template <class T> struct Counted {
     ~Counted() { delete p; }
     T* p;
 };
+struct Vault { std::mutex mutex; std::vector<int> all; };
+struct Locked { Locked(Vault& v) : guard(v.mutex) {} std::lock_guard<std::mutex> guard; };
+struct Pooled { Pooled(std::pmr::memory_resource* r) : all(r) {} std::pmr::vector<int> all; };
+inline void spin_off(std::function<int()> f) { std::thread(f).detach(); }
 inline Item* current;
 void elsewhere(const Item&);
 """
@@ -60,6 +69,20 @@ VISIBLE = {
     "void f(Item& a) { action = [b = &a] { return b->n; }; }": "a>this",
     "void f(Item* a, Item* b) { n ? this->f(b, a) : void(other = a); }": "a>this b>this",
     "void f(Item* a) { current = a; }": "a>static",
+    "static void f(int (*a)()) { spin_off(a); }": "a>static?",
+    "static void f(Item& a) { std::thread t([&] { ++a.n; }); t.detach(); }": "a>static?",
+    "static void f(Item& a) { std::thread([](Item& b) { ++b.n; }, std::ref(a)).detach(); }": "a>static?",
+    "static void f(Item& a) { std::thread([&] { ++a.n; }).join(); }": "",
+    "void f() { std::thread([this] { ++n; }).detach(); }": "this>static?",
+    "static void f(void (*a)()) { std::set_terminate(a); }": "a>static",
+    "void f(bool (*a)(const Item&)) { n = std::count_if(copies.begin(), copies.end(), a); }": "",
+    "static Locked f(Vault& a) { return Locked(a); }": "a>result",
+    "static std::unique_lock<std::mutex> f(Vault& a) { return std::unique_lock(a.mutex); }": "a>result",
+    "void f(Vault& a) { std::scoped_lock held(a.mutex); ++n; }": "",
+    "void f(Item& a) { action = std::bind([](Item& b) { return b.n; }, std::ref(a)); }": "a>this",
+    "void f(const char* a) { action = std::bind(std::puts, a); }": "a>this",
+    "static Pooled f(std::pmr::memory_resource* a) { return Pooled(a); }": "a>result",
+    "static auto f(Vault& a) { return a.all | std::views::take(2); }": "a>result",
     "void f(const std::string& a) { view = a; }": "a>this",
     "void f(std::string_view a) { view = a.substr(1); }": "*a>this",
     "void f(const std::vector<const Item*>& a) { items.assign(a.begin(), a.end()); }": "*a>this",
@@ -132,11 +155,11 @@ def named(model, record, name):
     return next(each for each in model.records[record].functions if each.name == name and not each.implicit)
 
 
-def test_bodies_and_attributes_show_what_is_stored(read):
+def test_bodies_and_attributes_show_what_is_stored(parse):
     methods = "\n".join(
         text.replace("f(", f"f{number}(", text.count("->f(") + 1) for number, text in enumerate(VISIBLE)
     )
-    model = read(f"{PRELUDE} struct Holder {{ {methods} \n private: {FIELDS} }};")
+    model = parse(f"{PRELUDE} struct Holder {{ {methods} \n private: {FIELDS} }};", std="c++20").read(Request())
     assert {text: shown(named(model, "Holder", f"f{number}")) for number, text in enumerate(VISIBLE)} == VISIBLE
 
 

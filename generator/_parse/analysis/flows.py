@@ -106,7 +106,9 @@ def _is_undone(flow: Flow, receiver: ClangType, parties: dict[int, ClangType], c
         return False
     if flow.target not in parties:
         # Nothing would ever let go of it, so a destructor that is out of sight gets the benefit of the doubt.
-        return is_guard(bare(receiver)) or destructors.ending_of(bare(receiver)).unseen
+        # So does any that could wait for a detached thread.
+        may_wait = flow.evidence < Evidence.SHOWN and destructors.destructor_of(bare(receiver)) is not None
+        return may_wait or is_guard(bare(receiver)) or destructors.ending_of(bare(receiver)).unseen
     target = parties[flow.target]
     if not constructs and destructors.deletes(receiver, target):
         return True

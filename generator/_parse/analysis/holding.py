@@ -16,9 +16,14 @@ _Answer = TypeVar("_Answer")
 _Node = TypeVar("_Node", Cursor, ClangType)
 
 # Standard classes that point at their first argument, that own it through a pointer, and that can hold anything.
-_VIEW = re.compile(r"basic_string_view|span|initializer_list|reference_wrapper|\w*iter(ator)?(_base)?", re.IGNORECASE)
+_REFERRING = re.compile(r"reference_wrapper|ref_view|lock_guard|(unique|shared|scoped)_lock")
+_VIEW = re.compile(rf"basic_string_view|span|initializer_list|\w*iter(ator)?(_base)?|{_REFERRING.pattern}", re.I)
 _SMART = re.compile(r"_*(unique_ptr|shared_ptr|weak_ptr)(_access)?")
-_OPAQUE = re.compile(r"_*((move_only_)?function|any|j?thread|(shared_)?future|packaged_task|bind\w*)", re.IGNORECASE)
+_OPAQUE = re.compile(
+    r"""_*((move_only_)?function | any | j?thread | (shared_)?future | packaged_task | bind\w*)
+    | polymorphic_allocator | \w+_resource""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _POLICY = re.compile(r"allocator|char_traits|default_delete|equal_to|greater|hash|less|enable_shared_from_this")
 _WORD = 8
 _MOST_OFFSETS = 64
@@ -61,6 +66,16 @@ def standard_name(type_: ClangType) -> str:
 @remembered(False)
 def is_standard_view(type_: ClangType) -> bool:
     return _VIEW.fullmatch(standard_name(type_)) is not None
+
+
+def is_opaque(type_: ClangType) -> bool:
+    """Whether it is a standard class that can hold anything."""
+    return _OPAQUE.fullmatch(standard_name(type_)) is not None
+
+
+def is_referring(type_: ClangType) -> bool:
+    """Whether it is a standard view of a whole object, rather than of that object's elements."""
+    return _REFERRING.fullmatch(standard_name(type_)) is not None
 
 
 @remembered(False)
@@ -135,7 +150,7 @@ def _parts(type_: ClangType, declarer: ClangType, found: Contents) -> list[tuple
     if not (name := standard_name(type_)):
         found.opaque |= type_.size < 0
         return [(each.type.canonical, type_) for each in (*type_.bases(), *type_.fields())]
-    if _OPAQUE.fullmatch(name):
+    if is_opaque(type_):
         found.opaque = True
         return []
     arguments = [] if _POLICY.fullmatch(name) else arguments_of(type_)

@@ -5,9 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
+from generator._model.flows import Evidence
 from generator._parse.analysis import holding
 from generator._parse.analysis.holding import bare, holds_addresses, is_smart_pointer, is_standard_view, viewed_by
-from generator._parse.analysis.regions import NOTHING, NOWHERE, Memory, Operand, Regions, Value, joined
+from generator._parse.analysis.regions import (
+    NOTHING,
+    NOWHERE,
+    STATICS,
+    Memory,
+    Operand,
+    Regions,
+    Value,
+    at_most,
+    joined,
+    only,
+)
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import REFERENCES, TypeKind
 from generator._parse.scan.standard_library import is_harmless_c_function
@@ -74,7 +86,7 @@ class StandardCalls:
         """What a standard class takes from an argument that it is made from or given."""
         given, viewed = bare(operand.type), viewed_by(bare(operand.type))
         if is_standard_view(holder):
-            is_wrapped = holding.standard_name(holder) == "reference_wrapper" and given.identity != holder.identity
+            is_wrapped = holding.is_referring(holder) and given.identity != holder.identity
             return operand.value.places if is_wrapped else self.elements(operand)
         if is_smart_pointer(holder) or viewed is None:
             is_viewed = not holds_addresses(given) and holding.standard_name(given) == "basic_string"
@@ -83,13 +95,16 @@ class StandardCalls:
             refers = given.kind == TypeKind.RECORD and given.identity not in holding.contents_of(holder).parts
             refers = refers and not is_smart_pointer(holder) and holding.points_at(holder, given)
             return joined(carried(self._memory, operand), operand.value.places if refers else NOWHERE)
+        if holding.is_opaque(holder):
+            return carried(self._memory, operand)
         contents = holding.contents_of(holder)
         is_text = holding.is_text(viewed) or holding.standard_name(given) == "basic_string_view"
         if is_text and not holding.points_at_text(holder):
             return NOWHERE
         is_owned = any(is_smart_pointer(each) for each in contents.parts.values()) and given.kind == TypeKind.POINTER
         is_element = is_text or is_owned or holding.points_at(holder, viewed)
-        if is_element or (contents.opaque and given.kind == TypeKind.POINTER) or viewed.kind == TypeKind.FUNCTION:
+        is_address = given.kind == TypeKind.POINTER or holding.is_referring(given)
+        if is_element or (contents.opaque and is_address) or viewed.kind == TypeKind.FUNCTION:
             return carried(self._memory, operand)
         return self._inside(operand)
 
@@ -123,6 +138,9 @@ class StandardCalls:
         is_output = "insert_iterator" in holding.standard_name(type_)
         if name == "swap" and arguments:
             self._swap(receiver, arguments[0])
+        elif name == "detach":
+            # The thread may outlast every party, or end at once.
+            self._memory.store(only(STATICS), at_most(carried(self._memory, receiver), Evidence.ASSUMED))
         elif is_output and name == "operator=":
             self._memory.store(self.elements(receiver), joined(*(carried(self._memory, each) for each in arguments)))
         elif _STORING.fullmatch(name) and not callee.is_const():
@@ -157,6 +175,9 @@ class StandardCalls:
             self._emplace(bare(result), new, arguments, False)
             return Value(holds=new if is_smart_pointer(bare(result)) else self._memory.load(new))
         self._write(name, arguments)
+        if callee.template is None and not is_c_library(callee):  # An algorithm is a template, so these are handlers.
+            for handler in (each for each in arguments if each.type.pointee.kind == TypeKind.FUNCTION):
+                self._memory.store(only(STATICS), carried(self._memory, handler))
         if result.kind in REFERENCES:
             is_operator = name.startswith("operator")
             return Value(joined(*(each.value.places for each in (arguments[:1] if is_operator else arguments))))

@@ -10,6 +10,7 @@ RECEIVER = -1  # for a constructor, the new object
 RESULT = -2
 STATIC = -3  # variables that outlast the call
 HOLDER = -4  # as a target: wherever a function that is out of sight keeps its callbacks
+POINTEES = -5  # as a target: what the receiver's pointers at the flow's offsets point at
 
 
 class Evidence(IntEnum):

@@ -54,6 +54,7 @@ class Headers:
             if any(unit.errors()):
                 raise BuildError(_failure(errors, unit.path))
         unit.save(self._precompiled)
+        self._unit = unit
         self._sources = Sources(unit, environment)
         self._index = Index(unit, self._sources)
         self.files: tuple[Path, ...] = self._sources.files
@@ -74,7 +75,8 @@ class Headers:
     def _compile(self, source: str) -> Unit:
         # The precompiled header was just made with these flags; checking each of its inputs again is only slow.
         precompiled = ["-include-pch", str(self._precompiled), "-Xclang", "-fno-validate-pch"]
-        return Unit(self._scratch / "libclang-probe.cpp", ["-x", "c++", *self._flags, *precompiled], text=source)
+        arguments = ["-x", "c++", *self._flags, *precompiled]
+        return Unit(self._scratch / "libclang-probe.cpp", arguments, text=source, prelude=self._unit)
 
 
 def _failure(errors: list[CompileError], prelude: str) -> str:

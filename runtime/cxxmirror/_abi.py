@@ -103,6 +103,7 @@ SCRATCH = "scratch"  # as a source: the C++ values that the thunk converted its 
 RESULT = "result"  # as a target: the results that own their objects; as a source: the constructed object
 HOLDER = "holder"  # as a target: those results, or else the first object argument, or else the process
 PROCESS = "process"  # as a target: nothing lets go of the source
+POINTEES = "pointees"  # as the target that holds the receiver: what it keeps and points at, from the listed offsets
 
 # ---- Ranks ----
 

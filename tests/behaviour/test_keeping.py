@@ -174,7 +174,45 @@ def test_a_child_that_points_back_keeps_its_parent_and_goes_after_it(m, now, joi
     assert m.Tree.ended[-2:] == [1, 2]
 
 
+def test_an_object_that_registers_with_what_a_field_points_at_is_held_by_that_alone(m, now):
+    loop, setting = m.Loop(), m.Item()
+    m.Task(loop, setting)
+    assert now() == 1
+    m.Task(loop, setting).start()
+    assert (now(), loop.run()) == (2, 7)
+    del loop
+    gc.collect()
+    assert now() == 1
+
+
+def test_a_result_keeps_what_its_deleter_points_at(m, now):
+    item = m.Recycler().get()
+    assert (now(), item.id) == (2, 8)
+    del item
+    assert now() == 0
+
+
+def test_a_visible_override_shows_that_an_argument_is_stored(m, now):
+    stage = m.make_stage()
+    stage.feed(m.Item(6))
+    assert (now(), stage.read()) == (1, 6)
+
+
+def test_a_destructor_that_cannot_reach_a_list_does_not_leave_it(m, now):
+    bus = m.Bus()
+    m.Branch().join(bus)
+    assert now() == 1
+
+
 # ---- For how long ----
+
+
+@pytest.mark.parametrize("setter", ["by_a_setter", "in_a_base", "in_a_part"])
+def test_an_indirect_setter_keeps_only_the_present_value(m, now, setter):
+    turret = m.Turret()
+    for number in range(20):
+        getattr(turret, setter)(m.Item(number))
+    assert (now(), turret.read()) == (1, 19)
 
 
 @pytest.mark.parametrize(

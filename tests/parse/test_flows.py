@@ -20,6 +20,7 @@ PRELUDE = """
 #include <string>
 #include <string_view>
 #include <thread>
+#include <variant>
 #include <vector>
 struct Item { int n = 0; std::string name; };
 struct Sink { virtual ~Sink(); virtual void write(const std::string&); };
@@ -38,6 +39,11 @@ template <class T> struct Counted {
 struct Vault { std::mutex mutex; std::vector<int> all; };
 struct Locked { Locked(Vault& v) : guard(v.mutex) {} std::lock_guard<std::mutex> guard; };
 struct Pooled { Pooled(std::pmr::memory_resource* r) : all(r) {} std::pmr::vector<int> all; };
+struct Inheriting : Brush { using Brush::Brush; };
+struct Registry {
+    static std::shared_ptr<Registry> get() { static auto one = std::make_shared<Registry>(); return one; }
+    std::vector<Item*> all;
+};
 inline void spin_off(std::function<int()> f) { std::thread(f).detach(); }
 inline Item* current;
 void elsewhere(const Item&);
@@ -47,6 +53,7 @@ FIELDS = """
     std::vector<Brush> brushes; std::vector<Copy> made; std::map<std::string, Item*> named; std::string text;
     std::string_view view; std::function<int()> action; std::uintptr_t bits; Node* head; Hooks hooks; Slot slot;
     std::vector<std::string> names; std::FILE* file; int n; Item own;
+    void with_slot(const std::function<void(Slot&)>& use) { use(slot); }
 """
 NAMES = {RECEIVER: "this", RESULT: "result", STATIC: "static", HOLDER: "holder"}
 VISIBLE = {
@@ -83,6 +90,19 @@ VISIBLE = {
     "void f(const char* a) { action = std::bind(std::puts, a); }": "a>this",
     "static Pooled f(std::pmr::memory_resource* a) { return Pooled(a); }": "a>result",
     "static auto f(Vault& a) { return a.all | std::views::take(2); }": "a>result",
+    "static void f(Item* a) { Registry::get()->all.push_back(a); }": "a>static",
+    "static void f(Item& a) { static Item& first = a; }": "a>static",
+    "static auto f(Item& a) { return std::make_unique<Brush>(std::cref(a)); }": "a>result",
+    "static auto f(Item& a) { return std::make_unique<Ref>(a, 1); }": "a>result",
+    "static Inheriting f(Item& a) { return Inheriting(a); }": "a>result?",
+    "static auto f(Item& a) { std::variant<int, Brush> v; v.emplace<Brush>(a); return v; }": "a>result",
+    "static std::shared_ptr<Item> f(Item& a) { return {&a, [](Item*) {}}; }": "a>result",
+    "void f(Item& a) { std::ranges::find_if(slots, [](Slot& s) { return !s.item; })->set(a); }": "a>this",
+    "void f(Item& a) { std::ranges::fill(items, &a); }": "a>this",
+    "void f(Item& a) { for (auto& s : slots | std::views::reverse) s.set(a); }": "a>this",
+    "void f(Item& a) { std::for_each(slots.begin(), slots.end(), [&](auto& s) { s.set(a); }); }": "a>this?",
+    "void f(Item& a) { with_slot([&](Slot& s) { s.set(a); }); }": "a>this",
+    "void f(Item& a) { n = (*std::ranges::find_if(items, [&](const Item* b) { return b == &a; }))->n; }": "",
     "void f(const std::string& a) { view = a; }": "a>this",
     "void f(std::string_view a) { view = a.substr(1); }": "*a>this",
     "void f(const std::vector<const Item*>& a) { items.assign(a.begin(), a.end()); }": "*a>this",
@@ -181,6 +201,7 @@ def registering(read):
         };
         struct Stays : Ear { static inline int alive; Stays(Bus& a) { a.add(this); } ~Stays() { --alive; } };
         struct Leaves : Ear { Leaves(Bus& a) : bus(a) { a.add(this); } ~Leaves() { bus.drop(this); } Bus& bus; };
+        struct ByDefault : Ear { ByDefault(Bus& a) : bus(a) {} Bus& bus; int id = (bus.add(this), 1); };
         struct Scope { static inline Scope* top; Scope() : up(top) { top = this; } ~Scope() { top = up; } Scope* up; };
         struct Child {
             Child(Child* a) : parent(a) { a->all.push_back(this); }
@@ -194,8 +215,8 @@ def registering(read):
 
 
 def test_a_constructor_that_registers_its_object_unless_that_is_a_guard(registering):
-    found = [shown(named(registering, name, name)) for name in ("Stays", "Leaves", "Scope", "Child")]
-    assert found == ["this>a", "a>this", "", "this>a a>this"]
+    found = [shown(named(registering, name, name)) for name in ("Stays", "Leaves", "Scope", "Child", "ByDefault")]
+    assert found == ["this>a", "a>this", "", "this>a a>this", "this>a a>this"]
 
 
 def test_the_members_of_a_template_are_instantiated_to_be_read(registering):

@@ -10,6 +10,7 @@ from generator._parse.analysis.holding import bare, holds_addresses
 from generator._parse.analysis.regions import (
     NOTHING,
     NOWHERE,
+    PASSED,
     RETURNED,
     RETURNED_INSIDE,
     Memory,
@@ -25,7 +26,7 @@ from generator._parse.analysis.regions import (
     local_ones,
     only,
 )
-from generator._parse.analysis.standard_flows import StandardCalls, carried
+from generator._parse.analysis.standard_flows import StandardCalls, carried, range_algorithm
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import INDIRECTIONS, REFERENCES, Kind, TypeKind
 
@@ -44,16 +45,15 @@ def is_copy(function: Cursor) -> bool:
 
 
 class Callees:
-    """`passed` has what lambdas are called with. Any of them may be called with any of it."""
-
-    def __init__(self, memory: Memory, summary: Callable[[Cursor], Summary]) -> None:
+    def __init__(self, memory: Memory, summary: Callable[[Cursor, bool], Summary]) -> None:
         self._memory = memory
         self._summary = summary
         self.library = StandardCalls(memory, self._construct_by_arguments)
-        self.passed = only(Region(1, Part.LOCAL))
+        self.passed = only(PASSED)
 
     def standard(self, node: Cursor, callee: Cursor, receiver: Operand | None, arguments: Sequence[Operand]) -> Value:
         memory, result = self._memory, callee.type.canonical.result
+        receiver = None if range_algorithm(callee) else receiver
         if receiver is not None and callee.name == "operator()":
             memory.store(self.passed, joined(*(each.value.places for each in arguments)))
             addresses = joined(*(carried(memory, each) for each in arguments))
@@ -73,8 +73,6 @@ class Callees:
 
     def _construct_by_arguments(self, made: ClangType, arguments: Sequence[Operand], places: Regions) -> bool:
         """The standard library chooses the constructor, so this applies each that might take these arguments."""
-        if made.kind != TypeKind.RECORD or holding.standard_name(made):
-            return False
         constructors = [each for each in made.methods() if each.kind == Kind.CONSTRUCTOR and not each.is_deleted()]
         fits = [(each, _fit(each, arguments)) for each in constructors]
         best = max((fit for _, fit in fits), default=-1)
@@ -83,7 +81,9 @@ class Callees:
                 self._as_parameter(each, type_)
                 for each, type_ in zip(arguments, constructor.type.canonical.parameters(), strict=False)
             ]
-            self.apply(self._summary(constructor), constructor, Operand(Value(places), made), converted, constructor)
+            self.apply(
+                self._summary(constructor, False), constructor, Operand(Value(places), made), converted, constructor
+            )
         return best >= 0
 
     def _as_parameter(self, operand: Operand, parameter: ClangType) -> Operand:
@@ -98,23 +98,9 @@ class Callees:
         self, called: Summary, callee: Cursor, receiver: Operand | None, arguments: Sequence[Operand], node: Cursor
     ) -> Value:
         memory, signature = self._memory, callee.type.canonical
-        types = signature.parameters()
 
         def resolve(region: Region) -> Regions:
-            if region.party == RECEIVER and receiver is not None:
-                places = receiver.value.places
-            elif 0 <= region.party < min(len(arguments), len(types)):
-                operand, kind = arguments[region.party], types[region.party].kind
-                places = operand.value.places if kind in REFERENCES else carried(memory, operand)
-                if holding.is_smart_pointer(bare(operand.type)):
-                    places = self.library.elements(operand)
-                elif kind not in INDIRECTIONS:
-                    return joined(places, memory.load(local_ones(places)))
-            else:
-                return only(region)
-            if region.part in (Part.OBJECT, Part.ADOPTED):
-                return adopted(places) if region.part is Part.ADOPTED else places
-            return joined(memory.reach(places), memory.load(places, True) if region.part is Part.OWNED else NOWHERE)
+            return self.resolve(region, callee, receiver, arguments)
 
         found = {
             target: joined(*(at_most(resolve(source), evidence) for source, evidence in sources.items()))
@@ -126,11 +112,31 @@ class Callees:
         memory.store(local(node), inside)
         return result_of(signature.result, joined(returned, local(node) if inside or not returned else NOWHERE))
 
+    def resolve(
+        self, region: Region, callee: Cursor, receiver: Operand | None, arguments: Sequence[Operand]
+    ) -> Regions:
+        """What a region of the callee's summary stands for in this body."""
+        memory, types = self._memory, callee.type.canonical.parameters()
+        if region.party == RECEIVER and receiver is not None:
+            places = receiver.value.places
+        elif 0 <= region.party < min(len(arguments), len(types)):
+            operand, kind = arguments[region.party], types[region.party].kind
+            places = operand.value.places if kind in REFERENCES else carried(memory, operand)
+            if holding.is_smart_pointer(bare(operand.type)):
+                places = self.library.elements(operand)
+            elif kind not in INDIRECTIONS:
+                return joined(places, memory.load(local_ones(places)))
+        else:
+            return only(region)
+        if region.part in (Part.OBJECT, Part.ADOPTED):
+            return adopted(places) if region.part is Part.ADOPTED else places
+        return joined(memory.reach(places), memory.load(places, True) if region.part is Part.OWNED else NOWHERE)
+
 
 def result_of(type_: ClangType, addresses: Regions) -> Value:
-    return (
-        Value(addresses) if type_.kind in REFERENCES else Value(holds=addresses) if holds_addresses(type_) else NOTHING
-    )
+    if type_.kind in REFERENCES:
+        return Value(addresses)
+    return Value(holds=addresses) if holding.may_hold_addresses(type_) else NOTHING
 
 
 def is_lambda(type_: ClangType | None) -> bool:

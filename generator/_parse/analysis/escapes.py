@@ -1,20 +1,22 @@
-"""Where a visible body, and the visible bodies that it calls, may leave the addresses that it is given."""
+"""Where a visible body may leave the addresses that it is given."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from generator._model.flows import RECEIVER, Evidence
 from generator._parse.analysis import destructors, holding
-from generator._parse.analysis.attributes import as_declared
 from generator._parse.analysis.blocking import never_returns
 from generator._parse.analysis.callees import Callees, expressions_in, is_copy, is_lambda, local, result_of
 from generator._parse.analysis.dispatches import is_virtual_call
-from generator._parse.analysis.holding import bare, holds_addresses, remembered
+from generator._parse.analysis.holding import bare, holds_addresses
+from generator._parse.analysis.offsets import offset_in, offset_of_subject, unconverted
 from generator._parse.analysis.regions import (
     NOTHING,
     NOWHERE,
+    PASSED,
     RETURNED,
     RETURNED_INSIDE,
     STATICS,
@@ -31,86 +33,23 @@ from generator._parse.analysis.regions import (
     local_ones,
     only,
     outer_ones,
-    summary_of,
 )
-from generator._parse.analysis.standard_flows import carried, is_c_library
-from generator._parse.analysis.unseen import receiver_of, unseen_summary
+from generator._parse.analysis.standard_flows import carried, is_standard
+from generator._parse.analysis.unseen import receiver_of
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import ARRAYS, FUNCTIONS, INDIRECTIONS, RECORDS, REFERENCES, Kind, TypeKind
-from generator._parse.scan.index import is_reserved, namespace_of
 
-_SELF = only(Region(RECEIVER, Part.OBJECT))
+_ITSELF = Region(RECEIVER, Part.OBJECT)
+_SELF = only(_ITSELF)
 _SKIPPED = {Kind.THROW, Kind.SIZEOF, Kind.TYPE_ALIAS, Kind.TYPEDEF, Kind.INTEGER_LITERAL, *RECORDS}
 _CASTS = {Kind.C_CAST, Kind.STATIC_CAST, Kind.DYNAMIC_CAST, Kind.REINTERPRET_CAST, Kind.CONST_CAST}
 _TRANSPARENT = {Kind.IMPLICIT_EXPRESSION, Kind.PARENTHESES, Kind.FUNCTIONAL_CAST, *_CASTS}
-_MAX_DEPTH = 12
 _MOST_PASSES = 6
 
 
-@remembered(True)
-def is_standard(function: Cursor) -> bool:
-    namespace = namespace_of(function)
-    return is_reserved(namespace) or (function.kind == Kind.FUNCTION and not namespace and is_c_library(function))
-
-
-def summary(function: Cursor, *, dispatched: bool = False) -> Summary:
-    """A call that is `dispatched` may run an override that is out of sight instead."""
-    if not dispatched:
-        known: _Summaries = function.unit.memo.setdefault((_Summaries,), _Summaries())
-        return known.of(function)
-    own, other = summary(function), _unseen(function)
-    targets = {*own.stores, *other.stores}
-    stores = {each: joined(own.stores.get(each, NOWHERE), other.stores.get(each, NOWHERE)) for each in targets}
-    return Summary(stores, own.changes | other.changes)
-
-
-@remembered(Summary())
-def _unseen(function: Cursor) -> Summary:
-    return as_declared(unseen_summary(function), function)
-
-
-class _Summaries:
-    """Those of one unit. A function that calls itself is read again until its summary stays the same."""
-
-    def __init__(self) -> None:
-        self._known: dict[int, Summary] = {}
-        # The functions that are being read, and whether each has been asked for meanwhile.
-        self._open: dict[int, bool] = {}
-
-    def of(self, function: Cursor) -> Summary:
-        key = function.identity
-        if key in self._open:
-            self._open[key] = True
-        if key in self._known:
-            return self._known[key]
-        if len(self._open) >= _MAX_DEPTH:
-            return _unseen(function)
-        self._known[key] = Summary()
-        count = len(self._known)
-        for _ in range(_MOST_PASSES):
-            self._open[key] = False
-            former, self._known[key] = self._known[key], _seen(function)
-            if not self._open.pop(key) or former.stores == self._known[key].stores:
-                break
-            while len(self._known) > count:  # These were made from the former one.
-                self._known.popitem()
-        return self._known[key]
-
-
-def _seen(function: Cursor) -> Summary:
-    if is_copy(function):
-        # A class knows how to copy what it owns, so the copy depends only on what the original points at.
-        source = [(Region(0, Part.CONTENTS), Region(RECEIVER, Part.OBJECT), Evidence.SHOWN)]
-        itself = (Region(RECEIVER, Part.OBJECT), RETURNED, Evidence.SHOWN)
-        return summary_of([*(source if holds_addresses(function.type.canonical.parameters()[0]) else []), itself])
-    definition = function.definition
-    if definition is None or is_standard(function):
-        return _unseen(function)
-    return as_declared(_Body(definition).summary(), function)
-
-
-class _Body:
-    def __init__(self, definition: Cursor) -> None:
+class Body:
+    def __init__(self, definition: Cursor, summary: Callable[[Cursor, bool], Summary]) -> None:
+        self._summary_of = summary
         self._definition = definition
         self._memory = Memory()
         self._callees = Callees(self._memory, summary)
@@ -153,7 +92,8 @@ class _Body:
         homes = (only(each if each == STATICS else Region(each.party, Part.OWNED)) for each in makers)
         stores[RETURNED] = joined(outer_ones(returned), *homes)
         stores[RETURNED_INSIDE] = outer_ones(memory.through_locals(memory.load(local_ones(returned))))
-        spread = memory.through_locals(memory.spread)
+        stores[PASSED] = outer_ones(memory.load(self._callees.passed))
+        spread = memory.through_locals(joined(memory.spread, local_ones(dict.fromkeys(self._assigned, Evidence.SHOWN))))
         offsets = {each: min(found) for each, found in self._assigned.items() if len(found) == 1 and each not in spread}
         return Summary(
             {place: held for place, held in stores.items() if held},
@@ -166,6 +106,13 @@ class _Body:
     def _run(self, children: Sequence[Cursor]) -> None:
         """A constructor's initialisers come before its body, each after a reference to its field or its base."""
         member = None
+        if self._definition.kind == Kind.CONSTRUCTOR and (made := receiver_of(self._definition)) is not None:
+            given = {each.name for each in children if each.kind == Kind.MEMBER_REFERENCE}
+            for field in (
+                each for each in made.fields() if each.name not in given and each.type.canonical.kind not in ARRAYS
+            ):
+                for default in expressions_in(field)[-1:]:
+                    self._initialise(field, default)
         for child in children:
             if child.kind == Kind.MEMBER_REFERENCE:
                 member = child.referenced
@@ -209,7 +156,8 @@ class _Body:
 
     def _declare(self, variable: Cursor, operand: Operand, initialiser: Cursor) -> None:
         if variable.kind == Kind.VARIABLE and variable.is_static_variable():
-            self._memory.store(only(STATICS), carried(self._memory, operand))
+            is_reference = variable.type.canonical.kind in REFERENCES
+            self._memory.store(only(STATICS), operand.value.places if is_reference else carried(self._memory, operand))
             return
         if variable.type.canonical.kind in REFERENCES:
             value = self._aliases[variable.identity] = operand.value._replace(places=self._placed(operand, initialiser))
@@ -356,18 +304,37 @@ class _Body:
         return adopted(addresses) if destructors.frees(owner.type, member.type.canonical.pointee) else addresses
 
     def _assign(self, target: Cursor, places: Regions, addresses: Regions) -> None:
-        while target.kind == Kind.IMPLICIT_EXPRESSION and len(inner := target.children()) == 1:
-            target = inner[0]
-        member = target.referenced if target.kind == Kind.MEMBER_ACCESS else None
-        if member and member.kind == Kind.FIELD and all(each.kind == Kind.THIS for each in expressions_in(target)):
-            receiver, owner = receiver_of(self._definition), member.parent
-            if receiver is not None and owner is not None and owner.type.canonical.identity == receiver.identity:
-                self._memory.is_assigning = True
-                self._fields[member.bit_offset // 8] = member.type.canonical
-                for source in addresses:
-                    self._assigned[source].add(member.bit_offset // 8)
-        self._memory.store(places, addresses)
+        offset = self._offset_of(target)
+        if offset is None or unconverted(target).kind != Kind.MEMBER_ACCESS:
+            self._memory.store(places, addresses)
+        else:
+            self._assign_field(offset, target.type.canonical, addresses)
+
+    def _assign_field(self, offset: int, type_: ClangType, addresses: Regions) -> None:
+        self._fields[offset] = type_
+        for source in addresses:
+            self._assigned[source].add(offset)
+        self._memory.is_assigning = True
+        self._memory.store(_SELF, addresses)
         self._memory.is_assigning = False
+
+    def _assign_by(self, setter: Summary, base: int, callee: Cursor, arguments: Sequence[Operand]) -> Summary:
+        """A setter of the receiver, or of a part of it, assigns for this body. The result is what else it does."""
+        rest = dict(setter.stores.get(_ITSELF, NOWHERE))
+        for source, (offset, type_) in setter.assigns.items():
+            if source.party >= 0 and (evidence := rest.pop(source, None)):
+                addresses = self._callees.resolve(source, callee, None, arguments)
+                self._assign_field(base + offset, type_, at_most(addresses, evidence))
+        return replace(setter, stores={**setter.stores, _ITSELF: rest})
+
+    def _offset_of(self, node: Cursor) -> int | None:
+        receiver = receiver_of(self._definition)
+        return None if receiver is None else offset_in(receiver, node)
+
+    def _offset_of_subject(self, call: Cursor, callee: Cursor) -> int | None:
+        receiver, access = receiver_of(self._definition), unconverted(next(iter(call.children()), call))
+        is_method = access.kind == Kind.MEMBER_ACCESS and callee.kind == Kind.METHOD and access.name == callee.name
+        return offset_of_subject(receiver, access) if receiver is not None and is_method else None
 
     def _listed(self, node: Cursor) -> Iterator[Regions]:
         type_ = bare(node.type)
@@ -432,8 +399,8 @@ class _Body:
         elif owner is not None and len(arguments) > len(signature.parameters()) and callee.name.startswith("operator"):
             receiver, *arguments = arguments
             if is_copy(callee):
-                if holds_addresses(owner):
-                    self._assign(nodes[0], receiver.value.places, carried(self._memory, arguments[0]))
+                if (addresses := carried(self._memory, arguments[0])) or holds_addresses(owner):
+                    self._assign(nodes[0], receiver.value.places, addresses)
                 return receiver.value
         elif owner is not None:
             access = next(iter(node.children()), node)
@@ -443,10 +410,14 @@ class _Body:
         if is_standard(callee) or is_lambda(owner):
             return self._callees.standard(node, callee, receiver, arguments)
         operands = [*arguments, *([receiver] if receiver else [])]
-        if callee.kind == Kind.CONSTRUCTOR or any(map(self._is_of_interest, operands)):
-            value = self._callees.apply(
-                summary(callee, dispatched=is_virtual_call(node)), callee, receiver, arguments, node
-            )
+        may_give_static = (
+            receiver is None and signature.result.kind == TypeKind.RECORD and holds_addresses(signature.result)
+        )
+        if callee.kind == Kind.CONSTRUCTOR or may_give_static or any(map(self._is_of_interest, operands)):
+            called = self._summary_of(callee, is_virtual_call(node))
+            if called.assigns and receiver is not None and (base := self._offset_of_subject(node, callee)) is not None:
+                called = self._assign_by(called, base, callee, arguments)
+            value = self._callees.apply(called, callee, receiver, arguments, node)
         else:
             value = result_of(signature.result, only(STATICS) if signature.result.kind in INDIRECTIONS else NOWHERE)
         return receiver.value if receiver and callee.kind == Kind.CONSTRUCTOR else value
@@ -470,8 +441,15 @@ class _Body:
         """Through a function pointer, or in a generic lambda, whose calls are not resolved."""
         given = [self._operand(each) for each in nodes]
         addresses = joined(*(carried(self._memory, each) for each in given))
+        if node.type.is_dependent():
+            addresses = joined(addresses, *(each.value.places for each in given if self._has_pointer_for(each.type)))
         called = next(iter(expressions_in(node)), None)
         subject = self._value(called).places if called is not None else NOWHERE
         is_generic = node.type.is_dependent()
         self._memory.store(subject, at_most(addresses, Evidence.ASSUMED if is_generic else Evidence.POSSIBLE))
         return Value(subject, addresses) if is_generic else Value(holds=at_most(addresses, Evidence.POSSIBLE))
+
+    def _has_pointer_for(self, type_: ClangType) -> bool:
+        """Whether the fields of a party to this call lead to a pointer to such an object."""
+        parties = [receiver_of(self._definition), *self._definition.type.canonical.parameters()]
+        return type_.kind == TypeKind.RECORD and any(each and holding.leads_to(each, type_) for each in parties)

@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from generator._model.declarations import Access
-from generator._model.flows import HOLDER, RECEIVER, RESULT, STATIC, Evidence, Flow
+from generator._model.flows import HOLDER, POINTEES, RECEIVER, RESULT, STATIC, Evidence, Flow
 from generator._parse.analysis import destructors, holding
 from generator._parse.analysis.callees import is_copy
-from generator._parse.analysis.escapes import is_standard, summary
 from generator._parse.analysis.holding import bare, contents_of, holds_addresses, remembered
-from generator._parse.analysis.regions import RETURNED, Part, Region, Summary
+from generator._parse.analysis.offsets import pointers_of
+from generator._parse.analysis.regions import NOWHERE, PASSED, RETURNED, STATICS, Part, Region, Summary
+from generator._parse.analysis.standard_flows import is_standard
+from generator._parse.analysis.summaries import summary
 from generator._parse.analysis.unseen import receiver_of
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import INDIRECTIONS, Kind, TypeKind
@@ -25,15 +27,16 @@ def flows_of(function: Cursor) -> tuple[Flow, ...] | None:
         at: each.pointee if each.kind in INDIRECTIONS else each for at, each in enumerate(signature.parameters())
     }
     if not any(each.kind in INDIRECTIONS or holds_addresses(each) for each in signature.parameters()):
-        may_link = receiver is not None and not function.is_const() and holds_addresses(receiver)
-        makes = signature.result.kind == TypeKind.RECORD and holds_addresses(signature.result)
+        may_link = receiver is not None and holds_addresses(receiver)
+        may_link = may_link and (not function.is_const() or bool(receiver and _links_to_holders(receiver)))
+        makes = signature.result.kind == TypeKind.RECORD and holding.may_hold_addresses(signature.result)
         if not (may_link or makes or function.kind == Kind.CONSTRUCTOR):
             return ()
     parties |= {RECEIVER: receiver} if receiver else {}
     called = summary(function, dispatched=function.is_virtual() and not function.is_final())
     found: dict[tuple[int, int, bool], Flow] = {}
     for target, sources in called.stores.items():
-        for source, evidence in sources.items():
+        for source, evidence in sources.items() if target != PASSED else ():
             flow = _flow(source, target, evidence, parties)
             if flow and target == RETURNED and _is_handed_out(signature.result, source):
                 flow = replace(flow, copied=True)
@@ -46,7 +49,24 @@ def flows_of(function: Cursor) -> tuple[Flow, ...] | None:
         flows = [each for each in flows if not _is_undone(each, receiver, parties, constructs)]
     if receiver is not None and not constructs:
         flows = [replace(each, offsets=_overwritten(each, called, receiver)) for each in flows]
+        flows += _left_with_pointees(called, receiver)
     return tuple(replace(each, linked_back=_is_back_link(each, flows, parties, constructs)) for each in flows)
+
+
+def _left_with_pointees(called: Summary, receiver: ClangType) -> list[Flow]:
+    """A method may register its object with one that a field points at, as `loop_.post([this] {})` does."""
+    held = called.stores.get(Region(RECEIVER, Part.CONTENTS), NOWHERE)
+    if held.get(Region(RECEIVER, Part.OBJECT)) is not Evidence.SHOWN or is_guard(bare(receiver)):
+        return []
+    offsets = _links_to_holders(receiver)
+    return [Flow(source=RECEIVER, target=POINTEES, offsets=offsets)] if offsets else []
+
+
+@remembered(())
+def _links_to_holders(record: ClangType) -> tuple[int, ...]:
+    """The offsets of its pointers to what it does not own, and what has room for its address."""
+    others = ((at, bare(each)) for at, of, each in pointers_of(record) if not destructors.frees(of, each))
+    return tuple(at for at, each in others if contents_of(each).opaque or holding.leads_to(each, record))
 
 
 def _is_handed_out(result: ClangType, source: Region) -> bool:
@@ -63,7 +83,9 @@ def _flow(source: Region, target: Region, evidence: Evidence, parties: dict[int,
     if source.party not in parties:
         return Flow(source=STATIC, target=target.party, evidence=evidence) if target.party != HOLDER else None
     if target.party >= 0 and not _has_room(parties[target.party], parties[source.party], source.part):
-        return None
+        is_overridden = evidence is Evidence.SHOWN and holding.is_polymorphic(bare(parties[target.party]))
+        if not is_overridden:
+            return None
     if holding.is_smart_pointer(bare(parties[source.party])) and target.party in parties:
         # A raw pointer beside the smart one is only a shortcut.
         copied |= bare(parties[source.party]).identity in contents_of(bare(parties[target.party])).parts
@@ -88,16 +110,45 @@ def _has_room(target: ClangType, source: ClangType, part: Part) -> bool:
     return is_open or any(holding.leads_to(target, each) for each in parts.parts.values())
 
 
-@remembered(False)
+@remembered(frozenset())
+def _changed_at_end(record: ClangType) -> frozenset[Region]:
+    ends = filter(None, map(destructors.destructor_of, contents_of(record).parts.values()))
+    changed = (region for each in ends if each.definition is not None for region in summary(each).changes)
+    return frozenset(each for each in changed if each != Region(RECEIVER, Part.OBJECT) and each.party != RESULT)
+
+
 def is_guard(record: ClangType) -> bool:
     """Whether its end visibly changes a pointer outside itself, as taking itself off a list does."""
-    for part in contents_of(record).parts.values():
-        destructor = destructors.destructor_of(part)
-        if destructor is not None and destructor.definition is not None:
-            outside = (each for each in summary(destructor).changes if each != Region(RECEIVER, Part.OBJECT))
-            if any(each.party != RESULT for each in outside):
-                return True
-    return False
+    return bool(_changed_at_end(record))
+
+
+def _may_leave(guard: ClangType, target: ClangType) -> bool:
+    """To take itself off an object's list, it must be able to find that object, or something that the two share."""
+    if STATICS in _changed_at_end(guard) or _reach(guard) is None:
+        return is_guard(guard)
+    contents = contents_of(target)
+    shared = {bare(each).identity for each, _ in contents.pointees} - holding.lineage(guard)
+    return is_guard(guard) and not (_reach(guard) or frozenset()).isdisjoint({*contents.parts, *shared})
+
+
+@remembered(None)
+def _reach(record: ClangType) -> frozenset[int] | None:
+    """The types that its pointers, raw or smart, lead to at any depth. None if that may be any."""
+    found: set[int] = set()
+    pending = [record]
+    for whole in pending:
+        contents = contents_of(whole)
+        pointees = [bare(each) for each, _ in contents.pointees]
+        if contents.opaque or any(each.kind == TypeKind.POINTER for each in pointees):
+            return None
+        owned = (holding.arguments_of(each)[0] for each in contents.parts.values() if holding.is_smart_pointer(each))
+        for each in (*pointees, *map(bare, owned)):
+            if each.kind == TypeKind.RECORD and each.identity not in found:
+                parts = contents_of(each).parts.values()
+                classes = (one for one in parts if one.kind == TypeKind.RECORD and not holding.standard_name(one))
+                found |= {each.identity, *(one.identity for one in classes)}
+                pending.append(each)
+    return frozenset(found)
 
 
 def _is_undone(flow: Flow, receiver: ClangType, parties: dict[int, ClangType], constructs: bool) -> bool:
@@ -112,7 +163,7 @@ def _is_undone(flow: Flow, receiver: ClangType, parties: dict[int, ClangType], c
     target = parties[flow.target]
     if not constructs and destructors.deletes(receiver, target):
         return True
-    return is_guard(bare(receiver)) and not destructors.deletes(target, receiver)
+    return _may_leave(bare(receiver), bare(target)) and not destructors.deletes(target, receiver)
 
 
 def _shares(owner: ClangType, given: ClangType) -> bool:

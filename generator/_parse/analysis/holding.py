@@ -164,6 +164,11 @@ def holds_addresses(type_: ClangType) -> bool:
     return type_.kind == TypeKind.POINTER or (type_.kind == TypeKind.RECORD and contents_of(type_).holds_addresses)
 
 
+def may_hold_addresses(type_: ClangType) -> bool:
+    """Any smart pointer may, in its deleter or as one that owns nothing."""
+    return holds_addresses(type_) or is_smart_pointer(bare(type_))
+
+
 @remembered(False)
 def is_polymorphic(type_: ClangType) -> bool:
     if type_.kind != TypeKind.RECORD:

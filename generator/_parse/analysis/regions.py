@@ -32,6 +32,8 @@ STATICS = Region(STATIC, Part.OBJECT)
 # The result points at these directly, and at these by way of an object that the call made.
 RETURNED = Region(RESULT, Part.OBJECT)
 RETURNED_INSIDE = Region(RESULT, Part.CONTENTS)
+# What lambdas are called with. Any of them may be called with any of it, by the body or by one that it calls.
+PASSED = Region(STATIC, Part.LOCAL)
 
 
 def only(region: Region) -> Regions:

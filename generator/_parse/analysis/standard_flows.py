@@ -7,7 +7,14 @@ from collections.abc import Callable, Sequence
 
 from generator._model.flows import Evidence
 from generator._parse.analysis import holding
-from generator._parse.analysis.holding import bare, holds_addresses, is_smart_pointer, is_standard_view, viewed_by
+from generator._parse.analysis.holding import (
+    bare,
+    holds_addresses,
+    is_smart_pointer,
+    is_standard_view,
+    remembered,
+    viewed_by,
+)
 from generator._parse.analysis.regions import (
     NOTHING,
     NOWHERE,
@@ -18,10 +25,12 @@ from generator._parse.analysis.regions import (
     Value,
     at_most,
     joined,
+    local_ones,
     only,
 )
 from generator._parse.clang.cursors import ClangType, Cursor
-from generator._parse.clang.kinds import REFERENCES, TypeKind
+from generator._parse.clang.kinds import REFERENCES, Kind, TypeKind
+from generator._parse.scan.index import is_reserved, namespace_of
 from generator._parse.scan.standard_library import is_harmless_c_function
 
 _C_INPUT_OUTPUT = re.compile(
@@ -37,7 +46,9 @@ _STORING = re.compile(
 )
 _AT_A_POSITION = re.compile(r"(insert|emplace|splice)(_hint|_after|_range)?")
 _MAKING = re.compile(r"(make|allocate)_(unique|shared|optional|any)\w*")
-_WRITES_FIRST = re.compile(r"(__builtin_)?mem(cpy|move) | (uninitialized_)?fill(_n)? | construct_at | replace", re.X)
+_WRITES_FIRST = re.compile(
+    r"(__builtin_)?mem(cpy|move) | (uninitialized_)?fill(_n)? | construct_at | replace(_if)? | generate(_n)?", re.X
+)
 _WRITES_LAST = re.compile(r"(uninitialized_|\w+_)?(copy|move)(_n|_if|_backward)? | transform | merge | set_\w+", re.X)
 
 # Makes an object of a class from these arguments, in those places. It is false if no constructor is known to fit.
@@ -49,12 +60,28 @@ def is_c_library(function: Cursor) -> bool:
     return is_harmless_c_function(name) or _C_INPUT_OUTPUT.fullmatch(name) is not None
 
 
+@remembered(True)
+def is_standard(function: Cursor) -> bool:
+    namespace = namespace_of(function)
+    return is_reserved(namespace) or (function.kind == Kind.FUNCTION and not namespace and is_c_library(function))
+
+
+def range_algorithm(callee: Cursor) -> str:
+    """The name of one. Each is an object, of a class that is named like `__find_if_fn`."""
+    is_ranged = callee.name == "operator()" and namespace_of(callee)[:2] == ("std", "ranges")
+    return callee.parent.name.strip("_").removesuffix("_fn") if is_ranged and callee.parent else ""
+
+
 def carried(memory: Memory, operand: Operand) -> Regions:
     """The addresses that a copy of the operand holds."""
     value = operand.value
-    if not value.places or not holds_addresses(operand.type):
+    if not value.places:
         return value.holds
-    return joined(value.holds, memory.load(value.places, value.owning))
+    if holds_addresses(operand.type):
+        return joined(value.holds, memory.load(value.places, value.owning))
+    # No type shows what a smart pointer's deleter holds, but the body that made it does.
+    made = local_ones(value.places) if is_smart_pointer(bare(operand.type)) else NOWHERE
+    return joined(value.holds, memory.load(made))
 
 
 class StandardCalls:
@@ -72,7 +99,8 @@ class StandardCalls:
         if is_smart_pointer(type_):
             held = joined(operand.value.holds, self._memory.load(operand.value.places, owning=True))
             return joined(operand.value.places, held)
-        return operand.value.places
+        is_range_view = holding.standard_name(type_).endswith(("_view", "subrange"))
+        return joined(operand.value.places, carried(self._memory, operand) if is_range_view else NOWHERE)
 
     def _inside(self, operand: Operand) -> Regions:
         """The addresses that those things hold."""
@@ -109,7 +137,7 @@ class StandardCalls:
         return self._inside(operand)
 
     def _fill(self, holder: ClangType, places: Regions, arguments: Sequence[Operand]) -> None:
-        if not holds_addresses(holder):
+        if not holding.may_hold_addresses(holder):
             return
         types = [bare(each.type) for each in arguments[:2]]
         is_pair = len(types) == 2 and types[0].identity == types[1].identity and types[0].kind == TypeKind.RECORD
@@ -123,12 +151,24 @@ class StandardCalls:
         else:
             self._memory.store(places, joined(*(self._absorbed(holder, each) for each in arguments)))
 
-    def _emplace(self, holder: ClangType, places: Regions, arguments: Sequence[Operand], is_keyed: bool) -> None:
-        held = holding.arguments_of(holder)
-        made, keys = (held[1:2], arguments[:1]) if is_keyed and len(held) > 1 else (held[:1], arguments[:0])
-        if made and self._construct(bare(made[0]), arguments[len(keys) :], places):
+    def _emplace(self, holder: ClangType, places: Regions, arguments: Sequence[Operand], result: ClangType) -> None:
+        held = [result] if result.kind in REFERENCES else holding.arguments_of(holder)
+        is_keyed = "map" in holding.standard_name(holder) and len(held) > 1
+        made, keys = (held[1:2], arguments[:1]) if is_keyed else (held[:1], arguments[:0])
+        if made and bare(made[0]).kind == TypeKind.RECORD and not holding.standard_name(bare(made[0])):
+            self.make(bare(made[0]), places, arguments[len(keys) :])
             arguments = keys
         self._fill(holder, places, arguments)
+
+    def make(self, type_: ClangType, places: Regions, arguments: Sequence[Operand]) -> None:
+        """An object of a library's own class. Its fields decide if no constructor is known to fit."""
+        arguments = [*map(self._unwrapped, arguments)]
+        if not self._construct(type_, arguments, places):
+            self._fill(type_, places, arguments)
+
+    def _unwrapped(self, operand: Operand) -> Operand:
+        referred = viewed_by(bare(operand.type)) if holding.is_referring(bare(operand.type)) else None
+        return operand if referred is None else Operand(Value(self.elements(operand)), referred)
 
     def construct(self, type_: ClangType, places: Regions, arguments: Sequence[Operand]) -> None:
         self._fill(type_, places, arguments)
@@ -147,7 +187,7 @@ class StandardCalls:
             if _AT_A_POSITION.fullmatch(name) and len(arguments) > 1 and is_standard_view(bare(arguments[0].type)):
                 arguments = arguments[1:]
             if "emplace" in name:
-                self._emplace(type_, places, arguments, "map" in holding.standard_name(type_))
+                self._emplace(type_, places, arguments, result)
             else:
                 self._fill(type_, places, arguments)
         elif not callee.is_const() and holds_addresses(type_) and not is_standard_view(type_):
@@ -170,9 +210,9 @@ class StandardCalls:
 
     def function(self, callee: Cursor, arguments: Sequence[Operand], result: ClangType, new: Regions) -> Value:
         """`new` is a place for an object that the call makes."""
-        name = callee.name
+        name = range_algorithm(callee) or callee.name
         if _MAKING.fullmatch(name):
-            self._emplace(bare(result), new, arguments, False)
+            self._emplace(bare(result), new, arguments, result)
             return Value(holds=new if is_smart_pointer(bare(result)) else self._memory.load(new))
         self._write(name, arguments)
         if callee.template is None and not is_c_library(callee):  # An algorithm is a template, so these are handlers.
@@ -190,10 +230,12 @@ class StandardCalls:
             return Value(holds=joined(*(carried(self._memory, each) for each in alike)))
         if made.kind == TypeKind.POINTER:
             return Value(holds=arguments[0].value.places if "addressof" in name else self.elements(arguments[0]))
+        if is_standard_view(made):  # It points into a range, and not into a predicate.
+            arguments = [each for each in arguments if _walked(each.type)] or arguments
         return Value(holds=joined(*(self._absorbed(made, each) for each in arguments)))
 
     def _write(self, name: str, arguments: Sequence[Operand]) -> None:
-        walkers = [each for each in arguments if viewed_by(bare(each.type))]
+        walkers = [each for each in arguments if _walked(each.type)]
         if name == "swap" and len(arguments) == 2:
             self._swap(*arguments)
         elif name == "exchange" and len(arguments) == 2 and holds_addresses(arguments[0].type):
@@ -202,12 +244,24 @@ class StandardCalls:
             self._memory.store(arguments[0].value.places, NOWHERE)
         elif walkers and len(arguments) > 1 and (_WRITES_FIRST.fullmatch(name) or _WRITES_LAST.fullmatch(name)):
             target = walkers[0] if _WRITES_FIRST.fullmatch(name) else walkers[-1]
-            written = viewed_by(bare(target.type))
-            if written is not None and holds_addresses(written):
-                copies = "mem" in name or not _WRITES_FIRST.fullmatch(name)
-                others = [each for each in arguments if each is not target] if copies else arguments[-1:]
-                given = (self._inside(each) if copies else carried(self._memory, each) for each in others)
+            written = _walked(target.type)
+            if written is None or not holds_addresses(written):
+                return
+            if name == "construct_at":
+                self.make(bare(written), self.elements(target), arguments[1:])
+            elif "mem" in name or not _WRITES_FIRST.fullmatch(name):
+                sources = arguments if name == "transform" else walkers  # What a predicate captures is not copied.
+                given = (self._inside(each) for each in sources if each is not target)
                 self._memory.store(self.elements(target), joined(*given))
+            else:
+                self._memory.store(self.elements(target), carried(self._memory, arguments[-1]))
+
+
+def _walked(type_: ClangType) -> ClangType | None:
+    """The elements of an iterator or of a standard range."""
+    type_ = bare(type_)
+    is_range = holding.standard_name(type_) and not holding.is_opaque(type_)
+    return viewed_by(type_) or next(iter(holding.arguments_of(type_) if is_range else ()), None)
 
 
 def _has_view(type_: ClangType) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 
 from generator._model.declarations import Access
@@ -52,6 +53,11 @@ class Cursor:
     @staticmethod
     def root(unit: Unit) -> Cursor:
         return Cursor(api.getTranslationUnitCursor(unit.handle), unit)
+
+    @staticmethod
+    def at(unit: Unit, position: Position) -> Cursor | None:
+        file = api.getFile(unit.handle, os.fsencode(position.file))
+        return _cursor(api.getCursor(unit.handle, api.getLocationForOffset(unit.handle, file, position.offset)), unit)
 
     is_definition = _flag(api.isCursorDefinition)
     is_invalid = _flag(api.isInvalidDeclaration)
@@ -185,6 +191,9 @@ class Cursor:
     @property
     def bit_offset(self) -> int:
         return int(api.Cursor_getOffsetOfField(self.raw))
+
+    def bit_offset_of(self, base: Cursor) -> int:
+        return int(api.getOffsetOfBase(self.raw, base.raw))
 
     @property
     def parent(self) -> Cursor | None:

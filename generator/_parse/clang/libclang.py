@@ -60,6 +60,9 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
     (None, (c_void_p,), "disposeIndex disposeTranslationUnit EvalResult_dispose PrintingPolicy_dispose"),
     (None, (c_void_p, InclusionVisitor, c_void_p), "getInclusions"),
     (CXCursor, (c_void_p,), "getTranslationUnitCursor"),
+    (c_void_p, (c_void_p, c_char_p), "getFile"),
+    (CXLocation, (c_void_p, c_void_p, c_uint), "getLocationForOffset"),
+    (CXCursor, (c_void_p, CXLocation), "getCursor"),
     (c_void_p, (c_void_p,), "getDiagnosticSetFromTU getChildDiagnostics"),
     (c_void_p, (c_void_p, c_uint), "getDiagnosticInSet"),
     (c_int, (c_void_p,), "getNumDiagnosticsInSet getDiagnosticSeverity EvalResult_getKind EvalResult_isUnsignedInt"),
@@ -91,6 +94,7 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
     (c_int, (CXCursor, c_uint), "Cursor_getTemplateArgumentKind"),
     (c_longlong, (CXCursor, c_uint), "Cursor_getTemplateArgumentValue"),
     (c_longlong, (CXCursor,), "getEnumConstantDeclValue Cursor_getOffsetOfField"),
+    (c_longlong, (CXCursor, CXCursor), "getOffsetOfBase"),
     (c_ulonglong, (CXCursor,), "getEnumConstantDeclUnsignedValue"),
     (
         c_int,

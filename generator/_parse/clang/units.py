@@ -38,10 +38,22 @@ class CompileError:
 
 
 class Unit:
-    """Lives as long as any of its cursors. With `text`, the file at `path` need not exist."""
+    """Lives as long as any of its cursors. With `text`, the file at `path` need not exist.
 
-    def __init__(self, path: Path, arguments: Sequence[str], *, text: str | None = None, macros: bool = False) -> None:
+    `prelude` is the unit that its precompiled header was saved from.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        arguments: Sequence[str],
+        *,
+        text: str | None = None,
+        macros: bool = False,
+        prelude: Unit | None = None,
+    ) -> None:
         self.path = str(path)
+        self.prelude = prelude
         self.handle = c_void_p()
         # Answers about nodes, which are keyed by address and so must not outlive the unit.
         self.memo: dict[tuple[object, ...], Any] = {}

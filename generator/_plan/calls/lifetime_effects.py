@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from generator._model.declarations import FunctionKind, Record
-from generator._model.flows import HOLDER, RECEIVER, RESULT, STATIC, Evidence, Flow
+from generator._model.flows import HOLDER, POINTEES, RECEIVER, RESULT, STATIC, Evidence, Flow
 from generator._model.types import PointerType, ReferenceType, referent
 from generator._plan.calls import signature_effects as by_signature
 from generator._plan.calls.calls import NOWHERE
@@ -84,6 +84,9 @@ class Lifetimes:
         call, effects = self._call, []
         source = Party.RESULT if self._constructs else Party.RECEIVER
         for flow in filter(self._is_believed, self._from(RECEIVER)):
+            if flow.target == POINTEES:
+                effects += [Effect(EffectKind.HOLD, source, Party.POINTEES, flow.offsets)] if flow.offsets else []
+                continue
             target = self._target(flow)
             is_borrowed = target is Party.RESULT and Trait.BORROWS in call.result
             if (
@@ -137,7 +140,7 @@ class Lifetimes:
     def _from(self, source: int) -> list[Flow]:
         """An object that takes an address bounds how long it is needed, even if it has its storage from a static."""
         flows = [each for each in self._flows or () if each.source == source]
-        is_taken = any(each.target not in (STATIC, source) and self._is_believed(each) for each in flows)
+        is_taken = any(each.target not in (STATIC, POINTEES, source) and self._is_believed(each) for each in flows)
         return [each for each in flows if not (is_taken and each.target == STATIC)]
 
     def _is_believed(self, flow: Flow) -> bool:

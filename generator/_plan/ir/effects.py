@@ -26,6 +26,7 @@ class Party(StrEnum):
     RESULT = _abi.RESULT
     HOLDER = _abi.HOLDER
     PROCESS = _abi.PROCESS
+    POINTEES = _abi.POINTEES
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ static PyObject *bare_many(Overload *self, PyObject *const *arguments, PyObject 
 InOrder bare_for(Overload *self) {
     static const InOrder unrolled[] = {bare_0, bare_1, bare_2, bare_3, bare_4, bare_5, bare_6};
     int first = self->this != NULL, passed = self->passed;
-    if (self->lends) return NULL;
+    if (self->lends || self->pointees) return NULL;
     self->must_keep_nothing = self->overwrites;
     for (int i = 0; i < passed; ++i) {
         if (self->wires[i]->quick == NOT_QUICK) return NULL;

@@ -61,7 +61,8 @@ struct Overload {
     bool overwrites, only_adds;
     Thunk trace, survey;
     Slot contents_offset;
-    bool registers;  // an effect has the constructed object as its source
+    bool registers;      // an effect has the constructed object as its source
+    PyObject *pointees;  // NULL, or the offsets of the receiver's pointers whose targets are to hold it
     bool gives_element;
     Thunk witness;
     PyObject *virtual;
@@ -113,6 +114,7 @@ INLINE PyObject *lift_result(const Overload *overload, Slot raw, PyObject *into,
 // ---- effects.c ----
 
 // `result` is NULL when the call raised, since C++ may have stored its arguments all the same.
+int hold_by_pointees(const Overload *overload, const Slot *slots, Frame *frame);
 int apply_effects(const Overload *overload, Frame *frame, PyObject *result);
 
 // Whether a copy of an object under this owner has anything to keep.

@@ -38,6 +38,7 @@ static int read_effect(Overload *self, PyObject *given) {
                                                : ON_HOLDER,
     };
     if (is_word(kind, "borrow")) return self->sources |= BIT(Py_MIN(effect.source, SCRATCH)), 0;
+    if (is_word(target, "pointees")) return self->pointees = PyList_GET_ITEM(given, 3), 0;
     while (!is_word(kind, kinds[effect.kind])) {
         if (++effect.kind > SWAP) return PyErr_Format(PyExc_ValueError, "unknown effect %R", kind), -1;
     }

@@ -146,6 +146,14 @@ static int apply_effect(const Effect *effect, const Frame *frame, Owner *receive
     return status || is_applied ? status : apply(effect, frame, last_resort(frame, effect->source), false);
 }
 
+int hold_by_pointees(const Overload *overload, const Slot *slots, Frame *frame) {
+    Owner *owner = frame_first_owner(frame);
+    if (!owner || !passes_on(owner, true)) return 0;
+    unsigned long long base = slots[overload->new_scratch != NULL];
+    PyObject *done = call_linking("hold_by_pointees", "(OKO)", owner, base, overload->pointees);
+    return done ? (Py_DECREF(done), 0) : -1;
+}
+
 int apply_effects(const Overload *overload, Frame *frame, PyObject *result) {
     Owner *receiver = overload->this ? frame_first_owner(frame) : NULL;
     int results = !result ? 0 : frame->has_steps ? frame->given : 1;  // only a step writes to an Out

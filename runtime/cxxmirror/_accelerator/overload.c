@@ -179,6 +179,7 @@ INLINE PyObject *call_lowered(Overload *self, Thunk thunk, const Slot *slots, in
                               PyObject *into) {
     Slot raw;
     PyObject *result;
+    if (UNLIKELY(self->pointees) && !status) status = hold_by_pointees(self, slots, frame);
     if (UNLIKELY(self->overwrites) && !status) status = before_overwriting(self, slots, frame);
     if (UNLIKELY(frame->gifts) && !status) status = hand_over(frame);
     if (UNLIKELY(status)) {

@@ -16,6 +16,7 @@ from cxxmirror._call.slots import pack
 from cxxmirror._call.threads import thread
 from cxxmirror._call.transfer import Handover, Transfer, transfer
 from cxxmirror._call.wire.memory import available_bytes
+from cxxmirror._core.linking import hold_by_pointees
 from cxxmirror._core.ownership import UNOWNED, disarm, keep
 from cxxmirror._core.state import HELD, READ_ONLY, SUBCLASSED, Owner
 from cxxmirror._core.values import Out
@@ -34,6 +35,7 @@ class Call(Frame):
     RESULT = _abi.RESULT
     HOLDER = _abi.HOLDER
     PROCESS = _abi.PROCESS
+    POINTEES = _abi.POINTEES
 
     # Few calls change these.
     _has_receiver = False
@@ -171,7 +173,10 @@ class Call(Frame):
         self._effects += ((_abi.KEEP, source, by, into, tuple(at)),)
 
     def hold(self, source: Any, *, by: Any = None, into: Any = None, at: Sequence[int] = ()) -> None:
-        self._effects += ((_abi.HOLD, source, by, into, tuple(at)),)
+        if by is self.POINTEES:
+            hold_by_pointees(owners_among(self.held)[0], self._slots[self._scratch is not None], at)
+        else:
+            self._effects += ((_abi.HOLD, source, by, into, tuple(at)),)
 
     def hold_back(self, source: Any, *, into: Any) -> None:
         self._effects += ((_abi.HOLD_BACK, source, None, into, ()),)

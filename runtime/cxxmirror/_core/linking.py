@@ -19,7 +19,7 @@ from itertools import islice
 
 from cxxmirror._core import links as _links
 from cxxmirror._core.links import FEW, disuse, holders, is_exact, items_of, links_of, open_book, use, word_at
-from cxxmirror._core.ownership import UNOWNED, keep, keep_alone, kept_by
+from cxxmirror._core.ownership import UNOWNED, hold, keep, keep_alone, kept_by
 from cxxmirror._core.places import container_of, covers, extent_of, has_twin
 from cxxmirror._core.state import BORROWED, LINK, SHARED, VIEW, Owner, State
 
@@ -59,6 +59,15 @@ class _Lock:
 
 _lock = _Lock()
 os.register_at_fork(after_in_child=partial(_Lock.__init__, _lock))
+
+
+def hold_by_pointees(owner: Owner, base: int, offsets: Sequence[int]) -> None:
+    """A method may leave its object's address with what these pointers of the object point at."""
+    words = [word_at(base + at) for at in offsets]
+    for holder in _keepers(owner):
+        for each in (*owner.roots, *kept_by(holder)):
+            if isinstance(each, Owner) and any(covers(each, word, 1) for word in words if word):
+                hold(each, owner)
 
 
 # ---- Copies ----

@@ -37,7 +37,7 @@ def has_twin(place: Owner) -> bool:
     found, count = ctypes.POINTER(Watch)(), 0
     watcher.shared.lift(place.watch.address, place.watch.size, place.watch.size, ctypes.byref(found))
     while found:
-        watcher.shared.add(found.contents)
+        watcher.shared.add(found)
         count += 1
     return count > 1
 

@@ -166,4 +166,64 @@ struct State {
 };
 struct Link : Item { Link* next = nullptr; };
 
+class Loop {
+public:
+    void post(std::function<int()> job) { jobs_.push_back(job); }
+    int run() { return jobs_.back()(); }
+private:
+    std::vector<std::function<int()>> jobs_;
+};
+struct OnLoop {
+    OnLoop(Loop& loop, const Item& setting) : loop(loop), setting(setting) {}
+    Loop& loop;
+    const Item& setting;
+};
+struct Task : Item, private OnLoop {
+    Task(Loop& loop, const Item& setting) : Item(7), OnLoop(loop, setting) {}
+    void start() const { loop.post([this] { return id; }); }
+};
+class Recycler : public Item {
+public:
+    std::shared_ptr<Item> get() { return {new Item(8), [this](Item* item) { spare_.emplace_back(item); }}; }
+private:
+    std::vector<std::unique_ptr<Item>> spare_;
+};
+class Stage {
+public:
+    virtual ~Stage() = default;
+    void feed(const Item& item) { take(item); }
+    virtual int read() const = 0;
+private:
+    virtual void take(const Item&) = 0;
+};
+class LastStage : public Stage {
+    void take(const Item& item) override { item_ = &item; }
+    int read() const override { return item_->id; }
+    const Item* item_ = nullptr;
+};
+inline std::unique_ptr<Stage> make_stage() { return std::make_unique<LastStage>(); }
+// Its destructor changes its children, and does not leave the bus.
+class Branch : public Item {
+public:
+    void join(Bus& bus) { bus.add(this); }
+    ~Branch() { for (auto* each : children_) each->parent_ = nullptr; }
+private:
+    Branch* parent_ = nullptr;
+    std::vector<Branch*> children_;
+};
+class Aimed {
+protected:
+    void aim(Item* item) { target_ = item; }
+    Item* target_ = nullptr;
+};
+class Turret : Sprite, Aimed {
+public:
+    void by_a_setter(Item& item) { aim(&item); }
+    void in_a_base(Item& item) { target_ = &item; }
+    void in_a_part(Item& item) { sight_.item = &item; }
+    int read() const { return (target_ ? target_ : sight_.item)->id; }
+private:
+    Sprite sight_;
+};
+
 }  // namespace keeping

@@ -56,7 +56,8 @@ class World:
 
     def settle(self):
         """A tree that no wrapper keeps may be destroyed, although wrappers from its earlier trees point into it."""
-        leases = {each.lease for each in self.handles() if each.promise is Promise.RIGHT}
+        keeping = (each for each in self.handles() if not isinstance(each, Cursor) or each.position is not None)
+        leases = {each.lease for each in keeping if each.promise is Promise.RIGHT}
         for handle in self.handles():
             lease = handle.object.top().lease
             if lease is not None and lease not in leases:

@@ -6,6 +6,7 @@ import gc
 import inspect
 import operator
 import random
+import sys
 from dataclasses import dataclass
 from functools import partial
 
@@ -280,6 +281,13 @@ def spoil_one_argument(seed):
                 labels[place] = label
                 attempt(name, function, kinds, labels)
     check_nothing_is_left()
+
+
+def spoil_with_a_cold_type_cache(seed):
+    """A lookup that misses CPython's cache clears a pending exception. That is rare, unless it is forced."""
+    sys.setprofile(lambda *event: sys._clear_type_cache())
+    spoil_one_argument(seed)
+    sys.setprofile(None)
 
 
 def spoil_any_arguments(seed):

@@ -7,7 +7,7 @@ def test_every_bound_member_is_tried(run_alone):
     assert run_alone("misuse", "list_members_that_are_not_tried") == []
 
 
-@pytest.mark.parametrize("spoil", ["spoil_one_argument", "spoil_any_arguments"])
+@pytest.mark.parametrize("spoil", ["spoil_one_argument", "spoil_with_a_cold_type_cache", "spoil_any_arguments"])
 def test_bad_arguments_raise(run_alone, spoil):
     mistakes = run_alone("misuse", spoil, 1)
     assert not mistakes, "\n".join(sorted(set(mistakes)))

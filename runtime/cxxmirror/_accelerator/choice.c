@@ -71,7 +71,7 @@ static int match(const Call *call, Overload *overload, Arguments arguments, cons
         if (value && !is_estimated && fit != RANK_FAILED) fit = rank(wire, value);
         found->total += found->ranks[i] = fit;
         found->is_estimated |= is_estimated;
-        if (value && wire->in_place && !wire_names_type_of(wire, value)) found->converted |= BIT(places[i]);
+        if (fit >= 0 && value && wire->in_place && !wire_names_type_of(wire, value)) found->converted |= BIT(places[i]);
         if (overload->exact && !is_estimated && IMPLICIT <= fit && fit < OUT_OF_RANGE) fit = NO_RANK;
         found->in_range &= fit < OUT_OF_RANGE;
         found->given |= value ? BIT(places[i]) : 0;

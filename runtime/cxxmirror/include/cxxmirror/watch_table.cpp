@@ -10,17 +10,28 @@ namespace cxxmirror::watching {
 namespace {
 
 // Neighbouring addresses have neighbouring lists, so a free seldom touches a line that is not in the cache.
-constexpr int kGranuleBits = 8, kRegionBits = 16;
+constexpr int kSpotBits = 4, kGranuleBits = 8, kRegionBits = 16;
 constexpr Slot kLists = 1 << 18, kRegions = 1 << 14;
 
 CxxWatch* lists[kLists];
+// A bit for each spot of a granule where its list may have a watch. Blocks seldom share a spot, so freeing one does not
+// read the watches of its neighbours. A bit that is left over goes when the list is next walked or becomes empty.
+uint16_t spots[kLists];
 unsigned region_counts[kRegions];
 long listed;
 bool is_locked;
 extern CxxWatcher watcher;
 
-template <class T> T peek(const T& shared) { return __atomic_load_n(&shared, __ATOMIC_RELAXED); }
-template <class T, class U> void poke(T& shared, U value) { __atomic_store_n(&shared, value, __ATOMIC_RELAXED); }
+template <class T> __attribute__((always_inline)) inline T peek(const T& shared) {
+    return __atomic_load_n(&shared, __ATOMIC_RELAXED);
+}
+template <class T, class U> __attribute__((always_inline)) inline void poke(T& shared, U value) {
+    __atomic_store_n(&shared, value, __ATOMIC_RELAXED);
+}
+
+__attribute__((always_inline)) inline unsigned spot_of(Slot address) {
+    return 1u << (address % (1 << kGranuleBits) >> kSpotBits);
+}
 
 __attribute__((always_inline)) inline void lock() {
     if (&__libc_single_threaded && __libc_single_threaded) return;
@@ -44,6 +55,8 @@ __attribute__((always_inline)) inline void take_out(CxxWatch* watch) {
     if (!watch->link) return;
     if (watch->next) watch->next->link = watch->link;
     poke(*watch->link, watch->next);
+    const Slot head = (Slot(watch->link) - Slot(lists)) / sizeof *lists;
+    if (!watch->next && head < kLists) poke(spots[head], 0);
     watch->link = nullptr;
     if (!watch->is_listed) return;
     watch->is_listed = false;
@@ -62,10 +75,12 @@ void end_locked(CxxWatch* watch, int ending) {
 // Visits the lists that may have a watch in the range, until `visit` returns true.
 template <class Visit> __attribute__((always_inline)) inline bool find_list(Slot start, Slot size, Visit visit) {
     constexpr int kBits = kRegionBits - kGranuleBits;
-    const Slot last = (start + size - !!size) >> kGranuleBits;
-    for (Slot granule = start >> kGranuleBits; granule <= last; ++granule) {
+    const Slot end = start + size - !!size, last = end >> kGranuleBits;
+    unsigned wanted = -spot_of(start);
+    for (Slot granule = start >> kGranuleBits; granule <= last; ++granule, wanted = ~0u) {
+        if (granule == last) wanted &= 2 * spot_of(end) - 1;
         if (!peek(region_counts[(granule >> kBits) % kRegions])) granule |= (1 << kBits) - 1;
-        else if (peek(lists[granule % kLists]) && visit(granule)) return true;
+        else if (peek(spots[granule % kLists]) & wanted && visit(granule)) return true;
     }
     return false;
 }
@@ -78,10 +93,13 @@ __attribute__((always_inline)) inline bool any(Slot start, Slot size) {
 // Under the lock. `visit` may take its watch out.
 template <class Visit> void each(Slot start, Slot size, Visit visit) {
     find_list(start, size, [&](Slot granule) {
+        unsigned taken = 0;
         for (CxxWatch *watch = lists[granule % kLists], *next; watch; watch = next) {
             next = watch->next;
             if (watch->address - start < size && watch->address >> kGranuleBits == granule) visit(watch);
+            if (watch->is_listed) taken |= spot_of(watch->address);
         }
+        poke(spots[granule % kLists], taken);
         return false;
     });
 }
@@ -95,7 +113,9 @@ void add(CxxWatch* watch) {
     poke(listed, listed + 1);
     watcher.movable += watch->role == CXX_MOVABLE;
     watcher.orphans += watch->role == CXX_ORPHAN;
-    push(watch, &lists[(watch->address >> kGranuleBits) % kLists]);
+    const Slot list = (watch->address >> kGranuleBits) % kLists;
+    push(watch, &lists[list]);
+    poke(spots[list], spots[list] | spot_of(watch->address));
 }
 
 void forget(CxxWatch* watch) {

@@ -2,6 +2,8 @@
 
 import pytest
 
+from support import SANITIZED
+
 
 def scenarios(*cases):
     return pytest.mark.parametrize("case", cases)
@@ -31,7 +33,18 @@ def test_close(run_alone, case):
     assert run(run_alone, case) == []
 
 
-@scenarios("fork_with_live_objects", "fork_while_threads_run", "fork_while_cpp_is_in_a_callback")
+MAY_INHERIT_A_LOCK = pytest.mark.xfail(
+    SANITIZED,
+    reason="GCC 12's AddressSanitizer does not lock its allocator for a fork, so now and then the child hangs in it",
+    strict=False,
+)
+
+
+@scenarios(
+    "fork_with_live_objects",
+    pytest.param("fork_while_threads_run", marks=MAY_INHERIT_A_LOCK),
+    "fork_while_cpp_is_in_a_callback",
+)
 def test_fork(run_alone, case):
     assert run(run_alone, case) == []
 

@@ -69,6 +69,10 @@ WIRES: dict[str, tuple[str | None, str]] = {
     "stream": ("O", "method"),
     "function": ("O", "spelling wire wire*"),
     "function pointer": ("O", "spelling wire wire*"),
+    # An array with dimensions. `dtypes` and `shape` are lists of words, and `*` is a free length.
+    "ndarray": ("O", "dtypes const shape? layout? access? column? lends?"),
+    # A class in one of the package's Python helpers turns a value into one of the wire, and back.
+    "adapted": ("O", "module name wire"),
     # Any other type: `cxxmirror._codecs.<module>.<name>(*arguments)` turns it into a value of the wire, and back.
     "codec": (None, "module name wire argument*"),
 }
@@ -83,6 +87,34 @@ def returns_of(wire: Sequence[Any]) -> str:
         return "q" if wire[1 if kind == "int" else 2].islower() else "Q"
     return WIRES[kind][0] or ""
 
+
+# ---- Arrays ----
+
+# NumPy's name for each type of number, with its kind and its size.
+DTYPES = {
+    "bool": ("b", 1),
+    **{f"int{8 * size}": ("i", size) for size in (1, 2, 4, 8)},
+    **{f"uint{8 * size}": ("u", size) for size in (1, 2, 4, 8)},
+    **{f"float{8 * size}": ("f", size) for size in (2, 4, 8)},
+    **{f"complex{8 * size}": ("c", size) for size in (8, 16)},
+    "longdouble": ("f", 16),
+    "clongdouble": ("c", 32),
+}
+
+# The layouts that C++ may ask for, in the order of `Layout` in arrays.hpp.
+ANY_STRIDES = "any"  # it copies the elements
+STRIDED = "strided"  # every stride is positive
+BY_ROWS = "rows"  # C order, perhaps with gaps along the first axis
+BY_COLUMNS = "columns"  # Fortran order, perhaps with gaps along the last
+C_ORDER = "C"
+FORTRAN_ORDER = "F"
+LAYOUTS = (ANY_STRIDES, STRIDED, BY_ROWS, BY_COLUMNS, C_ORDER, FORTRAN_ORDER)
+
+# What C++ does with an array, which decides whether it may get a converted copy.
+READS = "reads"
+WRITES = "writes"  # never a copy
+SHARES = "shares"  # it may write, so what it does to a copy is passed on
+UPDATES = "updates"  # it may write, and its last value comes back by another way
 
 # ---- Effects ----
 

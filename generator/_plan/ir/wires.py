@@ -53,6 +53,8 @@ class Kind(Enum):
     STREAM = "stream"
     FUNCTION = "function"
     FUNCTION_POINTER = "function pointer"
+    NDARRAY = "ndarray"
+    ADAPTED = "adapted"
     CODEC = "codec"
 
 

@@ -308,13 +308,15 @@ static bool is_updated_in_c(PyObject *value) {
 }
 
 static bool is_updated_by_twin(PyObject *value) {
-    return PyByteArray_Check(value) || _PyType_Lookup(Py_TYPE(value), names._cxx_assign);
+    return PyObject_CheckBuffer(value) || _PyType_Lookup(Py_TYPE(value), names._cxx_assign) ||
+           _PyType_Lookup(Py_TYPE(value), names.__dlpack__);
 }
 
 static Rank rank_changed(Wire *wire, PyObject *value) {
     if (is_out(value)) return rank_out(wire->inner[0], value);
     if (value == Py_None) return wire->options & IS_REFERENCE ? NO_RANK : EXACT + 5;
-    Rank fit = is_updated_in_c(value) || is_updated_by_twin(value) ? rank(wire->inner[0], value) : NO_RANK;
+    if (!is_updated_in_c(value)) return is_updated_by_twin(value) ? twin_rank(wire, value) : NO_RANK;
+    Rank fit = rank(wire->inner[0], value);
     return fit > EXACT ? fit - 1 : fit;
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from cxxmirror._abi import EXACT
@@ -31,6 +32,17 @@ class Converter:
     def take(self, value: Any, frame: Frame) -> int | None:
         """The slot of a value that has not been ranked, or None if it does not fit."""
         return None if self.rank(value) is None else self.lower(value, frame)
+
+    def refusal(self, value: Any) -> str | None:
+        """Why a value with no rank has none, if its class does not show that. It follows the parameter's name."""
+        return None
+
+    def rank_target(self, value: Any) -> int | None:
+        """The rank of an array that is to receive what C++ makes of it."""
+        return None
+
+    def target_refusal(self, value: Any) -> str | None:
+        return None
 
     def applied_to(self, value: Any) -> Converter:
         """The converter that does the work for this value."""
@@ -105,3 +117,9 @@ def worst(ranks: Any) -> int | None:
             return None
         result = max(result, rank)
     return result
+
+
+def first_refusal(pairs: Iterable[tuple[Converter, Any]]) -> str | None:
+    """That of the first member of a collection that does not fit."""
+    why = next((converter.refusal(item) for converter, item in pairs if converter.rank(item) is None), None)
+    return why and f"has an item that {why}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import NoneType
 from typing import Any, NamedTuple
 
@@ -87,9 +87,10 @@ class Function:
         overloads = [overload for overload in self.overloads if not overload.deleted]
         if _is_read_only(receiver, overloads):
             return TypeError(f"{self.name} would change a {type(receiver).__qualname__} that is read-only")
+        reasons = "".join(f"\n{each}" for each in dict.fromkeys(_refusals(overloads, args, kwargs)))
         if any(overload.this and overload.this.rank(receiver) is None for overload in overloads):
             args = (receiver, *args)
-        return TypeError(f"{self.name}({_described(args, kwargs)}) matches none of:{_listed(overloads)}")
+        return TypeError(f"{self.name}({_described(args, kwargs)}) matches none of:{_listed(overloads)}{reasons}")
 
 
 def _kind_of(value: Any) -> object:
@@ -138,6 +139,13 @@ def _is_read_only(receiver: Any, overloads: Sequence[Overload]) -> bool:
     return bool(getattr(receiver, "_cxx_flags", 0) & READ_ONLY) and all(
         overload.this is not None and overload.this.rank(receiver) is None for overload in overloads
     )
+
+
+def _refusals(overloads: Sequence[Overload], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Iterator[str]:
+    for overload in overloads:
+        for (name, converter, _), value in zip(overload.inputs, overload.bind(args, kwargs) or (), strict=False):
+            if value is not OMITTED and converter.rank(value) is None and (why := converter.refusal(value)):
+                yield f"'{name}' {why}"
 
 
 def _described(args: Sequence[Any], kwargs: Mapping[str, Any]) -> str:

@@ -65,7 +65,8 @@ class Signature:
             return 0
         if self.result.rank(value) is None:
             name = getattr(function, "__qualname__", "a callback")
-            raise TypeError(f"{name} returned {type(value).__qualname__}, which does not fit its C++ result type")
+            why = self.result.refusal(value) or "does not fit its C++ result type"
+            raise TypeError(f"{name} returned {type(value).__qualname__}, which {why}")
         frame = Frame()
         slot = self.result.lower(value, frame)
         if not (frame.held or frame.records):

@@ -83,6 +83,9 @@ class Library:
         bound: BoundClass = self.find(key)._cxx
         return bound
 
+    def helper(self, module: str, name: str) -> Any:
+        return getattr(import_module(f"{self.package}.{module}"), name)
+
     def class_named(self, spelling: str) -> BoundClass | None:
         """A class by its C++ name. This reads a large table."""
         for library in self.lineage():

@@ -9,7 +9,18 @@ from typing import TYPE_CHECKING, Any
 from cxxmirror._arrays.scalars import POINTER_TYPES
 from cxxmirror._call.converter import Boxed, Bytes, Converter, Nothing, Receiver, Void
 from cxxmirror._call.upcalls import Signature
-from cxxmirror._call.wire import callables, codec, containers, memory, numbers, objects, streams, text
+from cxxmirror._call.wire import (
+    callables,
+    changed,
+    codec,
+    containers,
+    memory,
+    ndarrays,
+    numbers,
+    objects,
+    streams,
+    text,
+)
 from cxxmirror._codecs import load_codec
 
 if TYPE_CHECKING:
@@ -43,7 +54,7 @@ class Converters:
             "untyped": memory.Untyped,
             "numbers": lambda element, *rest: memory.Numbers(make(element), *rest),
             "pointers": lambda first, last, reference: memory.Pointers(make(first), make(last), reference),
-            "changed": lambda first, last, reference: memory.Changed(make(first), make(last), reference),
+            "changed": lambda first, last, reference: changed.Changed(make(first), make(last), reference),
             "this": lambda key, *rest: objects.This(bound(key), *rest),
             "reference": lambda key, const: objects.Reference(bound(key), const, False),
             "pointer": lambda key, const: objects.Reference(bound(key), const, True),
@@ -66,6 +77,8 @@ class Converters:
             "variant": lambda *alternatives: containers.Variant(*map(make, alternatives)),
             "in place": lambda spelling, writable, inner: containers.InPlace(spelling, writable, make(inner)),
             "codec": lambda *spec: codec.Coded(load_codec(*spec), make(spec[2])),
+            "ndarray": partial(ndarrays.NDArray, shim.release),
+            "adapted": lambda module, name, inner: codec.Adapted(partial(library.helper, module, name), make(inner)),
             "native span": lambda key: objects.NativeSpan(bound(key)),
             "owned text": lambda release: text.OwnedText(shim.destructor(release)),
             "owned memory": lambda inner, release: memory.OwnedMemory(make(inner), shim.destructor(release)),

@@ -8,7 +8,7 @@ from typing import Any
 
 from cxxmirror._abi import DUCK, EXACT, IMPLICIT, PROMOTED
 from cxxmirror._arrays.scalars import POINTER_TYPES
-from cxxmirror._call.converter import Converter, worst
+from cxxmirror._call.converter import Converter, first_refusal, worst
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.wire.memory import hold_object, hold_view, packed_address, view_of
 from cxxmirror._call.wire.numbers import Floating, Integer
@@ -60,6 +60,9 @@ class Sequence(Converter):
             return None
         suits = isinstance(value, abc.Set) == (self.shape == "set")
         return rank + _STEP + (EXACT if suits else PROMOTED) + (EXACT if natural else DUCK)
+
+    def refusal(self, value: Any) -> str | None:
+        return first_refusal((self.element, item) for item in value) if isinstance(value, _NATURAL) else None
 
     def _rank_items(self, items: Any) -> int | None:
         kinds = set(map(type, items))
@@ -157,6 +160,10 @@ class Map(Converter):
         rank = worst((worst(map(self.key.rank, value)), worst(map(self.value.rank, value.values()))))
         return None if rank is None else rank + _STEP
 
+    def refusal(self, value: Any) -> str | None:
+        items = value.values() if isinstance(value, abc.Mapping) else ()
+        return first_refusal((self.value, item) for item in items)
+
     def lower(self, value: Any, frame: Frame) -> int:
         slots: list[int] = []
         for key, item in value.items():
@@ -179,6 +186,9 @@ class Tuple(Converter):
             return None
         rank = worst(member.rank(item) for member, item in zip(self.members, value, strict=True))
         return None if rank is None else rank + (1 if isinstance(value, tuple) else PROMOTED)
+
+    def refusal(self, value: Any) -> str | None:
+        return first_refusal(zip(self.members, value, strict=False)) if isinstance(value, tuple | list) else None
 
     def lower(self, value: Any, frame: Frame) -> int:
         return frame.record(*(member.lower(item, frame) for member, item in zip(self.members, value, strict=True)))
@@ -210,6 +220,9 @@ class Maybe(Converter):
         rank = EXACT if value is None else self.element.rank(value)
         return None if rank is None else rank + _STEP
 
+    def refusal(self, value: Any) -> str | None:
+        return self.element.refusal(self._unwrapped(value))
+
     def lower(self, value: Any, frame: Frame) -> int:
         value = self._unwrapped(value)
         return 0 if value is None else frame.record(self.element.lower(value, frame))
@@ -234,6 +247,17 @@ class Variant(Converter):
     def rank(self, value: Any) -> int | None:
         best = self.best(value)
         return None if best is None else best[0] + _STEP
+
+    def refusal(self, value: Any) -> str | None:
+        return next(filter(None, (each.refusal(value) for each in self.alternatives)), None)
+
+    def rank_target(self, value: Any) -> int | None:
+        """Only the alternative that takes the value can fill it."""
+        best = self.best(value)
+        return None if best is None else self.alternatives[best[1]].rank_target(value)
+
+    def target_refusal(self, value: Any) -> str | None:
+        return next(filter(None, (each.target_refusal(value) for each in self.alternatives)), None)
 
     def lower(self, value: Any, frame: Frame) -> int:
         best = self.best(value)
@@ -267,6 +291,9 @@ class InPlace(Converter):
         if not self._is_native(value):
             return frame.record(0, self._converted.lower(value, frame))
         return frame.record(hold_object(value, frame, writable=self._writable), 0)
+
+    def refusal(self, value: Any) -> str | None:
+        return None if self._is_native(value) else self._converted.refusal(value)
 
     def applied_to(self, value: Any) -> Converter:
         return self if self._is_native(value) else self._converted

@@ -261,51 +261,6 @@ class Pointers(Converter):
         return attach(PointerPointer.__new__(PointerPointer), raw, frame.place(raw), 0, extent) if raw else None
 
 
-class Changed(Converter):
-    """A string, container or other value that C++ takes by non-const reference or pointer.
-
-    An `Out` receives the last value; a list, dict, set or bytearray is updated in place.
-    """
-
-    def __init__(self, first: Converter, last: Converter, reference: bool) -> None:
-        self.first = first
-        self.last = last
-        self.reference = reference
-
-    def rank(self, value: Any) -> int | None:
-        if isinstance(value, Out):
-            return EXACT if value.value is None else self.first.rank(value.value)
-        if value is None:
-            return None if self.reference else EXACT + 5
-        is_mutable = isinstance(value, list | dict | set | bytearray) or hasattr(value, "_cxx_assign")
-        rank = self.first.rank(value) if is_mutable else None
-        return None if rank is None else max(rank - 1, EXACT)
-
-    def lower(self, value: Any, frame: Frame) -> int:
-        if value is None:
-            return 0
-        if isinstance(value, Pointer):
-            hold_pointer(value, frame, writable=True)
-        # A bytearray cannot be resized while the call holds a view of it.
-        first = value.value if isinstance(value, Out) else bytes(value) if isinstance(value, bytearray) else value
-        written: list[Any] = []
-        frame.afterwards.append(lambda frame: self._write_back(value, self.last.lift(written[0], frame)))
-        return frame.record(first is not None, 0 if first is None else self.first.lower(first, frame), id(written))
-
-    @staticmethod
-    def _write_back(target: Any, value: Any) -> None:
-        if isinstance(target, Out):
-            is_binary = isinstance(target.value, bytes) and isinstance(value, str)
-            target.value = value.encode("utf-8", "surrogateescape") if is_binary else value
-        elif isinstance(target, list | bytearray):
-            target[:] = value.encode("utf-8", "surrogateescape") if isinstance(value, str) else value
-        elif isinstance(target, dict | set):
-            target.clear()
-            target.update(value)
-        else:
-            target._cxx_assign(value)
-
-
 def packed_address(data: bytes, frame: Frame) -> int:
     frame.held.append(data)
     return address_of(data)

@@ -18,6 +18,7 @@ public:
     bool is_open() const { return open_; }
     // Returns whether there is a reply. An exception is thrown, held back or reported, as the caller allows.
     bool call(Boxed target, Boxed arguments);
+    bool has_python_caller() const { return has_python_caller_; }
     bool declined() const { return reply_ == host.none; }
     Slot reply() const { return host.to_unsigned(reply_); }
 
@@ -106,6 +107,38 @@ template <class T> constexpr bool only_reads<Borrowed<T>> = true;
 template <class T> constexpr bool only_reads<CString<T>> = true;
 template <class S, class Char> constexpr bool only_reads<Text<S, Char>> = true;
 
+// Tells converters that they are boxing a callback's arguments, and ends what they lend once it has returned.
+class Loans {
+public:
+    struct Loan {
+        void (*end)(Loan*);
+        Loan* next = nullptr;
+    };
+
+    explicit Loans(const Upcall& upcall) : has_python_caller(upcall.has_python_caller()) {}
+    Loans(const Loans&) = delete;
+    ~Loans() { end(); }
+    static Loans* open() { return open_; }
+
+    template <class Box> void while_open(Box box) {
+        struct Restore {
+            Loans* outer;
+            ~Restore() { open_ = outer; }
+        } restore{std::exchange(open_, this)};
+        box();
+    }
+    void add(Loan* loan) { loan->next = std::exchange(first_, loan); }
+    void end() {
+        while (Loan* loan = first_) first_ = loan->next, loan->end(loan);
+    }
+
+    const bool has_python_caller;
+
+private:
+    CXXMIRROR_LOCAL static inline thread_local Loans* open_;
+    Loan* first_ = nullptr;
+};
+
 // Asks an instance whether it leaves this call of its method to C++, as it does for `super()`.
 CXXMIRROR_LOCAL bool is_declined(Boxed target, int index);
 
@@ -125,8 +158,14 @@ template <class R, class Result, class... Arguments> struct Signature {
             if (!upcall.is_open()) return zero<R>();
             TupleBuilder boxed(sizeof...(A) + 1);
             boxed.add(host.from_signed(index));
-            if constexpr (sizeof...(A) > 0) box_all<Arguments...>(boxed, static_cast<A&&>(arguments)...);
+            Loans loans(upcall);
+            if constexpr (!(only_reads<Arguments> && ...)) {
+                loans.while_open([&] { box_all<Arguments...>(boxed, static_cast<A&&>(arguments)...); });
+            } else if constexpr (sizeof...(A) > 0) {
+                box_all<Arguments...>(boxed, static_cast<A&&>(arguments)...);
+            }
             if (!upcall.call(callee.target, boxed.get())) return zero<R>();
+            loans.end();
             if (!upcall.declined()) {
                 if constexpr (!stores) return Result::load(upcall.reply());
                 else return Result::template store<Arguments...>(upcall.reply(), *callee.results, index, arguments...);

@@ -5,6 +5,7 @@
 // Each kind of type has one converter, with `load` for the way in and `box` for the way out.
 #pragma once
 
+#include "arrays.hpp"
 #include "callbacks.hpp"
 #include "changer.hpp"
 #include "containers.hpp"

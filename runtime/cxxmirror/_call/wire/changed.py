@@ -1,0 +1,83 @@
+"""A converted value that C++ may change: it goes in, and comes back out."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cxxmirror._abi import EXACT
+from cxxmirror._arrays.dtypes import numpy
+from cxxmirror._arrays.strided import is_numpy, strided_of
+from cxxmirror._call.converter import Converter
+from cxxmirror._call.frame import Frame
+from cxxmirror._call.wire.memory import hold_pointer
+from cxxmirror._core.values import Out
+from cxxmirror._pointer.pointer import Pointer
+
+
+class Changed(Converter):
+    """A string, container or other value that C++ takes by non-const reference or pointer.
+
+    An `Out` receives the last value; a list, dict, set or bytearray is updated in place. So is an array, if the
+    value keeps its shape and dtype.
+    """
+
+    def __init__(self, first: Converter, last: Converter, reference: bool) -> None:
+        self.first = first
+        self.last = last
+        self.reference = reference
+
+    def rank(self, value: Any) -> int | None:
+        if isinstance(value, Out):
+            return EXACT if value.value is None else self.first.rank(value.value)
+        if value is None:
+            return None if self.reference else EXACT + 5
+        rank = self.first.rank(value) if _is_container(value) else self.first.rank_target(value)
+        return None if rank is None else max(rank - 1, EXACT)
+
+    def refusal(self, value: Any) -> str | None:
+        if isinstance(value, Out):
+            return self.first.refusal(value.value)
+        return self.first.refusal(value) if _is_container(value) else self.first.target_refusal(value)
+
+    def lower(self, value: Any, frame: Frame) -> int:
+        if value is None:
+            return 0
+        if isinstance(value, Pointer):
+            hold_pointer(value, frame, writable=True)
+        # A bytearray cannot be resized while the call holds a view of it.
+        first = value.value if isinstance(value, Out) else bytes(value) if isinstance(value, bytearray) else value
+        written: list[Any] = []
+        frame.afterwards.append(lambda frame: self._write_back(value, self.last.lift(written[0], frame)))
+        return frame.record(first is not None, 0 if first is None else self.first.lower(first, frame), id(written))
+
+    @staticmethod
+    def _write_back(target: Any, value: Any) -> None:
+        if isinstance(target, Out):
+            is_binary = isinstance(target.value, bytes) and isinstance(value, str)
+            target.value = value.encode("utf-8", "surrogateescape") if is_binary else value
+        elif isinstance(target, list | bytearray):
+            target[:] = value.encode("utf-8", "surrogateescape") if isinstance(value, str) else value
+        elif isinstance(target, dict | set):
+            target.clear()
+            target.update(value)
+        elif _is_container(target):
+            target._cxx_assign(value)
+        else:
+            _fill(target, value)
+
+
+def _is_container(value: Any) -> bool:
+    return isinstance(value, list | dict | set | bytearray) or hasattr(value, "_cxx_assign")
+
+
+def _fill(target: Any, value: Any) -> None:
+    memory = strided_of(target)
+    assert memory is not None
+    array = memory.to_numpy()
+    last = value if is_numpy(value) else numpy().asarray(value, array.dtype)
+    if last.dtype != array.dtype or (last.squeeze().shape != array.squeeze().shape and (last.size or array.size)):
+        raise TypeError(
+            f"C++ made {last.dtype} of shape {last.shape} for an array of {array.dtype} and shape {array.shape}:"
+            " pass one that fits, or an Out()"
+        )
+    array[...] = last.reshape(array.shape)  # NumPy skips this if C++ wrote in place

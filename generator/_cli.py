@@ -109,6 +109,7 @@ def _add_library_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--compile-commands", metavar="FILE", help="a compile_commands.json to take flags from")
     group.add_argument("--std", help="the C++ standard (default: c++20)")
     group.add_argument("--style", choices=get_args(Style), help="default: python, and plain for init")
+    group.add_argument("--use", action="append", default=[], metavar="NAME", help="a bundled set of conversions")
 
 
 def _positive(text: str) -> int:
@@ -125,19 +126,20 @@ def _library_table(arguments: argparse.Namespace) -> LibraryTable:
 
 
 def _preset(arguments: argparse.Namespace) -> Preset:
-    described = (*_LIBRARY_FLAGS, "name", "namespace", "compile_commands", "std", "style")
+    described = (*_LIBRARY_FLAGS, "name", "namespace", "compile_commands", "std", "style", "use")
     if all(getattr(arguments, key) in (None, []) for key in described):
         return loading.load(arguments.preset or _DEFAULT_PRESET)
     if arguments.preset:
         arguments.usage_error("give either a preset or the flags that describe a library")
     table = _library_table(arguments)
-    return Preset(
+    preset = Preset(
         name=arguments.name,
         source=f"--header HEADER --name {arguments.name}",
         style=arguments.style or "python",
         library=loading.library_from(table, Path()),
         namespaces=tuple(name.strip(":") for name in arguments.namespace),
     )
+    return loading.using(preset, arguments.use)
 
 
 def _build(arguments: argparse.Namespace) -> None:
@@ -191,6 +193,7 @@ def _pruned(report: Any) -> Iterator[str]:
 
 def _init(arguments: argparse.Namespace) -> None:
     table = _library_table(arguments)
+    loading.check_conversions(arguments.use)
     path = arguments.out / f"{arguments.name}.toml"
 
     def from_preset(name: str) -> str:
@@ -203,7 +206,7 @@ def _init(arguments: argparse.Namespace) -> None:
     try:
         arguments.out.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
-            file.write(template("preset.toml.j2").render(library=library, **values))
+            file.write(template("preset.toml.j2").render(library=library, use=arguments.use, **values))
     except OSError as error:
         raise BuildError(f"cannot write {path}: {error.strerror}") from None
     print(f"Wrote {path}. Build it with: python -m generator build {shlex.quote(str(path))}")

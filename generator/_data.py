@@ -9,5 +9,6 @@ _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 PRESETS = _ROOT / "presets"
+CONVERSIONS = PRESETS / "conversions"
 TEMPLATES = _ROOT / "templates"
 RUNTIME = Path(_abi.__file__).parent

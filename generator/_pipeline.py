@@ -165,7 +165,9 @@ class _Run:
         for ancestor in preset.lineage()[:-1]:
             inherited |= tables.inherited_types(ancestor.name, _read(self._options.out / ancestor.name / TYPES))
         self._say("parsing the headers")
-        headers = Headers(self.prelude, self._environment, self._scratch, macros=preset.macros)
+        headers = Headers(
+            self.prelude, self._environment, self._scratch, macros=preset.macros, foreign=preset.foreign_headers
+        )
         self.headers = headers.files
         self._say("reading declarations")
         model = headers.read(request_for(preset, inherited))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from generator._model.adaptations import Adaptation
 from generator._model.flows import Flow
 from generator._model.reshapes import Reshape
 from generator._model.types import EnumType, RecordType, Type
@@ -286,6 +287,7 @@ class Model:
     `types` answers the request's type expressions; one that names no type is absent. `nearby_names` holds
     qualified names to suggest for a rule that matches nothing. `single_unit` says that the headers define
     non-inline functions or mutable internal variables, so only one translation unit may include them.
+    `adapted` has the request's matchers that apply to a class, by its spelling and in their order.
     """
 
     records: Mapping[str, Record]
@@ -298,3 +300,4 @@ class Model:
     types: Mapping[str, Type]
     nearby_names: frozenset[str]
     single_unit: bool
+    adapted: Mapping[str, tuple[Adaptation, ...]] = field(default_factory=dict)

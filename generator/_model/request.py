@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from generator._model.adaptations import Matcher
+
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
@@ -27,6 +29,8 @@ class Request:
     members: Mapping[str, frozenset[str]] = field(default_factory=dict)
     # Templates that cross as Python values. Signatures pull in their arguments, not the instances themselves.
     value_templates: frozenset[str] = frozenset()
+    # The classes that these match are not read. Signatures pull in the types that they are adapted to.
+    matchers: tuple[Matcher, ...] = ()
     # Spellings of types that an inherited package binds. They are read only as bases.
     inherited: frozenset[str] = frozenset()
     # Takes a qualified name and its header. What it skips is listed as unread and pulls nothing in.

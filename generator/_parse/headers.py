@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from generator._errors import BuildError
@@ -40,7 +41,9 @@ class Headers:
     Without `macros`, parsing is faster and no request can see any macro.
     """
 
-    def __init__(self, prelude: str, environment: Environment, scratch: Path, *, macros: bool = True) -> None:
+    def __init__(
+        self, prelude: str, environment: Environment, scratch: Path, *, macros: bool = True, foreign: Sequence[str] = ()
+    ) -> None:
         self._scratch = scratch.absolute()
         self._scratch.mkdir(parents=True, exist_ok=True)
         self._flags = [*environment.preprocessor_flags, *search_flags(environment), *_FLAGS]
@@ -55,7 +58,7 @@ class Headers:
                 raise BuildError(_failure(errors, unit.path))
         unit.save(self._precompiled)
         self._unit = unit
-        self._sources = Sources(unit, environment)
+        self._sources = Sources(unit, environment, foreign)
         self._index = Index(unit, self._sources)
         self.files: tuple[Path, ...] = self._sources.files
 
@@ -63,7 +66,7 @@ class Headers:
         usual_limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(usual_limit, _RECURSION_LIMIT))
         try:
-            return Reading(DeclarationReader(self._sources, self._index), Prober(self._compile), request).model()
+            return Reading(DeclarationReader(self._sources, self._index), self._prober_with, request).model()
         finally:
             sys.setrecursionlimit(usual_limit)
 
@@ -72,10 +75,14 @@ class Headers:
         unit = self._compile(source)
         return tuple(Complaint(without_paths(error.message), error.lines_in(unit.path)) for error in unit.errors())
 
-    def _compile(self, source: str) -> Unit:
+    def _prober_with(self, includes: Sequence[Path]) -> Prober:
+        flags = [word for each in includes for word in ("-include", str(each))]
+        return Prober(lambda source: self._compile(source, flags))
+
+    def _compile(self, source: str, flags: Sequence[str] = ()) -> Unit:
         # The precompiled header was just made with these flags; checking each of its inputs again is only slow.
         precompiled = ["-include-pch", str(self._precompiled), "-Xclang", "-fno-validate-pch"]
-        arguments = ["-x", "c++", *self._flags, *precompiled]
+        arguments = ["-x", "c++", *self._flags, *precompiled, *flags]
         return Unit(self._scratch / "libclang-probe.cpp", arguments, text=source, prelude=self._unit)
 
 

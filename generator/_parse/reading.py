@@ -21,9 +21,10 @@ from generator._model.declarations import (
 from generator._model.request import Request
 from generator._model.types import EnumType, RecordType, Type
 from generator._parse.analysis.bodies import refine_function, refine_record
-from generator._parse.ask.probes import Job, Probe, Prober, ask, type_probe
+from generator._parse.ask.probes import Job, Probe, ask, type_probe
 from generator._parse.clang.cursors import Cursor
 from generator._parse.clang.kinds import ALIASES, TAGS, Kind
+from generator._parse.closure.adapting import Adapting, ProberWith
 from generator._parse.closure.closure import Closure, skipped_namespace
 from generator._parse.read.declarations import TEMPLATE_KINDS, DeclarationReader, Scope, as_unread
 from generator._parse.read.function_templates import automatic_instances, requested_instance
@@ -38,14 +39,15 @@ _QUALIFIED_NAME = re.compile(r"(::)?(\w+::)*(\w+|operator\W+)")
 
 
 class Reading:
-    def __init__(self, reader: DeclarationReader, prober: Prober, request: Request) -> None:
+    def __init__(self, reader: DeclarationReader, prober_with: ProberWith, request: Request) -> None:
         self._reader = reader
         self._index = reader.index
-        self._prober = prober
+        self._prober = prober_with(())
         self._request = request
         self._names = {name.removeprefix("::") for name in request.names}
         self._selection = Selection(request)
-        self._closure = Closure(reader, self._selection, prober)
+        self._adapting = Adapting(request, reader.types, prober_with)
+        self._closure = Closure(reader, self._selection, self._prober, self._adapting)
 
     def model(self) -> Model:
         types = self._read_named_types()
@@ -69,6 +71,7 @@ class Reading:
             types=types,
             nearby_names=frozenset(self._nearby_names(records.values())),
             single_unit=self._index.single_unit,
+            adapted=self._adapting.found,
         )
 
     def _read_named_types(self) -> dict[str, Type]:
@@ -80,6 +83,7 @@ class Reading:
         named = [text for text in self._request.names if text in types]
         for text in named:
             self._selection.named_types.setdefault(types[text].spelling, []).append(text)
+        self._adapting.start(types, self._selection.named_types)
         for text in named:
             self._closure.add_named(types[text])
         for text in named:

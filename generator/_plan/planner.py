@@ -70,6 +70,7 @@ class Planner:
             derived={key: tuple(each) for key, each in classes.derived.items()},
             types={name: facts for name, facts in catalog.types.items() if name not in self._inherited},
             report=tuple(context.report),
+            python_modules=tuple(dict.fromkeys(path for path, _ in context.python_classes)),
         )
 
     def _check(self, context: Context) -> None:

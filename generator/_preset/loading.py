@@ -7,21 +7,22 @@ import os
 import platform
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from generator._data import PRESETS
+from generator._data import CONVERSIONS, PRESETS
 from generator._errors import BuildError
 from generator._model.library import Library
 from generator._preset import schema
+from generator._preset.adapters import checked
 from generator._preset.annotations import suggestion
 from generator._preset.explaining import explained
 from generator._preset.helpers import check_python_helpers
-from generator._preset.preset import Preset, Rule
+from generator._preset.preset import AdapterFiles, Preset, Rule
 from generator._preset.rules import expand
 from generator._preset.schema import LibraryTable, PlatformTable, PresetFile, RuleFile
 
@@ -62,14 +63,17 @@ def load(source: str, folder: Path = Path(), children: tuple[Path, ...] = ()) ->
     files = dict(_with_includes(path, top, ()))
     adapters = {name: each for parent in parents for name, each in parent.adapters.items()}
     adapters |= {name: each for file in files.values() for name, each in file.adapter.items()}
+    adapter_files = {name: each for parent in parents for name, each in parent.adapter_files.items()}
+    adapter_files |= _adapter_files(files)
     templates = {name: each for parent in parents for name, each in parent.templates.items()}
     templates |= {name: each for file in files.values() for name, each in file.templates.items()}
     cpp_helpers = tuple(_helper(at, name) for at, file in files.items() for name in file.helpers.cpp)
     python_helpers = tuple(_helper(at, name) for at, file in files.items() for name in file.helpers.python)
     library = merged(_library(at.parent, file) for at, file in files.items())
-    rules = tuple(rule for at, file in files.items() for rule in _rules(at, file, adapters))
+    annotations = [name for name, each in adapters.items() if not each.is_matching]
+    rules = tuple(rule for at, file in files.items() for rule in _rules(at, file, annotations))
     check_python_helpers(python_helpers, rules)
-    return Preset(
+    preset = Preset(
         name=top.name,
         source=source if bundled else path.name,
         description=top.description,
@@ -84,9 +88,47 @@ def load(source: str, folder: Path = Path(), children: tuple[Path, ...] = ()) ->
         python_helpers=python_helpers,
         templates=templates,
         adapters=adapters,
+        adapter_files=adapter_files,
+        foreign_headers=_foreign_headers(*parents, *files.values()),
         rules=rules,
-        files=(*files, *python_helpers),
+        files=(*files, *python_helpers, *(path for each in adapter_files.values() for path in each.paths)),
     )
+    try:
+        return using(preset, [name for file in files.values() for name in file.use])
+    except BuildError as error:
+        raise BuildError(f"{path}: {error}") from None
+
+
+def check_conversions(names: Iterable[str]) -> None:
+    known = sorted(path.stem for path in CONVERSIONS.glob("*.toml"))
+    for name in names:
+        if name not in known:
+            raise BuildError(f"there are no conversions named {name}, only {', '.join(known)}{suggestion(name, known)}")
+
+
+def using(preset: Preset, names: Collection[str]) -> Preset:
+    """With these bundled sets of conversions, and those that its style turns on. Its own adapters overrule them."""
+    check_conversions(names)
+    paths = sorted(CONVERSIONS.glob("*.toml"))
+    sets = {path: _read(path, RuleFile) for path in paths if path.stem in names or preset.style == "plain"}
+    sets = {path: file for path, file in sets.items() if path.stem in names or file.automatic}
+    adapter_files = _adapter_files(sets)
+    adapters = {name: each for file in sets.values() for name, each in file.adapter.items()}
+    return replace(
+        preset,
+        adapters={**adapters, **preset.adapters},
+        adapter_files={**adapter_files, **preset.adapter_files},
+        foreign_headers=_foreign_headers(preset, *sets.values()),
+        files=(*preset.files, *sets, *(path for each in adapter_files.values() for path in each.paths)),
+    )
+
+
+def _foreign_headers(*sources: Preset | RuleFile) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(glob for each in sources for glob in each.foreign_headers))
+
+
+def _adapter_files(files: Mapping[Path, RuleFile]) -> dict[str, AdapterFiles]:
+    return {name: checked(name, each, at) for at, file in files.items() for name, each in file.adapter.items()}
 
 
 def merged(libraries: Iterable[Library]) -> Library:

@@ -42,6 +42,19 @@ class Rule:
 
 
 @dataclass(frozen=True, kw_only=True)
+class AdapterFiles:
+    """`origin` is the preset file that has the adapter. `python` is a module's file and a class in it."""
+
+    origin: Path
+    include: Path | None
+    python: tuple[Path, str] | None
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return tuple(filter(None, (self.include, self.python and self.python[0])))
+
+
+@dataclass(frozen=True, kw_only=True)
 class Preset:
     """`source` is what `build` takes to find it again, and `files` are all that it was read from."""
 
@@ -59,6 +72,8 @@ class Preset:
     python_helpers: tuple[Path, ...] = ()
     templates: Mapping[str, Shape] = field(default_factory=dict)
     adapters: Mapping[str, AdapterTable] = field(default_factory=dict)
+    adapter_files: Mapping[str, AdapterFiles] = field(default_factory=dict)
+    foreign_headers: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()
     files: tuple[Path, ...] = ()
 

@@ -140,14 +140,56 @@ class RuleTable(Settings):
 
 
 class AdapterTable(_Table):
-    """Gives a C++ type the Python form of another. Both expressions convert `value`."""
+    """Gives a C++ type the Python form of another `type`, or that of an array with this `data`.
 
-    type: str
+    Its C++ expressions concern `value`, and call the adapted type `Target`.
+    """
+
+    type: str | None = None
     """The C++ type whose Python form is wanted."""
     to_cpp: str | None = None
     from_cpp: str | None = None
     applies_to: list[str] = []
     """Types to adapt everywhere, with no annotation."""
+    matches: list[str] = []
+    """Globs for the names of classes and templates to adapt everywhere. What they match gets no class."""
+    when: str | None = None
+    """A C++ constant that must compile and be true for a type that `matches`."""
+    include: str | None = None
+    """A header for its expressions. It is compiled only where they are, and is not bound."""
+    optional: bool = False
+    """Where it does not compile, the declaration is left out and the build goes on."""
+    python: str | None = None
+    """A class in a module beside this file, as module.Class, that converts the Python form of `type` further."""
+    data: str | None = None
+    """A pointer to the first element."""
+    shape: list[str] | str | None = None
+    """The length of each axis, or one expression that gives a cxm::Sizes."""
+    strides: list[str] | str | None = None
+    """In elements, and in the same form. The default is C order."""
+    extents: list[str | int] | None = None
+    """The length that each axis must have: a C++ constant, or -1 for any."""
+    dtypes: list[str] = []
+    """The dtypes that it may have, where its type does not say."""
+    dtype: str | None = None
+    """The position in `dtypes` of the one that it has."""
+    make: str | None = None
+    """An object with the shape of the array `value`, to copy the elements into."""
+    layout: str | None = None
+    """A cxm::Layout that the array must have for `to_cpp`. The default is cxm::kCOrder."""
+    memory: Literal["owned", "shared", "viewed"] = "owned"
+    """Whether the elements are the object's, are shared by its copies, or are something else's."""
+    fleeting: str | None = None
+    """Whether a copy of a shared or viewing object would fail to keep these elements."""
+    read_only: str | None = None
+    """Whether the elements must not be written, where their type does not say."""
+    column: bool = False
+    """An array of one dimension is taken as a column."""
+
+    @property
+    def is_matching(self) -> bool:
+        """Whether the compiler is asked about each type that it may adapt."""
+        return bool(self.matches) or self.data is not None
 
 
 class Helpers(_Table):
@@ -169,6 +211,12 @@ class RuleFile(_Table):
     format: Literal[1]
     """The version of this format."""
     include: list[str] = []
+    use: list[str] = []
+    """Bundled sets of conversions, such as numpy."""
+    automatic: bool = False
+    """For a bundled set of conversions: the plain style uses it unasked."""
+    foreign_headers: list[str] = []
+    """Globs for the include names of another library, which is not bound for its own sake."""
     library: LibraryTable = LibraryTable()
     platform: dict[str, PlatformTable] = {}
     """By a prefix of the platform's name, such as linux or linux-x86_64."""

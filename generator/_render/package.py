@@ -49,7 +49,8 @@ def render(
         )
     for namespace in plan.namespaces:
         files |= _namespace_files(namespace, preset, layout)
-    files |= {f"_{path.name}": path.read_text(encoding="utf-8-sig") for path in preset.python_helpers}
+    helpers = (*preset.python_helpers, *plan.python_modules)
+    files |= {f"_{path.name}": path.read_text(encoding="utf-8-sig") for path in helpers}
     index = {
         "name": preset.name,
         "abi": ABI,
@@ -57,6 +58,7 @@ def render(
         "rebuild": f"python -m generator build {preset.source}",
         "parents": dict(parents),
         "package": _host_package(library),
+        **({"helpers": [f"_{path.stem}" for path in plan.python_modules]} if plan.python_modules else {}),
         **tables.index_table(plan, layout),
     }
     files[INDEX] = tables.dumped(index) + "\n"

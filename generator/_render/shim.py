@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from generator._plan.ir.data import Adapter, Override, Plan, Thunk, Trampoline
+from generator._plan.ir.data import Adapter, ArrayAdapter, Override, Plan, Thunk, Trampoline
 from generator._render.templates import template
 
 _THUNKS_WORTH_A_SECOND_SHARD = 500
@@ -32,7 +32,7 @@ def shard_count(plan: Plan, single_unit: bool) -> int:
 @dataclass(frozen=True)
 class Shard:
     name: str
-    adapters: tuple[Adapter, ...]
+    adapters: tuple[Adapter | ArrayAdapter, ...]
     trampolines: tuple[Trampoline, ...]
     thunks: tuple[Thunk, ...]
 
@@ -44,9 +44,12 @@ class Shard:
         return list(self._laid_out(template("shim.cpp.j2").module))
 
     def _laid_out(self, macros: Any) -> Iterator[tuple[str | None, str]]:
-        users: list[Thunk | Adapter] = [*self.thunks, *self.adapters]
+        users: list[Thunk | Adapter | ArrayAdapter] = [*self.thunks, *self.adapters]
         yield None, macros.head(sorted({each for user in users for each in user.includes}))
-        yield from ((each.symbol, macros.adapter(each)) for each in self.adapters)
+        for support in dict.fromkeys(each.support for each in self.adapters if each.support):
+            yield next(each.symbol for each in self.adapters if each.support == support), macros.support(support)
+        for adapter in self.adapters:
+            yield adapter.symbol, (macros.adapter if isinstance(adapter, Adapter) else macros.array_adapter)(adapter)
         for trampoline in self.trampolines:
             yield trampoline.symbol, macros.trampoline_head(trampoline)
             yield from ((each.symbol, macros.override(each)) for each in trampoline.overrides)
@@ -83,7 +86,9 @@ def shards(plan: Plan, count: int) -> list[Shard]:
     ]
 
 
-def _adapters(plan: Plan, thunks: Sequence[Thunk], trampolines: Sequence[Trampoline]) -> tuple[Adapter, ...]:
+def _adapters(
+    plan: Plan, thunks: Sequence[Thunk], trampolines: Sequence[Trampoline]
+) -> tuple[Adapter | ArrayAdapter, ...]:
     """Those that the shard uses. The plan lists each after the ones that it is built on."""
     users: list[Thunk | Override] = [*thunks, *(each for one in trampolines for each in one.overrides)]
     text = "\n".join(statement for each in users for statement in each.statements) if plan.adapters else ""

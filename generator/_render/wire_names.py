@@ -75,7 +75,12 @@ def _described(wire: Wire) -> str:
             return f"{kind.value} {' '.join(parts[1:])} to {parts[0]}"
         case Kind.IN_PLACE:
             return f"{parts[0]} in place"
-        case Kind.CODEC:
+        case Kind.NDARRAY:
+            dtypes, shape = str(wire.get("dtypes")).split(), str(wire.get("shape")).replace("*", "n")
+            return _held(
+                wire, f"{dtypes[0] if len(dtypes) == 1 else 'any'} array {shape}", str(wire.get("access") or "")
+            )
+        case Kind.CODEC | Kind.ADAPTED:
             return str(wire.get("name"))
     return " ".join([kind.value, *parts])
 

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from generator._plan.context.catalog import NATIVE
 from generator._plan.ir.bodies import Body
@@ -77,6 +78,11 @@ class PartText:
 
     def _reference(self, key: str, hidden: Collection[str], needed: bool) -> str:
         parent, _, inherited = key.rpartition(":")
+        if parent == "numpy":
+            return self._of_numpy(inherited, hidden)
+        if parent.startswith("."):
+            self._hinted.add(f"from . import {parent[1:]}")
+            return f"{parent[1:]}.{inherited}"
         if parent and needed and not self._stub:
             return f'_part.find("{key}")'
         if parent:
@@ -89,6 +95,20 @@ class PartText:
         if part != self._part.name:
             (self._needed if needed else self._hinted).add(f"from .{part} import {identifier}")
         return identifier
+
+    def _of_numpy(self, name: str, hidden: Collection[str]) -> str:
+        """As people write it, unless the library has taken that name."""
+        usual = "NDArray" if name == "NDArray" else "np"
+        is_taken = usual in hidden or usual in self._identifiers
+        if name == "NDArray":
+            self._hinted.add(f"from numpy.typing import NDArray{' as _NDArray' * is_taken}")
+            return f"{'_' * is_taken}NDArray"
+        self._hinted.add(f"import numpy as {'_' * is_taken}np")
+        return f"{'_' * is_taken}np.{name}{'_' * (name == 'bool')}"
+
+    @cached_property
+    def _identifiers(self) -> frozenset[str]:
+        return frozenset(identifier for _, identifier in self._layout.places.values())
 
     def _blocks(self, definition: Definition) -> Iterator[_Block]:
         identifier = self._layout.places[definition.key][1]

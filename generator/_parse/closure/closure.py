@@ -16,6 +16,7 @@ from generator._model.declarations import (
 )
 from generator._model.types import EnumType, RecordType, Type
 from generator._parse.ask.probes import Prober, ask, expression_probe
+from generator._parse.closure.adapting import Adapting
 from generator._parse.closure.frontier import Frontier
 from generator._parse.closure.members import Members
 from generator._parse.closure.mentions import tags_in, types_in
@@ -30,12 +31,15 @@ from generator._parse.scan.selection import Selection
 
 
 class Closure:
-    def __init__(self, reader: DeclarationReader, selection: Selection, prober: Prober) -> None:
+    def __init__(self, reader: DeclarationReader, selection: Selection, prober: Prober, adapting: Adapting) -> None:
         self._reader = reader
         self._tags = reader.types.tags
         self._selection = selection
         self._request = selection.request
         self._prober = prober
+        self._adapting = adapting
+        # Mentions of classes that an adapter may match, each with its chain and whether it counts as a use.
+        self._postponed: list[tuple[RecordType, Chain, bool]] = []
         self.aliases: list[Alias] = []
         self.unread: list[Unread] = []
         self._frontier = Frontier(reader.types, self.unread)
@@ -62,18 +66,24 @@ class Closure:
 
     def follow(self, declaration: Declaration, chain: Chain = ()) -> None:
         for type_ in types_in(declaration):
-            self.mention(type_, chain)
-            if not chain and not isinstance(declaration, Alias):
-                self._frontier.used.update(each.spelling for each in tags_in(type_, self._request))
+            self.mention(type_, chain, is_used=not chain and not isinstance(declaration, Alias))
 
-    def mention(self, type_: Type | str | None, chain: Chain = ()) -> None:
-        for each in tags_in(type_, self._request):
+    def mention(self, type_: Type | str | None, chain: Chain = (), *, is_used: bool = False) -> None:
+        for each in tags_in(type_, self._request, self._adapting):
+            if isinstance(each, RecordType) and self._adapting.is_undecided(each):
+                self._postponed.append((each, chain, is_used))
+                continue
             if each.spelling not in self._frontier.considered:
                 self._frontier.considered.add(each.spelling)
                 self._consider(each, chain)
+            if is_used:
+                self._frontier.used.add(each.spelling)
 
     def complete(self) -> None:
-        while self._frontier.waiting_count:
+        while self._frontier.waiting_count or self._postponed:
+            if not self._frontier.waiting_count:
+                self._resume_postponed()
+                continue
             wave = self._frontier.next_wave()
             self._raw.read([type_ for type_, _ in wave])
             for type_, chain in wave:
@@ -81,7 +91,13 @@ class Closure:
                 self._follow_members(self._raw.records[type_.spelling], chain)
                 if type_.template and self._tags[type_.spelling].instantiated:
                     self._frontier.limit_offspring(type_, type_.template, before)
-        self.unread += add_mixed_operators(self._frontier, self._raw, self._selection, self._prober)
+        self.unread += add_mixed_operators(self._frontier, self._raw, self._selection, self._prober, self._adapting)
+
+    def _resume_postponed(self) -> None:
+        self._adapting.decide()
+        postponed, self._postponed = self._postponed, []
+        for type_, chain, is_used in postponed:
+            self.mention(type_, chain, is_used=is_used)
 
     def _consider(self, type_: RecordType | EnumType, chain: Chain) -> None:
         tag = self._tags[type_.spelling]

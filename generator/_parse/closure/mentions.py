@@ -12,6 +12,7 @@ from generator._model.declarations import (
 )
 from generator._model.request import Request
 from generator._model.types import ArrayType, EnumType, FunctionType, PointerType, RecordType, ReferenceType, Type
+from generator._parse.closure.adapting import Adapting
 
 
 def types_in(declaration: Declaration) -> Iterator[Type]:
@@ -24,7 +25,10 @@ def types_in(declaration: Declaration) -> Iterator[Type]:
         yield declaration.target
 
 
-def tags_in(type_: Type | str | None, request: Request) -> Iterator[RecordType | EnumType]:
+def tags_in(
+    type_: Type | str | None, request: Request, adapting: Adapting, outer: tuple[str, ...] = ()
+) -> Iterator[RecordType | EnumType]:
+    """An adapted class stands for the types that it crosses as. One that is still undecided stands for itself."""
     parts: Iterable[Type | str] = ()
     if isinstance(type_, PointerType | ReferenceType):
         parts = (type_.target,)
@@ -32,9 +36,14 @@ def tags_in(type_: Type | str | None, request: Request) -> Iterator[RecordType |
         parts = (type_.element,)
     elif isinstance(type_, FunctionType):
         parts = (type_.result, *type_.parameters)
+    elif isinstance(type_, RecordType) and adapting.is_undecided(type_):
+        yield type_
+    elif isinstance(type_, RecordType) and type_.spelling in adapting.found:
+        parts = () if type_.spelling in outer else [each.type for each in adapting.found[type_.spelling]]
+        outer = (*outer, type_.spelling)
     elif isinstance(type_, RecordType) and type_.template in request.value_templates:
         parts = type_.arguments
     elif isinstance(type_, RecordType | EnumType):
         yield type_
     for part in parts:
-        yield from tags_in(part, request)
+        yield from tags_in(part, request, adapting, outer)

@@ -9,6 +9,7 @@ from generator._model.declarations import (
     UnreadKind,
 )
 from generator._parse.ask.probes import Prober
+from generator._parse.closure.adapting import Adapting
 from generator._parse.closure.frontier import Frontier
 from generator._parse.closure.mentions import tags_in
 from generator._parse.closure.raw_reader import RawReader
@@ -17,7 +18,9 @@ from generator._parse.scan.limits import MAX_OPERAND_DEPTH, MAX_OPERANDS
 from generator._parse.scan.selection import Selection
 
 
-def add_mixed_operators(frontier: Frontier, raw: RawReader, selection: Selection, prober: Prober) -> list[Unread]:
+def add_mixed_operators(
+    frontier: Frontier, raw: RawReader, selection: Selection, prober: Prober, adapting: Adapting
+) -> list[Unread]:
     """One whose result would be a new class is not taken. Returns the classes that were not tried."""
     depths = {each: 0 if each in frontier.used else len(chain) for each, chain in frontier.exposed.items()}
     near = sorted((each for each in depths if depths[each] <= MAX_OPERAND_DEPTH), key=depths.__getitem__)
@@ -31,8 +34,7 @@ def add_mixed_operators(frontier: Frontier, raw: RawReader, selection: Selection
     pairs = list(product(operands[:MAX_OPERANDS], repeat=2))
     jobs = (raw.operators.between(raw.records[left.spelling].scope, left, right) for left, right in pairs)
     for (left, _), found in zip(pairs, prober.run(jobs), strict=True):
-        known = [
-            f for f in found if all(each.spelling in frontier.exposed for each in tags_in(f.result, selection.request))
-        ]
+        results = ((each, tags_in(each.result, selection.request, adapting)) for each in found)
+        known = [each for each, tags in results if all(tag.spelling in frontier.exposed for tag in tags)]
         raw.records[left.spelling].add_functions(known)
     return unread

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path, PurePosixPath
 
@@ -32,13 +34,16 @@ def _holds_builtin_headers(folder: Path) -> bool:
 
 
 class Sources:
-    def __init__(self, unit: Unit, environment: Environment) -> None:
+    """A glob in `foreign` stands for another library's headers, unless one of the named headers fits it."""
+
+    def __init__(self, unit: Unit, environment: Environment, foreign: Sequence[str] = ()) -> None:
         self._real = cache(lambda file: Path(os.path.realpath(file)))
         self._named = [self._real(header) for header in environment.headers]
         self._system = {self._real(path) for path in (*environment.system_paths, RESOURCE_FOLDER / "include")}
         self._roots = self._system | {self._real(path) for path in environment.include_paths}
         self._names: dict[str, str] = {"": "<built-in>"}
         self._library_folders = {self._top_folder(path) for path in self._named if self._is_system(path)}
+        self._foreign = [glob for glob in foreign if not any(self._fits(str(path), glob) for path in self._named)]
         self._own: set[str] = set()
         inclusions = unit.inclusions()
         for file, directive in inclusions:
@@ -68,11 +73,16 @@ class Sources:
             return True
         if self.include_name(file).startswith(f"{RUNTIME}/") or directive.file not in self._own:
             return False
+        if any(self._fits(file, glob) for glob in self._foreign):
+            return False
         if not self._is_system(path) or self._top_folder(path) in self._library_folders:
             return True
         is_quoted = unit.contents(directive.file).startswith(b'"', directive.offset)
         is_sibling = path.parent == self._real(directive.file).parent
         return is_quoted and is_sibling and not self._is_standard(path)
+
+    def _fits(self, file: str, glob: str) -> bool:
+        return fnmatchcase(f"/{self.include_name(file)}", f"*/{glob}")
 
     def _is_standard(self, path: Path) -> bool:
         """Some libraries write `#include "stdio.h"`."""

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 import textwrap
+from collections.abc import Mapping
 from functools import cache
 
 from generator._model.declarations import Declaration
 from generator._plan.calls.calls import Call
 from generator._plan.context.context import Context
 from generator._plan.context.rulebook import Settings
+from generator._plan.convert import arrays
+from generator._plan.ir.wires import Wire
 
 _OPENING = re.compile(r"^\s*(?:/\*+[!<]*|//[/!]*<?)")
 _DROPPED = re.compile(
@@ -98,3 +101,10 @@ def for_call(call: Call, signature: str, context: Context) -> str:
         if annotations := call.settings.parameter(parameter.name, position):
             lines.append(f"    {parameter.name or position}: {' '.join(each.text for each in annotations)}")
     return with_comment("\n".join(lines), call.function.comment, context)
+
+
+def with_arrays(doc: str, wires: Mapping[str, Wire]) -> str:
+    """Says, under the signature, which dtype and shape each array has."""
+    heading, gap, comment = doc.partition("\n\n")
+    lines = (f"\n    {name}: {words}" for name, wire in wires.items() if (words := arrays.in_words(wire)))
+    return "".join((heading, *lines, gap, comment))

@@ -38,6 +38,7 @@ _TAKE_MORE_THAN_THEY_GIVE = (
     Kind.PACKED,
     Kind.MAP,
     Kind.CODEC,
+    Kind.NDARRAY,
 )
 
 
@@ -94,7 +95,10 @@ def _planned(call: Call, context: Context) -> OverloadPlan:
             for_subclass = thunks(call.subclass_expression)
     return OverloadPlan(
         signature=signature,
-        doc=docstrings.for_call(call, signature, context),
+        doc=docstrings.with_arrays(
+            docstrings.for_call(call, signature, context),
+            {**{each.name: each.wire for each in parameters}, "result": returned[1].wire},
+        ),
         this=objects.receiver(call.owner, call.receiver, context) if call.receiver and call.owner else None,
         parameters=tuple(parameters),
         result=returned[1].wire,

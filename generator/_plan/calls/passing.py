@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from cxxmirror import _abi
 from generator._model.declarations import Parameter
 from generator._model.types import (
     ArrayType,
@@ -22,7 +23,9 @@ from generator._plan.context.context import Context
 from generator._plan.context.request import vector_of
 from generator._plan.convert import (
     adapted,
+    adapters,
     also_taking,
+    arrays,
     callables,
     containers,
     convert,
@@ -54,6 +57,8 @@ class Argument:
     local: str
     use: str = "@"
     after: str | None = None
+    # Declared beside `local`, if the call may reach Python.
+    guard: str | None = None
     temporary: bool = False
     # What replaces `local` for a temporary that outlives the call, where moving it into the scratch will not do.
     kept: str | None = None
@@ -84,6 +89,8 @@ def argument(value: Annotated, declared: Parameter, context: Context) -> Argumen
         and (adapter := context.rules.type(vector_of(str(vector.value))))
     ):
         return _built(also_taking(convert(adapter, IN, context), target, context), by_reference=False, use="@")
+    if special := _matched(value, declared, context):
+        return special
     if isinstance(type, PointerType) and isinstance(type.target, FunctionType) and _is_plain(value, context):
         return _plain(callables.function_pointer(type.target, IN, context, convert, names))
     if isinstance(type, PointerType):
@@ -118,9 +125,27 @@ def argument(value: Annotated, declared: Parameter, context: Context) -> Argumen
         conversion = callables.function_object(target, IN, context, convert, names)
     else:
         conversion = _value(value, IN, context)
+        conversion = arrays.with_access(conversion, _abi.READS) if by_reference else conversion
     if target is type and Trait.BUILT not in conversion.traits:
         return _plain(conversion)
     return _built(conversion, by_reference=by_reference)
+
+
+def _matched(value: Annotated, declared: Parameter, context: Context) -> Argument | None:
+    """A class that an adapter matches may refer to something else, and then is not changed itself."""
+    target = referent(value.type)
+    found = None if value.adapter or value.shape else context.adaptation(target, inbound=True)
+    if found and isinstance(found.type, PointerType | ReferenceType):
+        inner = argument(replace(value, type=found.type), declared, context)
+        return replace(inner, use=f"{adapters.wrapper(target, found.adapter, context)}({inner.use})")
+    if not found or arrays.memory_of(target, context, inbound=True) != "viewed":
+        return None
+    conversion = _value(value, IN, context)
+    is_lvalue = isinstance(value.type, ReferenceType) and not value.type.rvalue
+    built = _built(conversion, by_reference=is_lvalue and target.const, use="@" if is_lvalue else "std::move(@)")
+    if conversion.wire.get("access") != _abi.WRITES:
+        return built
+    return replace(built, guard="const cxm::arrays::Lending @lending_($);")
 
 
 def _is_plain(value: Annotated, context: Context) -> bool:
@@ -159,7 +184,7 @@ def _pointer(value: Annotated, type: PointerType, extent: int | None, context: C
         return Argument(conversion=conversion, local=f"std::{shape}* @ = cxm::Stream::load_pointer($);")
     if isinstance(target, RecordType) and not target.const and (value.shape or not is_object(target, context)):
         return _changed(replace(value, type=target), "@.pointer()", context)
-    return _plain(convert(type, IN, context))
+    return _plain(arrays.with_access(convert(type, IN, context), _abi.READS))
 
 
 def _written_pointer(value: Annotated, target: PointerType, context: Context) -> Conversion | None:
@@ -186,10 +211,12 @@ def _changed(value: Annotated, use: str, context: Context) -> Argument:
     if value_shape(target, context) == "atomic":
         raise unsupported(target, "cannot be shared with Python")
     first, last = _value(value, IN, context), _value(value, OUT if value.find("Out") else LISTED, context)
+    first = arrays.with_access(first, _abi.UPDATES)
     in_place = first.wire.kind in (Kind.SEQUENCE, Kind.PACKED, Kind.MAP)
     hints = [
         f"_t.Out[{first.hint if first.wire.kind is Kind.TEXT else last.hint}]",
         *([last.hint] if in_place else []),
+        *arrays.target_hint(first),
         *([] if use == "@.value" else ["None"]),
     ]
     conversion = Conversion(

@@ -54,6 +54,8 @@ def call_thunk(
     statements += (_local(each, name, slot + i) for i, (each, name) in enumerate(zip(passed, names, strict=True)))
     if call.assigned and (is_itself := _is_itself(call.assigned, passed[-1], f"slots_[{slot + len(passed) - 1}]")):
         statements.insert(-1, f"if ({is_itself}) {SUCCEED}")
+    guards = ((each.argument.guard, names[i], slot + i) for i, each in enumerate(passed) if call.function.may_block)
+    statements += (text.replace("@", name).replace("$", f"slots_[{at}]") for text, name, at in guards if text)
     statements += call.checks
     statements += [call.change.statement] if call.change else []
     statements += filter(None, (_precondition(each, call, passed) for each in call.settings.annotations))

@@ -7,15 +7,17 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from generator._errors import BuildError
+from generator._model.adaptations import Adaptation
 from generator._model.declarations import Declaration, Function, Model, Record
 from generator._model.types import Type
 from generator._plan.context.catalog import Catalog
 from generator._plan.context.held_containers import held_containers
 from generator._plan.context.request import member_filters
 from generator._plan.context.rulebook import Rulebook, Settings
-from generator._plan.ir.data import Adapter, Thunk, Trampoline, TypeFacts
+from generator._plan.ir.data import Adapter, ArrayAdapter, Thunk, Trampoline, TypeFacts
 from generator._plan.ir.omissions import Entry, Failure, Reason, Unbindable
 from generator._plan.names import hierarchy
 from generator._plan.names.identifiers import python_name, unused, words
@@ -46,7 +48,9 @@ class Context:
         self.plain = preset.style == "plain"
         self.thunks: dict[str, Thunk] = {}
         self.trampolines: list[Trampoline] = []
-        self.adapters: dict[str, Adapter] = {}
+        self.adapters: dict[str, Adapter | ArrayAdapter] = {}
+        # The classes that adapters name, each with its module.
+        self.python_classes: dict[tuple[Path, str], None] = {}
         self.report: list[Entry] = []
         # The ids of the declarations that were bound, and why each of the others was not.
         self.bound: set[int] = set()
@@ -137,8 +141,19 @@ class Context:
     @cached_property
     def adapter_names(self) -> Mapping[str, str]:
         """The adapters that need no annotation, by the spelling of the type that they adapt."""
-        adapters = self.preset.adapters.items()
-        return {self.adapter_type(name, text).spelling: name for name, each in adapters for text in each.applies_to}
+        adapters = ((name, each) for name, each in self.preset.adapters.items() if not each.is_matching)
+        listed = {self.adapter_type(name, text).spelling: name for name, each in adapters for text in each.applies_to}
+        return {spelling: each[-1].adapter for spelling, each in self.model.adapted.items()} | listed
+
+    def adaptation(self, type: Type, *, inbound: bool) -> Adaptation | None:
+        """The last of the adapters that match it and go this way, unless another lists it."""
+        found = self.model.adapted.get(type.spelling, ())
+        if found and self.adapter_names[type.spelling] == found[-1].adapter:
+            for each in reversed(found):
+                table = self.preset.adapters[each.adapter]
+                if (table.to_cpp or table.make) if inbound else (table.from_cpp or table.data):
+                    return each
+        return None
 
     def adapter_type(self, adapter: str, text: str) -> Type:
         type = self.rules.type(text)

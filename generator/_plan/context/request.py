@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from generator._model.adaptations import Matcher
 from generator._model.request import Request
 from generator._plan.names import value_kinds
 from generator._preset.preset import Preset, Rule
@@ -23,6 +24,7 @@ def request_for(preset: Preset, inherited: Iterable[str]) -> Request:
         instances=_distinct(rule.instance for rule in preset.rules if rule.instance),
         members=dict(member_filters(preset)),
         value_templates=frozenset({*value_kinds.STANDARD, *preset.templates}),
+        matchers=tuple(_matchers(preset)),
         inherited=frozenset(inherited),
         skips=_Skips(preset),
     )
@@ -54,9 +56,28 @@ def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(text for text in texts if text))
 
 
+def _matchers(preset: Preset) -> Iterator[Matcher]:
+    """An array's constants are its layout, then its extents."""
+    for name, table in preset.adapters.items():
+        if table.is_matching:
+            free = [-1] * len(table.shape) if isinstance(table.shape, list) else []
+            layout = table.layout or ("cxm::kCOrder" if table.to_cpp else "cxm::kAnyStrides")
+            yield Matcher(
+                adapter=name,
+                origin=f"{preset.adapter_files[name].origin}: adapter {name}",
+                globs=tuple(each.removeprefix("::") for each in table.matches),
+                types=tuple(table.applies_to),
+                include=preset.adapter_files[name].include,
+                when=table.when or "true",
+                type=table.type or f"std::remove_pointer_t<std::decay_t<decltype({table.data})>>",
+                constants=tuple(map(str, (layout, *(table.extents or free)))) if table.data else (),
+                optional=table.optional,
+            )
+
+
 def _queries(preset: Preset) -> Iterator[str]:
     for adapter in preset.adapters.values():
-        yield from (adapter.type, *adapter.applies_to)
+        yield from ("" if adapter.is_matching else adapter.type or "", *adapter.applies_to)
     for rule in preset.rules:
         if rule.signature:
             yield from (rule.signature.scope, rule.signature.qualified_name, *(rule.signature.parameters or ()))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import cast
 
+from generator._errors import BuildError
+from generator._model.adaptations import Adaptation
 from generator._model.types import (
     EnumType,
     FunctionType,
@@ -19,7 +21,7 @@ from generator._model.types import (
 )
 from generator._model.value_types import VALUE_TYPES
 from generator._plan.context.context import Context
-from generator._plan.convert import adapters, callables, codecs, containers, memory, objects, scalars
+from generator._plan.convert import adapters, arrays, callables, codecs, containers, memory, objects, scalars
 from generator._plan.convert.base import IN, OUT, Conversion, Direction, argument, lent, unsupported
 from generator._plan.ir.omissions import Reason, Unbindable
 from generator._plan.ir.wires import Kind, Wire
@@ -60,7 +62,45 @@ def is_object(type: Type, context: Context) -> bool:
 
 
 def adapted(type: Type, name: str, way: Direction, context: Context) -> Conversion:
-    return adapters.adapted(type, name, way, context, convert, _as_python_value)
+    """Through an adapter whose `type` is the same for all that it adapts."""
+    adapters.expression_of(type, name, way, context)
+    return _by_way_of(type, name, context.adapter_type(name, str(context.preset.adapters[name].type)), way, context)
+
+
+def _by_way_of(type: Type, name: str, seen: Type, way: Direction, context: Context) -> Conversion:
+    if way.inbound:
+        inner = convert(seen, way, context)
+    elif arrays.memory_of(seen, context, inbound=False) == "owned":
+        inner = convert(seen, way, context)  # a copy of what is stored is read-only
+    else:
+        inner = _as_python_value(seen, context)  # it ends with the conversion, so even a named container is copied out
+    return adapters.adapted(type, name, seen, inner, way, context)
+
+
+def adaptation(type: Type, way: Direction, context: Context) -> Adaptation | None:
+    """What went in as a list comes back as one."""
+    if way.listed and not context.adaptation(type, inbound=True):
+        return None
+    return context.adaptation(type, inbound=way.inbound)
+
+
+def _matched(type: Type, found: Adaptation, way: Direction, context: Context) -> Conversion:
+    way = lent(True) if way.lent and type.const else way
+    if context.preset.adapters[found.adapter].data:
+        return arrays.described(type, found, way, context)
+    if way.inbound and isinstance(found.type, PointerType | ReferenceType):
+        raise unsupported(type, "refers to an argument, so it can only be a parameter")
+    if _leads_back(found.type, {type.spelling}, way, context):
+        raise BuildError(f"{context.preset.source}: adapter {found.adapter} adapts {type.spelling} to itself")
+    return _by_way_of(type, found.adapter, found.type, way, context)
+
+
+def _leads_back(type: Type | str, passed: set[str], way: Direction, context: Context) -> bool:
+    if not isinstance(type, RecordType):
+        return False
+    if found := context.adaptation(type, inbound=way.inbound):
+        return type.spelling in passed or _leads_back(found.type, {*passed, type.spelling}, way, context)
+    return bool(value_shape(type, context)) and any(_leads_back(each, passed, way, context) for each in type.arguments)
 
 
 def _as_python_value(type: Type, context: Context) -> Conversion:
@@ -69,8 +109,13 @@ def _as_python_value(type: Type, context: Context) -> Conversion:
 
 
 def _choose(type: Type, way: Direction, context: Context) -> Conversion:
+    if found := adaptation(type, way, context):
+        return _matched(type, found, way, context)
     if name := context.adapter_names.get(type.spelling):
-        return adapted(type, name, way, context)
+        if not context.preset.adapters[name].is_matching:
+            return adapted(type, name, way, context)
+        if not value_shape(type, context):
+            raise unsupported(type, f"has no adapter {'into' if way.inbound else 'out of'} C++")
     match type:
         case ScalarType():
             return scalars.number(type, way)
@@ -142,6 +187,7 @@ def _holds_a_value(pointer: RecordType, shape: str, context: Context) -> bool:
     """Whether a copy of what a smart pointer holds does as well. It does not if two holders could see it change."""
     target = argument(pointer, 0)
     is_value = isinstance(target, ScalarType | EnumType) or value_shape(target, context) is not None
+    is_value = is_value or target.spelling in context.model.adapted
     if shape == "shared":
         return is_value and target.const
     return is_value and getattr(argument(pointer, 1), "template", None) == "std::default_delete"
@@ -163,7 +209,8 @@ def _pointer(type: PointerType, way: Direction, context: Context) -> Conversion:
         return objects.by_pointer(target, way, context)
     if not isinstance(target, RecordType):
         raise unsupported(type)
-    if not way.inbound and not target.const and value_shape(target, context) in STAYS_IN_CPP:
+    stays = value_shape(target, context) in STAYS_IN_CPP and not adaptation(target, way, context)
+    if not way.inbound and not target.const and stays:
         context.companion(target)
         return objects.by_pointer(target, way, context)
     return containers.nullable(

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from generator._model.declarations import Constant
 from generator._plan.ir.bodies import Body
@@ -50,6 +51,8 @@ class Adapter:
     """A converter that goes by way of `inner_type`, whose own converter is `inner`. A preset's goes one way only.
 
     It `keeps` values in the scratch. One that is `coded` also gives its inner value, to be returned or compared.
+    One that `wraps` is given a value that the thunk has loaded, and one that `forwards` may move from its own.
+    `support` is the text of a header that its expressions need.
     """
 
     symbol: str
@@ -60,6 +63,29 @@ class Adapter:
     from_cpp: str | None
     keeps: bool = False
     coded: bool = False
+    wraps: bool = False
+    forwards: bool = False
+    includes: tuple[str, ...] = ()
+    support: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArrayAdapter:
+    """A converter of a class that is an array. It goes one way: by `to_cpp`, by `make`, or by `boxing`.
+
+    `description` has the members of a `cxm::Strided`, and `boxing` the template arguments of `cxm::arrays::box`.
+    """
+
+    symbol: str
+    type: str
+    element: str
+    description: tuple[str, ...]
+    to_cpp: str | None = None
+    make: str | None = None
+    boxing: str | None = None
+    fleeting: str = "false"
+    support: str = ""
+    inner: str = ""
     includes: tuple[str, ...] = ()
 
 
@@ -325,8 +351,9 @@ class Plan:
     namespaces: tuple[NamespacePlan, ...]
     thunks: tuple[Thunk, ...]
     trampolines: tuple[Trampoline, ...]
-    adapters: tuple[Adapter, ...]
+    adapters: tuple[Adapter | ArrayAdapter, ...]
     exceptions: tuple[ExceptionPlan, ...]
     derived: Mapping[str, tuple[tuple[str, str], ...]]
     types: Mapping[str, TypeFacts]
     report: tuple[Entry, ...]
+    python_modules: tuple[Path, ...] = ()  # those that the adapters in use need

@@ -8,14 +8,14 @@ from generator._model.declarations import FunctionKind, Record, Variable
 from generator._model.types import ArrayType, EnumType, RecordType, ReferenceType, ScalarType, Type, referent
 from generator._plan.calls import passing
 from generator._plan.calls.calls import Call, formatted, written
-from generator._plan.calls.docstrings import for_declaration
+from generator._plan.calls.docstrings import for_declaration, with_arrays
 from generator._plan.calls.handling import handling_may_block
 from generator._plan.calls.in_place import owns
 from generator._plan.calls.overloads import plan_overload
 from generator._plan.calls.reporting import SKIPPED, check_names, entry_for, note_left_out, plan_quietly
 from generator._plan.context.context import Context
 from generator._plan.context.rulebook import Settings
-from generator._plan.convert import is_object
+from generator._plan.convert import arrays, is_object
 from generator._plan.convert.base import LIKE_RECEIVER, Conversion, lent
 from generator._plan.convert.scalars import is_character
 from generator._plan.ir.data import OverloadPlan, PyFunction, PyParameter, PySignature, Runs
@@ -114,6 +114,7 @@ class Field:
             reading = replace(reading, result=conversion)
         read = self._as_element(plan_overload(reading, self._context), type, shape)
         doc = for_declaration(self._signature, self._variable, self._settings, self._context)
+        doc = with_arrays(doc, {"value": read.result})
         write = None
         if self._context.plain and isinstance(referent(type), ScalarType | EnumType):
             type = referent(type)  # it reads as a number, so it is assigned as one
@@ -178,6 +179,8 @@ class Field:
         )
         if type.const or immutable or self._variable.macro or isinstance(type, ReferenceType):
             return False
+        if arrays.memory_of(type, self._context, inbound=True) == "viewed":
+            return False  # assigning may mean either to point it elsewhere or to copy into it
         record = self._context.model.records.get(type.spelling)
         if record is None or not record.functions or not is_object(type, self._context):
             return True
@@ -190,12 +193,14 @@ class Field:
             type, template = spelling.STRING, f"cxm::CharArray<{text_length}>::assign(@, {value})"
         elif shape and isinstance(type, RecordType):
             template, change = f"change_.set(@, {value})", change_of(type, context, is_container=False)
-        elif following := assignment(type, "@", value, context):
+        elif not context.adaptation(type, inbound=False) and (following := assignment(type, "@", value, context)):
             template, change = following, change_of_member(type, context)
         else:
             template = f"@ = {value}"
             template = f"cxm::renewed(@, {value}) = {value}" if self._copies_to_move(type) else template
-        passed = spelling.reference_to(spelling.with_const(type)) if is_object(type, self._context) else type
+        # A copy leaves an array of the same size where it is, so that its views go on working.
+        is_copied = is_object(type, context) or (not change and arrays.memory_of(type, context, inbound=True))
+        passed = spelling.reference_to(spelling.with_const(type)) if is_copied else type
         call = self._call(shape, spelling.VOID, template, ("value", passed))
         # Assigning destroys the old value, which may wait for a thread.
         facts = self._context.model.records.get(type.spelling)

@@ -212,6 +212,9 @@ class Namespaces:
             taken = {*self._exports[""], *self._constants[""]}
             self._exports[""] |= {name: each for name, each in self._exports[top[0]].items() if name not in taken}
             self._constants[""] |= {name: each for name, each in self._constants[top[0]].items() if name not in taken}
+        for path, name in self._context.python_classes:
+            if not name.startswith("_") and name not in self._constants[""]:
+                self._exports[""].setdefault(name, Export("helper", f"_{path.stem}"))
         for key in modules:
             yield NamespacePlan(
                 key=key, exports=dict(sorted(self._exports[key].items())), constants=self._constants[key]

@@ -17,10 +17,30 @@ class _NumPyArray(Protocol):
     def __array_interface__(self) -> Any: ...
 
 
+class _Tensor(Protocol):
+    """A NumPy array has no `stride`, so a checker still compares its dtype."""
+
+    def __dlpack__(self) -> Any: ...
+    def stride(self) -> Any: ...
+
+
+class _GivesArray(Protocol):
+    def __array__(self) -> Any: ...
+
+
+class _SharesArray(Protocol):
+    def __dlpack__(self) -> Any: ...
+
+
+_Numbers: TypeAlias = Sequence[complex | _GivesArray | Sequence[Any]]
+
 if TYPE_CHECKING:
+    WritableArray: TypeAlias = bytearray | memoryview | array[Any] | Array[Any] | _Tensor
     Buffer: TypeAlias = bytes | bytearray | memoryview | array[Any] | Array[Any] | _SimpleCData[Any] | _NumPyArray
 else:  # Not all of these take a type argument at run time.
+    WritableArray = bytearray | memoryview | array | Array | _Tensor
     Buffer = bytes | bytearray | memoryview | array | Array | _SimpleCData | _NumPyArray
+ArrayLike: TypeAlias = WritableArray | bytes | _NumPyArray | _GivesArray | _SharesArray | _Numbers
 
 K = TypeVar("K", covariant=True)
 V = TypeVar("V", covariant=True)
@@ -43,6 +63,7 @@ class Mapping(Protocol[K, V]):
 __all__ = [
     "IO",
     "Any",
+    "ArrayLike",
     "Buffer",
     "Callable",
     "ClassVar",
@@ -57,6 +78,7 @@ __all__ = [
     "Self",
     "Sequence",
     "TypeAlias",
+    "WritableArray",
     "datetime",
     "overload",
     "references",

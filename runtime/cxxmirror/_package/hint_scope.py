@@ -34,6 +34,10 @@ class HintScope(dict[str, object]):
                 return library.find(key)
             if name == part:
                 return import_module(f"{library.package}.{part}")
+        if name.lstrip("_") in ("np", "NDArray"):
+            return import_module("numpy.typing").NDArray if name.endswith("NDArray") else import_module("numpy")
+        if name in library.index.get("helpers", ()):
+            return import_module(f"{library.package}.{name}")
         if name.startswith("_") and name[1:] in sys.stdlib_module_names:
             return import_module(name[1:])
         return import_module({f"_{each.index['name']}": each.package for each in library.lineage()}[name])

@@ -16,6 +16,11 @@ namespace cxxmirror {
 enum Layout { kAnyStrides, kStrided, kByRows, kByColumns, kCOrder, kFortranOrder };
 constexpr long kAnyLength = -1;
 
+// Whether NumPy has a dtype for it.
+template <class T, class = void> constexpr bool is_element = std::is_arithmetic_v<T>;
+template <class T> constexpr bool is_element<T, std::void_t<decltype(std::declval<T>().imag())>> =
+    std::is_floating_point_v<typename T::value_type> && sizeof(T) == 2 * sizeof(typename T::value_type);
+
 // Whose the elements are: the object's, shared by its copies, or something else's.
 enum class Memory { kOwned, kShared, kViewed };
 
@@ -67,6 +72,12 @@ struct Strided {
 namespace arrays {
 
 enum : Slot { kReadOnly = 1, kBorrowed = 2 };
+
+template <long... Size> long item_size(int dtype) {
+    constexpr long sizes[] = {Size...};
+    if (unsigned(dtype) >= sizeof...(Size)) refuse("TypeError", "the array has a dtype that its adapter does not list");
+    return sizes[dtype];
+}
 
 inline long make_contiguous(Strided& array, bool is_fortran = false) {
     long size = 1;

@@ -31,13 +31,15 @@ inline bool is_read_only(const cv::Mat& mat) {
     return mat.u && mat.u->currAllocator == Lender::one() && static_cast<const Lent*>(mat.u)->read_only;
 }
 
+constexpr int kMostDimensions = 32;
+
 // The third axis of three has the channels, and an array of one axis is a column.
 template <class T> cv::Mat over(const cxm::Array<T>& array, int depth) {
     const bool has_channels = array.dimensions == 3 && 0 < array.shape[2] && array.shape[2] <= CV_CN_MAX;
     const int dimensions = array.dimensions - has_channels;
-    if (dimensions > CV_MAX_DIM) cxm::refuse("TypeError", "the array has more dimensions than a Mat can");
-    int sizes[CV_MAX_DIM];
-    size_t steps[CV_MAX_DIM];
+    if (dimensions > kMostDimensions) cxm::refuse("TypeError", "the array has more dimensions than a Mat can");
+    int sizes[kMostDimensions];
+    size_t steps[kMostDimensions];
     bool is_empty = false;
     for (int i = 0; i < dimensions; ++i) {
         if (array.shape[i] > INT_MAX) cxm::refuse("TypeError", "the array has a longer axis than a Mat can");

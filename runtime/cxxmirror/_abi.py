@@ -115,6 +115,7 @@ READS = "reads"
 WRITES = "writes"  # never a copy
 SHARES = "shares"  # it may write, so what it does to a copy is passed on
 UPDATES = "updates"  # it may write, and its last value comes back by another way
+ACCESSES = (READS, WRITES, SHARES, UPDATES)
 
 # ---- Effects ----
 

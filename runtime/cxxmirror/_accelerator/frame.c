@@ -147,6 +147,14 @@ Owner *frame_place(const Frame *frame, Slot address, Slot size, bool is_pool) {
     return lender;
 }
 
+Owner *frame_pin(const Frame *frame, Slot address) {
+    Owner *only = sole_source(frame);
+    if (only && !reaches_links(only)) return owner_pin(only, address);
+    Owner *place = frame_place(frame, address, 0, false);
+    if (place) Py_SETREF(place, owner_pin(place, address));
+    return place;
+}
+
 // A view that is made from a view needs what that keeps and looks at, so that they build no chain.
 static int look_through(Owner *view, PyObject *owners, Py_ssize_t at) {
     Owner *source = (Owner *)PyList_GET_ITEM(owners, at);

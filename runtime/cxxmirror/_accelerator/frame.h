@@ -144,6 +144,8 @@ Owner *frame_first_owner(const Frame *frame);
 PyObject *frame_source_list(const Frame *frame);
 // The owner for a borrowed result.
 Owner *frame_place(const Frame *frame, Slot address, Slot size, bool is_pool);
+// The owner for an array on borrowed memory, which also stops C++ from freeing that.
+Owner *frame_pin(const Frame *frame, Slot address);
 // Makes an owned view valid only while the sources are.
 int frame_lend_to(const Frame *frame, Owner *view);
 

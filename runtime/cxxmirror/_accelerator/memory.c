@@ -315,8 +315,8 @@ static bool is_updated_by_twin(PyObject *value) {
 static Rank rank_changed(Wire *wire, PyObject *value) {
     if (is_out(value)) return rank_out(wire->inner[0], value);
     if (value == Py_None) return wire->options & IS_REFERENCE ? NO_RANK : EXACT + 5;
-    if (!is_updated_in_c(value)) return is_updated_by_twin(value) ? twin_rank(wire, value) : NO_RANK;
-    Rank fit = rank(wire->inner[0], value);
+    Rank fit = is_updated_in_c(value) ? rank(wire->inner[0], value) : rank_array_target(wire->inner[0], value);
+    if (fit == NO_RANK && !is_updated_in_c(value) && is_updated_by_twin(value)) return twin_rank(wire, value);
     return fit > EXACT ? fit - 1 : fit;
 }
 
@@ -340,7 +340,7 @@ static int write_back(Step *step, Frame *frame) {
         }
         return out_set(step->target, value);
     }
-    int status = update(step->target, value);
+    int status = (is_updated_in_c(step->target) ? update : fill_array)(step->target, value);
     Py_DECREF(value);
     return status;
 }
@@ -348,8 +348,9 @@ static int write_back(Step *step, Frame *frame) {
 static int lower_changed(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     if (value == Py_None) return *slot = 0, wire->options & IS_REFERENCE ? MISFITS : LOWERED;
     bool out = is_out(value);
-    if (!out && !is_updated_in_c(value))
-        return is_updated_by_twin(value) ? twin_lower(wire, value, frame, slot) : MISFITS;
+    Rank fit = out || is_updated_in_c(value) ? EXACT : rank_array_target(wire->inner[0], value);
+    if (fit == NO_RANK && is_updated_by_twin(value)) return twin_lower(wire, value, frame, slot);
+    if (fit < 0) return status_without(fit);
     PyObject *written = PyList_New(0);
     Slot *record = frame_adopt(frame, written, RECORD) < 0 ? NULL : frame_cells(frame, 3);
     Step *step = record ? frame_add_step(frame, write_back, wire, value) : NULL;

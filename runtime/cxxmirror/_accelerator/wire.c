@@ -82,8 +82,8 @@ static const Kind plain_kinds[] = {
 };
 
 static Kind kind_named(const char *name) {
-    static const Kind *const families[] = {plain_kinds,  number_kinds,    text_kinds,     object_kinds,
-                                           memory_kinds, container_kinds, callable_kinds, codec_kinds};
+    static const Kind *const families[] = {plain_kinds,     number_kinds,   text_kinds,  object_kinds, memory_kinds,
+                                           container_kinds, callable_kinds, codec_kinds, ndarray_kinds};
     for (size_t i = 0; i < Py_ARRAY_LENGTH(families); ++i) {
         for (const Kind *kind = families[i]; kind->name; ++kind) {
             if (!strcmp(name, kind->name)) return *kind;

@@ -64,7 +64,7 @@ struct Wire {
 
 extern PyTypeObject WireType;
 extern const Kind number_kinds[], text_kinds[], object_kinds[], memory_kinds[], container_kinds[], callable_kinds[],
-    codec_kinds[];
+    codec_kinds[], ndarray_kinds[];
 
 // ---- wire.c ----
 
@@ -120,6 +120,12 @@ int size_of_code(char code);
 Rank rank_items(Wire *element, PyObject *items);
 // Lowers them into an array of `size` bytes each. One that C++ may go on pointing into `lasts`, and ends in a zero.
 int pack_items(Wire *element, int size, PyObject *items, bool lasts, Frame *frame, Slot *address);
+
+// ---- ndarrays.c ----
+
+// For a NumPy array that is to receive what C++ makes of it. With NO_RANK, the twin may still take it.
+Rank rank_array_target(Wire *wire, PyObject *value);
+int fill_array(PyObject *target, PyObject *value);
 
 // ---- values.c: Out and Optional ----
 

@@ -6,7 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from cxxmirror._abi import ANY_STRIDES, BY_COLUMNS, BY_ROWS, C_ORDER, FORTRAN_ORDER, IMPLICIT, READS, STRIDED, WRITES
+from cxxmirror._abi import (
+    ACCESSES,
+    ANY_STRIDES,
+    BY_COLUMNS,
+    BY_ROWS,
+    C_ORDER,
+    FORTRAN_ORDER,
+    IMPLICIT,
+    LAYOUTS,
+    READS,
+    STRIDED,
+    WRITES,
+)
 from cxxmirror._arrays import dtypes
 from cxxmirror._arrays.strided import NoExport, Strided, is_numpy, strided_of
 
@@ -43,6 +55,13 @@ class Demand:
     layout: str = ANY_STRIDES
     access: str = READS
     column: bool = False
+
+    @classmethod
+    def of_wire(cls, names: str, shape: str = "", *options: Any) -> Demand:
+        """From the words of a table."""
+        return cls(
+            tuple(names.split()), tuple(int(each) if each.isdigit() else None for each in shape.split()), *options
+        )
 
     def rank(self, value: Any) -> int | None:
         try:
@@ -90,10 +109,34 @@ class Demand:
         flaw = self._flaw(array) if not cast else None
         if flaw and self.access == WRITES:
             return f"{flaw}, and C++ writes to it"
-        rank = _FITS - (self.access == WRITES) + (self.extents.count(None) if self.extents else 3)
+        rank = self._best_rank() - (self.access == WRITES)
         rank += _RESHAPED * (bool(self.extents) and len(given.shape) != len(self._shown_extents()))
         rank += cast + _COPIED * bool(flaw) + _GATHERED * is_gathered
         return Fit(rank, array, dtype, bool(cast or flaw), is_gathered)
+
+    def _best_rank(self) -> int:
+        """Of two overloads that fit, the one that fixes more of the shape wins."""
+        return _FITS + (self.extents.count(None) if self.extents else 3)
+
+    def _casts(self, source: str) -> list[tuple[int, str]]:
+        ranks = ((dtypes.cast_rank(source, each), each) for each in self.dtypes)
+        return sorted(((rank, each) for rank, each in ranks if rank is not None), key=lambda each: each[0])
+
+    def for_accelerator(self) -> tuple[Any, ...]:
+        """What `read_demand` in ndarrays.c reads. It leaves out the casts that depend on the values."""
+        numpy, casts = dtypes.numpy(), {}
+        for given in map(numpy.dtype, "?" + numpy.typecodes["AllInteger"] + numpy.typecodes["AllFloat"]):
+            name = dtypes.name_of(given.kind, given.itemsize) or ""
+            rank, dtype = next(iter(self._casts(name)), (-1, self.dtypes[0]))
+            if rank < 0 or not dtypes.may_not_fit(name, dtype):
+                casts[given.num] = rank, self.dtypes.index(dtype)
+        return (
+            *(LAYOUTS.index(self.layout), ACCESSES.index(self.access), self.column),
+            *(len(self._shown_extents()), self._best_rank()),
+            tuple(-1 if each is None else each for each in self.extents),
+            tuple((numpy.dtype(each), dtypes.size_of(each)) for each in self.dtypes),
+            casts,
+        )
 
     def _gathered(self, value: Any) -> Strided | None:
         numpy = dtypes.numpy()
@@ -132,8 +175,8 @@ class Demand:
         mismatch = f"has dtype {array.dtype}, but C++ {{}} {' or '.join(self.dtypes)}"
         if self.access == WRITES:
             return mismatch.format("writes")
-        casts = [(rank, each) for each in self.dtypes if (rank := dtypes.cast_rank(array.dtype, each)) is not None]
-        for rank, dtype in sorted(casts, key=lambda each: each[0]):
+        casts = self._casts(array.dtype)
+        for rank, dtype in casts:
             if not dtypes.may_not_fit(array.dtype, dtype) or _values_fit(array, dtype):
                 return rank, dtype
         return mismatch.format("needs") + (", which cannot hold all its values" if casts else "")

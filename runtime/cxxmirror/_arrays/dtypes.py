@@ -28,6 +28,12 @@ def numpy() -> Any:
         raise ImportError(f"this call needs NumPy: install it with `pip install numpy` ({error})") from error
 
 
+def numpy_functions() -> object:
+    """The capsule of NumPy's C functions, or None for a version whose layouts the accelerator does not know."""
+    core = {"1": "core", "2": "_core"}.get(numpy().__version__.partition(".")[0])
+    return core and import_module(f"numpy.{core}._multiarray_umath")._ARRAY_API
+
+
 def name_of(kind: str, size: int) -> str | None:
     return _NAMES.get((kind, size))
 

@@ -57,6 +57,14 @@ class Wires:
 
         return load_codec(*spec[1:])
 
+    def array_facts(self, spec: Spec) -> tuple[Any, ...]:
+        from cxxmirror._arrays.demands import Demand
+
+        return Demand.of_wire(spec[1], *spec[3:7]).for_accelerator()
+
+    def adapter_class(self, spec: Spec) -> Any:
+        return self._library.helper(*spec[1:3])
+
     def twin(self, spec: Spec) -> Twin:
         from cxxmirror._call.twin import Twin
 

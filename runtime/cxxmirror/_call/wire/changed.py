@@ -63,14 +63,14 @@ class Changed(Converter):
         elif _is_container(target):
             target._cxx_assign(value)
         else:
-            _fill(target, value)
+            fill(target, value)
 
 
 def _is_container(value: Any) -> bool:
     return isinstance(value, list | dict | set | bytearray) or hasattr(value, "_cxx_assign")
 
 
-def _fill(target: Any, value: Any) -> None:
+def fill(target: Any, value: Any) -> None:
     memory = strided_of(target)
     assert memory is not None
     array = memory.to_numpy()

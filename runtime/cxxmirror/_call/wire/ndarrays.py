@@ -33,8 +33,7 @@ class NDArray(Converter):
         column: bool = False,
         lends: bool = False,
     ) -> None:
-        extents = tuple(int(each) if each.isdigit() else None for each in shape.split())
-        self._demand = Demand(tuple(names.split()), extents, layout, access, column)
+        self._demand = Demand.of_wire(names, shape, layout, access, column)
         self._target = replace(self._demand, access=WRITES)
         self._release = release
         self._const = const

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from generator._model.adaptations import Adaptation
+from generator._model.cells import PlainStruct
 from generator._model.flows import Flow
 from generator._model.reshapes import Reshape
 from generator._model.types import EnumType, RecordType, Type
@@ -240,6 +241,7 @@ class Traits:
     inline_elements: bool = False
     copies_to_move: bool = False
     copies_blindly: bool = False
+    plain: PlainStruct | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,7 @@ from generator._plan.ir.data import (
     TypeFacts,
 )
 from generator._plan.ir.effects import Effect
+from generator._plan.ir.wires import listed_cell
 from generator._render.parts import Layout, Part
 from generator._render.wire_names import WireNames
 
@@ -106,6 +107,7 @@ def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
         "accepts": plan.accepts,
         "holds": plan.holds,
         "measure": plan.measure,
+        "export": plan.export and [plan.export.call, *listed_cell(plan.export.cell)],
         "pool": plan.pool,
         "copies to move": plan.copies_to_move,
         "javacpp": plan.javacpp,

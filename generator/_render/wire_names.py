@@ -55,6 +55,9 @@ def _described(wire: Wire) -> str:
             return _held(wire, str(wire.get("key")), {Kind.REFERENCE: "ref", Kind.POINTER: "pointer"}.get(kind, ""))
         case Kind.NUMBERS:
             return _held(wire, parts[0], "ref" if wire.get("reference") else "pointer")
+        case Kind.CELLS if wire.bulk:
+            dtype = wire.bulk.dtype if isinstance(wire.bulk.dtype, str) else "struct"
+            return f"{'' if wire.bulk.writes else 'const'} {dtype} {'span' if wire.get('counted') else 'rows'}"
         case Kind.UNTYPED:
             return _held(wire, "void", "pointer")
         case Kind.POINTERS:

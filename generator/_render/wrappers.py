@@ -151,7 +151,10 @@ class PartText:
             methods = [each for each in methods if each.name not in special]
         functions = [each for method in methods for each in self._function(method, hidden, method.name)]
         searching = [f'_part.searching("{plan.search}")'] if plan.search and not self._stub else []
-        head = f"{identifier}({', '.join([*searching, *map(self._base, plan.bases)])})"
+        bases = [*searching, *map(self._base, plan.bases)]
+        if plan.layout and plan.layout.export:
+            bases = [*bases, "_cm.Exporter"] if self._stub else [f'_part.exporting("{plan.key}")', *bases]
+        head = f"{identifier}({', '.join(bases)})"
         return _Block(head, plan.doc, tuple(lines), tuple(functions))
 
     def _base(self, base: str) -> str:

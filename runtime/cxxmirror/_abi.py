@@ -21,6 +21,7 @@ RETURNS = {"": "void", "?": "bool", "q": "int64", "Q": "uint64", "d": "double", 
 
 # A wire says how one type crosses. In a table it is a list: its kind, then the arguments that are named here.
 # `code` is a `struct` code, `key` names a class or an enum of the package, and `release` is a thunk's symbol.
+# A parameter's wire that also takes an array ends in a `BulkTable`.
 # Each kind has how its result is read, or None where that follows from its arguments.
 WIRES: dict[str, tuple[str | None, str]] = {
     "void": ("", ""),
@@ -57,6 +58,8 @@ WIRES: dict[str, tuple[str | None, str]] = {
     "array": ("O", "key"),
     "number array": ("O", "code"),
     "holder": ("Q", ""),
+    # Memory that only an array can stand for: an address, or with `counted` record(count, address).
+    "cells": ("Q", "counted nullable?"),
     "sequence": ("O", "wire shape length? lone?"),
     "packed": ("O", "wire shape length? writable? lone?"),
     "map": ("O", "wire wire"),
@@ -147,6 +150,7 @@ FOREIGN = 200  # an object that a preset accepts for a class
 DUCK = 300  # something that merely has __index__ or __float__
 MOVED = 500
 IMPLICIT = 1000  # through a converting constructor
+LATE = 50_000  # an array that has to be converted; its overload loses to any that needs no such thing
 OUT_OF_RANGE = 100_000  # the right type, so the error is OverflowError
 
 
@@ -164,6 +168,21 @@ TYPE_CHECKING = False  # `typing` takes longer to import than a whole package
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, NotRequired, TypedDict
+
+    class StructTable(TypedDict):
+        size: int
+        alignment: int
+        fields: list[list[Any]]  # name, offset, a `Dtype` or "char" for text, and extents
+
+    Dtype = str | StructTable
+
+    class BulkTable(TypedDict):
+        dtype: Dtype
+        shape: NotRequired[list[int | None]]  # None is a free length. Without it, any dimensions do.
+        rank: int  # of an array that fits as it is
+        writes: NotRequired[bool]
+        any_sign: NotRequired[bool]  # of bytes
+        least: NotRequired[int]  # the number of elements that the declaration asks for
 
     class ParameterTable(TypedDict):
         name: str

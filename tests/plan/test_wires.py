@@ -28,6 +28,8 @@ INT32, FLOAT64, TEXT = ["int", "i"], ["float", "d"], ["text", 1, 0]
 MILLISECONDS = instance("std::chrono::duration", INT, instance("std::ratio", "1", "1000"))
 NUMBERS = instance("std::vector", INT)
 LIST = ["packed", INT32, "list"]
+BULK = {"dtype": "int32", "shape": [None], "rank": 298}
+TAKEN = [*LIST, BULK]
 
 
 def on(clock):
@@ -54,7 +56,7 @@ def test_a_wire_refuses_the_wrong_number_of_arguments(arguments):
         (ref(const(ITEM)), ["reference", "Item", True], "const_Item_ref"),
         (pointer(ITEM), ["pointer", "Item", False], "Item_pointer"),
         (ref(ITEM, rvalue=True), ["moved", "Item", False], "moved_Item"),
-        (instance("std::vector", DOUBLE), ["packed", FLOAT64, "list"], "list_of_double"),
+        (instance("std::vector", DOUBLE), ["packed", FLOAT64, "list", BULK | {"dtype": "float64"}], "list_of_double"),
         (instance("std::map", STRING, INT), ["map", TEXT, INT32], "map_of_string_to_int32"),
         (ref(STRING), ["changed", TEXT, TEXT, True], "changed_string"),
         (named("std::filesystem::path"), ["codec", "paths", "path", TEXT], "path"),
@@ -99,11 +101,11 @@ def test_names_are_distinct_identifiers():
 @pytest.mark.parametrize(
     ("type", "writable", "converted"),
     [
-        (NUMBERS, False, LIST),
-        (ref(const(NUMBERS)), False, LIST),
-        (pointer(const(NUMBERS)), False, ["nullable", LIST]),
-        (ref(NUMBERS), True, ["changed", LIST, LIST, True]),
-        (pointer(NUMBERS), True, ["changed", LIST, LIST, False]),
+        (NUMBERS, False, TAKEN),
+        (ref(const(NUMBERS)), False, TAKEN),
+        (pointer(const(NUMBERS)), False, ["nullable", TAKEN]),
+        (ref(NUMBERS), True, ["changed", TAKEN, LIST, True]),
+        (pointer(NUMBERS), True, ["changed", TAKEN, LIST, False]),
     ],
 )
 def test_a_container_is_taken_in_place_only_where_python_can_have_one(type, writable, converted):

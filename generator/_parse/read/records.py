@@ -12,6 +12,7 @@ from generator._parse.analysis.blocking import body_may_block, destructor_may_bl
 from generator._parse.analysis.copying import copies_blindly, copies_to_move
 from generator._parse.analysis.holding import pointer_offsets
 from generator._parse.analysis.layout import has_inline_elements, holds_pointer, is_self_contained
+from generator._parse.analysis.plain_structs import plain_struct
 from generator._parse.ask.calls import call_of, member_of, method_call
 from generator._parse.ask.patterns import class_pattern
 from generator._parse.ask.probes import Answer, Job, Probe, ask, expression_probe, together, type_probe
@@ -79,6 +80,7 @@ def _traits(record: ClangType, flags: dict[str, bool]) -> Traits:
         self_contained=is_self_contained(record),
         pointer_offsets=pointer_offsets(record),
         declared_view=is_declared_view(record),
+        plain=plain_struct(record) if flags["trivially_copyable"] else None,
     )
 
 

@@ -131,7 +131,7 @@ class TypeReader:
             )
         if kind == TypeKind.MEMBER_POINTER:
             return OtherType(spelling=self.spell(type_), what=_OTHER_KINDS[kind])
-        return _read_builtin(type_)
+        return read_builtin(type_)
 
     def _read_array(self, array: ClangType, const: bool) -> Type:
         """Clang keeps the elements' `const` on the outermost array."""
@@ -236,7 +236,7 @@ def _enumerator_in_pattern(enum: Cursor) -> str | None:
     return None
 
 
-def _read_builtin(type_: ClangType) -> Type:
+def read_builtin(type_: ClangType) -> Type:
     kind, spelling = type_.kind, without_paths(type_.spelling)
     if kind == TypeKind.VOID:
         return VoidType(spelling="void")

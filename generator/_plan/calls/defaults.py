@@ -20,7 +20,7 @@ from generator._plan.names import spelling, value_kinds
 _SHOWN_AS_IS = (Kind.INT, Kind.FLOAT, Kind.BOOL, Kind.TEXT, Kind.CSTRING)
 _NULLABLE = (
     *(Kind.POINTER, Kind.UNTYPED, Kind.CSTRING, Kind.OPTIONAL, Kind.NULLABLE, Kind.SHARED, Kind.OWNED),
-    *(Kind.NUMBERS, Kind.POINTERS, Kind.FUNCTION, Kind.FUNCTION_POINTER, Kind.CHANGED),
+    *(Kind.NUMBERS, Kind.POINTERS, Kind.FUNCTION, Kind.FUNCTION_POINTER, Kind.CHANGED, Kind.CELLS),
 )
 
 

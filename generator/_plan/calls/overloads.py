@@ -258,7 +258,8 @@ def _overridable_hint(parameter: Parameter, conversion: Conversion, context: Con
     """What an override receives. A checker wants an override to take all that the method does."""
     wire = conversion.wire.converted
     wire = wire.parts[0] if context.plain and wire.kind is Kind.OPTIONAL else wire
-    if wire.kind in _TAKE_MORE_THAN_THEY_GIVE and context.preset.virtualize:
+    takes_more = wire.kind in _TAKE_MORE_THAN_THEY_GIVE or (wire.bulk and wire.kind in (Kind.POINTER, Kind.NULLABLE))
+    if takes_more and context.preset.virtualize:
         with suppress(Unbindable):
             return convert(parameter.type, OUT, context).hint
     return conversion.hint

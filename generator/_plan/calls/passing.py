@@ -26,6 +26,7 @@ from generator._plan.convert import (
     adapters,
     also_taking,
     arrays,
+    bulk,
     callables,
     containers,
     convert,
@@ -102,7 +103,10 @@ def argument(value: Annotated, declared: Parameter, context: Context) -> Argumen
     if isinstance(target, ArrayType) and isinstance(target.element, ScalarType | EnumType):
         item = target.element
         conversion = memory.numbers(item, IN, item.const, context, reference=False, extent=target.length or 0)
+        conversion = bulk.pointer(conversion, item, target.length or 0, context)
         return _plain(conversion, use=f"*reinterpret_cast<cxm::Is<{target.spelling}>*>(cxm::nonnull(@))")
+    if isinstance(target, ArrayType) and (rows := bulk.rows(target.element, target.length, context, nullable=False)):
+        return _plain(rows, use=f"*reinterpret_cast<cxm::Is<{target.spelling}>*>(@)")
     if isinstance(target, FunctionType):
         return _plain(convert(pointer_to(target), IN, context), use="*cxm::nonnull(@)")
     if is_object(target, context) and not value.shape and not value.adapter:
@@ -177,14 +181,19 @@ def _pointer(value: Annotated, type: PointerType, extent: int | None, context: C
         return _plain(conversion, written=last)
     if isinstance(target, ScalarType | EnumType) and not (scalars.is_character(target) and target.const):
         conversion = memory.numbers(target, IN, target.const, context, reference=False, extent=extent or 0)
+        conversion = bulk.pointer(conversion, target, extent or 0, context)
         return _plain(conversion, written=convert(with_const(target, False), OUT, context))
+    if isinstance(target, ArrayType) and (rows := bulk.rows(target, extent, context, nullable=True)):
+        return _plain(rows)
     if (shape := value_shape(target, context)) in ("istream", "ostream"):
         stream = scalars.stream(type, target, shape)
         conversion = replace(stream, wire=Wire(Kind.NULLABLE, stream.wire), hint=f"{stream.hint} | None")
         return Argument(conversion=conversion, local=f"std::{shape}* @ = cxm::Stream::load_pointer($);")
     if isinstance(target, RecordType) and not target.const and (value.shape or not is_object(target, context)):
-        return _changed(replace(value, type=target), "@.pointer()", context)
-    return _plain(arrays.with_access(convert(type, IN, context), _abi.READS))
+        return _changed(replace(value, type=target), "@.pointer()", context, extent)
+    conversion = arrays.with_access(convert(type, IN, context), _abi.READS)
+    takes_array = isinstance(target, RecordType) and conversion.wire.kind in (Kind.POINTER, Kind.NULLABLE)
+    return _plain(bulk.pointer(conversion, target, extent or 0, context) if takes_array else conversion)
 
 
 def _written_pointer(value: Annotated, target: PointerType, context: Context) -> Conversion | None:
@@ -205,7 +214,7 @@ def _mutable_reference(value: Annotated, type: ReferenceType, context: Context) 
     return Argument(conversion=conversion, local=f"auto& @ = {conversion.cpp}::load($);", written=written)
 
 
-def _changed(value: Annotated, use: str, context: Context) -> Argument:
+def _changed(value: Annotated, use: str, context: Context, extent: int | None = None) -> Argument:
     """A converted value that C++ may change goes in, and comes back out."""
     target = referent(value.type)
     if value_shape(target, context) == "atomic":
@@ -225,6 +234,10 @@ def _changed(value: Annotated, use: str, context: Context) -> Argument:
         hint=" | ".join(hints),
         traits=(first.traits & ~Trait.WRITES) | (last.traits & (Trait.BORROWS | Trait.BORROWS_MEMORY)),
     )
+    if _is_plain(value, context) and use == "@.value":
+        conversion = bulk.mutable_array(conversion, target, context)
+    elif _is_plain(value, context):
+        conversion = bulk.pointer(conversion, target, extent or 0, context)
     lasting = "@.end();" if takes_elements(first.wire) else "@.end_with_copy();"
     local = f"{conversion.cpp} @($);"
     return Argument(conversion=conversion, local=local, use=use, after="@.end();", lasting=lasting, written=last)

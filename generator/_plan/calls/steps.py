@@ -75,7 +75,8 @@ class Steps:
             counted, size = parameter.counts
             data = parameters[counted]
             operands = (parameter.name, value, data.name, Name(self._names[counted]), size)
-            yield Step(Action.CHECK_LENGTH, operands, _switch("signed", data.wire.kind is Kind.CSTRING))
+            options = _switch("signed", data.wire.kind is Kind.CSTRING)
+            yield Step(Action.CHECK_LENGTH, operands, (("wire", data.wire),) if data.wire.bulk else options)
         for effect in self._overload.effects:
             if position == effect.source:
                 yield self._effect(effect)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from generator._model.types import RecordType, Type
 from generator._plan.context.context import Context
-from generator._plan.convert import memory
+from generator._plan.convert import bulk, memory
 from generator._plan.convert.base import (
     IN,
     OUT,
@@ -31,6 +31,13 @@ def _built(*parts: Conversion) -> Trait:
 
 
 def sequence(type: RecordType, shape: str, way: Direction, context: Context, convert: Convert) -> Conversion:
+    conversion = _sequence(type, shape, way, context, convert)
+    if not way.inbound or shape == "multimap":
+        return conversion
+    return bulk.container(conversion, type, argument(type, 0), _count(type, 1) if shape == "array" else None, context)
+
+
+def _sequence(type: RecordType, shape: str, way: Direction, context: Context, convert: Convert) -> Conversion:
     item = argument(type, 0)
     if shape == "multimap":
         key, value = argument(type, 0), argument(type, 1)
@@ -72,10 +79,18 @@ def span(type: RecordType, shape: str, way: Direction, context: Context, convert
     """An `array_ref` has const elements whatever its argument says, and also takes a lone element."""
     item = with_const(argument(type, 0), argument(type, 0).const or shape == "array_ref")
     element = convert(with_const(item, False), way if way.inbound else lent(item.const), context)
-    lone = shape == "array_ref"
+    length = _count(type, 1) if type.template == "std::span" and _count(type, 1) in range(2**62) else None
+    if way.inbound and not item.const and not element.storage:
+        return _mutable_span(type, item, length, context)
+    conversion = _span(type, item, element, way, length, lone=shape == "array_ref")
+    return bulk.span(conversion, type, item, length, context) if way.inbound else conversion
+
+
+def _span(
+    type: RecordType, item: Type, element: Conversion, way: Direction, length: int | None, *, lone: bool
+) -> Conversion:
     hint = f"_t.Sequence[{element.hint}]" if way.inbound else f"list[{element.hint}]"
     hint = union(hint, element.hint) if way.inbound and lone else hint
-    length = _count(type, 1) if type.template == "std::span" and _count(type, 1) in range(2**62) else None
     if element.storage:
         writable = not item.const
         traits = Trait.BUILT | Trait.POINTS if way.inbound else Trait.NONE
@@ -87,8 +102,6 @@ def span(type: RecordType, shape: str, way: Direction, context: Context, convert
         cpp = f"cxm::PackedSpan<{type.spelling}, {qualified(item)}, {element.cpp}>"
         wire = Wire(Kind.PACKED, element.wire, "span", length, writable, lone)
         return Conversion(cpp=cpp, wire=wire, hint=hint, traits=traits)
-    if way.inbound and not item.const:
-        return _native_span(type, item, context)
     return Conversion(
         cpp=f"cxm::Span<{type.spelling}, {item.spelling}, {element.cpp}>",
         wire=Wire(Kind.SEQUENCE, element.wire, "list", length, lone),
@@ -105,13 +118,16 @@ def braced(type: RecordType, context: Context, convert: Convert) -> Conversion:
     return replace(inner, cpp=f"cxm::Braced<{item.spelling}, {inner.cpp}>")
 
 
-def _native_span(type: RecordType, item: Type, context: Context) -> Conversion:
-    """C++ may change the elements, so a converted copy will not do: this takes a native array."""
+def _mutable_span(type: RecordType, item: Type, length: int | None, context: Context) -> Conversion:
+    """C++ may change the elements, so a converted copy will not do: this takes a native array, or a Python one."""
     if not isinstance(item, RecordType) or item.spelling not in context.catalog.types:
+        if conversion := bulk.mutable_span(type, item, length, context):
+            return conversion
         raise unsupported(type, "could change elements that Python would have to convert")
     key = context.facts(item).key
     cpp = f"cxm::PackedSpan<{type.spelling}, {item.spelling}, void>"
-    return Conversion(cpp=cpp, wire=Wire(Kind.NATIVE_SPAN, key), hint=f"`{key}`", traits=Trait.BUILT | Trait.POINTS)
+    native = Conversion(cpp=cpp, wire=Wire(Kind.NATIVE_SPAN, key), hint=f"`{key}`", traits=Trait.BUILT | Trait.POINTS)
+    return bulk.span(native, type, item, length, context)
 
 
 def native_array(type: RecordType, context: Context, convert: Convert) -> Conversion:

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from generator._model.cells import Cell
 from generator._model.declarations import Constant
 from generator._plan.ir.bodies import Body
 from generator._plan.ir.effects import Contents, Effect
@@ -229,6 +230,14 @@ class SubclassPlan:
     sealed: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class ExportPlan:
+    """`call` finds the memory of the cells."""
+
+    call: str
+    cell: Cell
+
+
 @dataclass(frozen=True, kw_only=True)
 class LayoutPlan:
     """A class as the runtime needs it. `bases` holds key, upcast and whether it is virtual."""
@@ -256,6 +265,7 @@ class LayoutPlan:
     holds: str | None = None
     # The thunk that gives the size of a container, which Python does not otherwise know.
     measure: str | None = None
+    export: ExportPlan | None = None
     pool: bool = False
     copies_to_move: bool = False
     javacpp: bool = False

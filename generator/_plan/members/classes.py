@@ -15,6 +15,7 @@ from generator._plan.context.context import Context
 from generator._plan.context.helpers import methods_of
 from generator._plan.ir.data import ClassPlan, LayoutPlan, PyAttribute, PyParameter
 from generator._plan.ir.omissions import Unbindable
+from generator._plan.members import exports
 from generator._plan.members.constructors import add_initializer, plan_constructors, usual_signature
 from generator._plan.members.container_classes import ContainerClass
 from generator._plan.members.fields import Field
@@ -26,6 +27,8 @@ from generator._plan.names import hierarchy, operators, value_kinds
 from generator._plan.names.identifiers import name_among
 
 _BASE_ORDERS_TRIED = 120
+# NumPy prefers a buffer to these, so a class that has one exports none.
+_ARRAY_PROTOCOLS = frozenset({"__array__", "__array_interface__", "__dlpack__"})
 
 
 def _attempt(thunk: Callable[[Type, Context], str], type: Type, context: Context) -> str | None:
@@ -77,6 +80,9 @@ class Classes:
         replaced = self._helper_methods(record)
         if "__hash__" in replaced:  # a class that defines __eq__ does not inherit it
             members.attributes.append(PyAttribute("__hash__", f"_{settings.table.base}.__hash__", "_t.Any"))
+        export = None
+        if not replaced & _ARRAY_PROTOCOLS:
+            export = exports.of_container(type, members) if companion else exports.of_class(record, functions, members)
         methods = tuple(each for each in (initializer, *members.methods()) if each.name not in replaced)
         note_bound(record, "class", self._catalog.scope_of[type.spelling], context, settings)
         held = self._catalog.types.get(inner.type.spelling) if (inner := self._catalog.held_by(record)) else None
@@ -98,6 +104,7 @@ class Classes:
             shown=tuple(each for each in members.shown if each not in replaced),
             accepts=tuple(self._accepted(record)),
             holds=held.key if held else None,
+            export=export,
             pool=self._is_pool(record),
             copies_to_move=bool(record.traits and record.traits.copies_to_move),
             javacpp=context.javacpp,
@@ -124,11 +131,14 @@ class Classes:
         is_owned = isinstance(type, RecordType) and self._catalog.shape(type) == "function"
         delete = _attempt(object_thunks.delete, type, self._context) if is_owned else None
         measure = _attempt(object_thunks.measure, type, self._context)
+        export = exports.of_container(type, members)
         return ClassPlan(
             key=key,
             doc=type.spelling,
             bases=(*filter(None, [companion.base()]), "_cm.Object"),
-            layout=LayoutPlan(name=type.spelling, size=0, constructor=constructor, delete=delete, measure=measure),
+            layout=LayoutPlan(
+                name=type.spelling, size=0, constructor=constructor, delete=delete, measure=measure, export=export
+            ),
             methods=tuple(members.methods()),
             calls=tuple(members.calls),
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from generator._model.declarations import FunctionKind, Record, Variable
@@ -16,12 +17,12 @@ from generator._plan.calls.reporting import SKIPPED, check_names, entry_for, not
 from generator._plan.context.context import Context
 from generator._plan.context.rulebook import Settings
 from generator._plan.convert import arrays, is_object
-from generator._plan.convert.base import LIKE_RECEIVER, Conversion, lent
+from generator._plan.convert.base import LIKE_RECEIVER, OUT, Conversion, lent
 from generator._plan.convert.scalars import is_character
-from generator._plan.ir.data import OverloadPlan, PyFunction, PyParameter, PySignature, Runs
+from generator._plan.ir.data import ExportPlan, OverloadPlan, PyFunction, PyParameter, PySignature, Runs
 from generator._plan.ir.omissions import Unbindable
-from generator._plan.ir.wires import Kind, Wire
-from generator._plan.members import wrappers
+from generator._plan.ir.wires import Kind, Wire, listed_cell
+from generator._plan.members import exports, wrappers
 from generator._plan.members.changing import assignment, change_of, change_of_member
 from generator._plan.members.container_protocols import array_in_place
 from generator._plan.members.elements import HOLDERS, as_element
@@ -251,11 +252,17 @@ class Field:
         hint = accessors.read.hint
         value = accessors.write.parameters[-1].hint if accessors.write else ""
         reading, writing = f"{read}({receiver[:-2]})", f"{write}({receiver}value)"
+        whole = self._whole_array(accessors) if accessors.shape else None
         if accessors.shape:
-            reading = f"_cm.ArrayView({accessors.shape}, {read}, {write}{'' if static else ', self'})"
+            arguments = f"{accessors.shape}, {read}, {write}{'' if static else ', self'}"
+            export = None if whole else self._export(members, name)
+            reading, view = f"_cm.ArrayView({arguments})", "ArrayView"
             writing, value = f"{reading}[:] = value", "_t.Sequence[_t.Any]"
+            if export:
+                view = "ExportedView"
+                reading = f"_cm.{view}(_call.{export.call}, {listed_cell(export.cell)}, {arguments})"
             for _ in accessors.shape:
-                hint = f"_cm.ArrayView[{hint}]"
+                hint = f"_cm.{view}[{hint}]"
         getter = PySignature(parameters=leading, hint=hint, doc=accessors.read.doc)
         decorator = "_cm.StaticProperty" if static else "_cm.Field"
         functions = [
@@ -269,12 +276,21 @@ class Field:
         if accessors.shape:
             # The property of an array gives a view, which makes the calls.
             functions = [replace(each, runs=None) for each in functions]
-            if whole := self._whole_array(accessors):
+            if whole:
                 gives = Runs(members.call(f"{name}.whole", role, [whole]).identifier)
                 signature, body = replace(getter, hint=whole.hint), (f"return _call.{gives.call}(self)",)
                 functions[0] = replace(functions[0], signature=signature, body=body, runs=gives)
                 functions[1] = replace(functions[1], body=(f"_call.{gives.call}(self)[:] = value",))
         members.functions += functions
+
+    def _export(self, members: Members, name: str) -> ExportPlan | None:
+        """For an array that has no class. One of characters is text."""
+        type = self._variable.type
+        if not isinstance(type, ArrayType) or self._settings.annotations or re.match(r"(const )?char\[", type.spelling):
+            return None
+        expression = formatted(f"cxm::exported({self._place}, {type.length})")
+        call = replace(self._reading(spelling.VOID, ()), expression=expression, result_way=OUT)
+        return exports.planned(members, f"{name}.memory", type.element, [call])
 
     def _whole_array(self, accessors: Accessors) -> OverloadPlan | None:
         """An array of which nothing special is asked is an object of its own, and an element is then one call."""

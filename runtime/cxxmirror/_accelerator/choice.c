@@ -53,6 +53,15 @@ typedef struct {
     int total;          // of the ranks
 } Match;
 
+// One argument that is LATE makes all of them so.
+static void spread_lateness(Match *found) {
+    bool is_late = false;
+    for (int i = 0; i < found->count; ++i) is_late |= LATE <= found->ranks[i] && found->ranks[i] < OUT_OF_RANGE;
+    for (int i = 0; is_late && i < found->count; ++i) {
+        if (found->ranks[i] < LATE) found->ranks[i] += LATE, found->total += LATE;
+    }
+}
+
 // 1 if the overload takes the arguments, and -1 with an error. An estimate will do where it is worse than the `bar`.
 static int match(const Call *call, Overload *overload, Arguments arguments, const Rank *bar, Match *found) {
     PyObject *values[MOST_ARGUMENTS];
@@ -77,6 +86,7 @@ static int match(const Call *call, Overload *overload, Arguments arguments, cons
         found->given |= value ? BIT(places[i]) : 0;
         omitted -= value != NULL;
     }
+    if (fit >= 0) spread_lateness(found);
     found->preference = receiver << 8 | overload->deleted << 7 | overload->is_template << 6 | omitted;
     return fit == RANK_FAILED ? -1 : fit >= 0;
 }

@@ -201,7 +201,7 @@ static PyObject *packed_view(const Wire *wire, PyObject *value) {
 
 static bool view_fits(const Wire *wire, const Py_buffer *buffer) {
     return (wire->length < 0 || wire->length == buffer->len / buffer->itemsize) &&
-           !(wire->writable && buffer->readonly);
+           !(wire->writable && (buffer->readonly || !is_aligned(buffer)));
 }
 
 static Rank rank_packed(Wire *wire, PyObject *value) {
@@ -215,6 +215,7 @@ static Rank rank_packed(Wire *wire, PyObject *value) {
 static int lower_packed(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     PyObject *view = packed_view(wire, value);
     if (!view) return PyErr_Occurred() ? -1 : wire->writable ? MISFITS : lower_sequence(wire, value, frame, slot);
+    if (!is_aligned(PyMemoryView_GET_BUFFER(view))) return Py_DECREF(view), twin_lower(wire, value, frame, slot);
     if (frame_adopt(frame, view, frame->argument) < 0) return -1;
     const Py_buffer *buffer = PyMemoryView_GET_BUFFER(view);
     return view_fits(wire, buffer) ? frame_pair(frame, buffer->len / buffer->itemsize, (Slot)buffer->buf, slot)
@@ -425,6 +426,10 @@ static Rank rank_in_place(Wire *wire, PyObject *value) {
     return !wire->writable ? EXACT + 1 : ((Wrapper *)value)->flags & READ_ONLY ? NO_RANK : EXACT;
 }
 
+static Rank estimate_in_place(Wire *wire, PyObject *value) {
+    return is_wrapper(value) ? EXACT : estimate(wire->inner[0], value);
+}
+
 static int lower_in_place(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     if (frame_pair(frame, 0, 0, slot) < 0) return -1;
     Slot *record = (Slot *)*slot;
@@ -440,6 +445,6 @@ const Kind container_kinds[] = {
     {"optional", read_optional, rank_optional, lower_optional, lift_optional, .estimate = estimate_optional},
     {"nullable", read_optional, rank_optional, lower_optional, lift_optional, .estimate = estimate_optional},
     {"variant", read_variant, rank_variant, lower_variant, lift_variant},
-    {"in place", read_in_place, rank_in_place, lower_in_place},
+    {"in place", read_in_place, rank_in_place, lower_in_place, .estimate = estimate_in_place},
     {NULL},
 };

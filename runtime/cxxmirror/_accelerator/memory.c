@@ -21,7 +21,8 @@ char format_of(PyObject *wrapper) {
 }
 
 PyObject *view_of(PyObject *value) {
-    if (!PyObject_CheckBuffer(value) || PyUnicode_Check(value) || PyFloat_Check(value) || is_wrapper(value))
+    if (!PyObject_CheckBuffer(value) || PyUnicode_Check(value) || PyFloat_Check(value) || is_wrapper(value) ||
+        is_exporter(value))
         return NULL;
     closer_looks += 1;
     PyObject *view = PyMemoryView_FromObject(value);
@@ -42,8 +43,7 @@ static bool is_like(char code, char wanted) {
     return code == wanted || (Py_TOLOWER(code) == 'b' && Py_TOLOWER(wanted) == 'b');
 }
 
-int has_elements(PyObject *view, char wanted) {
-    const Py_buffer *buffer = PyMemoryView_GET_BUFFER(view);
+int buffer_has_elements(const Py_buffer *buffer, char wanted) {
     const char *format = buffer->format + strspn(buffer->format, "@=<");
     char code = format[0];
     if (!code || format[1]) return 0;
@@ -211,6 +211,7 @@ static Rank rank_numbers(Wire *wire, PyObject *value) {
     PyObject *view = usable_view(wire, value);
     if (!view) return no_view();
     int likeness = has_elements(view, wire->code);
+    if (wire->writable && !is_aligned(PyMemoryView_GET_BUFFER(view))) likeness = 0;
     Py_DECREF(view);
     return likeness ? EXACT + 10 + !wire->writable + (likeness == 1) : NO_RANK;
 }
@@ -259,6 +260,7 @@ static int lower_numbers(Wire *wire, PyObject *value, Frame *frame, Slot *slot) 
         PyObject *view = usable_view(wire, value);
         if (view && !has_elements(view, wire->code)) Py_CLEAR(view);
         if (!view) return status_without(no_view());
+        if (!is_aligned(PyMemoryView_GET_BUFFER(view))) return Py_DECREF(view), twin_lower(wire, value, frame, slot);
         size = PyMemoryView_GET_BUFFER(view)->len;
         status = hold_view(view, frame, slot);
     }

@@ -40,7 +40,7 @@ static int fill(PyObject *module) {
                              &CallbackType, &DirectorType, &ReplyType,  &ThreadType};
     PyMethodDef *groups[] = {shim_functions, value_functions, director_functions, iterator_functions};
     lay_out_field_type();
-    if (add_state(module) < 0) return -1;
+    if (add_state(module) < 0 || add_buffer_type(module) < 0) return -1;
     for (size_t i = 0; i < Py_ARRAY_LENGTH(types); ++i) {
         if (PyModule_AddType(module, types[i]) < 0) return -1;
     }

@@ -58,14 +58,16 @@ static int lower_default(Parameter *parameter, Frame *frame, Slot *slot) {
     return lower(parameter->wire, value, frame, slot);
 }
 
-static int check_length(const Parameter *parameter, PyObject *const *values, PyObject *given) {
+static int check_length(const Overload *self, const Parameter *parameter, PyObject *const *values, PyObject *given) {
     PyObject *data = values[parameter->counted];
     if (!PyIndex_Check(given)) return MISFITS;
     Py_ssize_t count = PyNumber_AsSsize_t(given, NULL);
     if (count < 0) return PyErr_Occurred() ? -1 : parameter->may_be_negative ? LOWERED : MISFITS;
     if (!data) return LOWERED;
     if (is_list(data)) return count <= Py_SIZE(data) ? LOWERED : MISFITS;
-    Py_ssize_t available = available_bytes(data);
+    Py_ssize_t available = bulk_count(self->parameters[parameter->counted - 1].wire, data);
+    if (available != -1) return available == -2 ? -1 : count <= available ? LOWERED : MISFITS;
+    available = available_bytes(data);
     return available == -2 ? -1 : available < 0 || count <= available / parameter->element_size ? LOWERED : MISFITS;
 }
 
@@ -79,7 +81,7 @@ static int lower_arguments(Overload *self, PyObject **values, int count, Frame *
             status = lower_default(parameter, frame, slot);
         } else {
             status = lower(parameter->wire, values[argument], frame, slot);
-            if (parameter->counted && !status) status = check_length(parameter, values, values[argument]);
+            if (parameter->counted && !status) status = check_length(self, parameter, values, values[argument]);
         }
     }
     return status;

@@ -108,12 +108,13 @@ static PyObject *wire_new(PyTypeObject *type, PyObject *arguments, PyObject *key
     if (!self->kind.rank) self->kind.rank = twin_rank;
     if (!self->kind.lower) self->kind.lower = twin_lower;
     if (!self->kind.lift) self->kind.lift = self->kind.lift_address ? lift_boxed_address : twin_lift;
-    if (!self->kind.read) return (PyObject *)self;
-    PyObject *rest = PyList_GetSlice(spec, 1, PY_SSIZE_T_MAX);
+    Py_ssize_t count = PyList_GET_SIZE(spec);
+    PyObject *bulk = count && PyDict_Check(PyList_GET_ITEM(spec, count - 1)) ? PyList_GET_ITEM(spec, --count) : NULL;
+    PyObject *rest = PyList_GetSlice(spec, 1, count);
     if (rest) Py_SETREF(rest, PyList_AsTuple(rest));
-    int status = rest ? self->kind.read(self, rest) : -1;
+    int status = !rest ? -1 : self->kind.read ? self->kind.read(self, rest) : 0;
     Py_XDECREF(rest);
-    return status < 0 ? NULL : (PyObject *)self;
+    return status < 0 || (bulk && read_bulk(self, bulk) < 0) ? NULL : (PyObject *)self;
 }
 
 PyTypeObject WireType = {

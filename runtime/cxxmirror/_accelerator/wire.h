@@ -7,7 +7,7 @@
 #pragma GCC visibility push(hidden)
 
 // The ranks of _abi.py, which a test compares.
-enum { EXACT = 0, PROMOTED = 100, FOREIGN = 200, DUCK = 300, MOVED = 500, IMPLICIT = 1000, OUT_OF_RANGE = 100000 };
+enum { EXACT = 0, PROMOTED = 100, FOREIGN = 200, DUCK = 300, MOVED = 500, IMPLICIT = 1000, LATE = 50000, OUT_OF_RANGE = 100000 };
 enum { NO_RANK = -1, RANK_FAILED = -2 };
 typedef int Rank;
 
@@ -22,6 +22,7 @@ typedef enum { NOT_QUICK, QUICK_INTEGER, QUICK_DOUBLE, QUICK_FLOAT, QUICK_BOOL, 
 
 enum { LIKE_RECEIVER = -1 };
 typedef struct Class Class;
+typedef struct Bulk Bulk;
 
 typedef struct {
     const char *name;
@@ -59,6 +60,7 @@ struct Wire {
     unsigned options;  // for the kind's own use, as are these two
     PyObject *helper;
     void *data;
+    Bulk *bulk;  // if it also takes an array
     PyObject *spec, *resolver, *twin;
 };
 
@@ -109,7 +111,9 @@ char format_of(PyObject *wrapper);
 // The memory of anything that exports it in one piece. NULL with no error if it does not.
 PyObject *view_of(PyObject *value);
 // Whether a buffer's elements have this code, where signed and unsigned bytes are alike. 2 if exactly so.
-int has_elements(PyObject *view, char code);
+int buffer_has_elements(const Py_buffer *buffer, char code);
+INLINE int has_elements(PyObject *view, char code) { return buffer_has_elements(PyMemoryView_GET_BUFFER(view), code); }
+INLINE bool is_aligned(const Py_buffer *buffer) { return !buffer->len || !((Slot)buffer->buf & (buffer->itemsize - 1)); }
 // How much memory an argument is known to have, -1 if that is unknown, or -2 with an error.
 Py_ssize_t available_bytes(PyObject *value);
 int size_of_code(char code);
@@ -126,6 +130,16 @@ int pack_items(Wire *element, int size, PyObject *items, bool lasts, Frame *fram
 // For a NumPy array that is to receive what C++ makes of it. With NO_RANK, the twin may still take it.
 Rank rank_array_target(Wire *wire, PyObject *value);
 int fill_array(PyObject *target, PyObject *value);
+
+// ---- bulk.c ----
+
+int add_buffer_type(PyObject *module);
+// Whether it is an object of a package that exports its elements.
+bool is_exporter(PyObject *value);
+// Makes a wire take the arrays that an `_abi.BulkTable` describes.
+int read_bulk(Wire *wire, PyObject *table);
+// How many elements C++ gets of an array, -1 for any other value, or -2 with an error.
+Py_ssize_t bulk_count(Wire *wire, PyObject *value);
 
 // ---- values.c: Out and Optional ----
 

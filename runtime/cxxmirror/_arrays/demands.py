@@ -99,6 +99,12 @@ class Demand:
                 return f"is a {type(value).__name__}, but C++ writes to an array" if _is_array_like(value) else None
             if (given := self._gathered(value)) is None:
                 return "does not make an array of numbers"
+        return self.check_array(given, is_gathered)
+
+    def has_dtype(self, array: Strided) -> bool:
+        return array.dtype in self.dtypes
+
+    def check_array(self, given: Strided, is_gathered: bool = False) -> Fit | str:
         array = self._shaped(given)
         if array is None:
             return f"has shape {given.shape}, but C++ needs {self.shown_shape()}"
@@ -172,14 +178,15 @@ class Demand:
     def _dtype_for(self, array: Strided) -> tuple[int, str] | str:
         if array.dtype in self.dtypes:
             return 0, array.dtype
-        mismatch = f"has dtype {array.dtype}, but C++ {{}} {' or '.join(self.dtypes)}"
+        verb = "writes" if self.access == WRITES else "needs"
+        mismatch = f"has dtype {array.dtype}, but C++ {verb} {' or '.join(self.dtypes)}"
         if self.access == WRITES:
-            return mismatch.format("writes")
+            return mismatch
         casts = self._casts(array.dtype)
         for rank, dtype in casts:
             if not dtypes.may_not_fit(array.dtype, dtype) or _values_fit(array, dtype):
                 return rank, dtype
-        return mismatch.format("needs") + (", which cannot hold all its values" if casts else "")
+        return mismatch + (", which cannot hold all its values" if casts else "")
 
     def _flaw(self, array: Strided) -> str | None:
         """Why C++ cannot use memory of the right dtype as it is."""

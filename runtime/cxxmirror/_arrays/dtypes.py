@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import sys
+from functools import cache
 from typing import Any
 
 from cxxmirror._abi import DTYPES, PROMOTED
 from cxxmirror._core.lazy import import_module
 
+TEXT = "char"  # in a struct, the dtype of an array whose last extent is the length of a string
 _FOREIGN_ORDER = ">!" if sys.byteorder == "little" else "<"
 _KINDS_OF_FORMATS = {
     **dict.fromkeys("?", "b"),
@@ -19,6 +21,25 @@ _KINDS_OF_FORMATS = {
 _NAMES = {(kind, size): name for name, (kind, size) in DTYPES.items()}
 # A value goes only to its own level or a higher one.
 _LEVELS = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
+_FORMATS = {
+    **dict(
+        zip(
+            ("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"), "?bhilBHIL", strict=True
+        )
+    ),
+    **{"float16": "e", "float32": "f", "float64": "d", "longdouble": "g"},
+    **{"complex64": "Zf", "complex128": "Zd", "clongdouble": "Zg"},
+}
+
+
+class Struct(str):
+    """The dtype of a plain struct, which is equal to another if its text is. `structs.dtype_of` makes one."""
+
+    size: int
+    alignment: int
+    buffer_format: str
+    # The offset, the dtype and the extents of each.
+    fields: dict[str, tuple[int, str, list[int]]]
 
 
 def numpy() -> Any:
@@ -44,11 +65,37 @@ def from_format(format: str, size: int) -> tuple[str, bool]:
     return name or f"format {format!r}", size > 1 and format[:1] in tuple(_FOREIGN_ORDER)
 
 
+def format_of(dtype: str) -> str:
+    return dtype.buffer_format if isinstance(dtype, Struct) else _FORMATS[dtype]
+
+
+def numpy_dtype(dtype: str) -> Any:
+    return _struct_dtype(dtype) if isinstance(dtype, Struct) else numpy().dtype(dtype)
+
+
+@cache
+def _struct_dtype(struct: Struct) -> Any:
+    offsets = [offset for offset, _, _ in struct.fields.values()]
+    formats = [
+        (f"S{extents[-1]}", tuple(extents[:-1])) if dtype == TEXT else (numpy_dtype(dtype), tuple(extents))
+        for _, dtype, extents in struct.fields.values()
+    ]
+    return numpy().dtype(
+        {"names": list(struct.fields), "formats": formats, "offsets": offsets, "itemsize": struct.size}
+    )
+
+
+def is_complex(dtype: str) -> bool:
+    return dtype in DTYPES and DTYPES[dtype][0] == "c"
+
+
 def size_of(dtype: str) -> int:
-    return DTYPES[dtype][1]
+    return dtype.size if isinstance(dtype, Struct) else DTYPES[dtype][1]
 
 
 def alignment_of(dtype: str) -> int:
+    if isinstance(dtype, Struct):
+        return dtype.alignment
     kind, size = DTYPES[dtype]
     return size // 2 if kind == "c" else size
 

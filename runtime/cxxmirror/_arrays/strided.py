@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from typing import Any
 
@@ -29,7 +29,7 @@ class Strided:
 
     @property
     def __array_interface__(self) -> dict[str, Any]:
-        dtype = dtypes.numpy().dtype(self.dtype)
+        dtype = dtypes.numpy_dtype(self.dtype)
         return {
             "version": 3,
             "data": (self.address, self.read_only),
@@ -38,12 +38,18 @@ class Strided:
             "strides": self.strides,
         }
 
+    def at(self, indices: tuple[int, ...]) -> Strided:
+        """The part that these first indices select."""
+        address = self.address + sum(index * stride for index, stride in zip(indices, self.strides, strict=False))
+        return replace(self, address=address, shape=self.shape[len(indices) :], strides=self.strides[len(indices) :])
+
     def to_numpy(self) -> Any:
         """A view, which holds the owner."""
         numpy = dtypes.numpy()
         if self.size:
-            return numpy.asarray(self)
-        empty = numpy.empty(self.shape, self.dtype)  # it may have no address
+            array = numpy.asarray(self)
+            return array.view(dtypes.numpy_dtype(self.dtype)) if isinstance(self.dtype, dtypes.Struct) else array
+        empty = numpy.empty(self.shape, dtypes.numpy_dtype(self.dtype))  # it may have no address
         empty.flags.writeable = not self.read_only
         return empty
 

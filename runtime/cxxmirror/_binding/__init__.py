@@ -27,6 +27,8 @@ if TYPE_CHECKING:
         within_size,
     )
     from cxxmirror._classes.errors import BoundError
+    from cxxmirror._classes.exported_view import ExportedView
+    from cxxmirror._classes.exporter import Exporter
 else:
     # Most packages need few of these, and a first call on the accelerator needs none.
     _MODULES = {
@@ -37,6 +39,8 @@ else:
         "_classes.dunders": "at_position checked_index forwarded holds in_place item_at iterate iterate_by_index "
         "negated slice_of within_size",
         "_classes.errors": "BoundError",
+        "_classes.exported_view": "ExportedView",
+        "_classes.exporter": "Exporter",
     }
 
     def __getattr__(name):
@@ -53,6 +57,8 @@ __all__ = [
     "BoundError",
     "Call",
     "Enum",
+    "ExportedView",
+    "Exporter",
     "Field",
     "Hybrid",
     "Library",

@@ -41,6 +41,7 @@ else:  # Not all of these take a type argument at run time.
     WritableArray = bytearray | memoryview | array | Array | _Tensor
     Buffer = bytes | bytearray | memoryview | array | Array | _SimpleCData | _NumPyArray
 ArrayLike: TypeAlias = WritableArray | bytes | _NumPyArray | _GivesArray | _SharesArray | _Numbers
+AnyArray: TypeAlias = Buffer | _SharesArray
 
 K = TypeVar("K", covariant=True)
 V = TypeVar("V", covariant=True)
@@ -63,6 +64,7 @@ class Mapping(Protocol[K, V]):
 __all__ = [
     "IO",
     "Any",
+    "AnyArray",
     "ArrayLike",
     "Buffer",
     "Callable",

@@ -126,12 +126,15 @@ class Call(Frame):
         self._outs += (Out(),)
         return self._outs[-1]
 
-    def check_length(self, name: str, count: Any, data_name: str, data: Any, size: int, signed: bool = False) -> None:
-        """A `signed` count may be negative, which C reads as "up to the NUL"."""
+    def check_length(
+        self, name: str, count: Any, data_name: str, data: Any, size: int, signed: bool = False, wire: Any = None
+    ) -> None:
+        """A `signed` count may be negative, which C reads as "up to the NUL". The `wire` may convert an array."""
         if count is ...:
             return
         count = int(count)
-        available = len(data) * size if isinstance(data, list | tuple) else available_bytes(data)
+        elements = len(data) if isinstance(data, list | tuple) else wire and wire.count_of(data)
+        available = available_bytes(data) if elements is None else elements * size
         if count < 0 and not signed:
             raise IndexError(f"'{name}' is a count, and cannot be {count}")
         if available is not None and count * size > available:

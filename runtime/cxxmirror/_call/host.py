@@ -45,6 +45,8 @@ _FUNCTIONS = (
     "PyErr_WriteUnraisable",
 )
 _EXIT_GRACE_SECONDS = 2.0
+_GET_BUFFER, _RELEASE_BUFFER, _IS_BASE = 1, 2, 1 << 10
+_attached: list[ctypes.PyDLL] = []
 
 # How a thunk's scalar is read, by its key in `_abi.RETURNS`.
 _RESULT_TYPES: dict[str, Any] = {
@@ -59,6 +61,20 @@ _RESULT_TYPES: dict[str, Any] = {
 
 class _Gate(ctypes.Structure):
     _fields_ = (("closed", ctypes.c_int), ("entered", ctypes.c_int))
+
+
+class _Slot(ctypes.Structure):
+    _fields_ = (("slot", ctypes.c_int), ("function", ctypes.c_void_p))
+
+
+class _TypeSpec(ctypes.Structure):
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("size", ctypes.c_int),
+        ("item_size", ctypes.c_int),
+        ("flags", ctypes.c_uint),
+        ("slots", ctypes.POINTER(_Slot)),
+    )
 
 
 def _immortal(value: object) -> int:
@@ -94,6 +110,21 @@ def attach(binary: ctypes.PyDLL, raise_error: Callable[..., object]) -> None:
     thunk(binary, "cxxmirror_attach", "")(pack([ctypes.addressof(_host()), _immortal(raise_error)]))
     if address := _host()[-1]:
         watcher.lend(address)
+    _attached.append(binary)
+
+
+def buffer_class() -> type:
+    """A base whose buffer slot calls `_cxx_export`. The shim of any package that needs one has the code."""
+    binary = next(each for each in _attached if hasattr(each, "cxxmirror_get_buffer"))
+    hook = _immortal(lambda exporter, request, flags: exporter._cxx_export(request, flags))
+    thunk(binary, "cxxmirror_set_buffer_hook", "")(pack([hook]))
+    get, release = (ctypes.cast(binary[f"cxxmirror_{each}_buffer"], ctypes.c_void_p) for each in ("get", "release"))
+    slots = (_Slot * 3)(_Slot(_GET_BUFFER, get), _Slot(_RELEASE_BUFFER, release))
+    spec = _TypeSpec(b"cxxmirror.Buffer", 0, 0, _IS_BASE, slots)
+    _immortal(spec)
+    make = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.POINTER(_TypeSpec))(("PyType_FromSpec", ctypes.pythonapi))
+    made: type = make(spec)
+    return made
 
 
 def thunk(binary: ctypes.PyDLL, symbol: str, returns: str) -> Thunk:

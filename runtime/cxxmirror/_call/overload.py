@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cxxmirror._abi import IMPLICIT, OUT_OF_RANGE
+from cxxmirror._abi import IMPLICIT, LATE, OUT_OF_RANGE
 from cxxmirror._call.converter import Converter
 
 if TYPE_CHECKING:
@@ -59,6 +59,9 @@ class Overload:
             if rank is None or (self.exact and IMPLICIT <= rank < OUT_OF_RANGE):
                 return None
             ranks.append(rank)
+        # One argument that is late makes all of them so.
+        if max(ranks, default=0) >= LATE and any(LATE <= rank < OUT_OF_RANGE for rank in ranks):
+            return [rank + LATE if rank < LATE else rank for rank in ranks]
         return ranks
 
     def invoke(self, receiver: Any, values: Sequence[Any]) -> Any:

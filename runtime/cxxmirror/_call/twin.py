@@ -30,6 +30,10 @@ class Twin:
             return None
         return slot, frame.held, frame.afterwards, frame.records
 
+    def ask(self, method: str, value: Any) -> Any:
+        """What only one kind of converter knows."""
+        return getattr(self._converter, method)(value)
+
     def lift(self, raw: Any, *state: Any) -> Any:
         return self._converter.lift(raw, _frame(*state))
 

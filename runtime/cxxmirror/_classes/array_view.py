@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cxxmirror._classes.dunders import at_position, checked_index, rising
+from cxxmirror._classes.dunders import at_position, checked_index, listed, rising
 
 TYPE_CHECKING = False  # `typing` and `collections` take longer to import than a whole package
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class _Array(_Sequence[T]):
 
     def _cxx_write_many(self, index: slice | tuple[Any, ...], value: Any) -> None:
         if isinstance(index, slice):
-            places, values = range(len(self))[index], list(value)
+            places, values = range(len(self))[index], listed(value)
             if len(places) != len(values):
                 raise ValueError(f"the array has room for {len(places)} elements there, not {len(values)}")
             self._cxx_write_slice(places, values)
@@ -118,6 +118,9 @@ class ArrayView(_Array[T]):
     def __iter__(self) -> Iterator[T]:
         return map(self.__getitem__, range(self._shape[0]))
 
+    def _cxx_row(self, index: int) -> ArrayView[Any]:
+        return ArrayView(self._shape[1:], self._read, self._write, *self._start, index)
+
     if not TYPE_CHECKING:
 
         def __getitem__(self, index):
@@ -126,7 +129,7 @@ class ArrayView(_Array[T]):
                     return self._cxx_read_many(index)
                 index = checked_index(self, index)
             if len(self._shape) > 1:
-                return ArrayView(self._shape[1:], self._read, self._write, *self._start, index)
+                return self._cxx_row(index)
             return self._read(*self._start, index)
 
     def __setitem__(self, index: Any, value: Any) -> None:

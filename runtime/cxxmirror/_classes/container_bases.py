@@ -6,7 +6,7 @@ generated class replaces what C++ can do in one call. One of ABI 1 replaces noth
 
 from __future__ import annotations
 
-from cxxmirror._classes.dunders import checked_index, iterate_by_index, rising
+from cxxmirror._classes.dunders import checked_index, iterate_by_index, listed, rising
 
 TYPE_CHECKING = False  # `typing` and `collections` take longer to import than a whole package
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class SequenceView(_Container, _Sequence[T]):
         if not isinstance(index, slice):
             self.set(checked_index(self, index), value)
             return
-        values = list(value)
+        values = listed(value)
         places = range(len(self))[index]
         if places.step != 1 and len(values) != len(places):
             raise ValueError(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from cxxmirror._core.backend import IS_NATIVE
 
 TYPE_CHECKING = False  # `typing` takes longer to import than a whole package
@@ -43,6 +45,12 @@ def within_size(call: Callable[..., Any], indexed: Any, index: Any, *value: Any)
     if isinstance(index, int) and not -(2**63) <= index < 2**63:
         raise IndexError("index out of range")
     return call(indexed, index, *value)
+
+
+def listed(values: Any) -> Any:
+    """The items to assign, all read beforehand. A NumPy array stays one, so that C++ can take it in bulk."""
+    is_array = type(values) is getattr(sys.modules.get("numpy"), "ndarray", None)
+    return values.copy() if is_array and values.ndim and not values.dtype.hasobject else list(values)
 
 
 def rising(places: range) -> tuple[int, int, int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from cxxmirror import _native
+from cxxmirror._abi import DTYPES
 from cxxmirror._core.lazy import import_module
 from cxxmirror._pointer.pointer import Pointer
 
@@ -51,6 +52,9 @@ class Wires:
             return scalars.PointerPointer
         _, _, code, _, is_reference, *_ = spec
         return (scalars.REFERENCE_TYPES if is_reference else scalars.POINTER_TYPES)[code]
+
+    def dtype(self, name: str) -> tuple[str, int]:
+        return DTYPES[name]
 
     def codec(self, spec: Spec) -> Codec:
         from cxxmirror._codecs import load_codec

@@ -90,6 +90,18 @@ class Part:
         members = {"__slots__": (), "_cxx_searches": True, "__contains__": self.runs(call, retry=True)(__contains__)}
         return type("Searched", (), members)
 
+    def exporting(self, key: str) -> type:
+        """A base that exports a class's elements. Each class has its own, so that it can come first among any bases."""
+        from cxxmirror._classes.exporter import Exporter
+
+        call, *cell = self.table["classes"][key]["export"]
+
+        def _cxx_memory(container: Any) -> Any:
+            return getattr(self.functions, call)(container)
+
+        members = {"__slots__": (), "_cxx_cell": cell, "_cxx_memory": self.runs(call)(_cxx_memory)}
+        return type("Exporting", (Exporter,), members)
+
     def _entry(self, name: str) -> Callable[..., Any]:
         def reference(*args: Any, **kwargs: Any) -> Any:
             return getattr(self.functions, name)(*args, **kwargs)

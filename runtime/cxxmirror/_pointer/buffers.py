@@ -54,8 +54,19 @@ def element_code(view: memoryview) -> str:
     return _CHARACTER_CODES.get(code, code)
 
 
+def is_exporter(value: Any) -> bool:
+    """Whether it is a package's own container. That is an object or a sequence first, and a buffer only on request."""
+    return hasattr(type(value), "_cxx_strided")
+
+
+def is_aligned(view: memoryview) -> bool:
+    return view.itemsize == 1 or not view.nbytes or not buffer_address(view) % view.itemsize
+
+
 def as_memory(value: Any) -> memoryview | None:
     """A view of the value's memory, or None if it exports none."""
+    if is_exporter(value):
+        return None
     try:
         view = memoryview(value)
     except TypeError:

@@ -10,6 +10,7 @@ from cxxmirror._arrays.scalars import POINTER_TYPES
 from cxxmirror._call.converter import Boxed, Bytes, Converter, Nothing, Receiver, Void
 from cxxmirror._call.upcalls import Signature
 from cxxmirror._call.wire import (
+    bulk,
     callables,
     changed,
     codec,
@@ -68,6 +69,7 @@ class Converters:
             "array": lambda key: objects.HeldArray(partial(library.find, key), shim.release),
             "number array": lambda code: objects.HeldArray(lambda: POINTER_TYPES[code], shim.release),
             "holder": lambda: objects.Holder(shim.release),
+            "cells": bulk.Cells,
             "sequence": lambda element, *rest: containers.Sequence(make(element), *rest),
             "packed": lambda element, *rest: containers.Packed(make(element), *rest),
             "map": lambda key, value: containers.Map(make(key), make(value)),
@@ -92,7 +94,9 @@ class Converters:
 
     def make(self, spec: Spec) -> Converter:
         name = repr(spec)
-        if name not in self._made:
+        if name not in self._made and isinstance(spec[-1], dict):
+            self._made[name] = bulk.Bulk(self.make(spec[:-1]), spec)
+        elif name not in self._made:
             self._made[name] = self._kinds[spec[0]](*spec[1:])
         return self._made[name]
 

@@ -10,7 +10,7 @@ from cxxmirror._abi import DUCK, EXACT, IMPLICIT, PROMOTED
 from cxxmirror._arrays.scalars import POINTER_TYPES
 from cxxmirror._call.converter import Converter, first_refusal, worst
 from cxxmirror._call.frame import Frame
-from cxxmirror._call.wire.memory import hold_object, hold_view, packed_address, view_of
+from cxxmirror._call.wire.memory import hold_numbers, hold_object, is_writable, packed_address, view_of
 from cxxmirror._call.wire.numbers import Floating, Integer
 from cxxmirror._core.ownership import attach
 from cxxmirror._core.state import READ_ONLY
@@ -115,14 +115,14 @@ class Packed(Sequence):
     def rank(self, value: Any) -> int | None:
         view = self.view_of(value)
         if view is not None:
-            fits = self.length in (None, view.nbytes // view.itemsize) and not (self.writable and view.readonly)
+            fits = self.length in (None, view.nbytes // view.itemsize) and (not self.writable or is_writable(view))
             return 10 + _STEP - self.writable if fits else None
         return None if self.writable else super().rank(value)
 
     def lower(self, value: Any, frame: Frame) -> int:
         view = self.view_of(value)
         if view is not None:
-            return frame.record(view.nbytes // view.itemsize, hold_view(view, frame))
+            return frame.record(view.nbytes // view.itemsize, hold_numbers(view, frame))
         items = self.items(value)
         try:
             data = struct.pack(f"={len(items)}{self.storage}", *items)

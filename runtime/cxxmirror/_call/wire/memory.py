@@ -15,7 +15,7 @@ from cxxmirror._call.slots import address_of
 from cxxmirror._core.ownership import NULL, attach, checked_owner
 from cxxmirror._core.state import BLOCK, OUTSIDE, OWNING, READ_ONLY, SUBCLASSED, Owner
 from cxxmirror._core.values import Out
-from cxxmirror._pointer.buffers import buffer_address, element_code
+from cxxmirror._pointer.buffers import buffer_address, element_code, is_aligned, is_exporter
 from cxxmirror._pointer.extent import known_bytes
 from cxxmirror._pointer.pointer import Pointer
 
@@ -53,7 +53,7 @@ def hold_object(wrapper: Pointer, frame: Frame, *, writable: bool) -> int:
 
 def view_of(value: Any) -> memoryview | None:
     """The memory of anything that exports it in one piece."""
-    if isinstance(value, str | int | float | list | tuple | Pointer):
+    if isinstance(value, str | int | float | list | tuple | Pointer) or is_exporter(value):
         return None
     try:
         view = memoryview(value)
@@ -66,6 +66,15 @@ def view_of(value: Any) -> memoryview | None:
 def hold_view(view: memoryview, frame: Frame) -> int:
     frame.held.append(view)
     return buffer_address(view)
+
+
+def hold_numbers(view: memoryview, frame: Frame) -> int:
+    """Those that are not aligned are copied, so only C++ that reads may be given them."""
+    return hold_view(view if is_aligned(view) else memoryview(bytearray(view)), frame)
+
+
+def is_writable(view: memoryview) -> bool:
+    return not view.readonly and is_aligned(view)
 
 
 def available_bytes(value: Any) -> int | None:
@@ -177,7 +186,7 @@ class Numbers(_Memory):
         if isinstance(value, str):
             return PROMOTED if self.size == 1 and self.storage != "?" and not self.reference else None
         view = view_of(value)
-        if view is None or element_code(view) not in self.codes or (view.readonly and not constant):
+        if view is None or element_code(view) not in self.codes or not (constant or is_writable(view)):
             return None
         return EXACT + 10 + constant + (element_code(view) != self.storage)
 
@@ -195,7 +204,7 @@ class Numbers(_Memory):
             if self.reference and not address:
                 raise ValueError("a C++ reference cannot be null")
         else:
-            address = hold_view(memoryview(value), frame)
+            address = hold_numbers(memoryview(value), frame)
         if self.extent and address and (size := available_bytes(value)) is not None and size < self.extent * self.size:
             raise ValueError(f"C++ needs {self.extent} element(s), but the argument has {size // self.size}")
         return address

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "arrays.hpp"
+#include "bulk.hpp"
 #include "callbacks.hpp"
 #include "changer.hpp"
 #include "containers.hpp"

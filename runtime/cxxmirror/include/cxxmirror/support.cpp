@@ -412,3 +412,20 @@ extern "C" Slot cxxmirror_assign_text(const Slot* a) try {
     *address<std::string>(a[0]) = Text<std::string>::load(a[1]);
     return 1;
 } catch (...) { return fail(); }
+
+// The buffer slots of the ctypes back end, whose own callbacks cannot leave an error set.
+static Boxed buffer_hook;
+
+extern "C" Slot cxxmirror_set_buffer_hook(const Slot* a) { return Slot(buffer_hook = (Boxed)a[0]); }
+
+// The hook fills the request, and gives its second field: the object that holds the memory.
+extern "C" int cxxmirror_get_buffer(Boxed exporter, Boxed* request, int flags) try {
+    request[1] = nullptr;
+    host.retain(exporter);
+    TupleBuilder arguments(3);
+    arguments.add(exporter).add(host.from_unsigned(Slot(request))).add(host.from_signed(flags));
+    return (request[1] = host.call(buffer_hook, arguments.get())) ? 0 : -1;
+} catch (...) { return fail(), -1; }
+
+// Having this slot tells NumPy to keep the request.
+extern "C" void cxxmirror_release_buffer(Boxed, Boxed*) {}

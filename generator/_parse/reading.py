@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -59,7 +59,7 @@ class Reading:
             self._closure.follow(declaration)
         self._closure.complete()
         records, functions = self._refined(self._closure.records(), _distinct_functions(_only(Function, found)))
-        aliases = [*_only(Alias, found), *self._closure.aliases]
+        aliases = [*_only(Alias, found), *self._closure.aliases, *self._aliases_of_guests(records)]
         return Model(
             records=records,
             enumerations=self._closure.enumerations(),
@@ -73,6 +73,16 @@ class Reading:
             single_unit=self._index.single_unit,
             adapted=self._adapting.found,
         )
+
+    def _aliases_of_guests(self, records: Mapping[str, Record]) -> Iterator[Alias]:
+        """Another library's instance goes by the names that its users know."""
+        reader = self._reader
+        guests = {name for name, each in records.items() if each.exposed and reader.types.tags[name].guest}
+        for entry in self._index.entries if guests else ():
+            cursor = entry.cursor
+            is_candidate = cursor.kind in ALIASES and reader.sources.is_guest(cursor.position.file)
+            if is_candidate and reader.types.spell(cursor.type.canonical) in guests:
+                yield reader.alias(Scope(entry.namespace), cursor, cursor.type)
 
     def _read_named_types(self) -> dict[str, Type]:
         texts = list(dict.fromkeys((*self._request.names, *self._request.queries)))
@@ -91,6 +101,10 @@ class Reading:
             is_value = isinstance(type_, RecordType) and type_.template in self._request.value_templates
             for argument in type_.arguments if isinstance(type_, RecordType) and is_value else (type_,):
                 self._closure.mention(argument)
+        # An adapter applies to a type that only a rule mentions, too.
+        for type_ in types.values():
+            if isinstance(type_, RecordType) and self._adapting.is_undecided(type_):
+                self._closure.mention(type_, adds_classes=False)
         return types
 
     def _type_named(self, text: str) -> Job[Type | None]:

@@ -13,6 +13,7 @@ from generator._model.declarations import (
     Record,
     Unread,
     UnreadKind,
+    Variable,
 )
 from generator._model.types import EnumType, RecordType, Type
 from generator._parse.ask.probes import Prober, ask, expression_probe
@@ -38,8 +39,8 @@ class Closure:
         self._request = selection.request
         self._prober = prober
         self._adapting = adapting
-        # Mentions of classes that an adapter may match, each with its chain and whether it counts as a use.
-        self._postponed: list[tuple[RecordType, Chain, bool]] = []
+        # Mentions of classes that an adapter may match, each with the other arguments of `mention`.
+        self._postponed: list[tuple[RecordType, Chain, bool, bool]] = []
         self.aliases: list[Alias] = []
         self.unread: list[Unread] = []
         self._frontier = Frontier(reader.types, self.unread)
@@ -64,14 +65,20 @@ class Closure:
         elif isinstance(type_, EnumType):
             self._enums[type_.spelling] = None
 
-    def follow(self, declaration: Declaration, chain: Chain = ()) -> None:
+    def follow(self, declaration: Declaration, chain: Chain = (), *, of_guest: bool = False) -> None:
+        """Only a guest's data members lead to further classes, or one small class would bring its whole library."""
+        adds = not of_guest or isinstance(declaration, Variable)
         for type_ in types_in(declaration):
-            self.mention(type_, chain, is_used=not chain and not isinstance(declaration, Alias))
+            self.mention(type_, chain, is_used=not chain and not isinstance(declaration, Alias), adds_classes=adds)
 
-    def mention(self, type_: Type | str | None, chain: Chain = (), *, is_used: bool = False) -> None:
+    def mention(
+        self, type_: Type | str | None, chain: Chain = (), *, is_used: bool = False, adds_classes: bool = True
+    ) -> None:
         for each in tags_in(type_, self._request, self._adapting):
             if isinstance(each, RecordType) and self._adapting.is_undecided(each):
-                self._postponed.append((each, chain, is_used))
+                self._postponed.append((each, chain, is_used, adds_classes))
+                continue
+            if isinstance(each, RecordType) and not adds_classes:
                 continue
             if each.spelling not in self._frontier.considered:
                 self._frontier.considered.add(each.spelling)
@@ -96,8 +103,8 @@ class Closure:
     def _resume_postponed(self) -> None:
         self._adapting.decide()
         postponed, self._postponed = self._postponed, []
-        for type_, chain, is_used in postponed:
-            self.mention(type_, chain, is_used=is_used)
+        for type_, chain, is_used, adds_classes in postponed:
+            self.mention(type_, chain, is_used=is_used, adds_classes=adds_classes)
 
     def _consider(self, type_: RecordType | EnumType, chain: Chain) -> None:
         tag = self._tags[type_.spelling]
@@ -136,9 +143,9 @@ class Closure:
             return
         if self._members.is_foreign(draft):
             return
-        names = self._selection.member_filter(draft.type)
+        names, is_guest = self._selection.member_filter(draft.type), self._members.is_guest(draft)
         for member in (*self._members.functions(draft, names), *self._members.kept(draft.variables, names)):
-            self.follow(member, chain)
+            self.follow(member, chain, of_guest=is_guest)
         self._follow_bases(draft, names, chain)
         self.unread += self._members.left_out(draft, names)
         for element in (draft.element, draft.const_element) if names is None or "begin" in names else ():
@@ -146,10 +153,10 @@ class Closure:
         if self._request.discover or names is not None:
             for alias in self._members.kept(draft.aliases, names):
                 self.aliases.append(alias)
-                self.follow(alias, chain)
+                self.follow(alias, chain, of_guest=is_guest)
             for nested in draft.nested:
                 if names is None or self._tags[nested.spelling].declaration.name in names:
-                    self.mention(nested, chain)
+                    self.mention(nested, chain, adds_classes=not is_guest)
 
     def _follow_bases(self, draft: RawRecord, names: frozenset[str] | None, chain: Chain) -> None:
         """A base's members are reached through the derived class, so its filter applies to them as well."""
@@ -165,7 +172,7 @@ class Closure:
         # A derived class has constructors and assignments of its own, and the base's would expose the base.
         for member in (*self._members.functions(base, names), *self._members.kept(base.variables, names)):
             if member.name not in (base.name, "operator="):
-                self.follow(member, chain)
+                self.follow(member, chain, of_guest=self._members.is_guest(base))
         if names is None and self._request.discover and not is_reserved(base.scope.namespace):
             self.unread += self._members.left_out(base, None)
             for nested in base.nested:

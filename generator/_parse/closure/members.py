@@ -28,8 +28,15 @@ class Members:
     def is_foreign(self, draft: RawRecord) -> bool:
         """A plain system record such as `tm`, of which only the fields matter."""
         tag = draft.tag
-        is_wanted = tag.own or tag.instantiated or draft.type.spelling in self._selection.named_types
-        return not (is_wanted or self._selection.covers(tag.declaration.namespace, tag.own))
+        return not (tag.own or tag.guest or tag.instantiated or self._is_asked_for(draft))
+
+    def is_guest(self, draft: RawRecord) -> bool:
+        """Another library's class, which is here only because a signature mentions it."""
+        return draft.tag.guest and not self._is_asked_for(draft)
+
+    def _is_asked_for(self, draft: RawRecord) -> bool:
+        is_named = draft.type.spelling in self._selection.named_types
+        return is_named or self._selection.covers(draft.tag.declaration.namespace, draft.tag.own)
 
     def kept(self, members: Iterable[_Member], names: frozenset[str] | None) -> list[_Member]:
         return [member for member in members if self._is_kept(member, names)]

@@ -55,6 +55,10 @@ class Sources:
     def is_own(self, file: str) -> bool:
         return self._real(file) in self._own_paths
 
+    def is_guest(self, file: str) -> bool:
+        """Whether it is one of the other libraries' that `foreign` names."""
+        return not self.is_own(file) and any(self._fits(file, glob) for glob in self._foreign)
+
     def include_name(self, file: str) -> str:
         if file not in self._names:
             # A link in an include folder is named as it was found, not after its target.

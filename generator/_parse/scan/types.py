@@ -46,11 +46,12 @@ class Tag:
     """What is known of a record or an enum as soon as any signature mentions it.
 
     `instantiated` holds for a template's instances and for what is nested in them; `nameable` fails for a private
-    or protected nested type, and for whatever mentions one.
+    or protected nested type, and for whatever mentions one. A `guest` is from one of the preset's foreign headers.
     """
 
     declaration: Declaration
     own: bool
+    guest: bool
     instantiated: bool
     nameable: bool
     defined: bool
@@ -195,6 +196,7 @@ class TypeReader:
                 comment=comment_of(shown),
             ),
             own=self._sources.is_own(shown.position.file),
+            guest=self._sources.is_guest(shown.position.file),
             instantiated=template is not None or (outer is not None and outer.instantiated),
             nameable=name.access is Access.PUBLIC and all(map(self._is_nameable, (parent, *arguments))),
             defined=definition is not None,

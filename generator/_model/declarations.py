@@ -63,7 +63,8 @@ class Default:
 class Parameter:
     """`type` has decayed. `written` is the header's spelling; `extent` is the 4 of `float v[4]`.
 
-    For a callback, `inner_names` are those that the header gives to its own parameters.
+    For a callback, `inner_names` are those that the header gives to its own parameters. `aliases` are the
+    qualified names of the typedefs that lead from the header's spelling to the type.
     """
 
     name: str
@@ -72,6 +73,7 @@ class Parameter:
     default: Default | None = None
     extent: int | None = None
     inner_names: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
 
 
 class FunctionKind(Enum):

@@ -35,11 +35,13 @@ def _fault(table: AdapterTable) -> str | None:
         return "needs either `type`, or `data` for an array"
     if table.python is not None and "." not in table.python:
         return "must give `python` as module.Class"
+    if table.written_as and not (table.type and table.to_cpp and table.type.rstrip().endswith(("&", "*"))):
+        return "has `written_as`, which needs `to_cpp` and a `type` that is a reference or a pointer"
     if table.data is not None:
         return _array_fault(table)
     if stray := [key for key in _FOR_ARRAYS if key in given]:
         return f"has `{stray[0]}`, which needs `data`"
-    if stray := [key for key in ("when", "include", "optional") if key in given and not table.matches]:
+    if stray := [key for key in ("when", "written_as", "include", "optional") if key in given and not table.matches]:
         return f"has `{stray[0]}`, which needs `matches`"
     return None
 

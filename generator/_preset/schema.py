@@ -129,7 +129,7 @@ class RuleTable(Settings):
     """False when size() and operator[] do not make it a sequence."""
     iterate: Range | None = None
     implicit: list[str] = []
-    """C++ types that convert to it through a constructor template."""
+    """C++ types that convert to it through a constructor template. A std::tuple or std::array may be spread."""
     forwards: bool = False
     """Its constructor template passes its arguments to the class that operator-> leads to."""
     accepts: list[Accepted] = []
@@ -155,6 +155,8 @@ class AdapterTable(_Table):
     """Globs for the names of classes and templates to adapt everywhere. What they match gets no class."""
     when: str | None = None
     """A C++ constant that must compile and be true for a type that `matches`."""
+    written_as: list[str] = []
+    """Typedefs in a namespace. With these, it adapts only the parameters that are declared through one of them."""
     include: str | None = None
     """A header for its expressions. It is compiled only where they are, and is not bound."""
     optional: bool = False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypedDict
 
@@ -17,19 +17,19 @@ from generator._model.declarations import (
     UnreadKind,
     Variable,
 )
-from generator._model.types import ArrayType, Type
+from generator._model.types import ArrayType, RecordType, Type, referent
 from generator._parse.analysis.blocking import blocks_only_in, dispatches, is_brief, long_from, may_block
 from generator._parse.analysis.flows import flows_of
 from generator._parse.analysis.holding import pointer_offsets
 from generator._parse.analysis.reshaping import reshapes
 from generator._parse.ask.patterns import function_pattern
 from generator._parse.clang.cursors import ClangType, Cursor
-from generator._parse.clang.kinds import ALIASES, Kind
+from generator._parse.clang.kinds import ALIASES, TAGS, Kind
 from generator._parse.clang.text import without_paths
 from generator._parse.read.defaults import read_default
 from generator._parse.scan.comments import comment_of
 from generator._parse.scan.constants import constant_of
-from generator._parse.scan.index import Index
+from generator._parse.scan.index import Index, namespace_of
 from generator._parse.scan.sources import Sources
 from generator._parse.scan.types import TypeReader
 
@@ -165,6 +165,7 @@ class DeclarationReader:
                     default=next(filter(None, defaults), None),
                     extent=_extent(declared, type_, self.types),
                     inner_names=_inner_names(versions[0]) if "(" in type_.spelling else (),
+                    aliases=tuple(_aliases(declared)) if isinstance(referent(type_), RecordType) else (),
                 )
             )
         return _with_distinct_names(parameters)
@@ -219,6 +220,13 @@ def _inner_names(declaration: Cursor) -> tuple[str, ...]:
         return names
     named = (child.referenced for child in children if child.kind == Kind.TYPE_REFERENCE)
     return next(filter(None, (_inner_names(each) for each in named if each and each.kind in ALIASES)), ())
+
+
+def _aliases(type_: ClangType) -> Iterator[str]:
+    while (alias := type_.declaration).kind in ALIASES or (alias := type_.pointee.declaration).kind in ALIASES:
+        if alias.parent is None or alias.parent.kind not in TAGS:
+            yield "::".join((*namespace_of(alias), alias.name))
+        type_ = alias.aliased_type
 
 
 def _is_const(type_: Type) -> bool:

@@ -138,7 +138,7 @@ def argument(value: Annotated, declared: Parameter, context: Context) -> Argumen
 def _matched(value: Annotated, declared: Parameter, context: Context) -> Argument | None:
     """A class that an adapter matches may refer to something else, and then is not changed itself."""
     target = referent(value.type)
-    found = None if value.adapter or value.shape else context.adaptation(target, inbound=True)
+    found = None if value.adapter or value.shape else context.adaptation(target, inbound=True, aliases=declared.aliases)
     if found and isinstance(found.type, PointerType | ReferenceType):
         inner = argument(replace(value, type=found.type), declared, context)
         return replace(inner, use=f"{adapters.wrapper(target, found.adapter, context)}({inner.use})")

@@ -257,6 +257,8 @@ class Catalog:
         shape = self.shape(type) if isinstance(type, RecordType) else None
         if shape in ("string", "string_view") or type.spelling == "const char *":
             return "str"
+        if shape == "tuple":
+            return "_t.Sequence[_t.Any]"
         return "_t.Sequence[_t.Any]" if shape in ("sequence", "array", *value_kinds.SPANS) else None
 
 

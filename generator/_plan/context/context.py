@@ -145,12 +145,17 @@ class Context:
         listed = {self.adapter_type(name, text).spelling: name for name, each in adapters for text in each.applies_to}
         return {spelling: each[-1].adapter for spelling, each in self.model.adapted.items()} | listed
 
-    def adaptation(self, type: Type, *, inbound: bool) -> Adaptation | None:
-        """The last of the adapters that match it and go this way, unless another lists it."""
+    def adaptation(self, type: Type, *, inbound: bool, aliases: Sequence[str] = ()) -> Adaptation | None:
+        """The last of the adapters that match it and go this way, unless another lists it.
+
+        `aliases` are the typedefs through which a parameter is declared.
+        """
         found = self.model.adapted.get(type.spelling, ())
         if found and self.adapter_names[type.spelling] == found[-1].adapter:
             for each in reversed(found):
                 table = self.preset.adapters[each.adapter]
+                if table.written_as and not any(name.removeprefix("::") in aliases for name in table.written_as):
+                    continue
                 if (table.to_cpp or table.make) if inbound else (table.from_cpp or table.data):
                     return each
         return None

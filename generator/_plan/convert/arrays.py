@@ -112,7 +112,8 @@ def with_access(conversion: Conversion, access: str) -> Conversion:
     def changed(wire: Wire) -> Wire:
         if wire.kind is Kind.NDARRAY:
             return wire.having("access", access) if wire.get("access") == _abi.SHARES else wire
-        if not any(arrays_in(wire)):
+        # A container gets new items, which would not pass on a write to the copy of an old one.
+        if not any(arrays_in(wire)) or (access == _abi.UPDATES and wire.kind in (Kind.SEQUENCE, Kind.MAP)):
             return wire
         return Wire(wire.kind, *(changed(each) if isinstance(each, Wire) else each for each in wire.arguments))
 
@@ -123,7 +124,9 @@ def target_hint(first: Conversion) -> list[str]:
     """The arrays that can receive what C++ makes of them."""
     wires = first.wire.parts if first.wire.kind is Kind.VARIANT else (first.wire,)
     dtypes = [name for each in wires if each.kind is Kind.NDARRAY for name in str(each.get("dtypes")).split()]
-    return [f"`numpy:NDArray`[{' | '.join(f'`numpy:{each}`' for each in dtypes)}] | _t.WritableArray"] if dtypes else []
+    hint = f"`numpy:NDArray`[{' | '.join(f'`numpy:{each}`' for each in dtypes)}] | _t.WritableArray"
+    has_list = any((each.parts[0] if each.kind is Kind.ADAPTED else each).kind is Kind.SEQUENCE for each in wires)
+    return [hint, *(["list[_t.Any]"] if has_list else [])] if dtypes else []
 
 
 def in_words(wire: Wire) -> str:

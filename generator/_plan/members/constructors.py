@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from generator._model.declarations import Access, Function, FunctionKind, Record
 from generator._model.types import Type
-from generator._plan.calls.calls import Call, invocation, written
+from generator._plan.calls.calls import Call, formatted, invocation, written
 from generator._plan.calls.overloads import plan_overload
 from generator._plan.calls.reporting import SKIPPED, note_left_out, plan_declared, plan_quietly
 from generator._plan.context import object_thunks
@@ -85,10 +85,22 @@ def _written(record: Record, context: Context) -> Iterator[OverloadPlan | None]:
         if type is None:
             raise rule.error(f"{text} is not a type")
         try:
-            yield plan_overload(constructor(type, implicit=True), context)
+            yield _converting(constructor(type, implicit=True), record, context)
         except Unbindable as why:
             raise rule.error(f"`implicit`: {text} does not convert to it: {why.detail}") from None
     yield from (plan_quietly(call, context) for call in _forwarded(record, context))
+
+
+def _converting(call: Call, record: Record, context: Context) -> OverloadPlan:
+    """A tuple or an array that no constructor takes whole gives the arguments of one, as a braced list does in C++."""
+    try:
+        return plan_overload(call, context)
+    except Unbindable:
+        if getattr(call.function.parameters[0].type, "template", None) not in ("std::tuple", "std::array"):
+            raise
+    name = record.type.spelling
+    spread = formatted(f"{object_thunks.new(context.facts(record.type))} {name}(std::make_from_tuple<{name}>($0))")
+    return plan_overload(replace(call, expression=spread), context)
 
 
 def _forwarded(record: Record, context: Context) -> Iterator[Call]:

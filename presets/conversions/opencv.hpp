@@ -73,21 +73,45 @@ inline cxm::Sizes strides(const cv::Mat& mat) {
 }
 
 using Mats = std::vector<cv::Mat>;
-using Input = std::variant<cv::Mat, Mats, double, std::monostate>;
-using Output = std::variant<cv::Mat, Mats>;
+
+// A cv::Scalar under another name, so that it needs no class.
+struct Colour {
+    cv::Scalar value;
+};
+
+// An array that is not made of a list, and a list that is not made of an array.
+struct Lone {
+    cv::Mat value;
+};
+struct Several {
+    Mats value;
+};
+
+using Input = std::variant<cv::Mat, Several, double, Colour, std::monostate>;
+using Inputs = std::variant<Several, Lone, std::monostate>;
+// The first alternative is what an Out() with no value starts as.
+using Output = std::variant<cv::Mat, Several>;
+using Outputs = std::variant<Several, cv::Mat>;
 using Given = std::variant<cv::Mat, Mats, std::monostate>;
 
 inline cv::_InputArray input(const Input& value) {
     if (auto* mat = std::get_if<cv::Mat>(&value)) return *mat;
-    if (auto* mats = std::get_if<Mats>(&value)) return *mats;
+    if (auto* several = std::get_if<Several>(&value)) return several->value;
     if (auto* number = std::get_if<double>(&value)) return *number;
+    if (auto* colour = std::get_if<Colour>(&value)) return colour->value;
     return cv::noArray();
 }
 
-inline cv::_InputOutputArray output(Output* value) {
+inline cv::_InputArray input(const Inputs& value) {
+    if (auto* several = std::get_if<Several>(&value)) return several->value;
+    if (auto* lone = std::get_if<Lone>(&value)) return lone->value;
+    return cv::noArray();
+}
+
+template <class Variant> cv::_InputOutputArray output(Variant* value) {
     if (!value) return cv::noArray();
     if (auto* mat = std::get_if<cv::Mat>(value)) return *mat;
-    return std::get<Mats>(*value);
+    return std::get<Several>(*value).value;
 }
 
 // What a proxy stands for. Python may keep what it is given to read, so that is copied.

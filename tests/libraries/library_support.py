@@ -32,17 +32,20 @@ WITHOUT_A_PRESET = {
     ),
     "cjson": Library("libcjson-dev", "cjson/cJSON.h", ("-l", "cjson", "--style", "plain")),
 }
+OPENCV = "/usr/include/opencv4"
+# Bound whole with no preset, it takes minutes.
+_ONLY_WITH_A_PRESET = {"imgproc": Library("libopencv-imgproc-dev", "opencv2/imgproc.hpp", ())}
 
 
 @functools.cache
 def _is_installed(header):
-    command = [*os.environ.get("CXX", "c++").split(), "-I", _JSONCPP, "-x", "c++", "-E", "-"]
+    command = [*os.environ.get("CXX", "c++").split(), "-I", _JSONCPP, "-I", OPENCV, "-x", "c++", "-E", "-"]
     source = f"#if !__has_include(<{header}>)\n#error absent\n#endif\n"
     return subprocess.run(command, input=source, capture_output=True, text=True).returncode == 0
 
 
-def _require(name):
-    library = (LIBRARIES | WITHOUT_A_PRESET)[name]
+def require(name):
+    library = (LIBRARIES | WITHOUT_A_PRESET | _ONLY_WITH_A_PRESET)[name]
     if not _is_installed(library.header):
         give_up = pytest.fail if os.environ.get("CXXMIRROR_REQUIRE_LIBRARIES") == "1" else pytest.skip
         give_up(f"{library.header} is absent: install the Debian package {library.debian}")
@@ -50,12 +53,12 @@ def _require(name):
 
 
 def with_preset(name):
-    _require(name)
+    require(name)
     return bind_preset(name, name)
 
 
 def without_preset(name):
-    library = _require(name)
+    library = require(name)
     return bind_header(library.header, *library.flags, name=f"{name}_plain")
 
 

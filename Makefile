@@ -39,7 +39,8 @@ test: lint
 test-all: test
 	$(BIN)/python -m generator build libtorch
 	$(NATIVE) $(PYTEST) -m slow
-	CXXMIRROR_BACKEND=ctypes $(PYTEST) tests/libtorch tests/pytorch/test_torch_inherit.py
+	CXXMIRROR_BACKEND=ctypes $(PYTEST) tests/libtorch tests/pytorch/test_torch_inherit.py \
+		tests/libraries/test_imgproc.py tests/libraries/test_uses_opencv.py
 
 # For these two, TESTS=... names other tests, such as tests/libraries.
 test-clang: $(READY)

@@ -28,7 +28,9 @@ def describes(java: str, annotations: Sequence[Annotation], value: Value, enums:
     if java in ("String", "BytePointer") and "str" in hints and "`" not in hints[0]:
         return not cpp_types.java_primitive(cpp_types.canonical(value.cpp))
     if java in _ELEMENTS:
-        holds_numbers = re.search(r"Pointer|Reference|Buffer|AnyArray|Sequence|list|Out", value.python) is not None
+        holds_numbers = (
+            re.search(r"Pointer|Reference|Buffer|_t\.Any\w*Array|Sequence|list|Out", value.python) is not None
+        )
         return holds_numbers and cpp_types.java_primitive(cpp_types.element(_seen(value))) == _ELEMENTS[java]
     if java == "Pointer":
         return cpp_types.core(_seen(value)) == "void" and cpp_types.indirection(_seen(value)) != ""

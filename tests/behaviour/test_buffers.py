@@ -237,6 +237,13 @@ def test_reading_converts(m, given):
     assert m.third(given) == given[2] and m.of_optional(given) == 3 and m.pointer_address(given) % 8 == 0
 
 
+def test_a_long_array_converts_as_a_short_one_does(m):
+    for given in (np.arange(99, dtype="f4"), np.arange(99)[::-1], np.arange(99.0).astype(">f8")):
+        assert m.of_span(given) == m.of_vector(given) == given.tolist()
+    raises(OverflowError, m.of_unsigned, np.arange(98, -2, -1))
+    raises(OverflowError, m.of_floats, np.full(99, 1e300))
+
+
 def test_reading_refuses_what_would_be_lost(m):
     for read in (m.of_span, m.of_vector, m.pointer_address):
         assert refusal(read, np.array([1, 2j])) == "'values' has dtype complex128, but C++ needs float64"
@@ -264,7 +271,7 @@ def test_bulk_input_takes_no_python_loop(m):
         (m.product, lambda count: np.ones(count, "c8")),
         (m.last_channel, lambda count: np.ones(2 * count, SAMPLE)[::2]),
     ]:
-        short, long = (python_calls(partial(call, make(count))) for count in (2, 200))
+        short, long = (python_calls(partial(call, make(count))) for count in (100, 200))
         assert len(short) == len(long)
 
 

@@ -12,7 +12,6 @@ from generator._plan.convert.base import Conversion, Trait, argument
 from generator._plan.ir.wires import Bulk, Kind, Wire
 from generator._plan.names.spelling import qualified, simple
 
-HINT = "_t.AnyArray"
 # What an array gets for each dimension when it is taken as any other sequence is.
 _AS_SEQUENCE = DUCK + 2
 # Ahead of that by enough for a pointer, a mutable span and a copy to rank in between.
@@ -71,9 +70,13 @@ def _described(
     )
 
 
+def _hint(bulk: Bulk) -> str:
+    return "_t.AnyWritableArray" if bulk.writes else "_t.AnyArray"
+
+
 def _taking(conversion: Conversion, bulk: Bulk, cpp: str | None = None) -> Conversion:
     hints = [each for each in conversion.hint.removesuffix(" | None").split(" | ") if each != "_t.Buffer"]
-    hint = " | ".join([*hints, HINT, *(["None"] if conversion.hint.endswith(" | None") else [])])
+    hint = " | ".join([*hints, _hint(bulk), *(["None"] if conversion.hint.endswith(" | None") else [])])
     return replace(conversion, cpp=cpp or conversion.cpp, wire=conversion.wire.taking(bulk), hint=hint)
 
 
@@ -107,7 +110,7 @@ def mutable_span(type: RecordType, item: Type, length: int | None, context: Cont
     return Conversion(
         cpp=f"cxm::PackedSpan<{type.spelling}, {item.spelling}, void>",
         wire=Wire(Kind.CELLS, True).taking(bulk),
-        hint=HINT,
+        hint=_hint(bulk),
         traits=Trait.BUILT | Trait.POINTS,
     )
 
@@ -138,7 +141,7 @@ def rows(row: Type, length: int | None, context: Context, *, nullable: bool) -> 
     if bulk is None:
         return None
     takes_lists = not writes and isinstance(bulk.dtype, str)
-    hints = [HINT, *(["_t.Sequence[_t.Any]"] if takes_lists else []), *(["None"] if nullable else [])]
+    hints = [_hint(bulk), *(["_t.Sequence[_t.Any]"] if takes_lists else []), *(["None"] if nullable else [])]
     return Conversion(
         cpp=f"cxm::Pointer<{simple(qualified(row))}>",
         wire=Wire(Kind.CELLS, False, nullable).taking(bulk),

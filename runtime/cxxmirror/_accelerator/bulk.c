@@ -152,11 +152,11 @@ static int pass(const Bulk *bulk, Slot address, Py_ssize_t count, Frame *frame, 
     return *slot += bulk->is_marked, LOWERED;
 }
 
-// Whether it is a wrapper that exports one dimension of the very numbers.
-static bool exports_numbers(const Bulk *bulk, PyObject *value) {
+// The dtype of a wrapper that exports one dimension of numbers, or NULL. Borrowed.
+static PyObject *numbers_of(PyObject *value) {
     PyObject *cell = is_wrapper(value) ? _PyType_Lookup(Py_TYPE(value), names._cxx_cell) : NULL;
-    if (!cell || !bulk->kind || bulk->dimensions > 1 || Py_SIZE(PyList_GET_ITEM(cell, 1))) return false;
-    return PyUnicode_Check(PyList_GET_ITEM(cell, 0)) && !PyUnicode_Compare(PyList_GET_ITEM(cell, 0), bulk->dtype);
+    if (!cell || Py_SIZE(PyList_GET_ITEM(cell, 1))) return NULL;
+    return PyUnicode_Check(PyList_GET_ITEM(cell, 0)) ? PyList_GET_ITEM(cell, 0) : NULL;
 }
 
 // As `exported` in _arrays/exports.py. MISFITS leaves it to another way.
@@ -176,11 +176,14 @@ static int lower_exported(const Bulk *bulk, Wrapper *wrapper, Frame *frame, Slot
 
 static int lower_exporter(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     const Bulk *bulk = wire->bulk;
+    PyObject *dtype = bulk->kind && bulk->dimensions <= 1 ? numbers_of(value) : NULL;
+    bool is_exact = dtype && !PyUnicode_Compare(dtype, bulk->dtype);
+    bool is_copied = !wire->lends || (dtype && !is_exact && !bulk->any_sign);
     // A container that C++ changes is assigned to afterwards, which is the usual code's work.
-    if (exports_numbers(bulk, value) && !(bulk->is_marked && bulk->writes)) {
+    if (is_exact && !(bulk->is_marked && bulk->writes)) {
         int status = lower_exported(bulk, (Wrapper *)value, frame, slot);
         if (status != MISFITS) return status;
-    } else if (bulk->is_counted && !wire->lends && !bulk->writes && may_have_length(value)) {
+    } else if (is_copied && bulk->is_counted && !bulk->writes && may_have_length(value)) {
         Py_ssize_t length = PyObject_Length(value);
         if (length < 0) return -1;
         int status = length <= SHORT_CONTAINER ? bulk->usual.lower(wire, value, frame, slot) : MISFITS;

@@ -36,12 +36,15 @@ _Numbers: TypeAlias = Sequence[complex | _GivesArray | Sequence[Any]]
 
 if TYPE_CHECKING:
     WritableArray: TypeAlias = bytearray | memoryview | array[Any] | Array[Any] | _Tensor
+    _Writable: TypeAlias = WritableArray | _SimpleCData[Any]
     Buffer: TypeAlias = bytes | bytearray | memoryview | array[Any] | Array[Any] | _SimpleCData[Any] | _NumPyArray
 else:  # Not all of these take a type argument at run time.
     WritableArray = bytearray | memoryview | array | Array | _Tensor
+    _Writable = WritableArray | _SimpleCData
     Buffer = bytes | bytearray | memoryview | array | Array | _SimpleCData | _NumPyArray
 ArrayLike: TypeAlias = WritableArray | bytes | _NumPyArray | _GivesArray | _SharesArray | _Numbers
 AnyArray: TypeAlias = Buffer | _SharesArray
+AnyWritableArray: TypeAlias = _Writable | _NumPyArray | _SharesArray
 
 K = TypeVar("K", covariant=True)
 V = TypeVar("V", covariant=True)
@@ -65,6 +68,7 @@ __all__ = [
     "IO",
     "Any",
     "AnyArray",
+    "AnyWritableArray",
     "ArrayLike",
     "Buffer",
     "Callable",

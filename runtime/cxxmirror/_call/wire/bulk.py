@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from cxxmirror._abi import BulkTable
 
 _COPIED, _CONVERTED = 3, 10
+_FEW = 32  # so many numbers are converted sooner by a loop than by NumPy
 _NO_ARRAYS = (list, tuple, set, str, Pointer)
 # These kinds of wire have a form of their own for their slot, so bulk.hpp needs an array marked.
 _MARKED = ("sequence", "nullable", "changed")
@@ -149,9 +150,9 @@ class Bulk(Converter):
         usual = self._usual.rank(value)
         if self._is_settled(usual):
             return None
-        may_convert = usual is None or ("numpy" in sys.modules and not isinstance(value, bytes | bytearray))
         try:
             array = _array_of(value)
+            may_convert = usual is None or _is_worth_numpy(value, array)
             if array is None and self._gathers:
                 fit = self._demand.check(value)
             elif isinstance(array, Strided) and (may_convert or self._demand.has_dtype(array)):
@@ -192,6 +193,11 @@ class Bulk(Converter):
 
     def constant(self, value: Any) -> Any:
         return self._usual.constant(value)
+
+
+def _is_worth_numpy(value: Any, array: Strided | str | None) -> bool:
+    is_long = isinstance(array, Strided) and (array.size > _FEW or len(array.shape) > 1)
+    return is_long and "numpy" in sys.modules and not isinstance(value, bytes | bytearray)
 
 
 def _array_of(value: Any) -> Strided | str | None:

@@ -6,6 +6,7 @@ import gc
 import io
 import pickle
 import sys
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -429,6 +430,13 @@ def test_the_exact_dtype_wins(m, form):
         line, table = form(np.ones(4, dtype)), form(np.ones((2, 2), dtype))
         assert m.by_span(line) == m.by_pointer(line) == m.by_points(table) == m.by_rows(table) == name
     assert m.by_span(form(np.ones(4, "i8"))) == "int64" and m.by_pointer(form(np.ones(4, "i8"))) == "double"
+
+
+def test_an_array_that_is_a_sequence_too_prefers_its_dtype(m):
+    listed = type("Listed", (np.ndarray,), {})
+    Sequence.register(listed)
+    assert m.by_span(np.ones(4, "f4")[::2].view(listed)) == "float"
+    raises(TypeError, m.of_vector, np.ones(2, "c16").view(listed))
 
 
 def test_a_conversion_takes_no_call_from_another_overload(m, r):

@@ -55,6 +55,8 @@ static Source source_of(PyObject *value) {
     return _PyType_Lookup(Py_TYPE(value), names.__dlpack__) ? DLPACK : NO_ARRAY;
 }
 
+bool is_foreign_buffer(PyObject *value) { return source_of(value) == BUFFER; }
+
 static bool is_bytes(PyObject *value) { return PyBytes_Check(value) || PyByteArray_Check(value); }
 
 static char kind_of_format(const char *format) {
@@ -130,7 +132,7 @@ static Rank estimate_bulk(Wire *wire, PyObject *value) {
     if (source == NO_ARRAY || source == EXPORTER) {
         if (bulk->takes_nothing) return LATE;
         if (source == NO_ARRAY) return bulk->usual.estimate ? bulk->usual.estimate(wire, value) : EXACT;
-        Rank usual = bulk->is_counted && !bulk->writes ? EXACT : bulk->usual.rank(wire, value);
+        Rank usual = bulk->usual.rank(wire, value);
         return usual == NO_RANK ? LATE : Py_MIN(usual, EXACT);
     }
     if (source == DLPACK) return bulk->takes_others ? FOREIGN : Py_MIN(bulk->rank, DUCK);

@@ -204,9 +204,15 @@ static bool view_fits(const Wire *wire, const Py_buffer *buffer) {
            !(wire->writable && (buffer->readonly || !is_aligned(buffer)));
 }
 
+// A buffer of other numbers may be a sequence too, but is for the twin to convert in bulk.
+static bool takes_as_sequence(const Wire *wire, PyObject *value) {
+    return !wire->writable && !(wire->bulk && is_foreign_buffer(value));
+}
+
 static Rank rank_packed(Wire *wire, PyObject *value) {
     PyObject *view = packed_view(wire, value);
-    if (!view) return PyErr_Occurred() ? RANK_FAILED : wire->writable ? NO_RANK : rank_sequence(wire, value);
+    if (!view && PyErr_Occurred()) return RANK_FAILED;
+    if (!view) return takes_as_sequence(wire, value) ? rank_sequence(wire, value) : NO_RANK;
     bool fits = view_fits(wire, PyMemoryView_GET_BUFFER(view));
     Py_DECREF(view);
     return fits ? 10 + STEP - wire->writable : NO_RANK;
@@ -214,7 +220,8 @@ static Rank rank_packed(Wire *wire, PyObject *value) {
 
 static int lower_packed(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     PyObject *view = packed_view(wire, value);
-    if (!view) return PyErr_Occurred() ? -1 : wire->writable ? MISFITS : lower_sequence(wire, value, frame, slot);
+    if (!view && PyErr_Occurred()) return -1;
+    if (!view) return takes_as_sequence(wire, value) ? lower_sequence(wire, value, frame, slot) : MISFITS;
     if (!is_aligned(PyMemoryView_GET_BUFFER(view))) return Py_DECREF(view), twin_lower(wire, value, frame, slot);
     if (frame_adopt(frame, view, frame->argument) < 0) return -1;
     const Py_buffer *buffer = PyMemoryView_GET_BUFFER(view);

@@ -136,6 +136,8 @@ int fill_array(PyObject *target, PyObject *value);
 int add_buffer_type(PyObject *module);
 // Whether it is an object of a package that exports its elements.
 bool is_exporter(PyObject *value);
+// Whether it is any other value that has a buffer and a length.
+bool is_foreign_buffer(PyObject *value);
 // Makes a wire take the arrays that an `_abi.BulkTable` describes.
 int read_bulk(Wire *wire, PyObject *table);
 // How many elements C++ gets of an array, -1 for any other value, or -2 with an error.

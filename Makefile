@@ -68,6 +68,7 @@ bench: $(READY)
 	$(BIN)/python -m pip install --quiet --editable '.[dev,bench]'
 	$(BIN)/python -m benchmarks.calls
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.eigen_build
 	$(BIN)/python -m benchmarks.tree_walk
 	$(BIN)/python -m benchmarks.watching
 	$(BIN)/python -m benchmarks.keeping

@@ -21,6 +21,7 @@ BY_HAND = OUT / "by_hand.so"
 
 # The subject that all the tools bind. Only cxxmirror and nanobind bind the others.
 _COMMON = "subject"
+_WITH_EIGEN = ("matrices", "arrays")
 
 # What nanobind's own CMake rules use for a release, but optimised for speed.
 _FLAGS = ("-O3", "-DNDEBUG", "-fPIC", "-fno-strict-aliasing", "-fno-stack-protector")
@@ -43,33 +44,38 @@ def _compile(output: Path, *arguments: object) -> Command:
     return [*_compiler(), "-shared", *arguments, SOURCES / "subject.cpp", "-o", output]
 
 
-def _module(name: str) -> Path:
-    return OUT / f"{name}{sysconfig.get_config_var('EXT_SUFFIX')}"
+def _module(name: str, out: Path = OUT) -> Path:
+    return out / f"{name}{sysconfig.get_config_var('EXT_SUFFIX')}"
 
 
-def _build_nanobind(subject: str) -> None:
+def nanobind_commands(subject: str, out: Path) -> tuple[Command, Command]:
     """nanobind's own library is compiled once and linked into each module, as its CMake rules do."""
     home = Path(import_module("nanobind").include_dir()).parent
     includes = (f"-I{home / 'include'}", f"-I{home / 'ext' / 'robin_map' / 'include'}")
     flags = (_HIDDEN, "-DNB_COMPACT_ASSERTIONS", *includes)
-    library, name = OUT / "nanobind.o", module_name(NANOBIND, subject)
+    library, name = out / "nanobind.o", module_name(NANOBIND, subject)
     sections = ("-ffunction-sections", "-fdata-sections")
     compile_library = [*_compiler(), *flags, *sections, "-c", home / "src" / "nb_combined.cpp", "-o", library]
-    _refresh("nanobind's library", [compile_library], version_of(NANOBIND))
     arguments = (*flags, "-Wl,--gc-sections", SOURCES / f"{name}.cpp", library)
     if subject == _COMMON:
-        link = _compile(_module(name), *arguments)
-    else:
-        link = [*_compiler("c++20"), "-shared", *arguments, "-o", _module(name)]
-    _refresh(name, [link], version_of(NANOBIND), SOURCES / f"{subject}.hpp")
+        return compile_library, _compile(_module(name, out), *arguments)
+    eigen = subprocess.getoutput("pkg-config --cflags eigen3").split() if subject in _WITH_EIGEN else []
+    return compile_library, [*_compiler("c++20"), "-shared", *eigen, *arguments, "-o", _module(name, out)]
 
 
-def _build_cxxmirror(subject: str) -> None:
+def _build_nanobind(subject: str) -> None:
+    library, module = nanobind_commands(subject, OUT)
+    _refresh("nanobind's library", [library], version_of(NANOBIND))
+    _refresh(module_name(NANOBIND, subject), [module], version_of(NANOBIND), SOURCES / f"{subject}.hpp")
+
+
+def cxxmirror_command(subject: str, out: Path) -> Command:
     """The generator knows its inputs, its own files among them, and does nothing when none has changed."""
     source = SOURCES / f"{subject}.cpp"
     options = ["--header", SOURCES / f"{subject}.hpp", *(["--source", source] if source.exists() else [])]
+    options += ["--style", "plain", "--pkg-config", "eigen3"] if subject in _WITH_EIGEN else []
     names = ["--namespace", subject, "--name", module_name(BACKENDS[0], subject)]
-    _run([sys.executable, "-m", "generator", "build", *options, *names, "--out", OUT])
+    return [sys.executable, "-m", "generator", "build", *options, *names, "--out", out]
 
 
 def _pybind11() -> list[Command]:
@@ -117,7 +123,7 @@ def version_of(tool: str) -> str:
 def build(tools: Collection[str], subject: str) -> None:
     OUT.mkdir(parents=True, exist_ok=True)
     if any(tool in BACKENDS for tool in tools):
-        _build_cxxmirror(subject)
+        _run(cxxmirror_command(subject, OUT))
     if NANOBIND in tools:
         _build_nanobind(subject)
     for tool in (each for each in tools if each in _RECIPES):

@@ -11,7 +11,6 @@ from benchmarks.calls.measure import Measured, Timings
 from benchmarks.calls.rows import BY_HAND, CTYPES, NANOBIND, NATIVE, PEERS
 
 _HEADLINE = f"{NATIVE} / {NANOBIND}"
-_ROW_TARGET = 2.5
 _IMPORT_TARGET = 6.0
 
 
@@ -46,7 +45,7 @@ def figures(results: Sequence[Measured], imports: Mapping[str, float]) -> Iterat
             count, target = (f"{size}", result.group.target) if len(rows) == size else (f"{len(rows)} of {size}", None)
             yield Figure(f"{name}, geometric mean of {count} rows", geometric_mean(rows.values()), target)
             worst = max(rows, key=rows.__getitem__)
-            yield Figure(f"{name}, worst row: {worst}", rows[worst], _ROW_TARGET)
+            yield Figure(f"{name}, worst row: {worst}", rows[worst], result.group.row_target)
     if NATIVE in imports and NANOBIND in imports:
         yield Figure("import and a first call", imports[NATIVE] / imports[NANOBIND], _IMPORT_TARGET)
 

@@ -36,7 +36,7 @@ def public_names(module: Any) -> dict[str, Any]:
 class Group(NamedTuple):
     """Rows that call what sources/`subject`.hpp declares. `scope` makes their globals from a tool's module.
 
-    `target` is the most that the geometric mean of native over nanobind should be.
+    `target` is the most that the geometric mean of native over nanobind should be, and `row_target` any row.
     """
 
     name: str
@@ -45,3 +45,4 @@ class Group(NamedTuple):
     target: float | None = None
     tools: tuple[str, ...] = (NATIVE, NANOBIND, CTYPES)
     scope: Callable[[Any], dict[str, Any]] = public_names
+    row_target: float = 2.5

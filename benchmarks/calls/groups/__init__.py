@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from benchmarks.calls.groups.arrays import ARRAYS, MATRICES
 from benchmarks.calls.groups.basic import BASIC
 from benchmarks.calls.groups.extended import EXTENDED
 from benchmarks.calls.groups.further import FURTHER
 from benchmarks.calls.rows import Group
 
-GROUPS = {group.name: group for group in (BASIC, EXTENDED, FURTHER)}
+GROUPS = {group.name: group for group in (BASIC, EXTENDED, FURTHER, MATRICES, ARRAYS)}
 
 
 def select(names: Iterable[str], pattern: re.Pattern[str]) -> list[Group]:

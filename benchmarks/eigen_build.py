@@ -1,4 +1,4 @@
-"""The CPU time of a cold build of the call benchmark's Eigen header, beside nanobind's: python -m benchmarks.eigen_build
+"""The CPU time of a cold build of sources/matrices.hpp, beside nanobind's: python -m benchmarks.eigen_build
 
 nanobind's own library counts, as the shim's support code does. The tools take turns, and the least time of each counts.
 """

@@ -78,8 +78,8 @@ def _by_way_of(type: Type, name: str, seen: Type, way: Direction, context: Conte
 
 
 def adaptation(type: Type, way: Direction, context: Context) -> Adaptation | None:
-    """What went in as a list comes back as one."""
-    if way.listed and not context.adaptation(type, inbound=True):
+    """A container that only has an adapter out of C++ stays a list where it went in as one, or must be hashed."""
+    if (way.listed or way.hashed) and value_shape(type, context) and not context.adaptation(type, inbound=True):
         return None
     return context.adaptation(type, inbound=way.inbound)
 
@@ -141,7 +141,7 @@ def _choose(type: Type, way: Direction, context: Context) -> Conversion:
 
 def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Conversion:
     if way.lent and type.const:
-        way = lent(True)
+        way = replace(way, const=True)
     if way.lent and way.const is not True and shape in STAYS_IN_CPP:
         context.companion(with_const(type, False))
         return objects.by_reference(type, way, way.const, context)

@@ -21,13 +21,15 @@ LIKE_RECEIVER = "receiver"
 class Direction:
     """Into C++, or out of it. On the way out a value is either given away or `lent` from where it is stored.
 
-    One that is `listed` stands for a container's elements, so it is a list whatever they are.
+    One that is `listed` stands for a container's elements, so it is a list whatever they are. One that is
+    `hashed` is a key, or a part of one.
     """
 
     inbound: bool
     lent: bool = False
     const: Constness = False
     listed: bool = False
+    hashed: bool = False
 
 
 IN = Direction(True)

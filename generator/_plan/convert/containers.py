@@ -30,6 +30,10 @@ def _built(*parts: Conversion) -> Trait:
     return Trait.BUILT | traits_of(*parts)
 
 
+def _as_key(way: Direction) -> Direction:
+    return way if way.inbound else replace(way, hashed=True)
+
+
 def sequence(type: RecordType, shape: str, way: Direction, context: Context, convert: Convert) -> Conversion:
     conversion = _sequence(type, shape, way, context, convert)
     if not way.inbound or shape == "multimap":
@@ -44,7 +48,8 @@ def _sequence(type: RecordType, shape: str, way: Direction, context: Context, co
         spelling = f"std::pair<{key.spelling}, {value.spelling}>"
         item = RecordType(spelling=spelling, template="std::pair", arguments=(key, value))
     # The elements of a set cannot be changed in place.
-    element = convert(item, lent(True) if way.lent and shape not in ("sequence", "array") else way, context)
+    inner = lent(True) if way.lent and shape not in ("sequence", "array") else way
+    element = convert(item, _as_key(inner) if shape == "set" else inner, context)
     python = "set" if shape == "set" else "list"
     hint = f"{python}[{element.hint}]"
     if way.inbound:
@@ -142,7 +147,7 @@ def native_array(type: RecordType, context: Context, convert: Convert) -> Conver
 
 
 def mapping(type: RecordType, way: Direction, context: Context, convert: Convert) -> Conversion:
-    key = convert(argument(type, 0), lent(True) if way.lent else way, context)
+    key = convert(argument(type, 0), _as_key(lent(True) if way.lent else way), context)
     value = convert(argument(type, 1), way, context)
     return Conversion(
         cpp=f"cxm::Map<{type.spelling}, {key.cpp}, {value.cpp}>",

@@ -104,6 +104,7 @@ class Namespaces:
                 note_left_out(alias, "alias", SKIPPED, context)
             elif facts is None:
                 is_class = isinstance(alias.target, RecordType) and not self._catalog.shape(alias.target)
+                is_class = is_class and alias.target.spelling not in context.model.adapted
                 reason, why = (
                     (Reason.UNBOUND_TYPE, "is not bound") if is_class else (Reason.PYTHON_VALUE, "needs no class")
                 )

@@ -1,5 +1,5 @@
-// Arrays that a preset describes, as in _call/wire/ndarrays.py. This takes NumPy's own arrays and lists, through the
-// table of functions that NumPy gives to extensions. Any other array goes to the twin.
+// Arrays that a preset describes, as in _call/wire/ndarrays.py. This works through the table of functions that
+// NumPy gives to extensions. An array that is empty, unaligned or byte-swapped goes to the twin.
 #include "wire.h"
 
 // ---- NumPy, whose layouts and numbers these are in versions 1 and 2 ----
@@ -65,7 +65,7 @@ typedef struct {
     // By NumPy's number for the dtype that is given. The rank may be NO_RANK or ASK_TWIN.
     struct {
         Rank rank;
-        int dtype;
+        int dtype, size;  // the size of the given integers, if their values must be looked at
     } casts[TYPE_NUMBERS];
 } Demand;
 
@@ -91,7 +91,8 @@ static int read_demand(Demand *demand, PyObject *facts) {
     for (int i = 0; i < TYPE_NUMBERS; ++i) {
         PyObject *cast = PyDict_GetItem(casts, small_integers[i]);
         demand->casts[i].rank = ASK_TWIN;
-        if (cast && !PyArg_ParseTuple(cast, "ii", &demand->casts[i].rank, &demand->casts[i].dtype)) return -1;
+        if (cast && !PyArg_ParseTuple(cast, "iii", &demand->casts[i].rank, &demand->casts[i].dtype, &demand->casts[i].size))
+            return -1;
     }
     return 0;
 }
@@ -149,6 +150,33 @@ static bool find_strides(const Demand *demand, Fit *fit) {
     return fits;
 }
 
+// The bits that are set in any of the integers, or for a negative one clear. `*signs` is negative if any is.
+static uint64_t magnitudes(const NDArray *array, int size, const char *data, int axis, int64_t *signs) {
+    uint64_t bits = 0;
+    int64_t all = 0;
+    Py_ssize_t length = array->shape[axis], step = array->strides[axis];
+#define GATHER(Signed, Unsigned)                                                                                  \
+    for (Py_ssize_t i = 0; i < length; ++i, data += step) {                                                       \
+        int64_t number = is_signed ? *(const Signed *)data : (int64_t)*(const Unsigned *)data;                    \
+        all |= number, bits |= number ^ (is_signed ? number >> 63 : 0);                                           \
+    }
+    bool is_signed = array->dtype->kind == 'i';
+    if (axis + 1 < array->dimensions) {
+        for (Py_ssize_t i = 0; i < length; ++i) bits |= magnitudes(array, size, data + i * step, axis + 1, signs);
+    } else if (size == 8) GATHER(int64_t, uint64_t)
+    else if (size == 4) GATHER(int32_t, uint32_t)
+    else if (size == 2) GATHER(int16_t, uint16_t)
+    else GATHER(int8_t, uint8_t)
+    return *signs |= all, bits;
+}
+
+static bool values_fit(const NDArray *array, int size, const Dtype *dtype, int new_size) {
+    int64_t signs = 0;
+    uint64_t bits = magnitudes(array, size, array->data, 0, &signs);
+    if (dtype->kind == 'i') return !(bits >> (8 * new_size - 1));
+    return (array->dtype->kind == 'u' || signs >= 0) && (new_size == 8 || !(bits >> 8 * new_size));
+}
+
 static Rank check(const Demand *demand, int access, const NDArray *array, Fit *fit) {
     if (!array->dimensions) return NO_RANK;
     if (array->dimensions > MOST_DIMENSIONS || array->dtype->number >= TYPE_NUMBERS || array->dtype->number < 0 ||
@@ -162,6 +190,8 @@ static Rank check(const Demand *demand, int access, const NDArray *array, Fit *f
     if (!find_shape(demand, array, fit) || (cast && access == WRITES)) return NO_RANK;
     if (cast < 0) return cast;
     fit->dtype = demand->casts[array->dtype->number].dtype;
+    int size = demand->casts[array->dtype->number].size;
+    if (size && !values_fit(array, size, dtype_at(demand, fit->dtype), size_at(demand, fit->dtype))) return ASK_TWIN;
     // NumPy sets the highest bit for a broadcast array that it is about to make read-only.
     bool is_writable = array->flags & WRITEABLE && array->flags > 0;
     bool is_flawed = !cast && (!find_strides(demand, fit) || (access != READS && !is_writable));
@@ -173,11 +203,27 @@ static Rank check(const Demand *demand, int access, const NDArray *array, Fit *f
 
 // ---- The way in ----
 
-// A new reference to the value as an array of NumPy's, or NULL with no error.
+// Another library's array or tensor, with no copy. While NumPy is not loaded, the twin takes a buffer without it.
+static PyObject *foreign_array(PyObject *value) {
+    if (PyObject_CheckBuffer(value)) {
+        PyObject *view = numpy.type ? PyMemoryView_FromObject(value) : NULL;
+        if (view) Py_SETREF(view, numpy.from_any(view, NULL, 0, 0, 0, NULL));
+        return view;
+    }
+    if (!_PyType_Lookup(Py_TYPE(value), names.__dlpack__) || !(numpy.type || load_numpy())) return NULL;
+    static PyObject *from_dlpack;
+    PyObject *module = from_dlpack ? NULL : PyImport_ImportModule("numpy");
+    if (module) from_dlpack = PyObject_GetAttrString(module, "from_dlpack");
+    Py_XDECREF(module);
+    return from_dlpack ? PyObject_CallOneArg(from_dlpack, value) : NULL;
+}
+
+// A new reference to the value as an array of NumPy's, or NULL with no error: the twin meets that again.
 static NDArray *gathered(Wire *wire, PyObject *value) {
     if (LIKELY(is_ndarray(value))) return (NDArray *)Py_NewRef(value);
-    if (!is_list(value) || wire->writable || !(numpy.type || load_numpy())) return NULL;
-    PyObject *array = numpy.from_any(value, NULL, 0, 0, 0, NULL);
+    PyObject *array = !is_list(value)                                   ? foreign_array(value)
+                      : !wire->writable && (numpy.type || load_numpy()) ? numpy.from_any(value, NULL, 0, 0, 0, NULL)
+                                                                        : NULL;
     return array ? (NDArray *)array : (PyErr_Clear(), NULL);
 }
 
@@ -193,7 +239,7 @@ static Rank rank_ndarray(Wire *wire, PyObject *value) {
     Demand *demand = array ? demand_of(wire) : NULL;
     Rank rank = demand ? check(demand, demand->access, array, &fit) : array ? RANK_FAILED : ASK_TWIN;
     Py_XDECREF(array);
-    return rank == ASK_TWIN ? twin_rank(wire, value) : rank_plus(rank, (PyObject *)array == value ? 0 : GATHERED);
+    return rank == ASK_TWIN ? twin_rank(wire, value) : rank_plus(rank, is_list(value) ? GATHERED : 0);
 }
 
 static NDArray *converted(const Demand *demand, NDArray *array, Fit *fit) {
@@ -211,7 +257,7 @@ static int lower_ndarray(Wire *wire, PyObject *value, Frame *frame, Slot *slot) 
     Fit fit;
     Demand *demand = array ? demand_of(wire) : NULL;
     Rank rank = demand ? check(demand, demand->access, array, &fit) : array ? RANK_FAILED : ASK_TWIN;
-    if (rank >= 0 && fit.needs_copy && demand->access == SHARES && (PyObject *)array == value) rank = ASK_TWIN;
+    if (rank >= 0 && fit.needs_copy && demand->access == SHARES && !is_list(value)) rank = ASK_TWIN;
     if (UNLIKELY(rank < 0)) {
         Py_XDECREF(array);
         return rank == ASK_TWIN ? twin_lower(wire, value, frame, slot) : rank == NO_RANK ? MISFITS : -1;

@@ -129,13 +129,12 @@ class Demand:
         return sorted(((rank, each) for rank, each in ranks if rank is not None), key=lambda each: each[0])
 
     def for_accelerator(self) -> tuple[Any, ...]:
-        """What `read_demand` in ndarrays.c reads. It leaves out the casts that depend on the values."""
+        """What `read_demand` in ndarrays.c reads."""
         numpy, casts = dtypes.numpy(), {}
         for given in map(numpy.dtype, "?" + numpy.typecodes["AllInteger"] + numpy.typecodes["AllFloat"]):
             name = dtypes.name_of(given.kind, given.itemsize) or ""
             rank, dtype = next(iter(self._casts(name)), (-1, self.dtypes[0]))
-            if rank < 0 or not dtypes.may_not_fit(name, dtype):
-                casts[given.num] = rank, self.dtypes.index(dtype)
+            casts[given.num] = rank, self.dtypes.index(dtype), given.itemsize * dtypes.may_not_fit(name, dtype)
         return (
             *(LAYOUTS.index(self.layout), ACCESSES.index(self.access), self.column),
             *(len(self._shown_extents()), self._best_rank()),

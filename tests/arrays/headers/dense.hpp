@@ -18,14 +18,13 @@ namespace dense {
 
 using Eigen::MatrixXd, Eigen::Ref, Eigen::Vector2d, Eigen::Vector3d, Eigen::VectorXd;
 using ByRows = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-using AnyStrides = Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>;
 using Address = std::uintptr_t;
 
 inline Vector3d turn(const Eigen::Matrix3d& by, Vector3d point) { return by * point; }
 inline MatrixXd same(const MatrixXd& matrix) { return matrix; }
 inline ByRows same_by_rows(Ref<const ByRows> matrix) { return matrix; }
 inline MatrixXd same_by_columns(const Ref<const MatrixXd>& matrix) { return matrix; }
-inline MatrixXd same_strided(Ref<const MatrixXd, 0, AnyStrides> matrix) { return matrix; }
+inline MatrixXd same_strided(Ref<const MatrixXd, 0, Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>> matrix) { return matrix; }
 inline MatrixXd same_mapped(Eigen::Map<const MatrixXd> matrix) { return matrix; }
 inline Eigen::RowVector3d row(const Eigen::RowVector3d& given) { return given; }
 inline Eigen::ArrayXi integers(const Eigen::ArrayXi& values) { return values; }
@@ -81,7 +80,6 @@ struct Layer {
     const Layer& frozen() const { return *this; }
     void widen(int columns) { weights = MatrixXd::Zero(2, columns); }
     void copy_from(const Ref<const MatrixXd>& given) { weights = given; }
-    void set_weights(const MatrixXd& given) { weights = given; }
     double score(const Ref<const VectorXd>& given) { return given.sum() + bias[0]; }
     void visit(const std::function<void(Ref<MatrixXd>)>& visitor) { visitor(weights); }
 };

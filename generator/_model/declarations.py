@@ -239,6 +239,7 @@ class Traits:
     self_contained: bool
     brief_destructor: bool = False
     pointer_offsets: tuple[int, ...] | None = None
+    viewed_number_sizes: frozenset[int] = frozenset()  # of the numbers that it may point at without owning them
     declared_view: bool = False
     inline_elements: bool = False
     copies_to_move: bool = False
@@ -275,6 +276,7 @@ class Record(Declaration):
     traits: Traits | None
     exposed: bool = True
     bases: tuple[Base, ...] = ()
+    adapted_bases: tuple[RecordType, ...] = ()  # public ones that an adapter matches, which are not among `bases`
     functions: tuple[Function, ...] = ()
     variables: tuple[Variable, ...] = ()
     member_names: frozenset[str] = frozenset()
@@ -304,4 +306,5 @@ class Model:
     types: Mapping[str, Type]
     nearby_names: frozenset[str]
     single_unit: bool
+    foreign_namespaces: frozenset[str] = frozenset()  # outermost ones that another library's headers open
     adapted: Mapping[str, tuple[Adaptation, ...]] = field(default_factory=dict)

@@ -71,6 +71,7 @@ class Reading:
             types=types,
             nearby_names=frozenset(self._nearby_names(records.values())),
             single_unit=self._index.single_unit,
+            foreign_namespaces=self._foreign_namespaces(),
             adapted=self._adapting.found,
         )
 
@@ -225,6 +226,13 @@ class Reading:
             jobs.append(refine_record(record, types, is_instance))
         refined = self._prober.run(jobs)
         return {record.type.spelling: record for record in _only(Record, refined)}, tuple(_only(Function, refined))
+
+    def _foreign_namespaces(self) -> frozenset[str]:
+        sources = self._reader.sources
+        first = {entry.namespace[0]: entry for entry in reversed(self._index.entries) if entry.namespace}
+        return frozenset(
+            name for name, entry in first.items() if sources.is_guest(entry.cursor.position.file)
+        )
 
     def _nearby_names(self, records: Iterable[Record]) -> Iterator[str]:
         yield from (entry.qualified_name for entry in self._index.entries if entry.name and entry.own)

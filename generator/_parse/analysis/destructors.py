@@ -105,6 +105,16 @@ def may_own(record: ClangType, pointee: ClangType) -> bool:
     return any(pointee.identity in lineage(each) or (each.kind == TypeKind.RECORD and each.size < 0) for each in parts)
 
 
+def viewed_number_sizes(record: ClangType) -> frozenset[int]:
+    """Of the numbers that it can point at, but for those of a template with a destructor, which is a container."""
+    return frozenset(
+        each.size
+        for each, of in contents_of(bare(record)).pointees
+        if (is_number(each) or standard_name(bare(each)) == "complex")
+        and (of.declaration.template is None or ending_of(bare(of)) == Ending())
+    )
+
+
 def _stores_bytes(part: ClangType) -> bool:
     """A lone number among the fields is not what a pointer to numbers points at."""
     return bool(standard_name(part)) or ending_of(part) != Ending()

@@ -52,6 +52,8 @@ class Adapting:
     def decide(self) -> None:
         """For all the classes that were found undecided, in one round."""
         asked = {spelling: matchers for spelling, matchers in self._undecided.items() if matchers}
+        if not asked:
+            return
         includes = dict.fromkeys(each.include for matchers in asked.values() for each in matchers if each.include)
         jobs = (together(self._asked(spelling, each) for each in matchers) for spelling, matchers in asked.items())
         for spelling, answers in zip(asked, self._prober_with(list(includes)).run(jobs), strict=True):

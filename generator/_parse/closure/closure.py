@@ -45,7 +45,7 @@ class Closure:
         self.unread: list[Unread] = []
         self._frontier = Frontier(reader.types, self.unread)
         self._raw = RawReader(reader, prober)
-        self._members = Members(selection)
+        self._members = Members(selection, reader.sources, adapting)
         self._followed_bases: set[tuple[str, frozenset[str] | None]] = set()
         self._enums: dict[str, None] = {}
 
@@ -93,6 +93,9 @@ class Closure:
                 continue
             wave = self._frontier.next_wave()
             self._raw.read([type_ for type_, _ in wave])
+            bases = [each for type_, _ in wave for each in self._raw.records[type_.spelling].ancestors]
+            if list(filter(self._adapting.is_undecided, bases)):
+                self._adapting.decide()
             for type_, chain in wave:
                 before = self._frontier.waiting_count
                 self._follow_members(self._raw.records[type_.spelling], chain)
@@ -161,6 +164,9 @@ class Closure:
     def _follow_bases(self, draft: RawRecord, names: frozenset[str] | None, chain: Chain) -> None:
         """A base's members are reached through the derived class, so its filter applies to them as well."""
         for base in draft.bases:
+            if base.type.spelling in self._adapting.found:
+                self.mention(base.type, chain)
+                continue
             own_names = self._selection.member_filter(base.type)
             both = names if own_names is None else own_names if names is None else names & own_names
             is_visible = base.access is Access.PUBLIC and base.type.spelling not in self._request.inherited
@@ -186,7 +192,7 @@ class Closure:
 
         def add(spelling: str) -> None:
             if spelling not in records:
-                for base in self._raw.records[spelling].bases:
+                for base in self._members.bases(self._raw.records[spelling]):
                     add(base.type.spelling)
                 records[spelling] = self._members.record(
                     self._raw.records[spelling], exposed=spelling in self._frontier.exposed

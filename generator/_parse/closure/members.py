@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from generator._model.declarations import (
     Access,
+    Base,
     Declaration,
     Function,
     FunctionKind,
@@ -14,16 +15,26 @@ from generator._model.declarations import (
     Unread,
     UnreadKind,
 )
+from generator._model.types import RecordType
+from generator._parse.closure.adapting import Adapting
+from generator._parse.closure.mentions import records_in, types_in
 from generator._parse.read.declarations import as_unread
 from generator._parse.read.raw_records import RawRecord
 from generator._parse.scan.selection import Selection
+from generator._parse.scan.sources import Sources
 
 _Member = TypeVar("_Member", bound=Declaration)
 
 
 class Members:
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Selection, sources: Sources, adapting: Adapting) -> None:
         self._selection = selection
+        self._sources = sources
+        self._adapting = adapting
+
+    def bases(self, draft: RawRecord) -> list[Base]:
+        """One that is adapted has no class, and its members do not come along."""
+        return [each for each in draft.bases if each.type.spelling not in self._adapting.found]
 
     def is_foreign(self, draft: RawRecord) -> bool:
         """A plain system record such as `tm`, of which only the fields matter."""
@@ -57,12 +68,14 @@ class Members:
         functions = self.functions(draft, names)
         if exposed and self.is_foreign(draft) and not (draft.traits and draft.traits.polymorphic):
             functions = [function for function in functions if function.implicit]
+        adapted = (each for each in draft.bases if each.type.spelling in self._adapting.found)
         return Record(
             **vars(draft.tag.declaration),
             type=draft.type,
             traits=draft.traits,
             exposed=exposed,
-            bases=tuple(draft.bases),
+            bases=tuple(self.bases(draft)),
+            adapted_bases=tuple(each.type for each in adapted if each.access is Access.PUBLIC),
             functions=tuple(functions),
             variables=tuple(self.kept(draft.variables, names)),
             member_names=frozenset(draft.member_names),
@@ -75,7 +88,22 @@ class Members:
     def _is_kept(self, member: Declaration, names: frozenset[str] | None) -> bool:
         if isinstance(member, Function) and member.instance is not None:
             return True
-        return (names is None or member.name in names) and not self._selection.skips(member)
+        if (names is not None and member.name not in names) or self._selection.skips(member):
+            return False
+        return not self._leads_further(member)
+
+    def _leads_further(self, member: Declaration) -> bool:
+        """Whether another library's member has a type that is built on an instance, as its endless expressions are."""
+        if not self._sources.is_guest_name(member.place.header) or member.parent in self._selection.named_types:
+            return False
+        values = self._selection.request.value_templates
+        found = (each for type_ in types_in(member) for each in records_in(type_, values))
+        return any(
+            isinstance(argument, RecordType) and argument.template not in (None, *values)
+            for each in found
+            if each.spelling != member.parent
+            for argument in each.arguments
+        )
 
 
 def _belongs_in_record(function: Function) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from generator._model.declarations import (
     Alias,
@@ -25,25 +25,36 @@ def types_in(declaration: Declaration) -> Iterator[Type]:
         yield declaration.target
 
 
+def _parts(type_: Type | str | None, value_templates: Container[str | None]) -> Iterable[Type | str] | None:
+    """None for a type that stands for itself."""
+    if isinstance(type_, PointerType | ReferenceType):
+        return (type_.target,)
+    if isinstance(type_, ArrayType):
+        return (type_.element,)
+    if isinstance(type_, FunctionType):
+        return (type_.result, *type_.parameters)
+    return type_.arguments if isinstance(type_, RecordType) and type_.template in value_templates else None
+
+
+def records_in(type_: Type | str, value_templates: Container[str | None]) -> Iterator[RecordType]:
+    parts = _parts(type_, value_templates)
+    if parts is None and isinstance(type_, RecordType):
+        yield type_
+    for part in parts or ():
+        yield from records_in(part, value_templates)
+
+
 def tags_in(
     type_: Type | str | None, request: Request, adapting: Adapting, outer: tuple[str, ...] = ()
 ) -> Iterator[RecordType | EnumType]:
     """An adapted class stands for the types that it crosses as. One that is still undecided stands for itself."""
-    parts: Iterable[Type | str] = ()
-    if isinstance(type_, PointerType | ReferenceType):
-        parts = (type_.target,)
-    elif isinstance(type_, ArrayType):
-        parts = (type_.element,)
-    elif isinstance(type_, FunctionType):
-        parts = (type_.result, *type_.parameters)
-    elif isinstance(type_, RecordType) and adapting.is_undecided(type_):
-        yield type_
+    parts = _parts(type_, request.value_templates)
+    if isinstance(type_, RecordType) and adapting.is_undecided(type_):
+        parts = None
     elif isinstance(type_, RecordType) and type_.spelling in adapting.found:
         parts = () if type_.spelling in outer else [each.type for each in adapting.found[type_.spelling]]
         outer = (*outer, type_.spelling)
-    elif isinstance(type_, RecordType) and type_.template in request.value_templates:
-        parts = type_.arguments
-    elif isinstance(type_, RecordType | EnumType):
+    if parts is None and isinstance(type_, RecordType | EnumType):
         yield type_
-    for part in parts:
+    for part in parts or ():
         yield from tags_in(part, request, adapting, outer)

@@ -33,6 +33,10 @@ def _holds_builtin_headers(folder: Path) -> bool:
     return (folder / "stdarg.h").exists() and not (folder / "stdio.h").exists()
 
 
+def _fits(include_name: str, glob: str) -> bool:
+    return fnmatchcase(f"/{include_name}", f"*/{glob}")
+
+
 class Sources:
     """A glob in `foreign` stands for another library's headers, unless one of the named headers fits it."""
 
@@ -43,7 +47,8 @@ class Sources:
         self._roots = self._system | {self._real(path) for path in environment.include_paths}
         self._names: dict[str, str] = {"": "<built-in>"}
         self._library_folders = {self._top_folder(path) for path in self._named if self._is_system(path)}
-        self._foreign = [glob for glob in foreign if not any(self._fits(str(path), glob) for path in self._named)]
+        named = [self.include_name(str(path)) for path in self._named]
+        self._foreign = [glob for glob in foreign if not any(_fits(name, glob) for name in named)]
         self._own: set[str] = set()
         inclusions = unit.inclusions()
         for file, directive in inclusions:
@@ -57,7 +62,10 @@ class Sources:
 
     def is_guest(self, file: str) -> bool:
         """Whether it is one of the other libraries' that `foreign` names."""
-        return not self.is_own(file) and any(self._fits(file, glob) for glob in self._foreign)
+        return self.is_guest_name(self.include_name(file))
+
+    def is_guest_name(self, include_name: str) -> bool:
+        return any(_fits(include_name, glob) for glob in self._foreign)
 
     def include_name(self, file: str) -> str:
         if file not in self._names:
@@ -77,16 +85,13 @@ class Sources:
             return True
         if self.include_name(file).startswith(f"{RUNTIME}/") or directive.file not in self._own:
             return False
-        if any(self._fits(file, glob) for glob in self._foreign):
+        if self.is_guest(file):
             return False
         if not self._is_system(path) or self._top_folder(path) in self._library_folders:
             return True
         is_quoted = unit.contents(directive.file).startswith(b'"', directive.offset)
         is_sibling = path.parent == self._real(directive.file).parent
         return is_quoted and is_sibling and not self._is_standard(path)
-
-    def _fits(self, file: str, glob: str) -> bool:
-        return fnmatchcase(f"/{self.include_name(file)}", f"*/{glob}")
 
     def _is_standard(self, path: Path) -> bool:
         """Some libraries write `#include "stdio.h"`."""

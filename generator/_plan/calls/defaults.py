@@ -58,8 +58,11 @@ def shown(constant: tuple[Constant | None, ...], conversion: Conversion) -> str:
     return repr(constant[0]) if constant and (constant[0] is None or conversion.wire.kind in _SHOWN_AS_IS) else "..."
 
 
-def getter_call(call: Call, parameter: Parameter, context: Context) -> Call | None:
-    """What evaluates a default by itself, for when a later argument is given."""
+def getter_call(call: Call, parameter: Parameter, context: Context, *, in_namespace: bool = False) -> Call | None:
+    """What evaluates a default by itself, for when a later argument is given.
+
+    libclang does not show a name that a using-declaration brings in, so that one resolves only `in_namespace`.
+    """
     assert parameter.default is not None
     type, text = parameter.type, parameter.default.expression
     target = referent(type)
@@ -73,5 +76,7 @@ def getter_call(call: Call, parameter: Parameter, context: Context) -> Call | No
         return None  # it would view a list that has ended
     getter = written("default", type, place=call.function.place, may_block=call.function.may_block)
     returns = spelling.simple(type.spelling)
-    expression = formatted(f"[]() -> {returns} {{ return {text}; }}()")
+    namespace = call.function.namespace if in_namespace else ()
+    usings = "".join(f"using namespace ::{'::'.join(namespace[: depth + 1])}; " for depth in range(len(namespace)))
+    expression = formatted(f"[]() -> {returns} {{ {usings}return {text}; }}()")
     return Call(function=getter, expression=expression, signature=f"The default {text} of type {type.spelling}.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from cxxmirror._abi import DTYPES
 from generator._model.declarations import FunctionKind, Record
 from generator._model.flows import HOLDER, POINTEES, RECEIVER, RESULT, STATIC, Evidence, Flow
 from generator._model.types import PointerType, ReferenceType, referent
@@ -14,7 +15,7 @@ from generator._plan.calls.passing import Argument
 from generator._plan.calls.signature_effects import POINTS, CallSite
 from generator._plan.context.annotated import Annotated
 from generator._plan.context.context import Context
-from generator._plan.convert import is_object
+from generator._plan.convert import arrays, is_object
 from generator._plan.convert.base import Trait
 from generator._plan.ir.effects import Effect, EffectKind, Party
 from generator._plan.ir.omissions import Guess
@@ -140,8 +141,21 @@ class Lifetimes:
     def _from(self, source: int) -> list[Flow]:
         """An object that takes an address bounds how long it is needed, even if it has its storage from a static."""
         flows = [each for each in self._flows or () if each.source == source]
+        if source >= 0 and self._has_no_room_for_array(source):
+            flows = [
+                each if each.evidence is Evidence.SHOWN else replace(each, evidence=Evidence.POSSIBLE) for each in flows
+            ]
         is_taken = any(each.target not in (STATIC, POINTEES, source) and self._is_believed(each) for each in flows)
         return [each for each in flows if not (is_taken and each.target == STATIC)]
+
+    def _has_no_room_for_array(self, position: int) -> bool:
+        """A view of an array is how a method takes its input, so it counts as a `const T&` does: or loops pile up."""
+        views = [each for each in arrays.arrays_in(self._arguments[position].conversion.wire) if each.get("lends")]
+        holder = self._context.model.records.get(self._call.holder_type or "")
+        if not views or self._constructs or holder is None or holder.traits is None:
+            return False
+        sizes = (DTYPES[name][1] for each in views for name in str(each.get("dtypes")).split())
+        return holder.traits.viewed_number_sizes.isdisjoint(sizes)
 
     def _is_believed(self, flow: Flow) -> bool:
         return flow.evidence >= (Evidence.CONST_POINTER if self._context.plain else Evidence.ASSUMED)

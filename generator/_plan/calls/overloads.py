@@ -266,11 +266,11 @@ def _overridable_hint(parameter: Parameter, conversion: Conversion, context: Con
 
 
 def _default_getter(call: Call, parameter: Parameter, context: Context) -> OverloadPlan | None:
-    getter = defaults.getter_call(call, parameter, context)
-    try:
-        return replace(plan_overload(getter, context), signature="", doc="") if getter else None
-    except Unbindable:
-        return None
+    for in_namespace in (False, True):
+        getter = defaults.getter_call(call, parameter, context, in_namespace=in_namespace)
+        with suppress(Unbindable):
+            return replace(plan_overload(getter, context), signature="", doc="") if getter else None
+    return None
 
 
 def _counted(call: Call, this: Passed, passed: Sequence[Passed], context: Context) -> tuple[int, int] | None:

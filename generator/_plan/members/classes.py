@@ -81,6 +81,7 @@ class Classes:
         if "__hash__" in replaced:  # a class that defines __eq__ does not inherit it
             members.attributes.append(PyAttribute("__hash__", f"_{settings.table.base}.__hash__", "_t.Any"))
         export = None
+        exports.add_array_of_base(record, members)
         if not replaced & _ARRAY_PROTOCOLS:
             export = exports.of_container(type, members) if companion else exports.of_class(record, functions, members)
         methods = tuple(each for each in (initializer, *members.methods()) if each.name not in replaced)

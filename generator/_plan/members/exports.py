@@ -19,11 +19,13 @@ from generator._model.types import (
 from generator._plan.calls.calls import NOWHERE, Call, formatted, written
 from generator._plan.calls.reporting import plan_quietly
 from generator._plan.context.context import Context
-from generator._plan.convert.base import Conversion, argument
+from generator._plan.convert import arrays
+from generator._plan.convert.base import LIKE_RECEIVER, Conversion, argument, lent
 from generator._plan.convert.bulk import cell_of
-from generator._plan.ir.data import ExportPlan
+from generator._plan.ir.data import ExportPlan, PyFunction, PyParameter, PySignature
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members.members import Members
+from generator._plan.members.wrappers import SELF
 from generator._plan.names import hierarchy
 from generator._plan.names.spelling import VOID
 
@@ -96,6 +98,22 @@ def of_class(record: Record, functions: Sequence[Function], members: Members) ->
             may_block |= record.iteration.start_may_block or record.iteration.step_may_block
         calls.append(_call(record.type, template, "const" if is_const else "mutable", may_block=may_block))
     return planned(members, "_cxx_memory", item, list({each.receiver: each for each in calls}.values()))
+
+
+def add_array_of_base(record: Record, members: Members) -> None:
+    """An object of a class that derives from an array gives NumPy a view of itself, and so passes for one."""
+    context = members.context
+    bases = (each for one in hierarchy.lineage(record, context.model) for each in one.adapted_bases)
+    base = next((each for each in bases if arrays.memory_of(each, context, inbound=False)), None)
+    if base is None:
+        return
+    call = _call(record.type, f"static_cast<{base.spelling}&>(self)")
+    call = replace(call, function=replace(call.function, result=base), unchecked_const=True)
+    if view := plan_quietly(replace(call, result_way=lent(LIKE_RECEIVER)), context):
+        given = (PyParameter("*args", "_t.Any"), PyParameter("**kwargs", "_t.Any"))
+        signature = PySignature(parameters=(SELF, *given), hint=view.hint, doc=f"A view of its {base.spelling}.")
+        body = f"return _call.{members.call('__array__', 'method', [view]).identifier}(self).__array__(*args, **kwargs)"
+        members.functions.append(PyFunction(name="__array__", signature=signature, body=(body,)))
 
 
 def _getters(name: str, record: Record, functions: Sequence[Function], context: Context) -> list[Function]:

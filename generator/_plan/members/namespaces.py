@@ -207,7 +207,7 @@ class Namespaces:
         for key in filter(None, modules):
             scope, _, name = key.rpartition(".")
             self._exports[scope][name] = Export("module", key)
-        top = [key for key in modules if key and "." not in key]
+        top = [key for key in modules if key and "." not in key and key not in self._context.model.foreign_namespaces]
         if len(top) == 1 and not self._context.preset.namespaces:
             # A library's only namespace is also shown at the top level.
             taken = {*self._exports[""], *self._constants[""]}

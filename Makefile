@@ -6,7 +6,7 @@ READY := $(VENV)/.ready
 ACCELERATOR := $(shell find runtime/cxxmirror/_accelerator -name '*.[ch]') runtime/cxxmirror/include/cxxmirror/watch.h
 # Asked for by name, a missing accelerator is an error and no reason to fall back.
 NATIVE := CXXMIRROR_BACKEND=native
-BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_
+BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_ tests/arrays
 
 .PHONY: setup demo lint test test-all test-clang test-asan golden bench clean
 
@@ -39,12 +39,12 @@ test: lint
 test-all: test
 	$(BIN)/python -m generator build libtorch
 	$(NATIVE) $(PYTEST) -m slow
-	CXXMIRROR_BACKEND=ctypes $(PYTEST) tests/libtorch tests/pytorch/test_torch_inherit.py \
+	CXXMIRROR_BACKEND=ctypes $(PYTEST) tests/arrays tests/libtorch tests/pytorch/test_torch_inherit.py \
 		tests/libraries/test_imgproc.py tests/libraries/test_uses_opencv.py
 
 # For these two, TESTS=... names other tests, such as tests/libraries.
 test-clang: $(READY)
-	CXX=clang++ $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour)
+	CXX=clang++ $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour tests/arrays)
 
 # A copy of the runtime with an instrumented accelerator comes first on the path, so the normal one stays as it is.
 # Python itself is not instrumented, so the sanitizer is preloaded, with the C++ runtime that it intercepts.
@@ -57,8 +57,8 @@ test-asan: $(READY)
 	gcc -shared -fPIC -O1 -g -fsanitize=address -o build/asan/cxxmirror/_native.so $(filter %.c,$(ACCELERATOR)) \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 	$(ASAN) $(BIN)/python -c 'import cxxmirror._native as n; assert "/build/asan/" in n.__file__, n.__file__'
-	$(ASAN) $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour tests/stress tests/backends)
-	$(ASAN) CXXMIRROR_BACKEND=ctypes $(PYTEST) $(or $(TESTS),tests/behaviour)
+	$(ASAN) $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour tests/arrays tests/stress tests/backends)
+	$(ASAN) CXXMIRROR_BACKEND=ctypes $(PYTEST) $(or $(TESTS),tests/behaviour tests/arrays)
 
 golden: $(READY)
 	CXXMIRROR_REFRESH_GOLDEN=1 $(BIN)/python -m pytest -q tests/golden

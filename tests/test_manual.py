@@ -17,8 +17,8 @@ from support import ROOT, run_generator
 
 BLOCK = re.compile(r"(?:`([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
-SLOW = "docs/libtorch.md"
-WITH_CODE = [page for page in PAGES if page != SLOW and "```" in (ROOT / page).read_text(encoding="utf-8")]
+SLOW = ("docs/arrays.md", "docs/libtorch.md")
+WITH_CODE = [page for page in PAGES if page not in SLOW and "```" in (ROOT / page).read_text(encoding="utf-8")]
 
 
 def words_of(line, folder):
@@ -53,8 +53,9 @@ def test_the_code_on_a_page_runs(page, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_code_on_the_libtorch_page_runs(tmp_path):
-    assert run_page(SLOW, tmp_path) > 0
+@pytest.mark.parametrize("page", SLOW)
+def test_the_code_on_a_page_with_long_builds_runs(page, tmp_path):
+    assert run_page(page, tmp_path) > 0
 
 
 @pytest.mark.parametrize("page", PAGES)

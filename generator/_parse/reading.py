@@ -230,9 +230,7 @@ class Reading:
     def _foreign_namespaces(self) -> frozenset[str]:
         sources = self._reader.sources
         first = {entry.namespace[0]: entry for entry in reversed(self._index.entries) if entry.namespace}
-        return frozenset(
-            name for name, entry in first.items() if sources.is_guest(entry.cursor.position.file)
-        )
+        return frozenset(name for name, entry in first.items() if sources.is_guest(entry.cursor.position.file))
 
     def _nearby_names(self, records: Iterable[Record]) -> Iterator[str]:
         yield from (entry.qualified_name for entry in self._index.entries if entry.name and entry.own)

@@ -28,7 +28,7 @@ def require_eigen():
 
 def dense():
     require_eigen()
-    return _bind("dense", "--pkg-config", "eigen3")
+    return _bind("dense", "--pkg-config", "eigen3", "--source", HEADERS / "dense.cpp")
 
 
 def images():

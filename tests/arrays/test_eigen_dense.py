@@ -12,6 +12,7 @@ from arrays.array_support import Tensor, dense, is_array, read_only, refusal, un
 from behaviour.helpers import alive
 from cxxmirror import Out
 from support import report_of, run_python
+from typing_.type_checking import mypy_errors
 
 TABLE = np.arange(24.0).reshape(4, 6)
 LAYOUTS = {
@@ -35,6 +36,8 @@ LAYOUTS = {
     "subclass": np.ma.array(TABLE),
 }
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def m():
@@ -42,9 +45,12 @@ def m():
 
 
 def test_everything_is_bound_and_eigen_brings_nothing_along(m):
-    reasons = {row.get("reason") for row in report_of(m)["declarations"]}
-    assert reasons == {None, "deleted", "python_value", "class_template"}
-    assert not hasattr(m, "Eigen") and not [name for name in dir(m) if name.startswith(("EIGEN", "Matrix", "Cwise"))]
+    rows = report_of(m)["declarations"]
+    assert {row.get("reason") for row in rows if row["header"] == "dense.hpp"} == {None, "deleted", "python_value"}
+    assert [row["name"] for row in rows if row["kind"] == "class" and "Eigen" in row["name"]] == [
+        "Eigen::AngleAxis<double>"
+    ]
+    assert not [name for name in dir(m) if name.startswith("EIGEN")]
 
 
 def test_numpy_and_scipy_load_only_when_needed(m):
@@ -155,6 +161,7 @@ def test_a_value_that_changes_its_shape_needs_an_out_or_a_list(m):
 
 def test_expressions_and_views_of_arguments(m):
     assert is_array(m.sum_of(np.ones(50), np.arange(50.0)), range(1, 100, 2))
+    assert is_array(m.lower([[1, 2], [3, 4]]), [[1, 0], [3, 4]])
     results = m.evaluated(np.arange(40.0)), m.first_two([5, 6, 7]), m.tail_of(np.arange(4.0))
     gc.collect()
     assert [each[-2:].tolist() for each in results] == [[76, 78], [5, 6], [2, 3]]
@@ -240,13 +247,29 @@ def test_what_is_stored_is_kept(m):
     assert (window.total(), reader.total()) == (5000, 4950)
 
 
-@pytest.mark.parametrize("method", ["copy_from", "score"])
-def test_what_is_only_read_is_not_kept(m, method):
-    layer, given = m.Layer(), np.ones(2)
-    getattr(layer, method)(given)
-    gone = weakref.ref(given)
+@pytest.mark.parametrize("method", ["Layer.copy_from", "Layer.score", "Filter.update", "Filter.read", "Tap.attach"])
+def test_a_method_keeps_an_array_only_if_its_class_can_point_at_it(m, method):
+    owner, name = method.split(".")
+    receiver, given = getattr(m, owner)(), np.ones(2)
+    getattr(receiver, name)(given)
+    watched = weakref.ref(given)
     del given
-    assert gone() is None
+    assert (watched() is not None) == (owner == "Tap")
+
+
+def test_an_operator_with_an_array_on_the_left(m):
+    assert is_array((2 * np.eye(3) * m.Particle([1, 2, 3])).position, [2, 4, 6])
+
+
+def test_a_class_that_derives_from_a_matrix_passes_for_one(m):
+    tagged = m.Tagged(7)
+    np.asarray(tagged)[0] = 5
+    assert tagged.tag == 7 and is_array(m.scaled(tagged), [10, 4, 6])
+
+
+def test_a_class_of_eigen_that_is_no_array_is_bound(m):
+    turn = m.Eigen.AngleAxisd(m.quarter_turn())
+    assert turn.angle() == np.pi / 2 and np.allclose(turn.toRotationMatrix() @ [1, 0, 0], [0, 1, 0])
 
 
 def test_a_callback_may_keep_what_it_reads(m):
@@ -300,3 +323,24 @@ def test_hints_and_docstrings(m):
     )
     assert "shape (any, any), written in place" in m.add_to_top.__doc__
     assert "shape (2,)" in m.Layer.bias.__doc__
+
+
+def test_a_checker_knows_the_dtypes(m, tmp_path):
+    lines = [
+        "import numpy as np",
+        "from typing import assert_type",
+        "from numpy.typing import NDArray",
+        "from cxxmirror import Out",
+        f"import {m.__name__} as m",
+        "assert_type(m.turn(np.eye(3, dtype=np.float32), [1, 2.5, 3]), NDArray[np.float64])",
+        "assert_type(m.integers(range(3)), NDArray[np.int32])",
+        "assert_type(m.product(m.Quaterniond(1, 0, 0, 0), m.Scan().heading).w(), float)",
+        "m.same([[1, 2], [3, 4]]); m.add_to_top(np.zeros((2, 1)), 1); m.negate(np.ones(2)); m.negate(Out())",
+        "m.Layer().bias = [1, 2]",
+        "floats = np.zeros((2, 1), dtype=np.float32); m.add_to_top(floats, 1)",
+        "m.add_to_top([[1.0]], 1)",
+        "m.same(1.5)",
+    ]
+    (tmp_path / "use.py").write_text("\n".join(lines))
+    errors = mypy_errors(tmp_path / "use.py")
+    assert sorted({int(each.split(":")[1]) for each in errors}) == [11, 12, 13], errors

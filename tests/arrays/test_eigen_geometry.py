@@ -2,14 +2,21 @@
 
 import gc
 import pickle
+import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from scipy import sparse
 
-from arrays.array_support import dense, is_array, refusal
+from arrays.array_support import dense, is_array, refusal, require_eigen
+from support import ROOT, run_generator
 
+SOLVER = ROOT / "examples" / "eigen" / "fit.py"
 TABLE = np.array([[0.0, 2, 0], [3, 0, 4]])
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -76,3 +83,12 @@ def test_a_sparse_argument_takes_any_format(m):
     assert (nothing.shape, nothing.nnz) == ((4, 2), 0)
     assert "complex128" in refusal(m.by_rows, sparse.csc_array(TABLE * 1j))
     assert "ndarray" in refusal(m.by_rows, TABLE)
+
+
+def test_the_solver_example(tmp_path):
+    require_eigen()
+    (command,) = re.findall(r"python -m generator (.*)", SOLVER.read_text())
+    done = run_generator(*command.split(), "--out", tmp_path / "generated")
+    assert done.returncode == 0, done.stderr
+    done = subprocess.run([sys.executable, "-c", SOLVER.read_text()], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.splitlines() == ["height 2.00, decay 0.70", "the residual fell at every step"], done.stderr

@@ -9,6 +9,8 @@ import pytest
 from arrays.array_support import images, is_array, read_only, refusal, unaligned
 from cxxmirror import Out
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def m():

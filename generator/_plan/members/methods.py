@@ -14,13 +14,16 @@ from generator._plan.calls.reporting import note_left_out, plan_declared, plan_q
 from generator._plan.context import name_rules
 from generator._plan.context.catalog import is_converting
 from generator._plan.context.context import Context
-from generator._plan.ir.data import Flags, OverloadPlan
+from generator._plan.convert import arrays
+from generator._plan.ir.data import Flags, OverloadPlan, PyAttribute
 from generator._plan.ir.omissions import Guess, Reason, Unbindable
 from generator._plan.members.members import Members
 from generator._plan.names import operators, spelling
 from generator._plan.names.identifiers import python_name, unused
 
 _NUMBER_PROTOCOLS = ("__bool__", "__int__", "__float__")
+# Without it, NumPy would answer `array * object` itself, element by element.
+_BEFORE_NUMPY = PyAttribute("__array_priority__", "1000.0", "float")
 _SIZED_TEXT = Guess(None, "has the length that size() gives, since the method is named data", '@Cast("const char*")')
 _NO_FORM = Unbindable(Reason.NO_PYTHON_FORM, "Python has no such operator")
 
@@ -193,6 +196,9 @@ class Methods:
         assert operator is not None and operator.reflected is not None
         if plan := self._planned(function, call, operator.reflected):
             self._dunders[operator.reflected].append(plan)
+            takes_array = any(any(arrays.arrays_in(each.wire)) for each in plan.parameters)
+            if takes_array and _BEFORE_NUMPY not in self._members.attributes:
+                self._members.attributes.append(_BEFORE_NUMPY)
 
     def _add_text(self, function: Function, call: Call) -> None:
         printing = replace(

@@ -101,6 +101,28 @@ struct Particle {
     Vector3d position = Vector3d::Zero();
     double mass = 1;
 };
+inline Particle operator*(const Eigen::Matrix3d& by, const Particle& particle) { return {by * particle.position}; }
+
+struct Tagged : Vector3d {
+    explicit Tagged(int tag) : Vector3d(1, 2, 3), tag(tag) {}
+    int tag;
+};
+inline Eigen::AngleAxisd quarter_turn() { return {double(EIGEN_PI) / 2, Vector3d::UnitZ()}; }
+inline auto lower(const MatrixXd& matrix) { return matrix.triangularView<Eigen::Lower>(); }
+
+// Its methods are out of sight.
+class Filter {
+    VectorXd state;
+public:
+    void update(const Ref<const VectorXd>& measured);
+    void read(Ref<VectorXd> into);
+};
+class Tap {
+    const double* first = nullptr;
+public:
+    void attach(Ref<const VectorXd> signal);
+    double value() const { return *first; }
+};
 
 inline VectorXd iterate(const std::function<VectorXd(const VectorXd&)>& step, int times) {
     VectorXd state = VectorXd::Ones(2);

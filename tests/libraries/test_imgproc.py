@@ -51,11 +51,15 @@ def as_arrays(value):
     ]
 
 
+def evaluated(call, cv, /, **values):
+    bound = {name: getattr(cv, name) for name in names_in(call) if hasattr(cv, name)}
+    return eval(call, {**bound, "np": np, "Out": Out, **values})
+
+
 def run(cv, number, arrays, outputs):
     call = CALLS[number][1]
-    scope = {name: getattr(cv, name) for name in names_in(call) if hasattr(cv, name)} | {"np": np} | arrays | outputs
-    result = eval(call, scope)
-    return [array for each in (result, *(scope[name] for name in written_by(call))) for array in as_arrays(each)]
+    result = evaluated(call, cv, **arrays, **outputs)
+    return [array for each in (result, *(outputs[name] for name in written_by(call))) for array in as_arrays(each)]
 
 
 def assert_same(found, wanted):
@@ -224,7 +228,23 @@ def test_a_failed_assertion_is_an_exception_with_its_message(cv, grey):
 )
 def test_what_opencv_refuses_is_its_exception(cv, grey, call):
     with pytest.raises(cv.Exception, match="OpenCV"):
-        eval(call, {name: getattr(cv, name, None) for name in names_in(call)} | {"grey": grey, "Out": Out})
+        evaluated(call, cv, grey=grey)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "add(None, None, Out())",
+        "divide(2, None, Out())",
+        "reduceArgMin(None, Out(), 0)",
+        "applyColorMap(grey[:0], Out(), COLORMAP_JET)",
+        "getRectSubPix(grey[:0], (3, 3), (1, 1), Out())",
+        "connectedComponents(grey[:0], Out())",
+    ],
+)
+def test_what_opencv_would_crash_on_is_a_value_error(cv, grey, call):
+    with pytest.raises(ValueError, match=r"is (empty|None)"):
+        evaluated(call, cv, grey=grey)
 
 
 @pytest.mark.parametrize(
@@ -243,9 +263,8 @@ def test_what_opencv_refuses_is_its_exception(cv, grey, call):
     ],
 )
 def test_what_does_not_fit_is_a_type_error_and_writes_nothing(cv, grey, call, message):
-    arrays = {"grey": grey, "locked": np.broadcast_to(grey, grey.shape)}
     with pytest.raises(TypeError, match=message):
-        eval(call, {name: getattr(cv, name, None) for name in names_in(call)} | arrays | {"Out": Out})
+        evaluated(call, cv, grey=grey, locked=np.broadcast_to(grey, grey.shape))
     assert np.array_equal(grey, inputs()["grey"])
 
 

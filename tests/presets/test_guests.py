@@ -27,6 +27,11 @@ def test_an_adapter_goes_by_the_typedef_at_any_depth(package):
     assert (package.host.near(2), package.host.far(2), package.host.farther(2)) == (2, 2000, 2000)
 
 
+def test_a_precondition_sees_the_adapted_parameter(package):
+    with pytest.raises(ValueError, match=r"requires amount\.value"):
+        package.host.far(6)
+
+
 def test_an_implicit_tuple_or_array_gives_a_constructors_arguments(package):
     assert (package.host.label(("Oslo", 5)), package.host.label((2, 3, 4))) == ("Oslo5", "24")
     with pytest.raises(TypeError):

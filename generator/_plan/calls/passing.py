@@ -61,6 +61,8 @@ class Argument:
     # Declared beside `local`, if the call may reach Python.
     guard: str | None = None
     temporary: bool = False
+    # Whether the local is of another type, and only `use` is the parameter.
+    wraps: bool = False
     # What replaces `local` for a temporary that outlives the call, where moving it into the scratch will not do.
     kept: str | None = None
     # For a value that C++ may change: what replaces `after` if it outlives the call.
@@ -141,7 +143,7 @@ def _matched(value: Annotated, declared: Parameter, context: Context) -> Argumen
     found = None if value.adapter or value.shape else context.adaptation(target, inbound=True, aliases=declared.aliases)
     if found and isinstance(found.type, PointerType | ReferenceType):
         inner = argument(replace(value, type=found.type), declared, context)
-        return replace(inner, use=f"{adapters.wrapper(target, found.adapter, context)}({inner.use})")
+        return replace(inner, use=f"{adapters.wrapper(target, found.adapter, context)}({inner.use})", wraps=True)
     if not found or arrays.memory_of(target, context, inbound=True) != "viewed":
         return None
     conversion = _value(value, IN, context)

@@ -123,7 +123,7 @@ def _precondition(annotation: Annotation, call: Call, passed: Sequence[Passed]) 
     condition = str(annotation.value)
     named = set(re.findall(r"(?<![\w.:])\w+", condition.replace("->", ".")))
     aliases = "".join(
-        f"auto& {each.name or f'arg{position}'} = arg{position}_; "
+        _alias(each.name or f"arg{position}", position, passed)
         if position < len(passed) or each.default is None
         else f"{simple(each.type.spelling)} {each.name} = {each.default.expression}; "
         for position, each in enumerate(call.function.parameters)
@@ -133,6 +133,13 @@ def _precondition(annotation: Annotation, call: Call, passed: Sequence[Passed]) 
     refusal = f'cxm::refuse("{annotation.option("error") or "ValueError"}", {string_literal(message)});'
     check = f"if (!({condition})) {refusal}"
     return f"{{ {aliases}{check} }}" if aliases else check
+
+
+def _alias(name: str, position: int, passed: Sequence[Passed]) -> str:
+    local = f"arg{position}_"
+    if position < len(passed) and passed[position].argument.wraps:
+        return f"auto&& {name} = {passed[position].argument.use.replace('@', local)}; "
+    return f"auto& {name} = {local}; "
 
 
 def _invocation(

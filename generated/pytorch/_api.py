@@ -824,7 +824,7 @@ def _run_DeviceOptional_init_3(self, value):
         call.construct(self, _shim.uint64.cxx_optional_new_b74a4a024b(call.slots()))
 
 
-class StrideVector(_cm.SequenceView, _cm.Object):
+class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object):
     """c10::SmallVector<long, 6>"""
 
     __slots__ = ()
@@ -863,7 +863,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
             return call.result(_wire.StrideVector, _shim.uint64.cxx_SmallVector_copy_c00d0d453f(call.slots()))
 
     @_part.runs("StrideVector_assign")
-    def assign(self, value: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+    def assign(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
         """void assign(c10::SmallVector<long, 6> value)"""
         with _cm.Call(_part, "StrideVector_assign", self, value) as call:
             call.receiver(_wire.this_StrideVector, self)
@@ -884,7 +884,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
         return _call.StrideVector_push_back(self, value)
 
     @_part.runs("StrideVector_insert_all")
-    def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+    def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
         """void insert_all(c10::SmallVector<long, 6> values)"""
         return _call.StrideVector_insert_all(self, values)
 
@@ -999,7 +999,7 @@ class StrideVector(_cm.SequenceView, _cm.Object):
         return _cm.at_position(_call.StrideVector_pop, self, index)
 
     @_part.runs("StrideVector__cxx_replace")
-    def _cxx_replace(self, start: int, step: int, count: int, values: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+    def _cxx_replace(self, start: int, step: int, count: int, values: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
         """void _cxx_replace(unsigned long start, unsigned long step, unsigned long count, c10::SmallVector<long, 6> values)"""
         with _cm.Call(_part, "StrideVector__cxx_replace", self, start, step, count, values) as call:
             call.receiver(_wire.this_StrideVector, self)
@@ -1167,7 +1167,14 @@ def _run_StrideVector_init_8(self, value):
         call.construct(self, _shim.uint64.cxx_SmallVector_new_a1bd97453d(call.slots()))
 
 
-class LongArrayRef(_cm.Object):
+def _run_StrideVector__cxx_memory(self):
+    """void memory() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_StrideVector, self)
+        return call.result(_wire.tuple_of_uint64_uint64_bool, _shim.object.cxx_SmallVector_memory_079438dda6(call.slots()))
+
+
+class LongArrayRef(_part.exporting("LongArrayRef"), _cm.Object):
     """c10::ArrayRef<long>"""
 
     __slots__ = ()
@@ -1228,14 +1235,14 @@ class LongArrayRef(_cm.Object):
         """iterator begin() const"""
         with _cm.Call(_part, "LongArrayRef_begin", self) as call:
             call.receiver(_wire.const_this_LongArrayRef, self)
-            return call.result(_wire.const_int64_pointer, _shim.uint64.cxx_ArrayRef_begin_29d3711467(call.slots()))
+            return call.result(_wire.const_int64_pointer_2, _shim.uint64.cxx_ArrayRef_begin_29d3711467(call.slots()))
 
     @_part.runs("LongArrayRef_end")
     def end(self) -> cxxmirror.LongPointer | None:
         """iterator end() const"""
         with _cm.Call(_part, "LongArrayRef_end", self) as call:
             call.receiver(_wire.const_this_LongArrayRef, self)
-            return call.result(_wire.const_int64_pointer, _shim.uint64.cxx_ArrayRef_end_1d38e903e8(call.slots()))
+            return call.result(_wire.const_int64_pointer_2, _shim.uint64.cxx_ArrayRef_end_1d38e903e8(call.slots()))
 
     @_part.runs("LongArrayRef_empty")
     def empty(self) -> bool:
@@ -1249,7 +1256,7 @@ class LongArrayRef(_cm.Object):
         """const long* data() const"""
         with _cm.Call(_part, "LongArrayRef_data", self) as call:
             call.receiver(_wire.const_this_LongArrayRef, self)
-            return call.result(_wire.const_int64_pointer, _shim.uint64.cxx_ArrayRef_data_27bc3e242e(call.slots()))
+            return call.result(_wire.const_int64_pointer_2, _shim.uint64.cxx_ArrayRef_data_27bc3e242e(call.slots()))
 
     @_part.runs("LongArrayRef_size")
     def size(self) -> int:
@@ -1273,7 +1280,7 @@ class LongArrayRef(_cm.Object):
         """std::vector<long> vec() const"""
         with _cm.Call(_part, "LongArrayRef_vec", self) as call:
             call.receiver(_wire.const_this_LongArrayRef, self)
-            return call.result(_wire.list_of_int64, _shim.object.cxx_ArrayRef_vec_ff29cb7dae(call.slots()))
+            return call.result(_wire.list_of_int64_3, _shim.object.cxx_ArrayRef_vec_ff29cb7dae(call.slots()))
 
     @_part.iterates("LongArrayRef_iter_begin", "LongArrayRef_iter_advance", "LongArrayRef_iter_current")
     def __iter__(self) -> _t.Iterator[int]:
@@ -1367,7 +1374,7 @@ def _run_LongArrayRef_init_4(self, data, length):
         call.argument(_wire.const_int64_pointer, data)
         call.borrow(data)
         call.argument(_wire.uint64, length)
-        call.check_length("length", length, "data", data, 8)
+        call.check_length("length", length, "data", data, 8, wire=_wire.const_int64_pointer)
         call.construct(self, _shim.uint64.cxx_ArrayRef_new_738cf1c106(call.slots()))
 
 
@@ -1396,6 +1403,13 @@ def _run_LongArrayRef_init_7(self, value):
         call.argument(_wire.span_of_int64_2, value)
         call.borrow(value)
         call.construct(self, _shim.uint64.cxx_ArrayRef_new_5916926855(call.slots()))
+
+
+def _run_LongArrayRef__cxx_memory(self):
+    """void memory() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_LongArrayRef, self)
+        return call.result(_wire.tuple_of_uint64_uint64_bool, _shim.object.cxx_ArrayRef_memory_75e3e310fc(call.slots()))
 
 
 def _run_LongArrayRef_slice_1(self, N, M):
@@ -2411,7 +2425,7 @@ def _run_SizesAndStrides_sizes_data_1(self):
     """const int64_t* sizes_data() const noexcept"""
     with _cm.Call() as call:
         call.receiver(_wire.const_this_SizesAndStrides, self)
-        return call.result(_wire.const_int64_pointer, _shim.uint64.cxx_SizesAndStrides_sizes_data_37c71f3399(call.slots()))
+        return call.result(_wire.const_int64_pointer_2, _shim.uint64.cxx_SizesAndStrides_sizes_data_37c71f3399(call.slots()))
 
 
 def _run_SizesAndStrides_sizes_data_2(self):
@@ -2469,7 +2483,7 @@ def _run_SizesAndStrides_strides_data_1(self):
     """const int64_t* strides_data() const noexcept"""
     with _cm.Call() as call:
         call.receiver(_wire.const_this_SizesAndStrides, self)
-        return call.result(_wire.const_int64_pointer, _shim.uint64.cxx_SizesAndStrides_strides_data_2c40f1bcc2(call.slots()))
+        return call.result(_wire.const_int64_pointer_2, _shim.uint64.cxx_SizesAndStrides_strides_data_2c40f1bcc2(call.slots()))
 
 
 def _run_SizesAndStrides_strides_data_2(self):

@@ -441,7 +441,7 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
         """bool has_value() const"""
 
 
-class StrideVector(_cm.SequenceView[int], _cm.Object):
+class StrideVector(_cm.SequenceView[int], _cm.Object, _cm.Exporter):
     """c10::SmallVector<long, 6>"""
 
     @_t.overload
@@ -461,11 +461,11 @@ class StrideVector(_cm.SequenceView[int], _cm.Object):
         """SmallVector(size_t Size, const long& Value = T())"""
 
     @_t.overload
-    def __init__(self, IL: _t.Sequence[int] | _t.Buffer) -> None:
+    def __init__(self, IL: _t.Sequence[int] | _t.AnyArray) -> None:
         """SmallVector(std::initializer_list<long> IL)"""
 
     @_t.overload
-    def __init__(self, value: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+    def __init__(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
         """SmallVector(c10::SmallVector<long, 6> value)"""
 
     @_t.overload
@@ -485,7 +485,7 @@ class StrideVector(_cm.SequenceView[int], _cm.Object):
     def copy(self) -> StrideVector:
         """c10::SmallVector<long, 6> copy() const"""
 
-    def assign(self, value: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+    def assign(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
         """void assign(c10::SmallVector<long, 6> value)"""
 
     def clear(self) -> None:
@@ -494,7 +494,7 @@ class StrideVector(_cm.SequenceView[int], _cm.Object):
     def push_back(self, value: int) -> None:
         """void push_back(long value)"""
 
-    def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+    def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
         """void insert_all(c10::SmallVector<long, 6> values)"""
 
     def insert(self, index: int, value: int) -> None:
@@ -553,11 +553,11 @@ class StrideVector(_cm.SequenceView[int], _cm.Object):
     def pop(self, index: int = -1) -> int:
         ...
 
-    def _cxx_replace(self, start: int, step: int, count: int, values: StrideVector | _t.Sequence[int] | _t.Buffer) -> None:
+    def _cxx_replace(self, start: int, step: int, count: int, values: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
         """void _cxx_replace(unsigned long start, unsigned long step, unsigned long count, c10::SmallVector<long, 6> values)"""
 
 
-class LongArrayRef(_cm.Object):
+class LongArrayRef(_cm.Object, _cm.Exporter):
     """c10::ArrayRef<long>"""
 
     @_t.overload
@@ -577,21 +577,21 @@ class LongArrayRef(_cm.Object):
         ...
 
     @_t.overload
-    def __init__(self, Vec: _t.Sequence[int] | _t.Buffer) -> None:
+    def __init__(self, Vec: _t.Sequence[int] | _t.AnyArray) -> None:
         """ArrayRef(const std::initializer_list<long>& Vec)"""
 
     @_t.overload
-    def __init__(self, data: cxxmirror.LongPointer | _t.Buffer | _t.Sequence[int] | None, length: int) -> None:
+    def __init__(self, data: cxxmirror.LongPointer | _t.Sequence[int] | _t.AnyArray | None, length: int) -> None:
         """ArrayRef(const long* data, size_t length)
             length: @Length("data")
         """
 
     @_t.overload
-    def __init__(self, begin: cxxmirror.LongPointer | _t.Buffer | _t.Sequence[int] | None, end: cxxmirror.LongPointer | _t.Buffer | _t.Sequence[int] | None) -> None:
+    def __init__(self, begin: cxxmirror.LongPointer | _t.Sequence[int] | _t.AnyArray | None, end: cxxmirror.LongPointer | _t.Sequence[int] | _t.AnyArray | None) -> None:
         """ArrayRef(const long* begin, const long* end)"""
 
     @_t.overload
-    def __init__(self, value: LongArrayRef | _t.Sequence[int] | int | _t.Buffer) -> None:
+    def __init__(self, value: LongArrayRef | _t.Sequence[int] | int | _t.AnyArray) -> None:
         """ArrayRef(c10::ArrayRef<long> value)"""
 
     @_t.overload
@@ -857,7 +857,7 @@ class OperandInfo(_cm.Object):
         """StrideVector stride_bytes"""
 
     @_t.overload
-    def stride_bytes(self, value: StrideVector | _t.Sequence[int] | _t.Buffer) -> _t.Self:
+    def stride_bytes(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray) -> _t.Self:
         """StrideVector stride_bytes"""
 
     @_t.overload
@@ -1035,7 +1035,7 @@ class SizesAndStrides(_cm.Object):
         """
 
     @_t.overload
-    def set_sizes(self, newSizes: LongArrayRef | _t.Sequence[int] | _t.Buffer) -> None:
+    def set_sizes(self, newSizes: LongArrayRef | _t.Sequence[int] | _t.AnyArray) -> None:
         """void set_sizes(IntArrayRef newSizes)
             newSizes: @ByVal @Cast({"int64_t*", "c10::ArrayRef<int64_t>", "std::vector<int64_t>&"}) @StdVector("int64_t")
         """
@@ -1047,7 +1047,7 @@ class SizesAndStrides(_cm.Object):
         """
 
     @_t.overload
-    def set_strides(self, strides: LongArrayRef | _t.Sequence[int] | _t.Buffer) -> None:
+    def set_strides(self, strides: LongArrayRef | _t.Sequence[int] | _t.AnyArray) -> None:
         """void set_strides(IntArrayRef strides)
             strides: @ByVal @Cast({"int64_t*", "c10::ArrayRef<int64_t>", "std::vector<int64_t>&"}) @StdVector("int64_t")
         """

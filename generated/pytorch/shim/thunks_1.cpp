@@ -1135,6 +1135,13 @@ extern "C" cxm::Slot cxx_SmallVector_long_6_array_e16761537a(const cxm::Slot* sl
     return 1;
 } catch (...) { return cxm::fail(); }
 
+// c10::SmallVector<long, 6>: void memory() const
+extern "C" cxm::Slot cxx_SmallVector_memory_079438dda6(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
+    auto&& result_ = cxm::exported<long>(self.data(), self.size());
+    return cxm::Slot(cxm::Exported::box(std::move(result_)));
+} catch (...) { return cxm::fail(); }
+
 // c10::ArrayRef<long>: ArrayRef()
 extern "C" cxm::Slot cxx_ArrayRef_new_f78fe616f3(const cxm::Slot* slots_) try {
     cxm::Unlocked unlocked_;
@@ -1291,6 +1298,13 @@ extern "C" cxm::Slot cxx_ArrayRef_long_array_2e312f5341(const cxm::Slot* slots_)
     if (!slots_[0]) return (cxm::Slot) new c10::ArrayRef<long>[slots_[1]]();
     delete[] cxm::address<c10::ArrayRef<long>>(slots_[0]);
     return 1;
+} catch (...) { return cxm::fail(); }
+
+// c10::ArrayRef<long>: void memory() const
+extern "C" cxm::Slot cxx_ArrayRef_memory_75e3e310fc(const cxm::Slot* slots_) try {
+    auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
+    auto&& result_ = cxm::as_walked(cxm::exported((self.data)(), (self.size)()), self.begin());
+    return cxm::Slot(cxm::Exported::box(std::move(result_)));
 } catch (...) { return cxm::fail(); }
 
 // Destroys a c10::intrusive_ptr<c10::BackendMeta>.

@@ -677,7 +677,7 @@ def escape() -> None:
 
 
 @_part.runs("fill")
-def fill(cells: cxxmirror.DoublePointer | _t.Buffer | _t.Out[float] | None, count: int) -> None:
+def fill(cells: cxxmirror.DoublePointer | _t.Out[float] | _t.AnyWritableArray | None, count: int) -> None:
     """void fill(double* cells, int count)
         @ReleaseGIL
     """

@@ -80,7 +80,7 @@ def _run_Metres_copy(source):
     """Metres(const units::Metres& source)"""
     with _cm.Call() as call:
         call.argument(_wire.double, source)
-        return call.result(_wire.Metres, _shim.uint64.cxx_Metres_new_dbea1006bb(call.slots()))
+        return call.result(_wire.Metres, _shim.uint64.cxx_Metres_new_c42a3b08b6(call.slots()))
 
 
 class Maybe_int(_cm.Object):
@@ -138,7 +138,7 @@ def doubled(length: float) -> float:
     """Metres doubled(Metres length)"""
     with _cm.Call(_part, "doubled", length) as call:
         call.argument(_wire.double, length)
-        return call.result(_wire.boxed_double, _shim.object.cxx_doubled_0352460b47(call.slots()))
+        return call.result(_wire.boxed_double, _shim.object.cxx_doubled_845e6c7309(call.slots()))
 
 
 @_part.runs("half")
@@ -176,7 +176,7 @@ def rest(part: float) -> float:
     """
     with _cm.Call(_part, "rest", part) as call:
         call.argument(_wire.double, part)
-        return call.result(_wire.boxed_double, _shim.object.cxx_rest_e6c6b719c3(call.slots()))
+        return call.result(_wire.boxed_double, _shim.object.cxx_rest_c880b84b4b(call.slots()))
 
 
 @_part.runs("same_label")
@@ -202,14 +202,14 @@ def shout(text: str | bytes) -> str:
 
 
 @_part.runs("sum")
-def sum_(data: cxxmirror.IntPointer | _t.Buffer | _t.Sequence[int] | None, count: int) -> int:
+def sum_(data: cxxmirror.IntPointer | _t.Sequence[int] | _t.AnyArray | None, count: int) -> int:
     """int sum(const int* data, std::size_t count)
         count: @Length("data")
     """
     with _cm.Call(_part, "sum", data, count) as call:
         call.argument(_wire.const_int32_pointer, data)
         call.argument(_wire.uint64, count)
-        call.check_length("count", count, "data", data, 4)
+        call.check_length("count", count, "data", data, 4, wire=_wire.const_int32_pointer)
         return call.result(_wire.int32, _shim.int64.cxx_sum_041554ae37(call.slots()))
 
 

@@ -2,7 +2,7 @@
 #include "prelude.hpp"
 
 // Converts units::Metres by way of double.
-struct CXXMIRROR_LOCAL cxx_Metres_adapter_fde92f62ab {
+struct CXXMIRROR_LOCAL cxx_Metres_adapter_0d7b28a9f4 {
     using Target = units::Metres;
     static Target load(cxm::Slot slot_, cxm::Scratch* scratch_ = nullptr) {
         auto&& value = cxm::Number<double>::load(slot_, scratch_);
@@ -11,7 +11,7 @@ struct CXXMIRROR_LOCAL cxx_Metres_adapter_fde92f62ab {
 };
 
 // Converts units::Metres by way of double.
-struct CXXMIRROR_LOCAL cxx_Metres_adapter_36fb963b2a {
+struct CXXMIRROR_LOCAL cxx_Metres_adapter_6981ecf7e3 {
     using Target = units::Metres;
     static cxm::Boxed box(const Target& value) {
         return cxm::Number<double>::box(cxm::Is<double>(value.value));
@@ -19,7 +19,7 @@ struct CXXMIRROR_LOCAL cxx_Metres_adapter_36fb963b2a {
 };
 
 // Converts units::Percent by way of double.
-struct CXXMIRROR_LOCAL cxx_Fraction_adapter_11986c2c4a {
+struct CXXMIRROR_LOCAL cxx_Fraction_adapter_99c5d68ef2 {
     using Target = units::Percent;
     static cxm::Boxed box(const Target& value) {
         return cxm::Number<double>::box(cxm::Is<double>(value.value / 100.0));
@@ -27,7 +27,7 @@ struct CXXMIRROR_LOCAL cxx_Fraction_adapter_11986c2c4a {
 };
 
 // Converts units::Percent by way of double.
-struct CXXMIRROR_LOCAL cxx_Fraction_adapter_537512c1fe {
+struct CXXMIRROR_LOCAL cxx_Fraction_adapter_53375f3315 {
     using Target = units::Percent;
     static Target load(cxm::Slot slot_, cxm::Scratch* scratch_ = nullptr) {
         auto&& value = cxm::Number<double>::load(slot_, scratch_);
@@ -66,8 +66,8 @@ extern "C" cxm::Slot cxx_Metres_delete_3dba0795a3(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // units::Metres: Metres(const units::Metres& source)
-extern "C" cxm::Slot cxx_Metres_new_dbea1006bb(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxx_Metres_adapter_fde92f62ab::load(slots_[0]);
+extern "C" cxm::Slot cxx_Metres_new_c42a3b08b6(const cxm::Slot* slots_) try {
+    const auto arg0_ = cxx_Metres_adapter_0d7b28a9f4::load(slots_[0]);
     return cxm::Slot(new units::Metres(arg0_));
 } catch (...) { return cxm::fail(); }
 
@@ -104,10 +104,10 @@ extern "C" cxm::Slot cxx_divide_cf75eb3cf7(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Metres doubled(Metres length)
-extern "C" cxm::Slot cxx_doubled_0352460b47(const cxm::Slot* slots_) try {
-    auto arg0_ = cxx_Metres_adapter_fde92f62ab::load(slots_[0]);
+extern "C" cxm::Slot cxx_doubled_845e6c7309(const cxm::Slot* slots_) try {
+    auto arg0_ = cxx_Metres_adapter_0d7b28a9f4::load(slots_[0]);
     auto&& result_ = (::units::doubled)(std::move(arg0_));
-    return cxm::Slot(cxx_Metres_adapter_36fb963b2a::box(std::move(result_)));
+    return cxm::Slot(cxx_Metres_adapter_6981ecf7e3::box(std::move(result_)));
 } catch (...) { return cxm::fail(); }
 
 // Maybe<int> half(Maybe<int> n)
@@ -127,10 +127,10 @@ extern "C" cxm::Slot cxx_lengths_d26d28299c(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Percent rest(Percent part)
-extern "C" cxm::Slot cxx_rest_e6c6b719c3(const cxm::Slot* slots_) try {
-    auto arg0_ = cxx_Fraction_adapter_537512c1fe::load(slots_[0]);
+extern "C" cxm::Slot cxx_rest_c880b84b4b(const cxm::Slot* slots_) try {
+    auto arg0_ = cxx_Fraction_adapter_53375f3315::load(slots_[0]);
     auto&& result_ = (::units::rest)(std::move(arg0_));
-    return cxm::Slot(cxx_Fraction_adapter_11986c2c4a::box(std::move(result_)));
+    return cxm::Slot(cxx_Fraction_adapter_99c5d68ef2::box(std::move(result_)));
 } catch (...) { return cxm::fail(); }
 
 // Label same_label(const Label& label)

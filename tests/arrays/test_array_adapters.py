@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from arrays.array_support import HEADERS, is_array, refusal
+from cxxmirror import Out
 from generator._errors import BuildError
 from generator._preset.loading import load
-from support import bind_preset, run_generator
+from support import ROOT, bind_preset, run_generator
 
 
 @pytest.fixture(scope="module")
@@ -102,3 +103,14 @@ def test_faulty_cpp_fails_the_build(tmp_path, text, words):
     (tmp_path / "p.toml").write_text(f'format = 1\nname = "p"\n[library]\nheaders = ["p.hpp"]\n{table}')
     done = run_generator("build", tmp_path / "p.toml", "--out", tmp_path)
     assert done.returncode == 1 and "adapter a" in done.stderr and words in done.stderr, done.stderr
+
+
+def test_shared_memory_proxies_and_a_python_class():
+    pictures = bind_preset(ROOT / "tests" / "golden" / "arrays" / "preset.toml", "golden_arrays")
+    given = np.arange(3, dtype="f4")
+    assert np.shares_memory(pictures.same(given), given) and pictures.same(given).dtype == "f4"
+    pictures.clear(out := Out([[1.0]]))
+    assert out.value.shape == (0, 0)
+    half = pictures.half(pictures.Degrees(90))
+    assert (type(half), half) == (pictures.Degrees, 45) and "float" in refusal(pictures.half, 90.0)
+    assert not hasattr(pictures, "other")

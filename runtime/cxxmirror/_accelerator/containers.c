@@ -373,6 +373,7 @@ static PyObject *lift_optional(Wire *wire, PyObject *raw, Frame *frame) {
 static Rank best_alternative(Wire *wire, PyObject *value, int *index) {
     Rank best = NO_RANK;
     for (int i = 0; best != EXACT && i < wire->inner_count; ++i) {
+        if (best >= 0 && estimate(wire->inner[i], value) > best) continue;
         Rank fit = rank(wire->inner[i], value);
         if (fit == RANK_FAILED) return fit;
         if (fit >= 0 && (best < 0 || fit < best)) best = fit, *index = i;

@@ -350,6 +350,14 @@ static PyObject *call_adapter(Wire *wire, PyObject *method, PyObject *value) {
     return PyObject_CallMethodOneArg(wire->helper, method, value);
 }
 
+static Rank rank_adapted(Wire *wire, PyObject *value) {
+    closer_looks += 1;
+    PyObject *plain = call_adapter(wire, names.to_cpp, value);
+    Rank fit = !plain ? RANK_FAILED : plain == Py_NotImplemented ? NO_RANK : rank(wire->inner[0], plain);
+    Py_XDECREF(plain);
+    return fit >= 0 && (PyObject *)Py_TYPE(value) == wire->helper ? EXACT : fit;
+}
+
 static int lower_adapted(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     PyObject *plain = call_adapter(wire, names.to_cpp, value);
     if (frame_adopt(frame, plain, RECORD) < 0) return -1;
@@ -364,6 +372,6 @@ static PyObject *lift_adapted(Wire *wire, PyObject *raw, Frame *frame) {
 
 const Kind ndarray_kinds[] = {
     {"ndarray", read_ndarray, rank_ndarray, lower_ndarray, lift_ndarray},
-    {"adapted", read_adapted, NULL, lower_adapted, lift_adapted},
+    {"adapted", read_adapted, rank_adapted, lower_adapted, lift_adapted},
     {NULL},
 };

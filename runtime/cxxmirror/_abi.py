@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 # Rises whenever generated packages come to need something new of the runtime.
-ABI = 2
+ABI = 3
 
 INDEX = "_cxxmirror.json"
 TYPES = "_types.json"

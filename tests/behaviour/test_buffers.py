@@ -309,7 +309,10 @@ def test_a_mutable_container_is_written_or_refused(m):
     assert values.tolist() == [2, 1, 0] and "float32" in refusal(m.swap_ends, values.astype("f4"))
     m.shout(text := bytearray(b"ab"))
     assert text == b"AB"
-    assert "may resize" in refusal(m.grow, values)
+    assert "Out()" in refusal(m.grow, values) and values.tolist() == [2, 1, 0]
+    assert "float32" in refusal(m.negate_all, values.astype("f4"))
+    m.negate_all(others := np.arange(6.0)[::2])
+    assert others.tolist() == [0, -2, -4]
     m.grow(out := cxxmirror.Out(values))
     assert out.value == [2, 1, 0, 1]
 

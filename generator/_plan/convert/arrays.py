@@ -122,6 +122,8 @@ def with_access(conversion: Conversion, access: str) -> Conversion:
 
 def target_hint(first: Conversion) -> list[str]:
     """The arrays that can receive what C++ makes of them."""
+    if first.wire.kind is Kind.PACKED and first.wire.get("shape") == "list":
+        return ["_t.AnyWritableArray"]
     wires = first.wire.parts if first.wire.kind is Kind.VARIANT else (first.wire,)
     dtypes = [name for each in wires if each.kind is Kind.NDARRAY for name in str(each.get("dtypes")).split()]
     hint = f"`numpy:NDArray`[{' | '.join(f'`numpy:{each}`' for each in dtypes)}] | _t.WritableArray"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from cxxmirror._abi import C_ORDER, DUCK, IMPLICIT, LATE, READS, WRITES
+from cxxmirror._abi import ANY_STRIDES, C_ORDER, DUCK, IMPLICIT, LATE, READS, WRITES
 from cxxmirror._arrays import dtypes
 from cxxmirror._arrays.demands import Demand, Fit
 from cxxmirror._arrays.strided import NoExport, Strided, strided_of
@@ -59,6 +59,7 @@ class Bulk(Converter):
         self._is_counted = kind in ("sequence", "packed", "native span") or (kind == "cells" and spec[1])
         self._loops = kind in ("sequence", "packed") and not self._writes
         self._takes_one = self._is_marked and not self._is_counted
+        self._is_ordered = self._loops and spec[2] != "set" and not table.get("any_sign")
         self._gathers = kind == "cells"
         names = ("int8", "uint8") if table.get("any_sign") else (dtype,)
         demand = StructDemand if isinstance(dtype, dtypes.Struct) else Demand
@@ -123,9 +124,22 @@ class Bulk(Converter):
         fit = self._check(array) if isinstance(array, Strided) else array
         return f"holds bytes, but C++ needs {self._demand.dtypes[0]}" if isinstance(fit, Fit) else fit
 
+    def rank_target(self, value: Any) -> int | None:
+        return self._late(0) if isinstance(self._as_target(value), Fit) else None
+
     def target_refusal(self, value: Any) -> str | None:
-        is_array = self._may_be_array(value) and isinstance(_array_of(value), Strided)
-        return "is an array, but C++ may resize the container: pass a list, or Out(array)" if is_array else None
+        fit = self._as_target(value)
+        return None if isinstance(fit, Fit) else fit
+
+    def _as_target(self, value: Any) -> Fit | str | None:
+        """An array gets the last value of a container of numbers, in which it has the same order."""
+        array = _array_of(value) if self._may_be_array(value) else None
+        if not isinstance(array, Strided):
+            return array
+        if not self._is_ordered or isinstance(self._demand, StructDemand):
+            return "is an array, but C++ changes the container: pass a list, or Out(array)"
+        extents = self._demand.extents or (None,)
+        return replace(self._demand, extents=extents, layout=ANY_STRIDES, access=WRITES).check_array(array)
 
     # ---- Lowering ----
 

@@ -42,7 +42,8 @@ WIRES: dict[str, tuple[str | None, str]] = {
     "untyped": ("Q", "const"),
     "numbers": ("Q", "wire code const reference extent?"),
     "pointers": ("Q", "wire wire reference"),
-    "changed": ("O", "wire wire reference"),
+    # A value that `lasts` is stored by C++, so an array that took its last value would miss later writes.
+    "changed": ("O", "wire wire reference lasts?"),
     "owned memory": ("Q", "wire release"),
     # With `ends`, a wrapper that is passed as an rvalue is of no use afterwards.
     "this": ("Q", "key mode ends?"),

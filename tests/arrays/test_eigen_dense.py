@@ -292,6 +292,41 @@ def test_a_callback_writes_through_and_may_keep_that_too(m):
     assert is_array(kept[0], [[50, 2, 3], [4, 5, 6]]) and kept[1] == 50 and (kept[2] == 7).all()
 
 
+def test_a_field_of_a_lent_object_may_be_kept(m):
+    kept = []
+    m.simulate(3, lambda particle: kept.extend([particle.position, particle.position[:1]]))
+
+    def pilot(particle):
+        particle.position[1] = 1
+        kept.append(particle.position)
+        kept[-1][2] = 20
+        return m.height_of(particle)
+
+    assert m.steer(pilot) == 41
+    m.via_pointer(np.full(500, 7.0), 500, kept.append)
+    m.simulate(9, lambda particle: np.zeros(500))
+    assert [each.sum() for each in kept] == [0, 0, 1, 1, 2, 2, 21, 3500]
+
+
+def test_a_declared_array_of_vectors_takes_that_many(m):
+    assert m.sum_of_three(np.ones((3, 3))) == m.sum_of_three([[1, 1, 1]] * 3) == 9
+    assert "matches none" in refusal(m.sum_of_three, np.ones(3))
+
+
+def test_a_view_of_a_default_stays_readable(m):
+    sevens = m.or_sevens()
+    m.filled(50, 1, -1)
+    assert sevens.sum() == 350
+
+
+def test_a_copy_that_outlasts_the_call_takes_no_write_for_its_array(m):
+    values = np.ones(2)
+    result = m.twice(values)
+    assert is_array(values, [2, 2]) and is_array(result, [2, 2]) and not result.flags.writeable
+    assert "is stored by C++" in refusal(m.Accumulator, values)
+    assert is_array(m.Accumulator(Out(values)).total, [2, 2])
+
+
 def test_overrides(m):
     kept = []
 

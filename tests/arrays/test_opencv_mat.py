@@ -119,3 +119,18 @@ def test_a_field_is_a_view(m):
 def test_a_callback_keeps_each_frame(m):
     m.film(3, (frames := []).append)
     assert [each.item() for each in frames] == [0, 1, 2]
+
+
+def test_two_outputs_may_change_places(m):
+    for wrap in (np.asarray, memoryview):
+        a, b = np.zeros((1, 2), "u1"), np.ones((1, 2), "u1")
+        m.exchange(wrap(a), wrap(b))
+        assert (a.tolist(), b.tolist()) == ([[1, 1]], [[0, 0]])
+
+
+def test_an_object_never_stores_read_only_memory(m):
+    camera, image = m.Camera(), read_only(np.ones((2, 2), "u1"))
+    for store in (camera.hold, lambda image: setattr(camera, "frame", image)):
+        store(image)
+        camera.darken()
+        assert (camera.brightness(), image.sum()) == (0, 4)

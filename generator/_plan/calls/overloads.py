@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from generator._model.declarations import FunctionKind, Parameter
 from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type, referent
-from generator._plan.calls import defaults, docstrings, passing
+from generator._plan.calls import copied_arrays, defaults, docstrings, passing
 from generator._plan.calls.calls import Call, Expression
 from generator._plan.calls.contents import contents_of
 from generator._plan.calls.in_place import passed_in_place
@@ -57,6 +57,7 @@ def _planned(call: Call, context: Context) -> OverloadPlan:
         raise Unbindable(Reason.VARIADIC, "it takes a variable number of arguments")
     returned = _returned(call, context)
     passed, lifetimes = _passed(call, returned[1], context)
+    returned = returned[0], copied_arrays.guarded_result(call, returned[1], [each.argument for each in passed])
     signature = call.signature or spelling.signature(function)
     parameters = _omitted_together([_parameter(call, position, passed, context) for position in range(len(passed))])
     flags = _flags(call, passed, context)
@@ -175,6 +176,8 @@ def _passed(call: Call, result: Conversion, context: Context) -> tuple[list[Pass
     arguments = passed_in_place(call, values, arguments, context)
     changes = call.owner is not None and (function.kind is FunctionKind.CONSTRUCTOR or call.receiver == "mutable")
     holder = context.facts(call.owner) if call.owner and changes else None
+    may_store = call.stores or (holder is not None and not holder.self_contained)
+    arguments = [copied_arrays.guarded(call, at, each, may_store=may_store) for at, each in enumerate(arguments)]
     situation = CallSite(
         function=function,
         has_receiver=bool(call.receiver and call.owner),

@@ -14,6 +14,7 @@ from generator._model.types import (
     RecordType,
     ReferenceType,
     ScalarType,
+    Type,
     VoidType,
     referent,
 )
@@ -191,11 +192,22 @@ def _pointer(value: Annotated, type: PointerType, extent: int | None, context: C
         stream = scalars.stream(type, target, shape)
         conversion = replace(stream, wire=Wire(Kind.NULLABLE, stream.wire), hint=f"{stream.hint} | None")
         return Argument(conversion=conversion, local=f"std::{shape}* @ = cxm::Stream::load_pointer($);")
+    if extent and extent > 1 and target.spelling in context.model.adapted:
+        return _several(target, extent, context)
     if isinstance(target, RecordType) and not target.const and (value.shape or not is_object(target, context)):
         return _changed(replace(value, type=target), "@.pointer()", context, extent)
     conversion = arrays.with_access(convert(type, IN, context), _abi.READS)
     takes_array = isinstance(target, RecordType) and conversion.wire.kind in (Kind.POINTER, Kind.NULLABLE)
     return _plain(bulk.pointer(conversion, target, extent or 0, context) if takes_array else conversion)
+
+
+def _several(item: Type, extent: int, context: Context) -> Argument:
+    """A parameter that is declared as an array of an adapted class."""
+    if not item.const:
+        raise unsupported(item, "is converted, so C++ cannot be given an array of them to change")
+    elements = RecordType(spelling=f"cxm::Elements<{item.spelling}>", arguments=(item,))
+    conversion = containers.span(elements, "span", IN, context, convert)
+    return _plain(replace(conversion, wire=conversion.wire.having("length", extent)), use="@.data")
 
 
 def _written_pointer(value: Annotated, target: PointerType, context: Context) -> Conversion | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from cxxmirror import _abi
@@ -115,9 +115,35 @@ def with_access(conversion: Conversion, access: str) -> Conversion:
         # A container gets new items, which would not pass on a write to the copy of an old one.
         if not any(arrays_in(wire)) or (access == _abi.UPDATES and wire.kind in (Kind.SEQUENCE, Kind.MAP)):
             return wire
-        return Wire(wire.kind, *(changed(each) if isinstance(each, Wire) else each for each in wire.arguments))
+        return _with_parts(wire, changed)
 
     return replace(conversion, wire=changed(conversion.wire))
+
+
+def for_storing(conversion: Conversion) -> Conversion:
+    """A stored copy of a const object that shares its elements may be written later, so they must be writable."""
+
+    def changed(wire: Wire) -> Wire:
+        if wire.kind is not Kind.NDARRAY:
+            return _with_parts(wire, changed) if any(arrays_in(wire)) else wire
+        is_shared = wire.get("layout") != _abi.ANY_STRIDES and not wire.get("lends")
+        return wire.having("access", _abi.UPDATES) if is_shared and wire.get("access") == _abi.READS else wire
+
+    return replace(conversion, wire=changed(conversion.wire))
+
+
+def _with_parts(wire: Wire, change: Callable[[Wire], Wire]) -> Wire:
+    return Wire(
+        wire.kind, *(change(each) if isinstance(each, Wire) else each for each in wire.arguments), bulk=wire.bulk
+    )
+
+
+def is_written_back(wire: Wire) -> bool:
+    """Whether C++ changes a copy, whose last value an array may get when the call returns."""
+    if wire.kind is not Kind.CHANGED:
+        return False
+    first = wire.parts[0]
+    return first.kind is Kind.PACKED or (first.kind is Kind.NDARRAY and first.get("layout") == _abi.ANY_STRIDES)
 
 
 def target_hint(first: Conversion) -> list[str]:

@@ -42,7 +42,7 @@ int frame_run_steps(Frame *frame) {
     for (Step *step = oldest; step; step = step->next) {
         if (step->run(step, frame) < 0) return -1;
     }
-    return 0;
+    return frame->steps ? frame_run_steps(frame) : 0;  // a step may add one that must come last
 }
 
 PyObject *frame_first_source(const Frame *frame) {

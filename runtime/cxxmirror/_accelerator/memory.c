@@ -1,7 +1,7 @@
 // Raw memory: pointers to numbers, `void*`, pointers to pointers, and values that C++ changes.
 #include "wire.h"
 
-enum { IS_REFERENCE = 1 };
+enum { IS_REFERENCE = 1, LASTS = 2 };
 
 bool is_plain_pointer(PyObject *value) {
     static PyTypeObject *pointer;
@@ -271,9 +271,9 @@ static int lower_numbers(Wire *wire, PyObject *value, Frame *frame, Slot *slot) 
 
 static int read_pair_of_wires(Wire *wire, PyObject *arguments) {
     PyObject *first, *last;
-    int reference;
-    if (!PyArg_ParseTuple(arguments, "OOp", &first, &last, &reference)) return -1;
-    wire->options = reference ? IS_REFERENCE : 0;
+    int reference, lasts = false;
+    if (!PyArg_ParseTuple(arguments, "OOp|p", &first, &last, &reference, &lasts)) return -1;
+    wire->options = (reference ? IS_REFERENCE : 0) | (lasts ? LASTS : 0);
     return 0;
 }
 
@@ -314,10 +314,14 @@ static bool is_updated_by_twin(PyObject *value) {
            _PyType_Lookup(Py_TYPE(value), names.__dlpack__);
 }
 
+static Rank rank_target(Wire *wire, PyObject *value) {
+    return wire->options & LASTS ? NO_RANK : rank_array_target(wire->inner[0], value);
+}
+
 static Rank rank_changed(Wire *wire, PyObject *value) {
     if (is_out(value)) return rank_out(wire->inner[0], value);
     if (value == Py_None) return wire->options & IS_REFERENCE ? NO_RANK : EXACT + 5;
-    Rank fit = is_updated_in_c(value) ? rank(wire->inner[0], value) : rank_array_target(wire->inner[0], value);
+    Rank fit = is_updated_in_c(value) ? rank(wire->inner[0], value) : rank_target(wire, value);
     if (fit == NO_RANK && !is_updated_in_c(value) && is_updated_by_twin(value)) return twin_rank(wire, value);
     return fit > EXACT ? fit - 1 : fit;
 }
@@ -342,7 +346,7 @@ static int write_back(Step *step, Frame *frame) {
         }
         return out_set(step->target, value);
     }
-    int status = (is_updated_in_c(step->target) ? update : fill_array)(step->target, value);
+    int status = is_updated_in_c(step->target) ? update(step->target, value) : fill_array(step, value, frame);
     Py_DECREF(value);
     return status;
 }
@@ -350,7 +354,7 @@ static int write_back(Step *step, Frame *frame) {
 static int lower_changed(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     if (value == Py_None) return *slot = 0, wire->options & IS_REFERENCE ? MISFITS : LOWERED;
     bool out = is_out(value);
-    Rank fit = out || is_updated_in_c(value) ? EXACT : rank_array_target(wire->inner[0], value);
+    Rank fit = out || is_updated_in_c(value) ? EXACT : rank_target(wire, value);
     if (fit == NO_RANK && is_updated_by_twin(value)) return twin_lower(wire, value, frame, slot);
     if (fit < 0) return status_without(fit);
     PyObject *written = PyList_New(0);

@@ -286,28 +286,60 @@ Rank rank_array_target(Wire *wire, PyObject *value) {
     return rank == ASK_TWIN ? NO_RANK : rank;
 }
 
-int fill_array(PyObject *target, PyObject *value) {
-    NDArray *to = (NDArray *)target, *from = (NDArray *)value;
+static int copy_last(Step *step, Frame *frame) { return numpy.copy_into((NDArray *)step->target, (NDArray *)step->cell); }
+
+int fill_array(Step *step, PyObject *value, Frame *frame) {
+    NDArray *to = (NDArray *)step->target, *from = (NDArray *)value;
     size_t bytes = to->dimensions * sizeof *to->shape;
     if (is_ndarray(value) && to->dtype == from->dtype && to->dimensions == from->dimensions &&
         !memcmp(to->shape, from->shape, bytes)) {
-        return to->data == from->data && !memcmp(to->strides, from->strides, bytes) ? 0 : numpy.copy_into(to, from);
+        if (to->data == from->data && !memcmp(to->strides, from->strides, bytes)) return 0;
+        if (!step->next) return numpy.copy_into(to, from);
     }
+    // A later step may still have to read the target, so the write comes after them all.
     PyObject *module = PyImport_ImportModule("cxxmirror._call.wire.changed");
-    PyObject *done = module ? PyObject_CallMethod(module, "fill", "OO", target, value) : NULL;
+    PyObject *last = module ? PyObject_CallMethod(module, "copy_for", "OO", to, value) : NULL;
     Py_XDECREF(module);
+    Step *writing = frame_adopt(frame, last, RECORD) < 0 ? NULL : frame_add_step(frame, copy_last, step->wire, step->target);
+    return writing ? (writing->cell = (Slot)last, 0) : -1;
+}
+
+// ---- Arrays on what is lent to a callback, which _arrays/loans.py looks after ----
+
+static PyObject *loans;
+
+static PyObject *noted(PyObject *array, Owner *loan, const Frame *frame) {
+    bool is_inside = false;
+    for (const Hold *hold = frame->holds; hold < frame->holds + frame->count; ++hold) {
+        is_inside |= is_source(frame, hold) && is_owner(hold->object) &&
+                     owner_covers((Owner *)hold->object, (Slot)((NDArray *)array)->data, 0);
+    }
+    if (!loans && !(loans = PyImport_ImportModule("cxxmirror._arrays.loans"))) return NULL;
+    return PyObject_CallMethodObjArgs(loans, names.noted, array, loan, is_inside ? Py_True : Py_False, NULL);
+}
+
+void detach_arrays(Owner *loan) {
+    if (!numpy.type) return;
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    if (!loans) loans = PyImport_ImportModule("cxxmirror._arrays.loans");
+    PyObject *done = loans ? PyObject_CallMethodOneArg(loans, names.detach, (PyObject *)loan) : NULL;
+    if (!done) PyErr_WriteUnraisable(NULL);
     Py_XDECREF(done);
-    return done ? 0 : -1;
+    PyErr_Restore(type, value, traceback);
 }
 
 // ---- The way out ----
 
 // What keeps the elements: the shim's node, a pin on borrowed memory, or both.
-static PyObject *owner_of(Wire *wire, const Slot *record, Frame *frame) {
+static PyObject *owner_of(Wire *wire, const Slot *record, Frame *frame, Owner **loan) {
     Owner *held = record[OWNER] ? owner_new(record[OWNER], wire->helper, 0, HELD) : NULL;
     if (record[OWNER] && !held) return NULL;
     if (!(record[FLAGS] & IS_BORROWED) || !record[DATA]) return held ? (PyObject *)held : Py_NewRef(Py_None);
     Owner *pin = frame_pin(frame, record[DATA]);
+    for (Py_ssize_t i = -1; pin && i < root_count(pin); ++i) {
+        if (is_loan(i < 0 ? pin : roots_of(pin)[i])) *loan = i < 0 ? pin : roots_of(pin)[i];
+    }
     if (pin && held) return Py_BuildValue("(NN)", held, pin);
     return Py_XDECREF(held), (PyObject *)pin;
 }
@@ -315,7 +347,8 @@ static PyObject *owner_of(Wire *wire, const Slot *record, Frame *frame) {
 static PyObject *lift_ndarray(Wire *wire, PyObject *raw, Frame *frame) {
     const Slot *record = (const Slot *)PyBytes_AS_STRING(raw);
     if (UNLIKELY(!(numpy.type || load_numpy()) || !record[DATA])) return twin_lift(wire, raw, frame);
-    PyObject *owner = owner_of(wire, record, frame);
+    Owner *loan = NULL;
+    PyObject *owner = owner_of(wire, record, frame, &loan);
     Demand *demand = owner ? demand_of(wire) : NULL;
     if (UNLIKELY(!demand)) return Py_XDECREF(owner), NULL;
     int count = record[DIMENSIONS];
@@ -327,6 +360,7 @@ static PyObject *lift_ndarray(Wire *wire, PyObject *raw, Frame *frame) {
         numpy.make(numpy.type, dtype, count, (const Py_ssize_t *)record + SHAPE, strides, (void *)record[DATA], flags, NULL);
     if (array) ((NDArray *)array)->base = owner;
     else Py_DECREF(owner);
+    if (UNLIKELY(loan) && array) Py_SETREF(array, noted(array, loan, frame));
     return array;
 }
 

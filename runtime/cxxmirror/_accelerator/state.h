@@ -89,6 +89,10 @@ INLINE Owner *const *roots_of(const Owner *owner) { return (Owner *const *)((PyT
 // A group has no memory of its own, and stands for its roots.
 INLINE bool is_group(const Owner *owner) { return !owner->address && root_count(owner); }
 
+// The size that tells the owner of what C++ lends to a callback from other owners that have no memory.
+enum { LOAN_SIZE = 1 };
+INLINE bool is_loan(const Owner *owner) { return !owner->address && owner->size == LOAN_SIZE; }
+
 INLINE bool keeps_something(const Owner *owner) {
     return owner->kept_items != Py_None && (is_owner(owner->kept_items) || PyDict_GET_SIZE(owner->kept_items));
 }

@@ -34,8 +34,9 @@ PyObject *twin_lift(Wire *wire, PyObject *raw, Frame *frame) { return call_with_
 
 static int finish(Step *step, Frame *frame) {
     PyObject *done = call_with_frame(step->wire, names.finish, step->target, frame);
-    Py_XDECREF(done);
-    return done ? 0 : -1;
+    if (!done) return -1;
+    int status = PyList_GET_SIZE(done) && !frame_add_step(frame, finish, step->wire, done) ? -1 : 0;
+    return Py_DECREF(done), status;
 }
 
 int twin_lower(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {

@@ -131,7 +131,7 @@ static void release_views(const Frame *frame) {
 static PyObject *call_with_loan(Wire *signature, PyObject *callee, PyObject *name, PyObject **values, Py_ssize_t count,
                                 Owner **keeper, PyObject *lenders) {
     if (lenders && !Py_SIZE(lenders)) lenders = NULL;
-    Owner *loan = lenders ? NULL : owner_new(0, Py_None, 0, BLOCK);
+    Owner *loan = lenders ? NULL : owner_new(0, Py_None, LOAN_SIZE, BLOCK);
     Frame frame;
     frame_open(&frame, NULL, NULL, 0, 0);
     int status = lenders ? 0 : frame_adopt(&frame, loan, LENDER);
@@ -146,7 +146,9 @@ static PyObject *call_with_loan(Wire *signature, PyObject *callee, PyObject *nam
         loan->state = DEAD;
         release_views(&frame);
     }
+    Owner *ended = loan && UNLIKELY(keeps_something(loan)) ? (Owner *)Py_NewRef(loan) : NULL;
     frame_close(&frame);
+    if (ended) detach_arrays(ended), Py_DECREF(ended);
     return result;
 }
 

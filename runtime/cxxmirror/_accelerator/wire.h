@@ -129,7 +129,9 @@ int pack_items(Wire *element, int size, PyObject *items, bool lasts, Frame *fram
 
 // For a NumPy array that is to receive what C++ makes of it. With NO_RANK, the twin may still take it.
 Rank rank_array_target(Wire *wire, PyObject *value);
-int fill_array(PyObject *target, PyObject *value);
+int fill_array(Step *step, PyObject *value, Frame *frame);
+// Gives each array that has outlasted a callback a copy of its memory. It leaves the error that is set as it is.
+void detach_arrays(Owner *loan);
 
 // ---- bulk.c ----
 

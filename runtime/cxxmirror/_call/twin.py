@@ -37,9 +37,12 @@ class Twin:
     def lift(self, raw: Any, *state: Any) -> Any:
         return self._converter.lift(raw, _frame(*state))
 
-    def finish(self, steps: Sequence[Step], *state: Any) -> None:
+    def finish(self, steps: Sequence[Step], *state: Any) -> list[Step]:
+        """Gives the steps that these have added, which come after all others."""
+        frame = _frame(*state)
         for step in steps:
-            step(_frame(*state))
+            step(frame)
+        return frame.afterwards
 
     def reply(self, function: Callable[..., Any], value: Any, keeper: Owner) -> int:
         """For a wire of a function: the reply to C++ for what a callback returned."""

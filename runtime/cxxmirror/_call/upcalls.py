@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from cxxmirror._arrays import loans
 from cxxmirror._call.converter import Converter, Void
-from cxxmirror._call.frame import Frame
+from cxxmirror._call.frame import Frame, new_loan
 from cxxmirror._call.threads import thread
 from cxxmirror._call.transfer import transfer
 from cxxmirror._core.ownership import UNOWNED, holding, keep
@@ -47,7 +48,7 @@ class Signature:
         self, function: Callable[..., Any], raw: Sequence[Any], keeper: Owner, lenders: Sequence[object]
     ) -> int:
         frame = Frame()
-        loan = holding()
+        loan = new_loan()
         frame.sources += lenders or (loan,)
         values = []
         try:
@@ -59,6 +60,9 @@ class Signature:
                 if type(value) is memoryview:
                     with suppress(BufferError):  # an array was made of it, which cannot be taken back
                         value.release()
+            if loan.kept:
+                value = values = []  # Only what Python has kept is copied.
+                loans.detach(loan)
 
     def reply(self, function: Callable[..., Any], value: Any, keeper: Owner) -> int:
         if isinstance(self.result, Void):

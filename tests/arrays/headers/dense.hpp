@@ -110,6 +110,28 @@ struct Tagged : Vector3d {
 inline Eigen::AngleAxisd quarter_turn() { return {double(EIGEN_PI) / 2, Vector3d::UnitZ()}; }
 inline auto lower(const MatrixXd& matrix) { return matrix.triangularView<Eigen::Lower>(); }
 
+inline void simulate(int count, const std::function<void(const Particle&)>& watcher) {
+    Particle particle;
+    for (int i = 0; i < count; ++i) particle.position[0] = i, watcher(particle);
+}
+inline double steer(const std::function<double(Particle&)>& pilot) {
+    Particle particle;
+    const double seen = pilot(particle);
+    return seen + particle.position.sum();
+}
+inline double height_of(const Particle& particle) { return particle.position.z(); }
+inline void via_pointer(double* first, int count, const std::function<void(Ref<VectorXd>)>& visitor) {
+    visitor(Eigen::Map<VectorXd>(first, count));
+}
+inline double sum_of_three(const Vector3d corners[3]) { return (corners[0] + corners[1] + corners[2]).sum(); }
+inline Ref<const VectorXd> or_sevens(Ref<const VectorXd> given = VectorXd::Constant(50, 7)) { return given; }
+inline VectorXd& twice(VectorXd& values) { return values *= 2; }
+
+struct Accumulator {
+    explicit Accumulator(VectorXd& total) : total(total) {}
+    VectorXd& total;
+};
+
 // Its methods are out of sight.
 class Filter {
     VectorXd state;

@@ -33,6 +33,8 @@ inline void paint(cv::Mat& target, int value) {
     target.setTo(value);
 }
 
+inline void exchange(cv::Mat& a, cv::Mat& b) { std::swap(a, b); }
+
 inline void film(int count, const std::function<void(const cv::Mat&)>& watcher) {
     cv::Mat frame(1, 1, CV_8UC1);
     for (int i = 0; i < count; ++i) watcher(frame.setTo(i));
@@ -43,6 +45,7 @@ struct Camera {
     const cv::Mat& peek() const { return frame; }
     cv::Mat unowned() { return cv::Mat(1, 2, CV_8UC1, raw); }
     void hold(const cv::Mat& image) { frame = image; }
+    void darken() { frame.setTo(0); }
     void enlarge() { frame = cv::Mat::zeros(100, 100, CV_8UC1); }
     double brightness() const { return cv::sum(frame)[0]; }
 

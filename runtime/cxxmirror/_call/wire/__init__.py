@@ -55,7 +55,7 @@ class Converters:
             "untyped": memory.Untyped,
             "numbers": lambda element, *rest: memory.Numbers(make(element), *rest),
             "pointers": lambda first, last, reference: memory.Pointers(make(first), make(last), reference),
-            "changed": lambda first, last, reference: changed.Changed(make(first), make(last), reference),
+            "changed": lambda first, last, *rest: changed.Changed(make(first), make(last), *rest),
             "this": lambda key, *rest: objects.This(bound(key), *rest),
             "reference": lambda key, const: objects.Reference(bound(key), const, False),
             "pointer": lambda key, const: objects.Reference(bound(key), const, True),

@@ -21,23 +21,32 @@ class Changed(Converter):
     value keeps its shape and dtype.
     """
 
-    def __init__(self, first: Converter, last: Converter, reference: bool) -> None:
+    def __init__(self, first: Converter, last: Converter, reference: bool, lasts: bool = False) -> None:
         self.first = first
         self.last = last
         self.reference = reference
+        self._lasts = lasts
 
     def rank(self, value: Any) -> int | None:
         if isinstance(value, Out):
             return EXACT if value.value is None else self.first.rank(value.value)
         if value is None:
             return None if self.reference else EXACT + 5
+        if self._lasts and not _is_container(value):
+            return None
         rank = self.first.rank(value) if _is_container(value) else self.first.rank_target(value)
         return None if rank is None else max(rank - 1, EXACT)
 
     def refusal(self, value: Any) -> str | None:
         if isinstance(value, Out):
             return self.first.refusal(value.value)
-        return self.first.refusal(value) if _is_container(value) else self.first.target_refusal(value)
+        if _is_container(value):
+            return self.first.refusal(value)
+        if why := self.first.target_refusal(value):
+            return why
+        if self.first.rank(value) is None:
+            return self.first.refusal(value)
+        return f"{'is stored' if self._lasts else 'may be changed'} by C++, which gets a copy: pass Out(value)"
 
     def lower(self, value: Any, frame: Frame) -> int:
         if value is None:
@@ -47,11 +56,11 @@ class Changed(Converter):
         # A bytearray cannot be resized while the call holds a view of it.
         first = value.value if isinstance(value, Out) else bytes(value) if isinstance(value, bytearray) else value
         written: list[Any] = []
-        frame.afterwards.append(lambda frame: self._write_back(value, self.last.lift(written[0], frame)))
+        frame.afterwards.append(lambda frame: self._write_back(value, self.last.lift(written[0], frame), frame))
         return frame.record(first is not None, 0 if first is None else self.first.lower(first, frame), id(written))
 
     @staticmethod
-    def _write_back(target: Any, value: Any) -> None:
+    def _write_back(target: Any, value: Any, frame: Frame) -> None:
         if isinstance(target, Out):
             is_binary = isinstance(target.value, bytes) and isinstance(value, str)
             target.value = value.encode("utf-8", "surrogateescape") if is_binary else value
@@ -63,21 +72,26 @@ class Changed(Converter):
         elif _is_container(target):
             target._cxx_assign(value)
         else:
-            fill(target, value)
+            memory = strided_of(target)
+            assert memory is not None
+            array = memory.to_numpy()
+            # C++ may have swapped two arrays, so all are read before any is written.
+            last = copy_for(array, value)
+            frame.afterwards.append(lambda frame: numpy().copyto(array, last))
 
 
 def _is_container(value: Any) -> bool:
     return isinstance(value, list | dict | set | bytearray) or hasattr(value, "_cxx_assign")
 
 
-def fill(target: Any, value: Any) -> None:
-    memory = strided_of(target)
-    assert memory is not None
-    array = memory.to_numpy()
+def copy_for(array: Any, value: Any) -> Any:
+    """The last value, in the form of the array that is to get it."""
     last = value if is_numpy(value) else numpy().asarray(value, array.dtype)
     if last.dtype != array.dtype or (last.squeeze().shape != array.squeeze().shape and (last.size or array.size)):
         raise TypeError(
             f"C++ made {last.dtype} of shape {last.shape} for an array of {array.dtype} and shape {array.shape}:"
             " pass one that fits, or an Out()"
         )
-    array[...] = last.reshape(array.shape)  # NumPy skips this if C++ wrote in place
+    last = last.reshape(array.shape)
+    is_in_place = last.__array_interface__["data"][0] == array.__array_interface__["data"][0]
+    return array if is_in_place and last.strides == array.strides else last.copy()

@@ -25,7 +25,7 @@ _NATURAL = (list, tuple, abc.Set)
 def _is_sequence(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return True
-    if isinstance(value, str | abc.Mapping):
+    if isinstance(value, str | abc.Mapping) or (isinstance(value, memoryview) and value.ndim != 1):
         return False
     kind = type(value)
     if not (hasattr(kind, "__len__") and hasattr(kind, "__getitem__") and getattr(kind, "__iter__", None)):

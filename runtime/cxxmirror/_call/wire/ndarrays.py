@@ -8,14 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from cxxmirror._abi import ANY_STRIDES, READS, SHARES, WRITES
-from cxxmirror._arrays import dtypes
+from cxxmirror._arrays import dtypes, loans
 from cxxmirror._arrays.demands import Demand, Fit
 from cxxmirror._arrays.strided import Strided
 from cxxmirror._call.converter import Converter
-from cxxmirror._call.frame import Frame
+from cxxmirror._call.frame import Frame, loan_under, owners_among
 from cxxmirror._call.slots import MASK
 from cxxmirror._call.wire.memory import Constness, flags_for
-from cxxmirror._core.places import pin
+from cxxmirror._core.places import covers, pin
 from cxxmirror._core.state import HELD, Owner
 
 _READ_ONLY, _BORROWED = 1, 2
@@ -80,9 +80,14 @@ class NDArray(Converter):
     def lift(self, raw: bytes, frame: Frame) -> Any:
         address, index, flags, holder, count, *sizes = struct.unpack(f"=4Q{len(raw) // 8 - 4}q", raw)
         owners = [Owner(holder, self._release, 0, HELD)] if holder else []
+        loan = None
         if flags & _BORROWED and address:
             owners.append(pin(frame.place(address), address))
+            loan = loan_under(owners[-1])
         dtype = self._demand.dtypes[index]
         strides = tuple(each * dtypes.size_of(dtype) for each in sizes[count:])
         read_only = bool(flags & _READ_ONLY or flags_for(self._const, frame))
-        return Strided(address, dtype, tuple(sizes[:count]), strides, read_only, owners).to_numpy()
+        array = Strided(address, dtype, tuple(sizes[:count]), strides, read_only, owners).to_numpy()
+        if loan is None:
+            return array
+        return loans.noted(array, loan, any(covers(each, address, 0) for each in owners_among(frame.sources)))

@@ -54,16 +54,3 @@ def read_only(array):
     view = array.view()
     view.flags.writeable = False
     return view
-
-
-class Tensor:
-    """Offers its numbers through DLPack only."""
-
-    def __init__(self, array):
-        self._array = array
-
-    def __dlpack__(self, **options):
-        return self._array.__dlpack__(**options)
-
-    def __dlpack_device__(self):
-        return self._array.__dlpack_device__()

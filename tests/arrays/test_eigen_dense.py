@@ -8,8 +8,8 @@ import weakref
 import numpy as np
 import pytest
 
-from arrays.array_support import Tensor, dense, is_array, read_only, refusal, unaligned
-from behaviour.helpers import alive
+from arrays.array_support import dense, is_array, read_only, refusal, unaligned
+from behaviour.helpers import Tensor, alive
 from cxxmirror import Out
 from support import report_of, run_python
 from typing_.type_checking import mypy_errors

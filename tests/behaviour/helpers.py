@@ -28,3 +28,16 @@ def alive(counted):
     """How many objects C++ has constructed and not destroyed, once garbage is collected."""
     gc.collect()
     return counted.alive
+
+
+class Tensor:
+    """Offers its numbers through DLPack only."""
+
+    def __init__(self, array):
+        self._array = array
+
+    def __dlpack__(self, **options):
+        return self._array.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self._array.__dlpack_device__()

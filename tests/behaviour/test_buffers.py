@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import cxxmirror
-from behaviour.helpers import HEADERS, alive, raises
+from behaviour.helpers import HEADERS, Tensor, alive, raises
 from support import bind_preset, run_python
 
 SAMPLE = np.dtype([("time", "f8"), ("level", "f4"), ("channel", "i2")], align=True)
@@ -27,19 +27,6 @@ def m():
 @pytest.fixture
 def r(m):
     return m.Recording()
-
-
-class Tensor:
-    """Offers its numbers through DLPack only."""
-
-    def __init__(self, array):
-        self._array = array
-
-    def __dlpack__(self, **options):
-        return self._array.__dlpack__(**options)
-
-    def __dlpack_device__(self):
-        return self._array.__dlpack_device__()
 
 
 def refusal(function, *arguments):

@@ -381,6 +381,12 @@ def test_exported_containers_count_as_arrays(m, r):
     assert "read-only" in refusal(m.negate, r.frozen().levels)
 
 
+def test_a_view_inside_a_const_object_that_was_lent_may_be_kept(m):
+    kept = []
+    m.play(3, lambda recording: kept.append((np.asarray(recording.marks), np.asarray(recording.gains))))
+    assert [(marks[0], gains[0, 0], gains[1, 2]) for marks, gains in kept] == [(0, 0, 6), (1, 1, 6), (2, 2, 6)]
+
+
 def test_members_and_callbacks_take_arrays(m, r):
     r.points, r.samples, r.marks = np.ones((4, 3), "f4"), np.ones(3, SAMPLE), np.arange(4)
     assert (len(r.points), r.samples[2].channel, r.marks) == (4, 1, [0, 1, 2, 3])

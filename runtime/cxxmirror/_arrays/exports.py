@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from cxxmirror._arrays import dtypes
+from cxxmirror._arrays.loans import loan_under
 from cxxmirror._arrays.strided import Strided
 from cxxmirror._arrays.structs import dtype_of
 from cxxmirror._core.ownership import checked_owner
-from cxxmirror._core.places import pin
+from cxxmirror._core.places import covers, pin
 from cxxmirror._core.state import READ_ONLY, State
 
 _WRITABLE, _FORMAT, _SHAPE, _STRIDES, _FORTRAN_ORDER = 0x1, 0x4, 0x8, 0x10, 0x40
@@ -30,9 +31,15 @@ def exported(holder: State | None, memory: tuple[int, int, bool], cell: Sequence
     strides = [dtypes.size_of(dtype)]
     for extent in reversed(extents):
         strides.insert(0, strides[0] * extent)
-    # In a tuple, so that a call does not take the pin for the owner of an object.
-    owner = () if holder is None or not count else (pin(checked_owner(holder), address),)
     read_only = is_const or bool(holder is not None and holder._cxx_flags & READ_ONLY)
+    owner: tuple[object, ...] = ()  # a tuple, so that a call does not take a pin for the owner of an object
+    if holder is not None and count:
+        source = checked_owner(holder)
+        if read_only and loan_under(source) and covers(source, address, 0):  # It may be on a stack.
+            copy = ctypes.create_string_buffer(ctypes.string_at(address, count * strides[0]))
+            owner, address = (copy,), ctypes.addressof(copy)
+        else:
+            owner = (pin(source, address),)
     return Strided(address if count else _NOWHERE, dtype, (count, *extents), tuple(strides), read_only, owner)
 
 

@@ -9,7 +9,18 @@ import weakref
 from typing import Any
 
 from cxxmirror._core.ownership import keep_alone
-from cxxmirror._core.state import Owner
+from cxxmirror._core.state import BLOCK, Owner
+
+_LOAN_SIZE = 1  # what tells a loan from other owners that have no memory
+
+
+def new_loan() -> Owner:
+    """The owner of what C++ lends to one call of a callback."""
+    return Owner(0, None, _LOAN_SIZE, BLOCK)
+
+
+def loan_under(owner: Owner) -> Owner | None:
+    return next((each for each in (owner, *owner.roots) if not each.address and each.size == _LOAN_SIZE), None)
 
 
 class _Arrays(list[weakref.ref[Any]]):

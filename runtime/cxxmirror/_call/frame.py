@@ -10,19 +10,8 @@ from cxxmirror._core.linking import inherit_lasting
 from cxxmirror._core.links import lender_for, reaches_links, take_links
 from cxxmirror._core.ownership import depend, holding, joint_owner, keep, sources_of
 from cxxmirror._core.places import covers, place_in
-from cxxmirror._core.state import BLOCK, VIEW, Owner
+from cxxmirror._core.state import VIEW, Owner
 from cxxmirror._pointer.pointer import Pointer
-
-_LOAN_SIZE = 1  # what tells a loan from other owners that have no memory
-
-
-def new_loan() -> Owner:
-    """The owner of what C++ lends to one call of a callback."""
-    return Owner(0, None, _LOAN_SIZE, BLOCK)
-
-
-def loan_under(owner: Owner) -> Owner | None:
-    return next((each for each in (owner, *owner.roots) if not each.address and each.size == _LOAN_SIZE), None)
 
 
 class Gift(NamedTuple):

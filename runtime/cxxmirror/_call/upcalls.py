@@ -8,7 +8,7 @@ from typing import Any
 
 from cxxmirror._arrays import loans
 from cxxmirror._call.converter import Converter, Void
-from cxxmirror._call.frame import Frame, new_loan
+from cxxmirror._call.frame import Frame
 from cxxmirror._call.threads import thread
 from cxxmirror._call.transfer import transfer
 from cxxmirror._core.ownership import UNOWNED, holding, keep
@@ -48,7 +48,7 @@ class Signature:
         self, function: Callable[..., Any], raw: Sequence[Any], keeper: Owner, lenders: Sequence[object]
     ) -> int:
         frame = Frame()
-        loan = new_loan()
+        loan = loans.new_loan()
         frame.sources += lenders or (loan,)
         values = []
         try:

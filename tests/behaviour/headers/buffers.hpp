@@ -112,6 +112,10 @@ inline double third(const double (&values)[3]) { return values[2]; }
 inline void scale(std::span<double> values, double by) { for (double& value : values) value *= by; }
 inline void count_up(double* values, int count) { for (int i = 0; i < count; ++i) values[i] = i; }
 inline void negate(std::span<float> values) { for (float& value : values) value = -value; }
+inline void play(int count, const std::function<void(const Recording&)>& listener) {
+    Recording recording;
+    for (int i = 0; i < count; ++i) recording.marks[0] = i, recording.gains[0][0] = i, listener(recording);
+}
 inline void negate_all(std::vector<double>& values) { for (double& value : values) value = -value; }
 inline void grow(std::vector<double>& values) { values.push_back(1); }
 inline void swap_ends(std::array<double, 3>& values) { std::swap(values[0], values[2]); }

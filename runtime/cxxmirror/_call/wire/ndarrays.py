@@ -12,7 +12,7 @@ from cxxmirror._arrays import dtypes, loans
 from cxxmirror._arrays.demands import Demand, Fit
 from cxxmirror._arrays.strided import Strided
 from cxxmirror._call.converter import Converter
-from cxxmirror._call.frame import Frame, loan_under, owners_among
+from cxxmirror._call.frame import Frame, owners_among
 from cxxmirror._call.slots import MASK
 from cxxmirror._call.wire.memory import Constness, flags_for
 from cxxmirror._core.places import covers, pin
@@ -83,7 +83,7 @@ class NDArray(Converter):
         loan = None
         if flags & _BORROWED and address:
             owners.append(pin(frame.place(address), address))
-            loan = loan_under(owners[-1])
+            loan = loans.loan_under(owners[-1])
         dtype = self._demand.dtypes[index]
         strides = tuple(each * dtypes.size_of(dtype) for each in sizes[count:])
         read_only = bool(flags & _READ_ONLY or flags_for(self._const, frame))

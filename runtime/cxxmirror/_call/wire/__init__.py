@@ -4,30 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from cxxmirror._arrays.scalars import POINTER_TYPES
 from cxxmirror._call.converter import Boxed, Bytes, Converter, Nothing, Receiver, Void
 from cxxmirror._call.upcalls import Signature
-from cxxmirror._call.wire import (
-    bulk,
-    callables,
-    changed,
-    codec,
-    containers,
-    memory,
-    ndarrays,
-    numbers,
-    objects,
-    streams,
-    text,
-)
+from cxxmirror._call.wire import callables, codec, containers, memory, numbers, objects, streams, text
 from cxxmirror._codecs import load_codec
 
 if TYPE_CHECKING:
     from cxxmirror._call.protocols import Resolver
 
 Spec = list[Any]
+
+
+def _of_arrays(module: str, name: str, *arguments: Any) -> Converter:
+    """Imported on first use, so that a package with no arrays starts without them."""
+    converter: Converter = getattr(import_module(f"{__name__}.{module}"), name)(*arguments)
+    return converter
 
 
 class Converters:
@@ -55,7 +50,7 @@ class Converters:
             "untyped": memory.Untyped,
             "numbers": lambda element, *rest: memory.Numbers(make(element), *rest),
             "pointers": lambda first, last, reference: memory.Pointers(make(first), make(last), reference),
-            "changed": lambda first, last, *rest: changed.Changed(make(first), make(last), *rest),
+            "changed": lambda first, last, *rest: _of_arrays("changed", "Changed", make(first), make(last), *rest),
             "this": lambda key, *rest: objects.This(bound(key), *rest),
             "reference": lambda key, const: objects.Reference(bound(key), const, False),
             "pointer": lambda key, const: objects.Reference(bound(key), const, True),
@@ -69,7 +64,7 @@ class Converters:
             "array": lambda key: objects.HeldArray(partial(library.find, key), shim.release),
             "number array": lambda code: objects.HeldArray(lambda: POINTER_TYPES[code], shim.release),
             "holder": lambda: objects.Holder(shim.release),
-            "cells": bulk.Cells,
+            "cells": partial(_of_arrays, "bulk", "Cells"),
             "sequence": lambda element, *rest: containers.Sequence(make(element), *rest),
             "packed": lambda element, *rest: containers.Packed(make(element), *rest),
             "map": lambda key, value: containers.Map(make(key), make(value)),
@@ -79,7 +74,7 @@ class Converters:
             "variant": lambda *alternatives: containers.Variant(*map(make, alternatives)),
             "in place": lambda spelling, writable, inner: containers.InPlace(spelling, writable, make(inner)),
             "codec": lambda *spec: codec.Coded(load_codec(*spec), make(spec[2])),
-            "ndarray": partial(ndarrays.NDArray, shim.release),
+            "ndarray": partial(_of_arrays, "ndarrays", "NDArray", shim.release),
             "adapted": lambda module, name, inner: codec.Adapted(partial(library.helper, module, name), make(inner)),
             "native span": lambda key: objects.NativeSpan(bound(key)),
             "owned text": lambda release: text.OwnedText(shim.destructor(release)),
@@ -95,7 +90,7 @@ class Converters:
     def make(self, spec: Spec) -> Converter:
         name = repr(spec)
         if name not in self._made and isinstance(spec[-1], dict):
-            self._made[name] = bulk.Bulk(self.make(spec[:-1]), spec)
+            self._made[name] = _of_arrays("bulk", "Bulk", self.make(spec[:-1]), spec)
         elif name not in self._made:
             self._made[name] = self._kinds[spec[0]](*spec[1:])
         return self._made[name]

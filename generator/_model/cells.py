@@ -17,9 +17,6 @@ class Cell:
     dtype: str | PlainStruct
     extents: tuple[int, ...] = ()
 
-    def repeated(self, length: int) -> Cell:
-        return Cell(self.dtype, (length, *self.extents))
-
 
 @dataclass(frozen=True)
 class PlainField:
@@ -35,6 +32,10 @@ class PlainStruct:
     size: int
     alignment: int
     fields: tuple[PlainField, ...]
+
+
+def repeated(cell: Cell | None, length: int) -> Cell | None:
+    return Cell(cell.dtype, (length, *cell.extents)) if cell and length else None
 
 
 def number_cell(type: ScalarType) -> Cell | None:

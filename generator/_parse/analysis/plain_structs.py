@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from generator._model.cells import COMPLEX, Cell, PlainField, PlainStruct, number_cell
+from generator._model.cells import COMPLEX, Cell, PlainField, PlainStruct, number_cell, repeated
 from generator._model.declarations import Access
 from generator._model.types import ScalarType
 from generator._parse.clang.cursors import ClangType
@@ -51,15 +51,11 @@ def _cell(type_: ClangType) -> Cell | None:
         return None
     if type_.kind == TypeKind.ARRAY:
         element = type_.element.canonical
-        return _repeated(Cell("char") if element.spelling == "char" else _cell(element), type_.length or 0)
+        return repeated(Cell("char") if element.spelling == "char" else _cell(element), type_.length or 0)
     if type_.kind == TypeKind.RECORD:
         return _record_cell(type_)
     number = read_builtin(type_.declaration.enum_type.canonical if type_.kind == TypeKind.ENUM else type_)
     return number_cell(number) if isinstance(number, ScalarType) else None
-
-
-def _repeated(cell: Cell | None, length: int) -> Cell | None:
-    return cell.repeated(length) if cell and length else None
 
 
 def _record_cell(record: ClangType) -> Cell | None:
@@ -73,4 +69,4 @@ def _record_cell(record: ClangType) -> Cell | None:
     if declaration.name == "complex":
         return Cell(COMPLEX[element.spelling]) if element.spelling in COMPLEX else None
     length = declaration.template_argument(1)
-    return _repeated(_cell(element), length if isinstance(length, int) else 0)
+    return repeated(_cell(element), length if isinstance(length, int) else 0)

@@ -28,9 +28,11 @@ def may_dangle(call: Call, position: int, passed: Sequence[Passed]) -> bool:
     """Whether the result may refer to the temporary that a default creates, which would end with the thunk."""
     function, declared = call.function, call.function.parameters[position]
     wire = passed[position].argument.conversion.wire
-    if passed[position].lifetime.is_borrowed and wire.kind is Kind.NDARRAY and wire.get("lends"):
+    if not passed[position].lifetime.is_borrowed:
+        return False
+    if wire.kind is Kind.NDARRAY and wire.get("lends"):
         return True
-    if not passed[position].lifetime.is_borrowed or not isinstance(declared.type, ReferenceType):
+    if not isinstance(declared.type, ReferenceType):
         return False
     # A result of the class of the receiver or of the first argument is taken to be that object.
     subject = call.owner if call.receiver else referent(function.parameters[0].type) if position else None

@@ -257,9 +257,7 @@ class Catalog:
         shape = self.shape(type) if isinstance(type, RecordType) else None
         if shape in ("string", "string_view") or type.spelling == "const char *":
             return "str"
-        if shape == "tuple":
-            return "_t.Sequence[_t.Any]"
-        return "_t.Sequence[_t.Any]" if shape in ("sequence", "array", *value_kinds.SPANS) else None
+        return "_t.Sequence[_t.Any]" if shape in ("tuple", "sequence", "array", *value_kinds.SPANS) else None
 
 
 def _is_view(record: Record | None) -> bool:

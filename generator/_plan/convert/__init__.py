@@ -68,10 +68,8 @@ def adapted(type: Type, name: str, way: Direction, context: Context) -> Conversi
 
 
 def _by_way_of(type: Type, name: str, seen: Type, way: Direction, context: Context) -> Conversion:
-    if way.inbound:
-        inner = convert(seen, way, context)
-    elif arrays.memory_of(seen, context, inbound=False) == "owned":
-        inner = convert(seen, way, context)  # a copy of what is stored is read-only
+    if way.inbound or arrays.memory_of(seen, context, inbound=False) == "owned":
+        inner = convert(seen, way, context)  # an array that copies what is stored comes out read-only
     else:
         inner = _as_python_value(seen, context)  # it ends with the conversion, so even a named container is copied out
     return adapters.adapted(type, name, seen, inner, way, context)

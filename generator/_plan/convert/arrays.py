@@ -54,7 +54,7 @@ def described(type: Type, found: Adaptation, way: Direction, context: Context) -
         description=_description(table, dtypes, element),
         support=support_of(found.adapter, context),
     )
-    hint = f"`numpy:NDArray`[{' | '.join(f'`numpy:{each}`' for each in dtypes)}]"
+    hint = _hint(dtypes)
     if not way.inbound:
         is_lent = way.lent or table.memory == "viewed"
         options = (f"cxm::Memory::k{table.memory.title()}", way.lent, way.const is True, _hidden_axes(extents))
@@ -75,6 +75,10 @@ def described(type: Type, found: Adaptation, way: Direction, context: Context) -
         hint=f"{hint} | _t.{'WritableArray' if access == _abi.WRITES else 'ArrayLike'}",
         traits=Trait.BUILT | Trait.POINTS if is_view else Trait.BUILT,
     )
+
+
+def _hint(dtypes: Sequence[str]) -> str:
+    return f"`numpy:NDArray`[{' | '.join(f'`numpy:{each}`' for each in dtypes)}]"
 
 
 def _description(table: AdapterTable, dtypes: Sequence[str], element: Type) -> tuple[str, ...]:
@@ -152,7 +156,7 @@ def target_hint(first: Conversion) -> list[str]:
         return ["_t.AnyWritableArray"]
     wires = first.wire.parts if first.wire.kind is Kind.VARIANT else (first.wire,)
     dtypes = [name for each in wires if each.kind is Kind.NDARRAY for name in str(each.get("dtypes")).split()]
-    hint = f"`numpy:NDArray`[{' | '.join(f'`numpy:{each}`' for each in dtypes)}] | _t.WritableArray"
+    hint = f"{_hint(dtypes)} | _t.WritableArray"
     has_list = any((each.parts[0] if each.kind is Kind.ADAPTED else each).kind is Kind.SEQUENCE for each in wires)
     return [hint, *(["list[_t.Any]"] if has_list else [])] if dtypes else []
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from cxxmirror._abi import DUCK, LATE, PROMOTED
-from generator._model.cells import COMPLEX, Cell, number_cell
+from generator._model.cells import COMPLEX, Cell, number_cell, repeated
 from generator._model.types import ArrayType, EnumType, RecordType, ScalarKind, ScalarType, Type
 from generator._plan.context.context import Context
 from generator._plan.convert.base import Conversion, Trait, argument
@@ -28,9 +28,9 @@ def cell_of(type: Type, context: Context) -> Cell | None:
         case EnumType():
             return number_cell(type.underlying)
         case ArrayType():
-            return _repeated(cell_of(type.element, context), type.length or 0)
+            return repeated(cell_of(type.element, context), type.length or 0)
         case RecordType(template="std::array"):
-            return _repeated(cell_of(argument(type, 0), context), int(str(type.arguments[1]).rstrip("LU")))
+            return repeated(cell_of(argument(type, 0), context), int(str(type.arguments[1]).rstrip("LU")))
         case RecordType(template="std::complex"):
             part = argument(type, 0).spelling
             return Cell(COMPLEX[part]) if part in COMPLEX else None
@@ -38,10 +38,6 @@ def cell_of(type: Type, context: Context) -> Cell | None:
     plain = record and record.traits and record.traits.plain
     is_object = isinstance(type, RecordType) and not context.catalog.shape(type)
     return Cell(plain) if plain and is_object and facts and facts.complete and facts.copyable else None
-
-
-def _repeated(cell: Cell | None, length: int) -> Cell | None:
-    return cell.repeated(length) if cell and length else None
 
 
 def _innermost(type: Type) -> Type:

@@ -74,11 +74,6 @@ class Demand:
         fit = self.check(value)
         return None if isinstance(fit, Fit) else fit
 
-    def fit(self, value: Any) -> Strided | None:
-        """The value's own memory, or a converted copy where C++ allows one."""
-        fit = self.check(value)
-        return self.converted(fit) if isinstance(fit, Fit) else None
-
     def converted(self, fit: Fit) -> Strided:
         if not fit.needs_copy:
             return fit.array

@@ -14,6 +14,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
+from cxxmirror._store import cache_folder
 from generator._errors import BuildError
 from generator._preset import loading, schema
 from generator._preset.preset import Preset
@@ -84,6 +85,11 @@ def _parser() -> argparse.ArgumentParser:
     report = command("report", _report, "List what a package binds, what it leaves out, and why.")
     report.add_argument("package", type=Path, metavar="DIR/NAME")
     report.add_argument("--json", action="store_true", help="print it as JSON")
+    freeze = command("freeze", _freeze, "Write a package's preset, with every template instance that has been used.")
+    freeze.add_argument("package", type=Path, metavar="DIR/NAME")
+    freeze.add_argument("--to", type=Path, required=True, metavar="FILE", help="a preset to write or to add to")
+    cache = command("cache", _cache, "Show the cache of instances and of loaded packages.")
+    cache.add_argument("--clear", action="store_true", help="empty it")
     mirror = command("mirror", _mirror, "Check a package against JavaCPP's API pages.")
     mirror.add_argument("pages", nargs="+", type=Path, metavar="PAGE")
     mirror.add_argument("--package", help="an import name, such as generated.pytorch, or a folder")
@@ -131,15 +137,15 @@ def _preset(arguments: argparse.Namespace) -> Preset:
         return loading.load(arguments.preset or _DEFAULT_PRESET)
     if arguments.preset:
         arguments.usage_error("give either a preset or the flags that describe a library")
-    table = _library_table(arguments)
-    preset = Preset(
-        name=arguments.name,
-        source=f"--header HEADER --name {arguments.name}",
-        style=arguments.style or "python",
-        library=loading.library_from(table, Path()),
-        namespaces=tuple(name.strip(":") for name in arguments.namespace),
-    )
-    return loading.using(preset, arguments.use)
+    settings = {
+        "folder": os.getcwd(),
+        "name": arguments.name,
+        "style": arguments.style or "python",
+        "namespaces": arguments.namespace,
+        "use": arguments.use,
+        "library": _library_table(arguments).model_dump(exclude_defaults=True),
+    }
+    return loading.described(settings)
 
 
 def _build(arguments: argparse.Namespace) -> None:
@@ -222,6 +228,23 @@ def _read_report(folder: Path) -> Any:
 def _report(arguments: argparse.Namespace) -> None:
     report = _read_report(arguments.package)
     print(json.dumps(report, indent=1) if arguments.json else report_text(report))
+
+
+def _freeze(arguments: argparse.Namespace) -> None:
+    from generator._on_demand.freezing import freeze
+
+    added = freeze(arguments.package, arguments.to, Path(cache_folder()))
+    print(f"Wrote {arguments.to}, with {added:,} new instance{'s' * (added != 1)}.")
+    print(f"Build a wheel with: python -m generator wheel {shlex.quote(str(arguments.to))}")
+
+
+def _cache(arguments: argparse.Namespace) -> None:
+    from generator._on_demand import cache
+
+    folder = Path(cache_folder())
+    for name in cache.clear(folder) if arguments.clear else ():
+        print(f"A running program uses {name}, so only its instances were removed.")
+    print(*cache.listing(folder), sep="\n")
 
 
 def _mirror(arguments: argparse.Namespace) -> int:

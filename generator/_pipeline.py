@@ -9,46 +9,55 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cxxmirror._abi import ABI, INDEX, MANIFEST_MARK, TYPES
+from cxxmirror._abi import ABI, INDEX, MANIFEST_MARK, RECIPE, TYPES
 from generator._data import RUNTIME, TEMPLATES
 from generator._errors import BuildError
-from generator._model.declarations import Model
 from generator._model.diagnostics import Complaint
 from generator._model.library import Environment, Library
-from generator._parse import Headers
+from generator._model.model import Model
+from generator._model.questions import standard_includes
+from generator._model.request import Deferral
+from generator._parse import RESOURCE_FOLDER, Headers
 from generator._plan.context.request import request_for
 from generator._plan.ir.data import Plan, TypeFacts
 from generator._plan.ir.omissions import Failure, Reason
 from generator._plan.planner import Planner
 from generator._preset.loading import merged
 from generator._preset.preset import Preset
-from generator._probing import blame, probe
+from generator._probing import blame, probed_plan
+from generator._recipe import Recipe, sorted_files
 from generator._render import package, shim, tables
 from generator._render.shim import Shard
 from generator._toolchain import ShimBuilder, Workspace, locate
+from generator._toolchain.builder import SONAME_PREFIX
 from generator._toolchain.c_headers import unguarded_includes
+from generator._toolchain.environment import runtime_include_path
+from generator._toolchain.python_package import package_folder
 from generator._toolchain.staging import SHIM
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """`command` is what the loader tells a user to run when the package no longer fits."""
+    """`command` is what the loader tells a user to run when the package no longer fits.
+
+    A package that `is_loaded` leaves every instance until it is used, and shares no static variable with another.
+    """
 
     out: Path
     command: str
     jobs: int | None = None
     progress: Callable[[str], None] = lambda message: None
+    is_loaded: bool = False
 
 
 def build(preset: Preset, options: Options) -> bool:
     """Bring `out/name` up to date, after the packages that it inherits. Returns whether there was work to do."""
     *ancestors, _ = preset.lineage()
     for ancestor in ancestors:
-        _build_one(ancestor, options)
+        _build_one(ancestor, replace(options, is_loaded=False))
     return _build_one(preset, options)
 
 
@@ -63,18 +72,61 @@ def _build_one(preset: Preset, options: Options) -> bool:
         plan, shards, builder = run.compile()
         options.progress(f"{preset.name}: writing the package")
         rendered = package.render(plan, preset, library, run.prelude, shards, parents)
+        code = builder.code_digest()  # It depends on the machine, so no text file has it.
+        recipe = _recipe(run, builder, library, f"{rendered.fingerprint} {code}")
+        soname = f"{preset.name}-{rendered.fingerprint}"
+        if options.is_loaded:
+            builder.isolate(recipe.build)
+            soname = recipe.build
         manifest = {
             "abi": ABI,
             "fingerprint": rendered.fingerprint,
-            "code": builder.code_digest(),  # It depends on the machine, so no text file has it.
+            "code": code,
+            "build": recipe.build,
             "version": environment.package_version,
             "rebuild": options.command,
         }
-        binary = builder.finish(MANIFEST_MARK + json.dumps(manifest), f"{preset.name}-{rendered.fingerprint}")
-        workspace.publish(rendered.files, binary, key, [*preset.files, *run.headers, *builder.inputs, *_own_files()])
+        binary = builder.finish(MANIFEST_MARK + json.dumps(manifest), soname)
+        files: dict[str, str | bytes] = {
+            **rendered.files,
+            RECIPE: replace(recipe, soname=SONAME_PREFIX + soname).packed(),
+        }
+        workspace.publish(files, binary, key, [*preset.files, *run.headers, *builder.inputs, *_own_files()])
     # An editable install has no bytecode of its own, and a package's import time is mostly the runtime's.
     compileall.compile_dir(RUNTIME, quiet=2)
     return True
+
+
+def _recipe(run: _Run, builder: ShimBuilder, library: Library, made: str) -> Recipe:
+    """Its build is named after all that an instance depends on. `made` stands for the package itself."""
+    preset, environment = run.preset, run.environment
+    folders = [*environment.system_paths, *([package_folder(library.python_package)] if library.python_package else [])]
+    installed_folders = [os.path.realpath(each) for each in folders]
+    read = [*run.included, *builder.headers(), *(os.path.abspath(f) for each in preset.lineage() for f in each.files)]
+    read += (str(each.path) for each in preset.lineage() if each.path)
+    ours = (runtime_include_path(), RESOURCE_FOLDER)
+    theirs = (each for each in read if not any(map(Path(each).is_relative_to, ours)))
+    copied, installed, contents = sorted_files(theirs, installed_folders)
+    recipe = Recipe(
+        preset=str(preset.path) if preset.path else None,
+        settings=preset.settings,
+        environment=environment,
+        prelude=run.prelude,
+        libraries=[str(each) for each in builder.libraries() if each.name != SHIM],
+        copied=copied,
+        installed=installed,
+        installed_folders=installed_folders,
+        runtime_include=str(runtime_include_path()),
+        is_loaded=run.options.is_loaded,
+        internal_state=run.internal_state,
+        contents=contents,
+    )
+    whole = [
+        made.encode(),
+        replace(recipe, contents={}).packed(),
+        *(each.read_bytes() for each in sorted(_own_files())),
+    ]
+    return replace(recipe, build=f"{preset.name}-{hashlib.sha256(b''.join(whole)).hexdigest()[:16]}")
 
 
 def _locate(preset: Preset, out: Path) -> tuple[Library, Environment]:
@@ -111,25 +163,29 @@ class _Run:
     """Plans again and again, each time without what the compiler or the linker rejected."""
 
     def __init__(self, preset: Preset, environment: Environment, scratch: Path, options: Options) -> None:
-        self._preset = preset
-        self._environment = environment
+        self.preset = preset
+        self.environment = environment
         self._scratch = scratch
-        self._options = options
+        self.options = options
         self._failures: dict[str, Failure] = {}
         self.prelude = ""
         self.headers: tuple[Path, ...] = ()
+        self.included: tuple[str, ...] = ()
+        self.internal_state: tuple[str, ...] | None = None
 
     def _say(self, message: str) -> None:
-        self._options.progress(f"{self._preset.name}: {message}")
+        self.options.progress(f"{self.preset.name}: {message}")
 
     def compile(self, c_includes: Sequence[str] | None = None) -> tuple[Plan, list[Shard], ShimBuilder]:
         """The shards are as compiled. They still hold the thunks that the linker dropped."""
-        includes = self._environment.includes
-        self.prelude = shim.prelude(includes, self._environment.clashing_macros, c_includes or ())
+        includes = self.environment.includes
+        self.prelude = shim.prelude(
+            includes, self.environment.clashing_macros, c_includes or (), standard_includes(self.preset.frozen)
+        )
         self._failures = {}
         model, planner, plan, count = self._parse_and_probe()
         _return_free_memory()
-        builder = ShimBuilder(self._environment, self._scratch, self._options.jobs, self._say)
+        builder = ShimBuilder(self.environment, self._scratch, self.options.jobs, self._say)
         while True:
             shards = shim.shards(plan, count)
             self._say(f"compiling {len(plan.thunks):,} thunks")
@@ -160,33 +216,24 @@ class _Run:
         return builder.compile(self.prelude, {shard.name: shard.text}).get(shard.name, ())
 
     def _parse_and_probe(self) -> tuple[Model, Planner, Plan, int]:
-        preset = self._preset
+        preset = self.preset
         inherited: dict[str, TypeFacts] = {}
         for ancestor in preset.lineage()[:-1]:
-            inherited |= tables.inherited_types(ancestor.name, _read(self._options.out / ancestor.name / TYPES))
+            inherited |= tables.inherited_types(ancestor.name, _read(self.options.out / ancestor.name / TYPES))
         self._say("parsing the headers")
         headers = Headers(
-            self.prelude, self._environment, self._scratch, macros=preset.macros, foreign=preset.foreign_headers
+            self.prelude, self.environment, self._scratch, macros=preset.macros, foreign=preset.foreign_headers
         )
-        self.headers = headers.files
+        self.headers, self.included, self.internal_state = headers.files, headers.included, headers.internal_state
         self._say("reading declarations")
-        model = headers.read(request_for(preset, inherited))
+        model = headers.read(
+            request_for(preset, inherited, Deferral.INSTANCES if self.options.is_loaded else Deferral.NOTHING)
+        )
         planner = Planner(model, preset, inherited)
         self._say("planning")
         plan = planner.plan(self._failures)
         count = shim.shard_count(plan, model.single_unit)
-        sound: set[object] = set()
-
-        def check(shard: Shard) -> tuple[Complaint, ...]:
-            return headers.check(shard.text.replace('#include "prelude.hpp"', "", 1))
-
-        while doubtful := [each for each in shim.shards(plan, count) if not sound >= {*each.trampolines, *each.thunks}]:
-            self._say(f"probing {sum(len(each.thunks) for each in doubtful):,} thunks")
-            known = len(self._failures)
-            with ThreadPoolExecutor(self._options.jobs or os.cpu_count()) as pool:
-                for failures, rest in pool.map(lambda each: probe(each, check), doubtful):
-                    self._failures |= failures
-                    sound.update((*rest.trampolines, *rest.thunks) if rest else ())
-            if len(self._failures) > known:
-                plan = planner.plan(self._failures)
+        plan = probed_plan(
+            planner, plan, self._failures, headers.check, count=count, say=self._say, jobs=self.options.jobs
+        )
         return model, planner, plan, count

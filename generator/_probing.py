@@ -2,19 +2,46 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from generator._errors import BuildError
 from generator._model.diagnostics import Complaint
-from generator._plan.ir.data import Trampoline
+from generator._plan.ir.data import Plan, Trampoline
 from generator._plan.ir.omissions import Failure, Reason
-from generator._render.shim import Shard
+from generator._plan.planner import Planner
+from generator._render.shim import Shard, shards
 
 Check = Callable[[Shard], Sequence[Complaint]]
 
 
 _MILESTONE = "cxxmirror milestone"
+
+
+def probed_plan(
+    planner: Planner,
+    plan: Plan,
+    failures: dict[str, Failure],
+    check: Callable[[str], Sequence[Complaint]],
+    *,
+    count: int,
+    say: Callable[[str], None],
+    jobs: int | None = None,
+) -> Plan:
+    """Plan again until `check` accepts each of `count` shards. What it rejects is added to `failures`."""
+    sound: set[object] = set()
+    while doubtful := [each for each in shards(plan, count) if not sound >= {*each.trampolines, *each.thunks}]:
+        say(f"probing {sum(len(each.thunks) for each in doubtful):,} thunks")
+        known = len(failures)
+        with ThreadPoolExecutor(jobs or os.cpu_count()) as pool:
+            for found, rest in pool.map(lambda each: probe(each, lambda shard: check(shard.text)), doubtful):
+                failures |= found
+                sound.update((*rest.trampolines, *rest.thunks) if rest else ())
+        if len(failures) > known:
+            plan = planner.plan(failures)
+    return plan
 
 
 def probe(shard: Shard, check: Check) -> tuple[dict[str, Failure], Shard | None]:

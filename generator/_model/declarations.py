@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 
-from generator._model.adaptations import Adaptation
 from generator._model.cells import PlainStruct
 from generator._model.flows import Flow
 from generator._model.reshapes import Reshape
 from generator._model.types import EnumType, RecordType, Type
 
 Constant = bool | int | float | str
+CONVERSION_TEMPLATE = "operator T"  # the name that each of them has
 
 
 @dataclass(frozen=True)
@@ -205,6 +204,23 @@ class Unread(Declaration):
     detail: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Template(Declaration):
+    """A public template, whose instances a program may ask for. The other fields are those of a function template.
+
+    It takes from `least` to `most` arguments, or any number if that is None. An operator that is no member has the
+    position of its class among its operands.
+    """
+
+    kind: UnreadKind
+    signature: str = ""
+    function_kind: FunctionKind = FunctionKind.FREE
+    least: int = 0
+    most: int | None = None
+    explicit: bool = False
+    operand: int | None = None
+
+
 @dataclass(frozen=True)
 class Base:
     type: RecordType
@@ -279,32 +295,9 @@ class Record(Declaration):
     adapted_bases: tuple[RecordType, ...] = ()  # public ones that an adapter matches, which are not among `bases`
     functions: tuple[Function, ...] = ()
     variables: tuple[Variable, ...] = ()
+    templates: tuple[Template, ...] = ()  # its own, and the operators outside it that may take it
     member_names: frozenset[str] = frozenset()
     element: Type | None = None
     const_element: Type | None = None
     iteration: Iteration = Iteration()
     hash_may_block: bool = True
-
-
-@dataclass(frozen=True, kw_only=True)
-class Model:
-    """Everything read from the headers, in a stable order. Nested types sit here too, with their `parent` set.
-
-    `types` answers the request's type expressions; one that names no type is absent. `nearby_names` holds
-    qualified names to suggest for a rule that matches nothing. `single_unit` says that the headers define
-    non-inline functions or mutable internal variables, so only one translation unit may include them.
-    `adapted` has the request's matchers that apply to a class, by its spelling and in their order.
-    """
-
-    records: Mapping[str, Record]
-    enumerations: tuple[Enumeration, ...]
-    functions: tuple[Function, ...]
-    variables: tuple[Variable, ...]
-    aliases: tuple[Alias, ...]
-    namespace_aliases: tuple[NamespaceAlias, ...]
-    unread: tuple[Unread, ...]
-    types: Mapping[str, Type]
-    nearby_names: frozenset[str]
-    single_unit: bool
-    foreign_namespaces: frozenset[str] = frozenset()  # outermost ones that another library's headers open
-    adapted: Mapping[str, tuple[Adaptation, ...]] = field(default_factory=dict)

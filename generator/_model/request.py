@@ -4,8 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from generator._model.adaptations import Matcher
+from generator._model.questions import Question
+
+
+class Deferral(IntEnum):
+    """Which classes and enums are left until a program uses them. Each includes the one before."""
+
+    NOTHING = 0
+    ALIASES = 1  # the instances that only aliases name
+    INSTANCES = 2
+    EVERYTHING = 3  # but what the questions ask for: the rest is in a package that exists, or comes later
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,3 +46,5 @@ class Request:
     inherited: frozenset[str] = frozenset()
     # Takes a qualified name and its header. What it skips is listed as unread and pulls nothing in.
     skips: Callable[[str, str], bool] = lambda name, header: False
+    questions: tuple[Question, ...] = ()
+    defers: Deferral = Deferral.NOTHING

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from cxxmirror._abi import RECIPE
 from generator._data import RUNTIME
 from generator._packaging.stubs import redirect_stubs
 
@@ -19,7 +20,7 @@ def copy_package(package: Path, target: Path, eldest: str) -> None:
     def unwanted(folder: str, names: list[str]) -> list[str]:
         # A C++ namespace may be called `shim` too, so only the sources go.
         sources = [name for name in names if name.endswith((".cpp", ".hpp"))]
-        return ["__pycache__", *(sources if Path(folder) == package / "shim" else ())]
+        return ["__pycache__", RECIPE, *(sources if Path(folder) == package / "shim" else ())]
 
     shutil.copytree(package, target, ignore=unwanted)
     shutil.copytree(

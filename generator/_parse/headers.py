@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from generator._errors import BuildError
-from generator._model.declarations import Model
 from generator._model.diagnostics import Complaint
 from generator._model.library import Environment
-from generator._model.request import Request
+from generator._model.model import Model
+from generator._model.request import Deferral, Request
 from generator._parse.ask.probes import HELPER_DEFINITIONS, Prober
 from generator._parse.clang.text import without_paths
 from generator._parse.clang.units import CompileError, Unit
 from generator._parse.read.declarations import DeclarationReader
-from generator._parse.reading import Reading
+from generator._parse.reading import Memory, Reading
+from generator._parse.resolve.callables import STAND_INS
 from generator._parse.scan.index import Index
 from generator._parse.scan.sources import Sources, search_flags
 
@@ -49,7 +51,7 @@ class Headers:
         self._flags = [*environment.preprocessor_flags, *search_flags(environment), *_FLAGS]
         self._precompiled = self._scratch / "libclang-prelude.pch"
         header = self._scratch / "libclang-prelude.hpp"
-        header.write_text(HELPER_DEFINITIONS + prelude, encoding="utf-8", errors="surrogateescape")
+        header.write_text(HELPER_DEFINITIONS + STAND_INS + prelude, encoding="utf-8", errors="surrogateescape")
         unit = Unit(header, ["-x", "c++-header", *self._flags], macros=macros)
         if errors := list(unit.errors()):
             self._flags.append(_LENIENT)
@@ -60,19 +62,39 @@ class Headers:
         self._unit = unit
         self._sources = Sources(unit, environment, foreign)
         self._index = Index(unit, self._sources)
+        self._memory: Memory | None = None
+        self._further_flags: list[str] = []
         self.files: tuple[Path, ...] = self._sources.files
+        self.included: tuple[str, ...] = self._sources.included
+        self.internal_state = tuple(self._index.internal_state) if self._index.single_unit else None
+
+    def also_include(self, names: Sequence[str]) -> None:
+        """Let what follows see these standard headers too, in place of any that were named before."""
+        missing = (name for name in names if name not in self._include_names)
+        self._further_flags = [word for name in missing for word in ("-include", name)]
+
+    @cached_property
+    def _include_names(self) -> frozenset[str]:
+        return frozenset(map(self._sources.include_name, self.included))
 
     def read(self, request: Request) -> Model:
         usual_limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(usual_limit, _RECURSION_LIMIT))
         try:
-            return Reading(DeclarationReader(self._sources, self._index), self._prober_with, request).model()
+            return Reading(self._memory_for(request), self._prober_with, request).model()
         finally:
             sys.setrecursionlimit(usual_limit)
 
+    def _memory_for(self, request: Request) -> Memory:
+        """Additions to a package share one. Any other request may change the records that it reads."""
+        if request.defers is not Deferral.EVERYTHING:
+            return Memory(DeclarationReader(self._sources, self._index))
+        self._memory = self._memory or Memory(DeclarationReader(self._sources, self._index))
+        return self._memory
+
     def check(self, source: str) -> tuple[Complaint, ...]:
         """Compile text that follows the prelude. Clang reports each failed instantiation only at its first use."""
-        unit = self._compile(source)
+        unit = self._compile(source.replace('#include "prelude.hpp"', "", 1))
         return tuple(Complaint(without_paths(error.message), error.lines_in(unit.path)) for error in unit.errors())
 
     def _prober_with(self, includes: Sequence[Path]) -> Prober:
@@ -82,7 +104,7 @@ class Headers:
     def _compile(self, source: str, flags: Sequence[str] = ()) -> Unit:
         # The precompiled header was just made with these flags; checking each of its inputs again is only slow.
         precompiled = ["-include-pch", str(self._precompiled), "-Xclang", "-fno-validate-pch"]
-        arguments = ["-x", "c++", *self._flags, *precompiled, *flags]
+        arguments = ["-x", "c++", *self._flags, *precompiled, *self._further_flags, *flags]
         return Unit(self._scratch / "libclang-probe.cpp", arguments, text=source, prelude=self._unit)
 
 

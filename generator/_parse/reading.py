@@ -11,14 +11,16 @@ from generator._model.declarations import (
     Alias,
     Declaration,
     Function,
-    Model,
     NamespaceAlias,
     Record,
+    Template,
     Unread,
     UnreadKind,
     Variable,
 )
-from generator._model.request import Request
+from generator._model.model import Model
+from generator._model.request import Deferral, Request
+from generator._model.resolutions import Resolution
 from generator._model.types import EnumType, RecordType, Type
 from generator._parse.analysis.bodies import refine_function, refine_record
 from generator._parse.ask.probes import Job, Probe, ask, type_probe
@@ -26,10 +28,14 @@ from generator._parse.clang.cursors import Cursor
 from generator._parse.clang.kinds import ALIASES, TAGS, Kind
 from generator._parse.closure.adapting import Adapting, ProberWith
 from generator._parse.closure.closure import Closure, skipped_namespace
+from generator._parse.closure.raw_reader import RawReader
 from generator._parse.read.declarations import TEMPLATE_KINDS, DeclarationReader, Scope, as_unread
 from generator._parse.read.function_templates import automatic_instances, requested_instance
 from generator._parse.read.macros import read_macro
 from generator._parse.read.raw_records import signature
+from generator._parse.read.templates import available, friends_of_instances
+from generator._parse.resolve.declared import declared_questions
+from generator._parse.resolve.resolver import Resolver
 from generator._parse.scan.index import Entry, is_reserved, is_transparent, namespace_of
 from generator._parse.scan.naming import without_class_key
 from generator._parse.scan.selection import Selection
@@ -38,20 +44,32 @@ _Wanted = TypeVar("_Wanted", bound=Declaration)
 _QUALIFIED_NAME = re.compile(r"(::)?(\w+::)*(\w+|operator\W+)")
 
 
+class Memory:
+    """What one reading leaves to the next one of the same headers."""
+
+    def __init__(self, reader: DeclarationReader) -> None:
+        self.reader = reader
+        self.raw = RawReader(reader)
+        self.types: dict[str, Type | None] = {}
+
+
 class Reading:
-    def __init__(self, reader: DeclarationReader, prober_with: ProberWith, request: Request) -> None:
-        self._reader = reader
+    def __init__(self, memory: Memory, prober_with: ProberWith, request: Request) -> None:
+        reader = self._reader = memory.reader
+        self._known_types = memory.types
         self._index = reader.index
         self._prober = prober_with(())
         self._request = request
         self._names = {name.removeprefix("::") for name in request.names}
         self._selection = Selection(request)
+        self._is_addition = request.defers is Deferral.EVERYTHING
         self._adapting = Adapting(request, reader.types, prober_with)
-        self._closure = Closure(reader, self._selection, self._prober, self._adapting)
+        self._closure = Closure(reader, memory.raw, self._selection, self._prober, self._adapting)
 
     def model(self) -> Model:
         types = self._read_named_types()
-        jobs = [*map(self._entry, self._entries()), *map(self._macro, self._macros())]
+        resolutions = self._resolve_questions()
+        jobs = [*map(self._entry, self._entries(resolutions)), *map(self._macro, self._macros())]
         jobs += map(self._looked_up, self._names_to_look_up(types))
         jobs += map(self._instance, self._request.instances)
         found = [declaration for declarations in self._prober.run(jobs) for declaration in declarations]
@@ -69,11 +87,43 @@ class Reading:
             namespace_aliases=_first_of_each_name(_only(NamespaceAlias, found)),
             unread=_distinct_unread([*_only(Unread, found), *self._closure.unread]),
             types=types,
-            nearby_names=frozenset(self._nearby_names(records.values())),
+            nearby_names=frozenset(() if self._is_addition else self._nearby_names(records.values())),
             single_unit=self._index.single_unit,
-            foreign_namespaces=self._foreign_namespaces(),
+            foreign_namespaces=frozenset() if self._is_addition else self._foreign_namespaces(),
             adapted=self._adapting.found,
+            templates=tuple(dict.fromkeys(_only(Template, found))),
+            resolutions=tuple(map(self._settled, resolutions)),
+            is_addition=self._is_addition,
+            deferred=self._closure.deferred(),
+            deferred_aliases=frozenset(self._closure.deferred_aliases),
         )
+
+    def _resolve_questions(self) -> list[Resolution]:
+        """Those of the request, and those that lead to the function instances that the headers declare."""
+        resolver = Resolver(self._reader, self._prober, self._request.value_templates)
+        resolutions = [resolver.resolve(question) for question in self._request.questions]
+        if self._request.discover and self._request.defers < Deferral.INSTANCES:
+            declared = declared_questions(self._reader, self._prober, self._selection)
+            found = (resolver.resolve(each) for each in declared if each not in self._request.questions)
+            resolutions += (each for each in found if each.function)
+        resolutions = [
+            replace(each, has_class=self._closure.has_class(each.type)) if each.type else each for each in resolutions
+        ]
+        for each in resolutions:
+            if each.owner:
+                self._closure.mention(each.owner, is_used=True)
+                self._closure.describe(each.owner)
+            if declaration := each.function or each.variable:
+                self._closure.follow(declaration)
+            # An instance on demand is first spelled, and then bound under its spelling.
+            is_wanted = each.question.kind == "class" or not self._is_addition
+            if each.type and is_wanted and each.has_class:
+                self._closure.add_named(each.type)
+        return resolutions
+
+    def _settled(self, resolution: Resolution) -> Resolution:
+        refusal = resolution.type and self._closure.refusal_of(resolution.type)
+        return Resolution(question=resolution.question, refusal=refusal) if refusal else resolution
 
     def _aliases_of_guests(self, records: Mapping[str, Record]) -> Iterator[Alias]:
         """Another library's instance goes by the names that its users know."""
@@ -87,10 +137,9 @@ class Reading:
 
     def _read_named_types(self) -> dict[str, Type]:
         texts = list(dict.fromkeys((*self._request.names, *self._request.queries)))
-        types = {}
-        for text, type_ in zip(texts, self._prober.run(map(self._type_named, texts)), strict=True):
-            if type_ is not None:
-                types[text] = type_
+        unknown = [text for text in texts if text not in self._known_types]
+        self._known_types |= zip(unknown, self._prober.run(map(self._type_named, unknown)), strict=True)
+        types = {text: type_ for text in texts if (type_ := self._known_types[text])}
         named = [text for text in self._request.names if text in types]
         for text in named:
             self._selection.named_types.setdefault(types[text].spelling, []).append(text)
@@ -103,7 +152,7 @@ class Reading:
             for argument in type_.arguments if isinstance(type_, RecordType) and is_value else (type_,):
                 self._closure.mention(argument)
         # An adapter applies to a type that only a rule mentions, too.
-        for type_ in types.values():
+        for type_ in () if self._is_addition else types.values():
             if isinstance(type_, RecordType) and self._adapting.is_undecided(type_):
                 self._closure.mention(type_, adds_classes=False)
         return types
@@ -115,14 +164,22 @@ class Reading:
         type_ = (yield from ask(type_probe(text))).type if ";" not in text else None
         return self._reader.types.read(type_) if type_ else None
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self, resolutions: Sequence[Resolution]) -> list[Entry]:
+        if self._is_addition:
+            classes = {each.type.spelling for each in resolutions if each.type and each.question.kind == "class"}
+            return [entry for entry in self._index.operators if classes and classes & self._operands(entry.cursor)]
         return [
             entry
             for entry in self._index.entries
             if self._selection.covers(entry.namespace, entry.own) or entry.qualified_name in self._names
         ]
 
+    def _operands(self, operator: Cursor) -> set[str]:
+        return {self._reader.types.read(each.without_reference).spelling for each in operator.type.parameters()}
+
     def _macros(self) -> list[Cursor]:
+        if self._is_addition:
+            return []
         everything = self._request.macros and self._request.discover
         return [
             macro
@@ -164,14 +221,15 @@ class Reading:
         """The closure reads a record or an enum. The fields of an anonymous union are variables of the namespace."""
         if cursor.is_anonymous_member():
             return [self._reader.variable(scope, field) for field in cursor.type.fields() if field.name]
-        self._closure.mention(self._reader.types.read(cursor.type))
+        if cursor.template is None or self._request.defers < Deferral.INSTANCES:
+            self._closure.mention(self._reader.types.read(cursor.type))
         return []
 
     def _used(self, scope: Scope, using: Cursor) -> Job[list[Declaration]]:
         found: list[Declaration] = []
         for target in using.used_declarations():
             if target.kind == Kind.FUNCTION_TEMPLATE:
-                found.append(self._reader.template(scope, target))
+                found += [self._reader.template(scope, target), *available(self._reader, scope, [target])]
             else:
                 found += yield from self._declared(scope, [target])
         return found
@@ -190,11 +248,14 @@ class Reading:
             return [Variable(**heading, type=replace(enum, const=True), written=enum.spelling, constant=value)]
         if cursor.kind == Kind.NAMESPACE_ALIAS:
             return [NamespaceAlias(**reader.heading(scope, cursor), target=_aliased_namespace(cursor))]
-        if cursor.kind == Kind.FUNCTION_TEMPLATE and (
-            found := (yield from automatic_instances(reader, scope, cursor, None))
-        ):
-            return found
-        return [reader.template(scope, cursor)] if cursor.kind in TEMPLATE_KINDS else []
+        if cursor.kind not in TEMPLATE_KINDS:
+            return []
+        templates = list(available(reader, scope, [cursor]))
+        if cursor.kind == Kind.CLASS_TEMPLATE:
+            templates += friends_of_instances(reader, scope, cursor)
+        is_function = cursor.kind == Kind.FUNCTION_TEMPLATE
+        found = (yield from automatic_instances(reader, scope, cursor, None)) if is_function else []
+        return [*found, *templates] if found else [reader.template(scope, cursor), *templates]
 
     def _looked_up(self, name: str) -> Job[Sequence[Declaration]]:
         *namespace, _ = name.removeprefix("::").split("::")
@@ -220,12 +281,21 @@ class Reading:
     ) -> tuple[dict[str, Record], tuple[Function, ...]]:
         types = self._reader.types
         jobs: list[Job[Declaration]] = [refine_function(function, types, False) for function in functions]
-        for spelling, record in records.items():
+        for spelling in self._bound_here(records):
             # The standard library's members were judged by name.
-            is_instance = types.tags[spelling].instantiated and not is_reserved(record.namespace)
-            jobs.append(refine_record(record, types, is_instance))
+            is_instance = types.tags[spelling].instantiated and not is_reserved(records[spelling].namespace)
+            jobs.append(refine_record(records[spelling], types, is_instance))
         refined = self._prober.run(jobs)
-        return {record.type.spelling: record for record in _only(Record, refined)}, tuple(_only(Function, refined))
+        return records | {each.type.spelling: each for each in _only(Record, refined)}, tuple(_only(Function, refined))
+
+    def _bound_here(self, records: Mapping[str, Record]) -> list[str]:
+        """The exposed classes and their bases, other than those that are bound later."""
+        found = {spelling for spelling, record in records.items() if record.exposed}
+        later = self._closure.deferred()
+        for spelling, record in reversed([*records.items()]):
+            if spelling in found:
+                found.update(each.type.spelling for each in record.bases if each.type.spelling not in later)
+        return [spelling for spelling in records if spelling in found]
 
     def _foreign_namespaces(self) -> frozenset[str]:
         sources = self._reader.sources

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from generator._errors import BuildError
-from generator._model.declarations import Function, Model, Record, UnreadKind
+from generator._model.declarations import Function, Record, UnreadKind
+from generator._model.model import Model
 from generator._model.types import referent
 from generator._plan.calls.reporting import SKIPPED, note_left_out
 from generator._plan.check_rules import check_rules
@@ -14,6 +16,7 @@ from generator._plan.context.context import Context
 from generator._plan.context.rulebook import Rulebook
 from generator._plan.ir.data import ClassPlan, Definition, Plan, TypeFacts
 from generator._plan.ir.omissions import Entry, Failure, Reason, Unbindable
+from generator._plan.members.answers import Answers
 from generator._plan.members.bodies import with_bodies
 from generator._plan.members.classes import Classes
 from generator._plan.members.exceptions import error_class, plan_exceptions
@@ -31,6 +34,7 @@ _UNREAD = {
     UnreadKind.OVER_LIMIT: ("class", Reason.OVER_LIMIT, "it is past the limit on template instances"),
     UnreadKind.SKIPPED: ("declaration", Reason.SKIPPED, SKIPPED.detail),
 }
+_TEMPLATES = (UnreadKind.CLASS_TEMPLATE, UnreadKind.FUNCTION_TEMPLATE, UnreadKind.VARIABLE_TEMPLATE)
 
 
 class Planner:
@@ -47,6 +51,7 @@ class Planner:
         catalog = Catalog(self._model, self._preset, self._rules, self._inherited)
         context = Context(self._model, self._preset, self._rules, catalog, failures)
         namespaces, classes = Namespaces(context), Classes(context)
+        answers = Answers(context)
         definitions: list[Definition] = [*namespaces.plan_enums()]
         for spelled in catalog.records:
             namespaces.export(catalog.scope_of[spelled])
@@ -54,8 +59,10 @@ class Planner:
         functions, operands = _sorted_functions(context)
         for record in _bases_first(context):
             definitions += _class_plans(record, operands, namespaces, classes, context)
-        definitions += namespaces.plan_functions(functions)
+        definitions += namespaces.plan_functions(() if self._model.is_addition else functions)
         definitions += namespaces.plan_variables()
+        namespaces.add_templates()
+        definitions += answers.definitions.values()
         exceptions = tuple(plan_exceptions(context))
         definitions += _companions(classes, context)
         _note_unread(context)
@@ -64,18 +71,26 @@ class Planner:
             definitions=with_bodies(definitions),
             namespaces=tuple(namespaces.plans()),
             thunks=tuple(context.thunks.values()),
-            trampolines=tuple(context.trampolines),
+            trampolines=tuple(context.trampolines.values()),
             adapters=tuple(context.adapters.values()),
             exceptions=exceptions,
             derived={key: tuple(each) for key, each in classes.derived.items()},
-            types={name: facts for name, facts in catalog.types.items() if name not in self._inherited},
+            types={
+                name: facts
+                for name, facts in catalog.types.items()
+                if name not in self._inherited and name not in catalog.deferred
+            },
             report=tuple(context.report),
             python_modules=tuple(dict.fromkeys(path for path, _ in context.python_classes)),
+            answers=answers.by_key,
+            deferred={catalog.scope_of[each]: catalog.deferred_plan(each) for each in sorted(catalog.deferred)},
         )
 
     def _check(self, context: Context) -> None:
+        if self._model.is_addition:
+            return
         check_rules(context)
-        if not any(entry.python for entry in context.report):
+        if not any(entry.python or entry.on_demand for entry in context.report):
             raise BuildError(_why_nothing(self._preset, context.report))
 
 
@@ -133,6 +148,8 @@ def _note_unread(context: Context) -> None:
         note_left_out(
             unread, kind, Unbindable(reason, f"{detail}: {unread.detail}" if unread.detail else detail), context
         )
+        if unread.kind in _TEMPLATES and unread.place in context.offered:
+            context.report[-1] = replace(context.report[-1], on_demand=True)
     for spelled, record in context.model.records.items():
         table = context.settings(record).table
         if record.exposed and spelled not in context.catalog.types:

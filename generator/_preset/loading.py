@@ -14,9 +14,11 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from cxxmirror._abi import QUESTIONS
 from generator._data import CONVERSIONS, PRESETS
 from generator._errors import BuildError
 from generator._model.library import Library
+from generator._model.questions import Question
 from generator._preset import schema
 from generator._preset.adapters import checked
 from generator._preset.annotations import suggestion
@@ -91,12 +93,53 @@ def load(source: str, folder: Path = Path(), children: tuple[Path, ...] = ()) ->
         adapter_files=adapter_files,
         foreign_headers=_foreign_headers(*parents, *files.values()),
         rules=rules,
+        alias_instances=top.alias_instances,
+        frozen=tuple(dict.fromkeys(_question(at, each) for at, file in files.items() for each in file.frozen)),
+        path=path.resolve(),
         files=(*files, *python_helpers, *(path for each in adapter_files.values() for path in each.paths)),
     )
     try:
         return using(preset, [name for file in files.values() for name in file.use])
     except BuildError as error:
         raise BuildError(f"{path}: {error}") from None
+
+
+def described(settings: Mapping[str, Any], written: Preset | None = None) -> Preset:
+    """The preset that flags or keywords describe, alone or on top of a `written` one.
+
+    `settings` has keys of a preset's file, and the `folder` that its paths count from.
+    """
+    if written is not None and not settings:
+        return written
+    given = {"format": schema.FORMAT, **({"name": written.name} if written else {}), **settings}
+    folder = Path(given.pop("folder"))
+    try:
+        file = PresetFile.model_validate(given)
+    except ValidationError as error:
+        raise BuildError(explained(error, PresetFile, given)) from None
+    check_package_name(file.name)
+    library = library_from(file.library, folder)
+    base = written or Preset(name=file.name, source=f"--header HEADER --name {file.name}", library=library)
+    preset = replace(
+        base,
+        name=file.name,
+        style=settings.get("style", base.style),
+        library=merged([written.library, library]) if written else library,
+        namespaces=(*base.namespaces, *(name.strip(":") for name in file.namespaces)),
+        settings=settings,
+    )
+    return using(preset, file.use)
+
+
+def _question(path: Path, table: schema.FrozenTable) -> Question:
+    given = table.model_dump(exclude_unset=True)
+    keys = QUESTIONS.get(table.kind)
+    if keys is None:
+        raise BuildError(f"{path}: a frozen instance has the kind {table.kind!r}, not one of: {', '.join(QUESTIONS)}")
+    needed, allowed = {each for each in keys.split() if each.isidentifier()}, {"kind", *keys.replace("?", "").split()}
+    if not needed <= given.keys() <= allowed or len(table.keywords) > len(table.arguments):
+        raise BuildError(f"{path}: a frozen {table.kind} has the keys {keys} (? marks an optional one), unlike {given}")
+    return Question.from_table(given)
 
 
 def check_conversions(names: Iterable[str]) -> None:

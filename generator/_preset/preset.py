@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from generator._errors import BuildError
 from generator._model.library import Library
+from generator._model.questions import Question
 from generator._preset.annotations import Annotation
 from generator._preset.schema import AdapterTable, RuleTable, Shape, Style
 from generator._preset.signatures import Signature
@@ -76,6 +78,11 @@ class Preset:
     foreign_headers: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()
     files: tuple[Path, ...] = ()
+    alias_instances: bool = True
+    frozen: tuple[Question, ...] = ()
+    # Where it came from: its own file, and what flags or keywords said. Neither changes the package.
+    path: Path | None = field(default=None, repr=False)
+    settings: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     def lineage(self) -> tuple[Preset, ...]:
         """Its ancestors, each once and before its children, then itself."""

@@ -194,6 +194,25 @@ class AdapterTable(_Table):
         return bool(self.matches) or self.data is not None
 
 
+class BracketText(_Table):
+    """C++ text, which is looked up in the template's namespace."""
+
+    text: str
+
+
+class FrozenTable(_Table):
+    """One use of a template, as `freeze` writes it."""
+
+    kind: str
+    name: str = ""
+    of: str = ""
+    """The class that it belongs to."""
+    brackets: list[str | BracketText] = []
+    arguments: list[str] = []
+    keywords: list[str] = []
+    """The names of the last arguments."""
+
+
 class Helpers(_Table):
     cpp: list[str] = []
     """Headers that are read and bound with the library's own."""
@@ -226,6 +245,8 @@ class RuleFile(_Table):
     templates: dict[str, Shape] = {}
     """The library's own templates and classes that cross as Python values."""
     adapter: dict[str, AdapterTable] = {}
+    frozen: list[FrozenTable] = []
+    """The instances to build ahead."""
     rule: list[RuleTable] = []
 
 
@@ -242,6 +263,8 @@ class PresetFile(RuleFile):
     """Bound whole, at the package's top level. A later one wins a clash."""
     discover: bool = True
     """False binds only what rules name."""
+    alias_instances: bool = True
+    """False leaves the instances that only aliases name until they are used."""
     macros: bool = True
     docstrings: bool = True
     """Whether the headers' comments become docstrings."""

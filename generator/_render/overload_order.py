@@ -18,4 +18,8 @@ def narrowest_first(signatures: Sequence[PySignature], depths: Mapping[str, int]
     def breadth(hint: str) -> float:
         return sum(_WEIGHTS.get(word, 1 / (1 + depths.get(key, 0))) for key, word in _WORDS.findall(hint))
 
-    return sorted(signatures, key=lambda signature: [breadth(each.hint) for each in signature.parameters])
+    def order(signature: PySignature) -> tuple[bool, list[float]]:
+        takes_anything = any(each.name.startswith("**") for each in signature.parameters)
+        return takes_anything, [breadth(each.hint) for each in signature.parameters]
+
+    return sorted(signatures, key=order)

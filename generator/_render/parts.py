@@ -59,8 +59,9 @@ def _depths(plan: Plan) -> dict[str, int]:
     return depths
 
 
-def lay_out(plan: Plan) -> Layout:
-    lazy = sum(map(_weight, plan.definitions)) > _CALLS_LOADED_AT_ONCE
+def lay_out(plan: Plan, *, whole: bool = False) -> Layout:
+    """A plan that is to stay `whole` gets one part, however large it is."""
+    lazy = not whole and sum(map(_weight, plan.definitions)) > _CALLS_LOADED_AT_ONCE
     if lazy:
         parts = tuple(Part(f"_api_{number}", tuple(chunk)) for number, chunk in enumerate(_chunks(plan), 1))
     else:

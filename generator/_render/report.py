@@ -34,7 +34,8 @@ def _row(entry: Entry) -> dict[str, Any]:
             "line": entry.place.line,
             "python": entry.python,
             "reason": entry.reason and entry.reason.name.lower(),
-            "detail": entry.detail,
+            "detail": f"{entry.detail}; it is available on demand" if entry.on_demand else entry.detail,
+            "on demand": entry.on_demand,
             "rule": entry.reason and entry.reason.value.format(entry.name),
             "annotations": entry.annotations,
             "parameters": [*map(_typed, entry.parameters)],
@@ -58,7 +59,9 @@ def summary_text(report: Row) -> str:
     bound, left_out = report["summary"]["bound"], report["summary"]["left out"]
     counts = (f"{count:,} {kind if count == 1 else _PLURALS.get(kind, kind + 's')}" for kind, count in bound.items())
     reasons = ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in left_out.items())
-    return f"Bound: {', '.join(counts)}.\nLeft out: {reasons or 'nothing'}."
+    templates = sum("on demand" in row for row in report["declarations"])
+    on_demand = f"\nAvailable on demand: {templates:,} of those templates." if templates else ""
+    return f"Bound: {', '.join(counts) or 'nothing'}.\nLeft out: {reasons or 'nothing'}.{on_demand}"
 
 
 def report_text(report: Row) -> str:

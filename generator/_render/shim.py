@@ -18,8 +18,12 @@ _THUNKS_WORTH_A_SECOND_SHARD = 500
 _THUNKS_PER_PAIR_OF_SHARDS = 7500
 
 
-def prelude(includes: Sequence[str], clashing_macros: Sequence[str], c_includes: Sequence[str]) -> str:
-    return template("prelude.hpp.j2").render(includes=includes, clashing_macros=clashing_macros, c_includes=c_includes)
+def prelude(
+    includes: Sequence[str], clashing_macros: Sequence[str], c_includes: Sequence[str], standard: Sequence[str] = ()
+) -> str:
+    """`standard` names the headers of the standard library that frozen instances need."""
+    values = {"includes": includes, "clashing_macros": clashing_macros, "c_includes": c_includes, "standard": standard}
+    return template("prelude.hpp.j2").render(values)
 
 
 def shard_count(plan: Plan, single_unit: bool) -> int:

@@ -10,11 +10,15 @@ from typing import Any
 from generator._plan.ir.data import (
     CallPlan,
     ClassPlan,
+    Definition,
     EnumPlan,
+    Export,
+    FunctionPlan,
     LayoutPlan,
     OverloadPlan,
     ParameterPlan,
     Plan,
+    TemplatePlan,
     TypeFacts,
 )
 from generator._plan.ir.effects import Effect
@@ -79,7 +83,13 @@ def _call(plan: CallPlan, wire_name: WireNames) -> dict[str, Any]:
         "role": plan.role,
         "overloads": [_overload(each, wire_name) for each in plan.overloads],
         **present({"subclass_overloads": [_overload(each, wire_name) for each in plan.subclass_overloads]}),
+        **present({"template": plan.template and _template(plan.template)}),
     }
+
+
+def _template(plan: TemplatePlan) -> dict[str, Any]:
+    optional = {name: getattr(plan, name) for name in ("name", "of", "counts", "converts", "first")}
+    return {"kind": plan.kind, **present(optional)}
 
 
 def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
@@ -112,6 +122,9 @@ def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
         "copies to move": plan.copies_to_move,
         "javacpp": plan.javacpp,
         "subclass": subclass,
+        "converts": plan.converts,
+        "templates": plan.templates,
+        "unlisted": plan.unlisted,
     }
     return {"name": plan.name, "size": plan.size, "constructor": plan.constructor, **present(optional)}
 
@@ -124,28 +137,54 @@ def part_table(part: Part, layout: Layout, wire_name: WireNames) -> dict[str, An
         each.key: _layout(each.layout, wire_name) for each in callers if isinstance(each, ClassPlan) and each.layout
     }
     return {
-        "definitions": {each.key: layout.places[each.key][1] for each in part.definitions},
+        "definitions": {each.key: layout.places[each.key][1] for each in part.definitions if _has_object(each)},
+        **present({"enums": {each.key: each.spelling for each in part.definitions if isinstance(each, EnumPlan)}}),
         "classes": classes,
         "wires": dict(sorted((name, wire.listed()) for wire, name in wire_name.names.items())),
         "calls": calls,
     }
 
 
+def _has_object(definition: Definition) -> bool:
+    """An instance of a function template is only a call."""
+    return not isinstance(definition, FunctionPlan) or bool(definition.functions)
+
+
+def _export(export: Export) -> list[str]:
+    if template := export.template:
+        return [export.kind, template.kind, template.name, template.doc]
+    return [export.kind, export.target, *filter(None, [export.member])]
+
+
+def answers_table(plan: Plan, layout: Layout) -> dict[str, Any]:
+    """An `_abi.AnswerTable` for each question's key."""
+    calls = {each.key: each.calls[0].identifier for each in plan.definitions if isinstance(each, FunctionPlan)}
+    return {
+        key: present(asdict(each) | {"call": each.call and [layout.places[each.call][0], calls[each.call]]})
+        for key, each in plan.answers.items()
+    }
+
+
 def index_table(plan: Plan, layout: Layout) -> dict[str, Any]:
+    unlisted = {one.key: [name for name, each in one.exports.items() if not each.listed] for one in plan.namespaces}
     return {
         "lazy": layout.lazy,
         "namespaces": {
-            namespace.key: {
-                name: [each.kind, each.target, *filter(None, [each.member])] for name, each in namespace.exports.items()
-            }
+            namespace.key: {name: _export(each) for name, each in namespace.exports.items()}
             for namespace in plan.namespaces
         },
-        "definitions": dict(layout.places),
+        "definitions": {each.key: layout.places[each.key] for each in plan.definitions if _has_object(each)},
         "derived": dict(plan.derived),
         "exceptions": [
             present({"match": each.match, "message": each.message, "class": each.key, "builtin": each.builtin})
             for each in plan.exceptions
         ],
+        **present(
+            {
+                "unlisted": present(unlisted),
+                "deferred": {key: present(asdict(each)) for key, each in plan.deferred.items()},
+            }
+        ),
     }
 
 

@@ -24,6 +24,11 @@ _SUPPORT_OBJECT = "cxxmirror-support.o"
 _OCTAL_ESCAPES = [f"\\{byte:03o}" for byte in range(256)]
 
 
+def guarded_prelude(prelude: str) -> str:
+    """clang reads it again after its precompiled form."""
+    return f"#ifndef CXXMIRROR_PRELUDE_READ\n#define CXXMIRROR_PRELUDE_READ\n{prelude}\n#endif\n"
+
+
 class ShimBuilder:
     """Builds in `folder`, which keeps the objects from one build to the next.
 
@@ -57,8 +62,7 @@ class ShimBuilder:
         """Compile the shards, given by file name, and return the errors of those that fail."""
         self._folder.mkdir(parents=True, exist_ok=True)
         self._write(_COMPILER_STAMP, self._environment.compiler_version)
-        # clang reads the prelude again after its precompiled form, hence the guard.
-        self._write(PRELUDE, f"#ifndef CXXMIRROR_PRELUDE_READ\n#define CXXMIRROR_PRELUDE_READ\n{prelude}\n#endif\n")
+        self._write(PRELUDE, guarded_prelude(prelude))
         for name, text in sources.items():
             self._write(name, text)
 
@@ -87,6 +91,18 @@ class ShimBuilder:
     def code_digest(self) -> str:
         """After `link`: a hash of all that goes into the shim. Unlike the thunks' text, it covers inline bodies."""
         return self._linker.digest()
+
+    def headers(self) -> list[str]:
+        """After `compile`: the files outside the folder that the thunks include."""
+        thunks = (each for each in self._outputs if each != _SUPPORT_OBJECT and each not in self._library_sources)
+        return sorted(filter(os.path.isabs, files_read(self._folder, thunks)))
+
+    def libraries(self) -> tuple[Path, ...]:
+        """After `link`."""
+        return self._linker.libraries
+
+    def isolate(self, build: str) -> None:
+        self._linker.isolate(build)
 
     def finish(self, manifest: str, name: str = "") -> Path:
         """Link the shared object, with the manifest exported as `cxxmirror_manifest` and `name` in its soname."""

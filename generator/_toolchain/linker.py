@@ -8,6 +8,7 @@ from pathlib import Path
 
 from generator._errors import BuildError
 from generator._model.library import Environment
+from generator._toolchain import statics
 from generator._toolchain.flags import absolute
 from generator._toolchain.references import ReferenceGraph
 from generator._toolchain.tools import excerpt, output_of, run
@@ -28,15 +29,24 @@ _DEBUG_FLAG = re.compile(r"-g([1-3]|gdb[1-3]?|dwarf.*|line-tables-only)?")
 
 
 class Linker:
-    """Links objects in `folder`. `library_objects` are those of the user's sources, which are kept whole."""
+    """Links objects in `folder`. `library_objects` are those of the user's sources, which are kept whole.
+
+    The `hidden` symbols are not exported.
+    """
 
     def __init__(
-        self, environment: Environment, folder: Path, shim_objects: Sequence[str], library_objects: Sequence[str]
+        self,
+        environment: Environment,
+        folder: Path,
+        shim_objects: Sequence[str],
+        library_objects: Sequence[str],
+        hidden: Collection[str] = (),
     ) -> None:
         self._environment = environment
         self._folder = folder
         self._objects = [*shim_objects, *library_objects]
         self._library_objects = frozenset(library_objects)
+        self._hidden = frozenset(hidden)
         self._discarded: set[str] = set()
         self.libraries: tuple[Path, ...] = ()
 
@@ -71,10 +81,23 @@ class Linker:
         return {name for file, name in found if not _C_LIBRARY.search(file)}
 
     def link(self, extra_object: str, output: str, soname: str) -> None:
-        flags = (*self._environment.compiler, *self._environment.compile_flags, *self._environment.link_flags)
-        strip = [] if any(map(_DEBUG_FLAG.fullmatch, flags)) else ["-s"]
-        command = [*self._command(output), extra_object, *strip, f"-Wl,-soname,{soname}"]
+        command = [*self._command(output), extra_object, *self._stripping(), f"-Wl,-soname,{soname}"]
         output_of(command, "the shim does not link", folder=self._folder)
+
+    def trial(self) -> Path:
+        """After `discard_unlinkable`: the shim with no soname. That has made it already, but with no debug data."""
+        if not self._stripping() or not (self._folder / "trial.so").exists():
+            output_of([*self._command("trial.so"), *self._stripping()], "the shim does not link", folder=self._folder)
+        return self._folder / "trial.so"
+
+    def isolate(self, build: str) -> None:
+        """After `discard_unlinkable`: keep the static variables apart from those of any other build."""
+        kept = statics.exported_by([*map(str, self.libraries)]) | self._discarded
+        self._objects = statics.isolated(self._folder, self._objects, build, kept)
+
+    def _stripping(self) -> list[str]:
+        flags = (*self._environment.compiler, *self._environment.compile_flags, *self._environment.link_flags)
+        return [] if any(map(_DEBUG_FLAG.fullmatch, flags)) else ["-s"]
 
     def digest(self) -> str:
         """A hash of the objects, the libraries and the flags that `link` uses."""
@@ -99,10 +122,10 @@ class Linker:
         command = [*environment.compiler, *environment.compile_flags, "-shared", "-pthread", "-o", output]
         # Unlike a RUNPATH, an RPATH also serves the libraries that the linked ones need in turn.
         command += [*self._objects, "-Wl,--gc-sections,--disable-new-dtags"]
-        if self._discarded:
+        if self._discarded or self._hidden:
             # Once it is local, a symbol no longer keeps its section alive. All the others stay exported, so that
             # a singleton in a header is one object for the shim and the library.
-            names = "".join(f'  "{symbol}";\n' for symbol in sorted(self._discarded))
+            names = "".join(f'  "{symbol}";\n' for symbol in sorted(self._discarded | self._hidden))
             (self._folder / _DISCARD_SCRIPT).write_bytes(os.fsencode(f"{{ local:\n{names}}};\n"))
             command.append(f"-Wl,--version-script={_DISCARD_SCRIPT}")
         # A library that nothing refers to may still register things as it loads; archives may need each other.

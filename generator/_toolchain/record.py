@@ -8,6 +8,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from cxxmirror._store import are_unchanged
+from cxxmirror._store import stamp_of as stamp_of
+
 # A file's size, modification time and change time. Only the last cannot be set back.
 # None matches no file.
 Stamp = list[int] | None
@@ -34,16 +37,8 @@ class Record:
         draft.replace(file)
 
     def still_holds(self, package: Path) -> bool:
-        stamps = [*self.inputs.items(), *((os.path.join(package, name), s) for name, s in self.published.items())]
-        return all(stamp is not None and stamp == stamp_of(file) for file, stamp in stamps)
-
-
-def stamp_of(file: Path | str) -> Stamp:
-    try:
-        status = os.stat(file)
-    except OSError:
-        return None
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        published = {os.path.join(package, name): stamp for name, stamp in self.published.items()}
+        return are_unchanged(self.inputs) and are_unchanged(published)
 
 
 def stamp_inputs(files: Iterable[Path], started_ns: int) -> dict[str, Stamp]:

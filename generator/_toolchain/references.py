@@ -30,6 +30,7 @@ class ReferenceGraph:
         self._definitions: dict[str, int] = {}
         self._strong_definers: dict[str, str] = {}
         self._section_count = 0
+        self._section_names: dict[int, str] = {}
         for file in files:
             command = ["readelf", "--wide", "--sections", "--section-groups", "--relocs", "--syms", file]
             listing = output_of(command, f"cannot read {file}", folder=folder)
@@ -49,6 +50,23 @@ class ReferenceGraph:
                     causes[referrer] = causes[node]
                     queue.append(referrer)
         return {symbol: causes[symbol] for symbol in self._definitions if symbol in causes}
+
+    def section_names(self) -> list[str]:
+        return list(self._section_names.values())
+
+    def sections_reaching(self, name: str, through: Collection[str]) -> set[str]:
+        """The sections that lead to this one. No way passes a strong function, unless it is among `through`."""
+        queue: deque[_Node] = deque(number for number, each in self._section_names.items() if each == name)
+        seen = set(queue)
+        while queue:
+            for referrer in self._referrers.get(queue.popleft(), ()):
+                symbol = (
+                    self._section_names.get(referrer, "").removeprefix(".text.") if isinstance(referrer, int) else ""
+                )
+                if referrer not in seen and (symbol not in self._strong_definers or symbol in through):
+                    seen.add(referrer)
+                    queue.append(referrer)
+        return {self._section_names.get(each, "") for each in seen if isinstance(each, int)}
 
     def strong_definer(self, symbol: str) -> str | None:
         """The file that defines the symbol, unless it is weak, as inline functions and their data are."""
@@ -78,6 +96,7 @@ class ReferenceGraph:
             for member, neighbour in zip(members, members[1:] + members[:1], strict=True):
                 self._referrers[member].append(neighbour)
         numbers = {name: base + int(index) for index, name, *_ in sections}
+        self._section_names |= {number: name for name, number in numbers.items()}
         for name, number in numbers.items():
             if name.startswith(_EXCEPTION_TABLE):
                 function = numbers.get(".text." + name.removeprefix(_EXCEPTION_TABLE))

@@ -7,17 +7,18 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
+from cxxmirror._abi import ANSWERS
 from generator._errors import BuildError
 
 SHIM = "_shim.so"
 
 
-def write_package(staged: Path, package: Path, files: Mapping[str, str], shim: Path) -> None:
+def write_package(staged: Path, package: Path, files: Mapping[str, str | bytes], shim: Path) -> None:
     """Write the files into `staged`, byte-compiled for their place in `package`."""
     for name, text in files.items():
         file = staged / name
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(text.replace("\r\n", "\n").encode())
+        file.write_bytes(text if isinstance(text, bytes) else text.replace("\r\n", "\n").encode())
         if file.suffix == ".py":
             try:
                 py_compile.compile(str(file), dfile=str(package / name), doraise=True)
@@ -29,7 +30,7 @@ def write_package(staged: Path, package: Path, files: Mapping[str, str], shim: P
 
 def generated_files(package: Path, written: Collection[str]) -> set[str]:
     """The files that look generated, for a package that comes without its cache, as in a fresh clone."""
-    return {name for name in _entries(package) if name in written or name.startswith(("_api", "shim/"))}
+    return {name for name in _entries(package) if name in written or name.startswith(("_api", "shim/", ANSWERS))}
 
 
 def carry_over(package: Path, staged: Path, published: Collection[str]) -> None:

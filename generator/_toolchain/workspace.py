@@ -7,9 +7,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
+from cxxmirror._abi import RECIPE
 from generator._errors import BuildError
 from generator._toolchain.flags import absolute
-from generator._toolchain.record import Record, stamp_inputs, stamp_of
+from generator._toolchain.record import Record, Stamp, stamp_inputs, stamp_of
 from generator._toolchain.staging import SHIM, carry_over, generated_files, write_package
 from generator._toolchain.swap import FolderSwap
 
@@ -57,7 +58,12 @@ class Workspace:
         record = Record.load(self._record_file)
         return record is not None and record.key == key and record.still_holds(self.package)
 
-    def publish(self, files: Mapping[str, str], shim: Path, key: str, inputs: Iterable[Path]) -> None:
+    def inputs(self) -> dict[str, Stamp]:
+        """What the last build read."""
+        record = Record.load(self._record_file)
+        return record.inputs if record else {}
+
+    def publish(self, files: Mapping[str, str | bytes], shim: Path, key: str, inputs: Iterable[Path]) -> None:
         """Replace the package, in one step, by these files, the shim, and whatever the user had added to it."""
         written = [*files, SHIM]
         with self._explaining_failure():
@@ -67,7 +73,7 @@ class Workspace:
             staged = self._swap.new_folder()
             try:
                 write_package(staged, self.package, files, shim)
-                carry_over(self.package, staged, ours | {SHIM, _MARK})
+                carry_over(self.package, staged, ours | {SHIM, RECIPE, _MARK})
                 published = {name: stamp_of(staged / name) for name in written}
                 # If the build dies around the swap, the next one must know both versions' files as ours.
                 Record(None, {}, dict.fromkeys([*ours, *written])).save(self._record_file)

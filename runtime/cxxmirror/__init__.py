@@ -1,4 +1,4 @@
-"""The runtime that generated bindings share: `Pointer` and its family."""
+"""The runtime that generated bindings share: `Pointer` and its family, and `load`."""
 
 import os as _os
 
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
         ULongPointer,
         UShortPointer,
     )
+    from cxxmirror._core.build_errors import BuildError
+    from cxxmirror._package.loading import load
     from cxxmirror._package.watching import why_unwatched
     from cxxmirror._pointer.casts import cast
     from cxxmirror._pointer.memory import array
@@ -36,14 +38,17 @@ if TYPE_CHECKING:
 else:
     # The names that load on first use. Those that are not listed here are typed pointers.
     _MODULES = {
+        "BuildError": "_core.build_errors",
         "PointerScope": "_pointer.scope",
+        "load": "_package.loading",
+        "load_ipython_extension": "_package.magic",
         "array": "_pointer.memory",
         "cast": "_pointer.casts",
         "why_unwatched": "_package.watching",
     }
 
     def __getattr__(name):
-        if name not in __all__:
+        if name not in __all__ and name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         value = globals()[name] = getattr(_import_module(f"{__name__}.{_MODULES.get(name, '_arrays.scalars')}"), name)
         return value
@@ -60,6 +65,7 @@ if "CXXMIRROR_MAX_BYTES" in _os.environ or "CXXMIRROR_MAX_PHYSICAL_BYTES" in _os
 __all__ = [
     "BoolPointer",
     "BooleanPointer",
+    "BuildError",
     "BytePointer",
     "CLongPointer",
     "CharPointer",
@@ -83,5 +89,6 @@ __all__ = [
     "array",
     "backend",
     "cast",
+    "load",
     "why_unwatched",
 ]

@@ -1,6 +1,6 @@
-"""All that the generator and the runtime share: file names, and the vocabulary in which tables describe a call.
+"""What the generator and the runtime share: file names, and the vocabulary of tables and of questions.
 
-This module imports nothing of the project, and the generator imports nothing else of the runtime.
+This module imports nothing of the project. The generator imports nothing else of the runtime but `_store`.
 """
 
 from __future__ import annotations
@@ -8,10 +8,12 @@ from __future__ import annotations
 import os
 
 # Rises whenever generated packages come to need something new of the runtime.
-ABI = 3
+ABI = 4
 
 INDEX = "_cxxmirror.json"
 TYPES = "_types.json"
+ANSWERS = "_answers.json"
+RECIPE = "_recipe.zip"  # what it takes to compile further instances
 MANIFEST_MARK = "cxxmirror manifest: "
 
 # ---- Wires ----
@@ -152,7 +154,55 @@ DUCK = 300  # something that merely has __index__ or __float__
 MOVED = 500
 IMPLICIT = 1000  # through a converting constructor
 LATE = 50_000  # an array that has to be converted; its overload loses to any that needs no such thing
+BY_TEMPLATE = 70_000  # through a constructor template, which is the last resort
 OUT_OF_RANGE = 100_000  # the right type, so the error is OverflowError
+
+# ---- Questions ----
+
+# The key of a class or an enum that is bound on first use starts so. The index has the rest under "deferred".
+DEFERRED = "?:"
+# An instance's shim has this in place of `cxxmirror_attach`, since the package's symbols come before its own.
+ATTACH_INSTANCE = "cxxmirror_attach_instance"
+
+# The kinds of question, with the keys that each has beside `kind`.
+QUESTIONS = {
+    "class": "name",  # bind the class or the enum of this spelling
+    "type": "name of? brackets",
+    "deduced type": "name of? arguments? keywords?",
+    "variable": "name of? brackets",
+    "function": "name brackets? arguments? keywords?",
+    "method": "name of brackets? arguments? keywords?",
+    "constructor": "of arguments? keywords?",
+    "subclass constructor": "of arguments? keywords?",
+    "conversion": "of arguments",  # an implicit one, by a constructor
+    "operator": "name of arguments?",
+    "reflected": "name of arguments",  # the receiver is the right operand
+}
+# A program goes on when C++ refuses one of these, so the refusal is frozen too.
+TENTATIVE = ("conversion", "operator", "reflected")
+
+# An argument is a C++ type, which ends in `&` for an object that is already in C++, or one of these.
+TEXT = "str"
+UNTYPED = "?"
+ANY_TYPE = "*"  # only in the key of an answer that holds whatever this argument is
+CALLABLE = "callable"  # then its result and its parameters, as in `callable int(double)`, `callable ?(...)`
+
+
+def question_key(question: Mapping[str, Any]) -> str:
+    return ascii(sorted(question.items()))
+
+
+def question_text(question: Mapping[str, Any]) -> str:
+    """As a message shows it."""
+    kind, of = question["kind"], question.get("of", "").removeprefix("const ").rstrip("& ")
+    text = "::".join(filter(None, (of, question.get("name"))))
+    if "brackets" in question:
+        text += f"<{', '.join(each if isinstance(each, str) else each['text'] for each in question['brackets'])}>"
+    if kind not in ("class", "type", "variable"):
+        arguments, keywords = question.get("arguments", ()), question.get("keywords", ())
+        names = [""] * (len(arguments) - len(keywords)) + [f"{name}=" for name in keywords]
+        text += f"({', '.join(name + each for name, each in zip(names, arguments, strict=True))})"
+    return text.replace("std::basic_string<char>", "std::string")
 
 
 def installed_version(folder: str) -> str | None:
@@ -167,7 +217,7 @@ def installed_version(folder: str) -> str | None:
 
 TYPE_CHECKING = False  # `typing` takes longer to import than a whole package
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
     from typing import Any, NotRequired, TypedDict
 
     class StructTable(TypedDict):
@@ -224,7 +274,37 @@ if TYPE_CHECKING:
         virtual: NotRequired[str]  # the name under which a Python subclass overrides it
         protected: NotRequired[bool]
 
+    class QuestionTable(TypedDict):
+        kind: str
+        name: NotRequired[str]  # qualified, unless it is a member's
+        of: NotRequired[str]  # the class, as an argument if there is a receiver
+        brackets: NotRequired[list[str | dict[str, str]]]  # spellings at global scope, or {"text": ...}
+        arguments: NotRequired[list[str]]
+        keywords: NotRequired[list[str]]  # the names of the last arguments
+
+    class AnswerTable(TypedDict, total=False):
+        refusal: str
+        type: str  # a spelling
+        has_class: bool  # as opposed to a Python value
+        key: str  # of that type's class or enum, or of a variable
+        call: list[str]  # a part, and a call in its table
+        plain: bool  # C++ chooses an overload that is no template
+        undeduced: list[int]  # the answer is under a question that has ANY_TYPE for these arguments
+        unit: str  # in the cache: the unit that has the key or the call
+        question: QuestionTable  # in the cache: what the program asked
+
+    class TemplateTable(TypedDict):
+        """What makes a call open: with it, C++ is asked about arguments that no overload takes."""
+
+        kind: str  # of the question; or `item` for `x[i] = v`, or empty if there is only `converts`
+        name: NotRequired[str]
+        of: NotRequired[str]
+        counts: NotRequired[list[list[int]]]  # the least and the most arguments of each template, where -1 is any
+        converts: NotRequired[bool]  # an operand may be made by a constructor template
+        first: NotRequired[bool]  # C++ is also asked before an overload takes the call by a conversion
+
     class CallTable(TypedDict):
+        template: NotRequired[TemplateTable]
         name: str  # for a constructor, the key of its class
         role: str  # function, method, operator or constructor
         overloads: list[OverloadTable]
@@ -235,6 +315,7 @@ if TYPE_CHECKING:
 
         fingerprint: str
         definitions: dict[str, str]
+        enums: NotRequired[dict[str, str]]  # the C++ name of each
         classes: dict[str, dict[str, Any]]
         wires: dict[str, list[Any]]
         calls: dict[str, CallTable]

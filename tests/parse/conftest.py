@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from generator._model.declarations import Model
 from generator._model.library import Environment
+from generator._model.model import Model
 from generator._model.request import Request
 from generator._parse import Headers
 

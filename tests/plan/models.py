@@ -2,18 +2,9 @@
 
 from dataclasses import replace
 
-from generator._model.declarations import (
-    Default,
-    Function,
-    FunctionKind,
-    Model,
-    Parameter,
-    Place,
-    Record,
-    Traits,
-    Variable,
-)
+from generator._model.declarations import Default, Function, FunctionKind, Parameter, Place, Record, Traits, Variable
 from generator._model.library import Library
+from generator._model.model import Model
 from generator._model.types import PointerType, RecordType, ReferenceType, ScalarKind, ScalarType
 from generator._plan.ir.data import EnumPlan
 from generator._plan.names.spelling import VOID, qualified

@@ -16,7 +16,7 @@ from generator._parse.clang.units import Unit
 
 HELPERS = "cxxmirror_probe"
 
-# C++11 that needs no header. It goes before the library's headers, where their macros cannot reach it.
+# C++17 that needs no header. It goes before the library's headers, where their macros cannot reach it.
 # `Facts` and `Abilities` are used through explicit instantiation, the one place where a private class may be named.
 HELPER_DEFINITIONS = f"""\
 namespace {HELPERS} {{
@@ -37,6 +37,8 @@ template <int, class T> struct Abilities {{
         move[1 + (sizeof(creates<T, T>(0)) == 1)], copy_assign[1 + __is_assignable(T&, const T&)],
         move_assign[1 + __is_assignable(T&, T&&)];
 }};
+template <auto> struct Value;
+template <class T> void cxxmirror_take(T);
 }}
 """
 ANYTHING = f"{HELPERS}::Anything"
@@ -44,18 +46,24 @@ ANYTHING = f"{HELPERS}::Anything"
 
 @dataclass(frozen=True)
 class Probe:
-    """One line of declarations. It gets a namespace of its own, unless it instantiates one of the helpers."""
+    """One line of declarations. It gets a namespace of its own, unless it instantiates one of the helpers.
+
+    That namespace is inside the one named `within`.
+    """
 
     text: str
     helper: str | None = None
+    within: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Answer:
-    """The probe's last declaration, or else why it did not compile."""
+    """The probe's last declaration, or else why it did not compile. An error that is `deep` lies in a template."""
 
     cursor: Cursor | None
     error: str = ""
+    notes: tuple[str, ...] = ()
+    deep: bool = False
 
     @property
     def type(self) -> ClangType | None:
@@ -121,7 +129,7 @@ def together(jobs: Iterable[Job[_Result]]) -> Job[list[_Result]]:
 
 class Prober:
     def __init__(self, compile_: Callable[[str], Unit]) -> None:
-        self._compile = compile_
+        self.compile = compile_
 
     def run(self, jobs: Iterable[Job[_Result]]) -> list[_Result]:
         driver = together(jobs)
@@ -142,21 +150,23 @@ class Prober:
     def _answer_some(self, probes: Sequence[Probe]) -> list[Answer]:
         """Answer up to the first probe that derails the parser, as an unbalanced bracket does."""
         numbered = list(enumerate(probes, start=1))
-        unit = self._compile("".join(f"{_line(probe, line)}\n" for line, probe in numbered))
-        errors: dict[int, str] = {}
+        unit = self.compile("".join(f"{_line(probe, line)}\n" for line, probe in numbered))
+        errors: dict[int, Answer] = {}
         for error in unit.errors():
             for line in error.lines_in(unit.path):
-                errors.setdefault(line, error.message)
+                errors.setdefault(line, Answer(None, error.message, error.notes, error.positions[0].file != unit.path))
         scopes = {
             cursor.position.line: cursor for cursor in Cursor.root(unit).children() if cursor.kind == Kind.NAMESPACE
         }
         answers: list[Answer] = []
-        for line, _ in numbered:
+        for line, probe in numbered:
             if line not in scopes and answers:
                 break
             declarations = scopes[line].children() if line in scopes else []
+            for _ in probe.within:
+                declarations = declarations[-1].children() if declarations else []
             if line in errors or not declarations or declarations[-1].is_invalid():
-                answers.append(Answer(None, errors.get(line, "it depends on something that does not compile")))
+                answers.append(errors.get(line, Answer(None, "it depends on something that does not compile")))
             else:
                 answers.append(Answer(declarations[-1]))
         return answers
@@ -166,4 +176,4 @@ def _line(probe: Probe, line: int) -> str:
     text = " ".join(probe.text.splitlines())
     if probe.helper:
         return f"namespace {HELPERS} {{ template struct {probe.helper}<{line}, {text}>; }}"
-    return f"namespace {HELPERS}_{line} {{ {text} }}"
+    return f"namespace {'::'.join((*probe.within, f'{HELPERS}_{line}'))} {{ {text} }}"

@@ -32,6 +32,7 @@ class CompileError:
 
     message: str
     positions: tuple[Position, ...]
+    notes: tuple[str, ...] = ()
 
     def lines_in(self, file: str) -> tuple[int, ...]:
         return tuple(dict.fromkeys(position.line for position in self.positions if position.file == file))
@@ -126,7 +127,8 @@ class Unit:
                 for location in locations
                 for locate in (api.getExpansionLocation, api.getSpellingLocation)
             )
-            yield CompileError(take_text(api.getDiagnosticSpelling(diagnostic)), positions)
+            message, *said = (take_text(api.getDiagnosticSpelling(each)) for each in (diagnostic, *notes))
+            yield CompileError(message, positions, tuple(said))
 
     def _name(self, file: int | None) -> str:
         if file is not None and file not in self._names:

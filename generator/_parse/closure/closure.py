@@ -15,6 +15,7 @@ from generator._model.declarations import (
     UnreadKind,
     Variable,
 )
+from generator._model.request import Deferral
 from generator._model.types import EnumType, RecordType, Type
 from generator._parse.ask.probes import Prober, ask, expression_probe
 from generator._parse.closure.adapting import Adapting
@@ -32,7 +33,9 @@ from generator._parse.scan.selection import Selection
 
 
 class Closure:
-    def __init__(self, reader: DeclarationReader, selection: Selection, prober: Prober, adapting: Adapting) -> None:
+    def __init__(
+        self, reader: DeclarationReader, raw: RawReader, selection: Selection, prober: Prober, adapting: Adapting
+    ) -> None:
         self._reader = reader
         self._tags = reader.types.tags
         self._selection = selection
@@ -44,10 +47,15 @@ class Closure:
         self.aliases: list[Alias] = []
         self.unread: list[Unread] = []
         self._frontier = Frontier(reader.types, self.unread)
-        self._raw = RawReader(reader, prober)
+        self._raw = raw
         self._members = Members(selection, reader.sources, adapting)
         self._followed_bases: set[tuple[str, frozenset[str] | None]] = set()
         self._enums: dict[str, None] = {}
+        # Types that are bound elsewhere or later. A class among them is read, but its members lead to nothing.
+        self._deferred: dict[str, RecordType | EnumType] = {}
+        self._described: dict[str, RecordType] = {}
+        self._undescribed: list[RecordType] = []
+        self.deferred_aliases: set[str] = set()
 
     def add_instance(self, function: Function, record: RecordType) -> None:
         """Give a record the instance of one of its member templates."""
@@ -68,6 +76,9 @@ class Closure:
     def follow(self, declaration: Declaration, chain: Chain = (), *, of_guest: bool = False) -> None:
         """Only a guest's data members lead to further classes, or one small class would bring its whole library."""
         adds = not of_guest or isinstance(declaration, Variable)
+        if isinstance(declaration, Alias) and self._can_wait(declaration.target):
+            self.deferred_aliases.add(declaration.target.spelling)
+            return
         for type_ in types_in(declaration):
             self.mention(type_, chain, is_used=not chain and not isinstance(declaration, Alias), adds_classes=adds)
 
@@ -86,13 +97,20 @@ class Closure:
             if is_used:
                 self._frontier.used.add(each.spelling)
 
+    def describe(self, type_: RecordType) -> None:
+        """Have a class's record in the model, whether or not it is bound here."""
+        if type_.spelling not in self._described:
+            self._described[type_.spelling] = replace(type_, const=False)
+            self._undescribed.append(self._described[type_.spelling])
+
     def complete(self) -> None:
-        while self._frontier.waiting_count or self._postponed:
+        while self._frontier.waiting_count or self._postponed or self._undescribed:
             if not self._frontier.waiting_count:
                 self._resume_postponed()
+                self._read_described()
                 continue
             wave = self._frontier.next_wave()
-            self._raw.read([type_ for type_, _ in wave])
+            self._raw.read([type_ for type_, _ in wave], self._prober)
             bases = [each for type_, _ in wave for each in self._raw.records[type_.spelling].ancestors]
             if list(filter(self._adapting.is_undecided, bases)):
                 self._adapting.decide()
@@ -109,14 +127,45 @@ class Closure:
         for type_, chain, is_used, adds_classes in postponed:
             self.mention(type_, chain, is_used=is_used, adds_classes=adds_classes)
 
-    def _consider(self, type_: RecordType | EnumType, chain: Chain) -> None:
+    def _read_described(self) -> None:
+        types, self._undescribed = self._undescribed, []
+        self._raw.read(types, self._prober)
+        for draft in (self._raw.records[each.spelling] for each in types):
+            if draft.error is not None:
+                del self._described[draft.type.spelling]
+                self._deferred.pop(draft.type.spelling, None)
+            elif draft.type.spelling in self._deferred:
+                for base in (each for each in draft.bases if each.access is Access.PUBLIC):
+                    self.mention(base.type)
+
+    def _is_bindable(self, type_: RecordType | EnumType) -> bool:
         tag = self._tags[type_.spelling]
         if isinstance(type_, RecordType) and is_reserved(tag.declaration.namespace):
+            return False
+        return tag.nameable and type_.spelling not in self._request.inherited and not self._is_skipped(type_.spelling)
+
+    def _can_wait(self, type_: Type) -> bool:
+        """Whether a type that only an alias names is left until it is used."""
+        if not self._request.defers or not isinstance(type_, RecordType):
+            return False
+        is_value = type_.template in self._request.value_templates or type_.spelling in self._adapting.found
+        if is_value or self._adapting.is_undecided(type_):
+            return False
+        return self._tags[type_.spelling].instantiated and self._is_bindable(type_)
+
+    def _consider(self, type_: RecordType | EnumType, chain: Chain) -> None:
+        defers = self._request.defers
+        if not self._is_bindable(type_):
+            is_built = defers is Deferral.EVERYTHING and type_.spelling in self._request.inherited
+            if is_built and isinstance(type_, RecordType):
+                self.describe(type_)
             return
-        if not tag.nameable or type_.spelling in self._request.inherited or self._is_skipped(type_.spelling):
-            return
+        if defers is Deferral.EVERYTHING or (defers is Deferral.INSTANCES and self._tags[type_.spelling].instantiated):
+            self._deferred[type_.spelling] = type_
         if isinstance(type_, EnumType):
             self._enums[type_.spelling] = None
+        elif type_.spelling in self._deferred:
+            self.describe(type_)
         elif self._request.discover:
             self._frontier.offer(type_, chain)
 
@@ -158,7 +207,13 @@ class Closure:
                 self.aliases.append(alias)
                 self.follow(alias, chain, of_guest=is_guest)
             for nested in draft.nested:
-                if names is None or self._tags[nested.spelling].declaration.name in names:
+                declaration = self._tags[nested.spelling].declaration
+                if names is not None and declaration.name not in names:
+                    continue
+                if self._request.defers is Deferral.EVERYTHING and self._can_wait(nested):
+                    self.aliases.append(Alias(**vars(declaration), target=nested))
+                    self.deferred_aliases.add(nested.spelling)
+                else:
                     self.mention(nested, chain, adds_classes=not is_guest)
 
     def _follow_bases(self, draft: RawRecord, names: frozenset[str] | None, chain: Chain) -> None:
@@ -167,12 +222,22 @@ class Closure:
             if base.type.spelling in self._adapting.found:
                 self.mention(base.type, chain)
                 continue
+            if self._request.defers and base.access is Access.PUBLIC:
+                self._bind_base(base.type, chain)
             own_names = self._selection.member_filter(base.type)
             both = names if own_names is None else own_names if names is None else names & own_names
             is_visible = base.access is Access.PUBLIC and base.type.spelling not in self._request.inherited
             if is_visible and (base.type.spelling, both) not in self._followed_bases:
                 self._followed_bases.add((base.type.spelling, both))
                 self._follow_base(self._raw.records[base.type.spelling], both, chain)
+
+    def _bind_base(self, base: RecordType, chain: Chain) -> None:
+        """A signature that is bound later may take the base, so the class must derive from it in Python too."""
+        if self._request.defers is Deferral.EVERYTHING:
+            self.mention(base, chain)
+        elif self._can_wait(base):
+            self._frontier.considered.add(base.spelling)
+            self._frontier.expose(base, chain)
 
     def _follow_base(self, base: RawRecord, names: frozenset[str] | None, chain: Chain) -> None:
         # A derived class has constructors and assignments of its own, and the base's would expose the base.
@@ -198,9 +263,25 @@ class Closure:
                     self._raw.records[spelling], exposed=spelling in self._frontier.exposed
                 )
 
-        for spelling in self._frontier.exposed:
+        for spelling in (*self._frontier.exposed, *self._described):
             add(spelling)
         return records
+
+    def deferred(self) -> frozenset[str]:
+        return frozenset(self._deferred.keys() - self._frontier.exposed.keys())
+
+    def refusal_of(self, type_: Type) -> str | None:
+        """Why a class that was named is not bound, if C++ cannot instantiate it."""
+        draft = self._raw.records.get(type_.spelling)
+        return draft.error if draft else None
+
+    def has_class(self, type_: Type) -> bool:
+        """Whether it is a class or an enum in Python too, as opposed to a value that is converted."""
+        if isinstance(type_, RecordType) and self._adapting.is_undecided(type_):
+            self._adapting.decide()
+        if not isinstance(type_, RecordType | EnumType) or type_.spelling in self._adapting.found:
+            return False
+        return getattr(type_, "template", None) not in self._request.value_templates and self._is_bindable(type_)
 
     def enumerations(self) -> tuple[Enumeration, ...]:
         types = self._reader.types

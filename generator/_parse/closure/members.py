@@ -78,6 +78,7 @@ class Members:
             adapted_bases=tuple(each.type for each in adapted if each.access is Access.PUBLIC),
             functions=tuple(functions),
             variables=tuple(self.kept(draft.variables, names)),
+            templates=tuple(self.kept(draft.templates, names)),
             member_names=frozenset(draft.member_names),
             element=draft.element,
             const_element=draft.const_element,

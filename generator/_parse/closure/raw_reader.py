@@ -17,10 +17,9 @@ from generator._parse.read.records import read_record
 
 
 class RawReader:
-    def __init__(self, reader: DeclarationReader, prober: Prober) -> None:
+    def __init__(self, reader: DeclarationReader) -> None:
         self._reader = reader
         self._tags = reader.types.tags
-        self._prober = prober
         self._instances: dict[str, list[Function]] = {}
         self.operators = OperatorTemplates(reader)
         self.records: dict[str, RawRecord] = {}
@@ -28,13 +27,13 @@ class RawReader:
     def add_instance(self, function: Function, record: RecordType) -> None:
         self._instances.setdefault(record.spelling, []).append(function)
 
-    def read(self, types: Iterable[RecordType]) -> None:
+    def read(self, types: Iterable[RecordType], prober: Prober) -> None:
         read: list[RawRecord] = []
         while fresh := {
             t.spelling: RawRecord(t, self._tags[t.spelling]) for t in types if t.spelling not in self.records
         }:
             self.records.update(fresh)
-            self._prober.run(read_record(self._reader, self.operators, draft) for draft in fresh.values())
+            prober.run(read_record(self._reader, self.operators, draft) for draft in fresh.values())
             read += fresh.values()
             types = [ancestor for draft in fresh.values() for ancestor in draft.ancestors]
         for draft in read:

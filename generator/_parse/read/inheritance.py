@@ -65,6 +65,8 @@ def _inherit_constructors(draft: RawRecord, using: Import, drafts: Mapping[str, 
         draft.unread += [
             replace(_moved(item, draft), name=draft.name) for item in base.unread if item.name == base.name
         ]
+        constructors = (each for each in base.templates if each.function_kind is FunctionKind.CONSTRUCTOR)
+        draft.templates += [replace(_moved(each, draft), name=draft.name) for each in constructors]
 
 
 def _copies_or_moves(constructor: Function) -> bool:
@@ -92,6 +94,7 @@ def _import_member(draft: RawRecord, using: Import, owner: RawRecord, tags: Mapp
         return
     draft.variables += variables
     draft.unread += [_moved(item, draft) for item in owner.unread if item.name == using.name]
+    draft.templates += [_moved(each, draft) for each in owner.templates if each.name == using.name]
     draft.aliases += [_moved(alias, draft) for alias in owner.aliases if alias.name == using.name]
     for nested in owner.nested:
         declaration = tags[nested.spelling].declaration

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from generator._model.declarations import Access, Function
+from generator._model.declarations import Access, Function, Template
 from generator._model.types import RecordType, referent
 from generator._parse.ask.calls import argument_list, construction, method_call
 from generator._parse.ask.patterns import function_pattern
@@ -14,6 +14,7 @@ from generator._parse.ask.probes import Job, ask, expression_probe, together
 from generator._parse.clang.cursors import Cursor
 from generator._parse.clang.kinds import CLASS_SCOPES, Kind
 from generator._parse.read.declarations import DeclarationReader, Scope
+from generator._parse.read.templates import available
 from generator._parse.scan.index import namespace_of
 
 
@@ -28,6 +29,7 @@ _UNARY = _named("+ - ~")
 _OUTPUT = "operator<<"
 _BINARY = _COMPARISONS | _ARITHMETIC | _IN_PLACE
 _TRIED = _BINARY | _UNARY | {_OUTPUT}
+_SYMBOLIC = re.compile(r'operator[^\w\s"]')
 
 # How C++ code keeps a parameter out of deduction, so that its argument may be converted.
 _UNDEDUCED = re.compile(r"identity|typename ")
@@ -87,7 +89,12 @@ class OperatorTemplates:
         # The names of each record's friend and member templates, by its spelling.
         self._friends: dict[str, set[str]] = {}
         self._members: dict[str, set[str]] = {}
+        # Each operator template outside a class, by the class that it takes, or else by its namespace.
+        self._outside: dict[str | tuple[str, ...], list[tuple[Cursor, int]]] = {}
         for entry in reader.index.entries:
+            if entry.cursor.kind == Kind.FUNCTION_TEMPLATE and _SYMBOLIC.match(entry.name):
+                for taken, position in _takers(entry.cursor, entry.namespace):
+                    self._outside.setdefault(taken, []).append((entry.cursor, position))
             if entry.cursor.kind == Kind.FUNCTION_TEMPLATE and entry.name in _TRIED:
                 for operand in _operand_classes(entry.cursor):
                     self._by_operand.setdefault(operand, set()).add(entry.name)
@@ -105,6 +112,16 @@ class OperatorTemplates:
             for operands in _operand_lists(name, record.spelling)
         ]
         return (yield from evaluated((yield from self._callees(scope, calls)), record.spelling))
+
+    def templates_for(self, scope: Scope, record: RecordType, friends: Sequence[Cursor]) -> Iterator[Template]:
+        """Those that are no members, and that may take the class."""
+        own = record.template or record.spelling
+        found = [*self._outside.get(own, ()), *self._outside.get(scope.namespace, ())]
+        for friend in (each for each in friends if _SYMBOLIC.match(each.name)):
+            takers = _takers(friend, scope.namespace)
+            found += ((friend, at) for taken, at in takers if taken in (own, scope.namespace))
+        for operator, position in found:
+            yield from (replace(each, operand=position) for each in available(self._reader, scope, [operator]))
 
     def may_combine(self, record: RecordType) -> bool:
         """Whether an operator may take it with another class, as it does a matrix and a vector."""
@@ -161,7 +178,23 @@ def _operand_lists(name: str, record: str) -> Iterator[tuple[str, ...]]:
 
 
 def _operand_classes(operator: Cursor) -> Iterator[str]:
-    for parameter in operator.parameters():
-        declaration = parameter.type.without_reference.declaration
-        if declaration.kind in CLASS_SCOPES:
-            yield "::".join((*namespace_of(declaration), declaration.name))
+    return filter(None, map(_class_of, operator.parameters()))
+
+
+def _class_of(parameter: Cursor) -> str | None:
+    declaration = parameter.type.without_reference.declaration
+    if declaration.kind not in CLASS_SCOPES:
+        return None
+    return "::".join((*namespace_of(declaration), declaration.name))
+
+
+def _takers(operator: Cursor, namespace: tuple[str, ...]) -> Iterator[tuple[str | tuple[str, ...], int]]:
+    """The classes that it names, each with its position. One that names none may take any class of its namespace."""
+    parameters = operator.parameters()
+    classes = list(map(_class_of, parameters))
+    is_own = [bool(each) and not str(each).startswith("std::") for each in classes]
+    for position, (parameter, named) in enumerate(zip(parameters, classes, strict=True)):
+        if named and named not in classes[:position]:
+            yield named, position
+        elif not named and not any(is_own) and parameter.type.without_reference.is_dependent():
+            yield namespace, position

@@ -11,6 +11,7 @@ from generator._model.declarations import (
     Function,
     FunctionKind,
     Iteration,
+    Template,
     Traits,
     Unread,
     Variable,
@@ -60,6 +61,7 @@ class RawRecord:
     nested: list[Type] = field(default_factory=list)
     aliases: list[Alias] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
+    templates: list[Template] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
     member_names: set[str] = field(default_factory=set)
     element: Type | None = None

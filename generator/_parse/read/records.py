@@ -25,6 +25,7 @@ from generator._parse.read.iteration import read_iteration
 from generator._parse.read.operator_templates import OperatorTemplates
 from generator._parse.read.raw_records import Abilities, Import, RawRecord
 from generator._parse.read.special_members import implicit_members
+from generator._parse.read.templates import available
 from generator._parse.scan.index import is_reserved, namespace_of
 
 _NAMED_MEMBERS = TAGS | ALIASES | METHODS | {*TEMPLATE_KINDS, Kind.VARIABLE, Kind.USING}
@@ -126,6 +127,9 @@ class _MemberReader:
             *map(self._friend, friends),
             operators.instances(self._scope, draft.type, friend_templates, templates),
         ]
+        public = (member for member in members if member.kind in TEMPLATE_KINDS and self._is_public(member))
+        draft.templates += available(self._reader, self._scope, public)
+        draft.templates += operators.templates_for(self._scope, draft.type, friend_templates)
         other_jobs = [self._other_member(member) for member in members if member.kind not in METHODS]
         yield from together([self._add_functions(function_jobs), self._read_elements(), *other_jobs])
         draft.add_functions(implicit_members(draft, self._record, [*methods, *templates], abilities))

@@ -67,6 +67,7 @@ class Entry:
 
 class Index:
     def __init__(self, unit: Unit, sources: Sources) -> None:
+        self.unit = unit
         self._sources = sources
         self._entries: dict[int, Entry] = {}
         self.by_name: dict[str, list[Entry]] = defaultdict(list)
@@ -76,8 +77,13 @@ class Index:
         # The specialisations of `std::hash`, by the symbol of the class that each hashes.
         self.hashes: dict[str, Cursor] = {}
         self.single_unit = False
+        self.internal_state: list[str] = []  # the names of the mutable variables that each unit has its own of
+        # The explicit specialisations of member function templates that stand outside their classes.
+        self.member_specializations: list[Cursor] = []
         self._walk(Cursor.root(unit), ())
         self.entries = tuple(self._entries.values())
+        functions = (each for each in self.entries if each.cursor.kind == Kind.FUNCTION)
+        self.operators = tuple(each for each in functions if not each.name.isidentifier())
 
     def hides_type(self, qualified_name: str) -> bool:
         """Whether a function or a variable has this name, as `stat` does."""
@@ -105,12 +111,15 @@ class Index:
 
     def _add(self, cursor: Cursor, namespace: tuple[str, ...]) -> None:
         own = self._sources.is_own(cursor.position.file)
-        if own and not self.single_unit:
-            self.single_unit = _needs_single_unit(cursor)
+        if own and not (self.single_unit and cursor.is_external()) and _needs_single_unit(cursor):
+            self.single_unit = True
+            self.internal_state += () if cursor.is_external() else _state_in(cursor)
         entry = self._entries.get(cursor.identity)
         if entry is None:
             parent = cursor.parent
             if parent is not None and parent.kind in CLASS_SCOPES:
+                if own and cursor.kind == Kind.METHOD and (template := cursor.template):
+                    self.member_specializations += [cursor] * (template.kind == Kind.FUNCTION_TEMPLATE)
                 return  # a member that is defined outside its class
             if parent is not None and parent.kind == Kind.NAMESPACE and cursor.kind in TAGS and cursor.template:
                 namespace = namespace_of(cursor)  # `template <> struct std::hash<T>` may be written anywhere
@@ -145,6 +154,12 @@ def _needs_single_unit(cursor: Cursor) -> bool:
     # A macro may hide `inline`. Without that or `extern`, a constant in a namespace would have been internal.
     is_member = cursor.parent is not None and cursor.parent.kind in CLASS_SCOPES
     return _is_mutable(cursor) or is_member or cursor.printed().startswith("extern")
+
+
+def _state_in(declaration: Cursor) -> list[str]:
+    if declaration.kind == Kind.VARIABLE:
+        return [declaration.name]
+    return [each.name for each in declaration.descendants() if each.kind == Kind.VARIABLE and _is_mutable_static(each)]
 
 
 def _is_mutable(variable: Cursor) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -41,6 +41,7 @@ class Sources:
     """A glob in `foreign` stands for another library's headers, unless one of the named headers fits it."""
 
     def __init__(self, unit: Unit, environment: Environment, foreign: Sequence[str] = ()) -> None:
+        self._unit = unit
         self._real = cache(lambda file: Path(os.path.realpath(file)))
         self._named = [self._real(header) for header in environment.headers]
         self._system = {self._real(path) for path in (*environment.system_paths, RESOURCE_FOLDER / "include")}
@@ -55,10 +56,15 @@ class Sources:
             if self._belongs(file, directive, unit):
                 self._own.add(file)
         self.files = tuple(dict.fromkeys(Path(os.path.abspath(self._real(file))) for file, _ in inclusions))
+        # As the directives reached them, through links and `..`.
+        self.included = tuple(dict.fromkeys(file for file, _ in inclusions))
         self._own_paths = {self._real(file) for file in self._own}
 
     def is_own(self, file: str) -> bool:
         return self._real(file) in self._own_paths
+
+    def own_texts(self) -> Iterator[tuple[str, bytes]]:
+        return ((file, self._unit.contents(file)) for file in self.included if file in self._own)
 
     def is_guest(self, file: str) -> bool:
         """Whether it is one of the other libraries' that `foreign` names."""

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from generator._model.declarations import Access, Alias, Declaration, Enumeration, Function, FunctionKind, Model, Record
+from cxxmirror._abi import DEFERRED
+from generator._model.declarations import Access, Alias, Declaration, Enumeration, Function, FunctionKind, Record
+from generator._model.model import Model
 from generator._model.types import ArrayType, RecordType, ScalarKind, ScalarType, Type, referent
 from generator._plan.context.rulebook import Rulebook, identity
-from generator._plan.ir.data import TypeFacts
+from generator._plan.ir.data import DeferredPlan, TypeFacts
 from generator._plan.names import hierarchy, operators, value_kinds
 from generator._plan.names.identifiers import name_among, python_name, words
 from generator._plan.names.scopes import Scopes, join
@@ -43,6 +46,7 @@ class Catalog:
             for each in model.enumerations
             if each.name
             and each.type.spelling not in inherited
+            and each.type.spelling not in model.deferred
             and each.type.spelling != "std::byte"
             and not rules.settings(each).table.skip
         }
@@ -57,7 +61,50 @@ class Catalog:
         self.types = dict(inherited)
         self.types |= {s: TypeFacts(key=self.scope_of[s], scoped=e.scoped) for s, e in self.enums.items()}
         self.types |= {spelling: self._facts(record) for spelling, record in self.records.items()}
+        self._add_deferred()
         self._add_relations()
+
+    def _add_deferred(self) -> None:
+        model = self._model
+        records = (model.records[spelling] for spelling in sorted(model.deferred & model.records.keys()))
+        self.deferred_records = {each.type.spelling: each for each in records if self._is_wanted(each)}
+        enums = [each for each in model.enumerations if each.name and each.type.spelling in model.deferred]
+        self.deferred = {
+            *self.deferred_records,
+            *(each.type.spelling for each in enums if each.type.spelling != "std::byte"),
+        }
+        self.deferred |= model.deferred_aliases - self.types.keys()
+        self.scope_of |= {spelling: deferred_key(spelling) for spelling in self.deferred}
+        for each in (each for each in enums if each.type.spelling in self.deferred):
+            self.types[each.type.spelling] = TypeFacts(key=self.scope_of[each.type.spelling], scoped=each.scoped)
+        self.types |= {spelling: self._facts(record) for spelling, record in self.deferred_records.items()}
+
+    def deferred_plan(self, spelling: str) -> DeferredPlan:
+        record = self.deferred_records.get(spelling)
+        if record is None:
+            return DeferredPlan(spelling=spelling)
+        sources = [referent(each.parameters[0].type) for each in record.functions if is_converting(each, record)]
+        targets = [getattr(each, "target", each) for each in sources]
+        takes = [each.spelling for each in targets if isinstance(each, RecordType) and not self.shape(each)]
+        table = self._rules.settings(record).table
+        return DeferredPlan(
+            spelling=spelling,
+            takes=tuple(dict.fromkeys(takes)),
+            values=any(each.spelling not in takes for each in sources) or bool(table.implicit or table.accepts),
+            converts=self.converts_by_template(record),
+        )
+
+    def converts_by_template(self, record: Record) -> bool:
+        """A preset that lists what converts to a class has said all."""
+        table = self._rules.settings(record).table
+        return not (table.implicit or table.purify or table.forwards or self.shape(record.type)) and any(
+            each.function_kind is FunctionKind.CONSTRUCTOR
+            and not each.explicit
+            and each.least <= 1
+            and each.most != 0
+            and not self._rules.settings(each, record).table.skip
+            for each in record.templates
+        )
 
     def _is_wanted(self, record: Record) -> bool:
         table = self._rules.settings(record).table
@@ -230,17 +277,19 @@ class Catalog:
         return self._model.records.get(referent(record.const_element).spelling) if record.const_element else None
 
     def _add_relations(self) -> None:
-        takes: dict[str, list[str]] = {spelling: [] for spelling in self.records}
-        for spelling, record in self.records.items():
+        records = self.records | self.deferred_records
+        takes: dict[str, list[str]] = {spelling: [] for spelling in records}
+        for spelling, record in records.items():
             table = self._rules.settings(record).table
             sources = [each.parameters[0].type for each in record.functions if is_converting(each, record)]
             sources += filter(None, map(self._rules.type, table.implicit))
             takes[spelling] += filter(None, map(self._shallow_hint, sources))
+            takes[spelling] += ["_t.Any"] * self.converts_by_template(record)
             # No one hint covers a foreign class, a container's Python forms, or all the holders of a class.
             if taker := record if table.accepts or self.shape(record.type) else self.held_by(record):
                 for each in hierarchy.lineage(taker, self._model):
                     takes.get(each.type.spelling, []).append("_t.Any")
-        for spelling, record in self.records.items():
+        for spelling, record in records.items():
             above = [each.type.spelling for each in hierarchy.ancestors(record, self._model)]
             self.types[spelling] = replace(
                 self.types[spelling],
@@ -258,6 +307,10 @@ class Catalog:
         if shape in ("string", "string_view") or type.spelling == "const char *":
             return "str"
         return "_t.Sequence[_t.Any]" if shape in ("tuple", "sequence", "array", *value_kinds.SPANS) else None
+
+
+def deferred_key(spelling: str) -> str:
+    return f"{DEFERRED}{words(spelling.partition('<')[0])}_{hashlib.sha256(spelling.encode()).hexdigest()[:10]}"
 
 
 def _is_view(record: Record | None) -> bool:

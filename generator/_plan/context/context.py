@@ -11,13 +11,14 @@ from pathlib import Path
 
 from generator._errors import BuildError
 from generator._model.adaptations import Adaptation
-from generator._model.declarations import Declaration, Function, Model, Record
+from generator._model.declarations import Declaration, Function, Place, Record
+from generator._model.model import Model
 from generator._model.types import Type
 from generator._plan.context.catalog import Catalog
 from generator._plan.context.held_containers import held_containers
 from generator._plan.context.request import member_filters
 from generator._plan.context.rulebook import Rulebook, Settings
-from generator._plan.ir.data import Adapter, ArrayAdapter, Thunk, Trampoline, TypeFacts
+from generator._plan.ir.data import Adapter, ArrayAdapter, Frozen, Thunk, Trampoline, TypeFacts
 from generator._plan.ir.omissions import Entry, Failure, Reason, Unbindable
 from generator._plan.names import hierarchy
 from generator._plan.names.identifiers import python_name, unused, words
@@ -47,7 +48,7 @@ class Context:
         self.javacpp = preset.style == "javacpp"
         self.plain = preset.style == "plain"
         self.thunks: dict[str, Thunk] = {}
-        self.trampolines: list[Trampoline] = []
+        self.trampolines: dict[str, Trampoline] = {}
         self.adapters: dict[str, Adapter | ArrayAdapter] = {}
         # The classes that adapters name, each with its module.
         self.python_classes: dict[tuple[Path, str], None] = {}
@@ -58,6 +59,9 @@ class Context:
         # Classes for containers and functions that stay in C++, by spelling.
         self.companions: dict[str, tuple[Type, TypeFacts]] = {}
         self.conversions: dict[object, object] = {}
+        # Where the templates are that Python offers, and the instances that the package has, by name and class.
+        self.offered: set[Place] = set()
+        self.frozen: dict[tuple[str, str], list[Frozen]] = {}
         self._identifiers: set[str] = set()
 
     def thunk(
@@ -109,12 +113,27 @@ class Context:
 
     @cached_property
     def records_by_key(self) -> Mapping[str, Record]:
-        return {self.facts(each.type).key: each for each in self.catalog.records.values()}
+        return {self.facts(each.type).key: each for each in self._classes}
+
+    @cached_property
+    def _classes(self) -> list[Record]:
+        """Those that are bound here or later. An addition to a package also knows those of the package."""
+        known = (each for spelling, each in self.model.records.items() if self.catalog.is_bound(spelling))
+        return (
+            list(known)
+            if self.model.is_addition
+            else [*self.catalog.records.values(), *self.catalog.deferred_records.values()]
+        )
+
+    @cached_property
+    def converting_keys(self) -> frozenset[str]:
+        """The keys of the classes that a constructor template converts to."""
+        return frozenset(key for key, each in self.records_by_key.items() if self.catalog.converts_by_template(each))
 
     @cached_property
     def no_views(self) -> frozenset[str]:
         """The keys of the classes whose objects, says the preset, point into nothing that another owns."""
-        denied = (each for each in self.catalog.records.values() if self.settings(each).table.view is False)
+        denied = (each for each in self._classes if self.settings(each).table.view is False)
         return frozenset(self.facts(each.type).key for each in denied)
 
     @cached_property
@@ -181,7 +200,8 @@ class Context:
 
     @cached_property
     def has_noexcept_overrides(self) -> bool:
-        return any(
+        """What is bound later cannot know of them all."""
+        return self.model.is_addition or any(
             each.noexcept
             or self.settings(each, record).find("NoException")
             or self.settings(record).find("NoException")

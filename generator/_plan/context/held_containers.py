@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from generator._model.declarations import Model
-from generator._model.types import ArrayType, FunctionType, PointerType, RecordType, ReferenceType, Type
+from dataclasses import replace
+
+from generator._model.model import Model
+from generator._model.types import ArrayType, FunctionType, PointerType, RecordType, ReferenceType, Type, referent
 from generator._plan.context.catalog import Catalog
 from generator._plan.names import value_kinds
 
@@ -41,6 +43,12 @@ def held_containers(model: Model, catalog: Catalog) -> frozenset[str]:
         visit(function.result, outward=True)
         for parameter in function.parameters:
             visit(parameter.type, outward=function.virtual)
+    # Python may hold any container by the time that an instance is called.
+    instances = [each.function for each in model.resolutions if each.function]
+    instances += (each for record in records if model.is_addition and record.exposed for each in record.functions)
+    for function in instances:
+        for parameter in function.parameters:
+            visit(replace(referent(parameter.type), const=False), outward=False, stays=True)
     for record in records:
         for type in filter(None, (record.type, record.element)):
             visit(type, outward=True)

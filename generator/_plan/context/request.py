@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from generator._model.adaptations import Matcher
-from generator._model.request import Request
+from generator._model.questions import Question
+from generator._model.request import Deferral, Request
 from generator._plan.names import value_kinds
 from generator._preset.preset import Preset, Rule
 from generator._preset.signatures import Signature, split, squeezed
@@ -14,7 +16,7 @@ from generator._preset.signatures import Signature, split, squeezed
 _TYPED_ANNOTATIONS = ("Cast", "StdVector", "StdMove", "SharedPtr", "UniquePtr", "Optional", "Name")
 
 
-def request_for(preset: Preset, inherited: Iterable[str]) -> Request:
+def request_for(preset: Preset, inherited: Iterable[str], defers: Deferral = Deferral.NOTHING) -> Request:
     return Request(
         namespaces=preset.namespaces,
         discover=preset.discover,
@@ -27,7 +29,16 @@ def request_for(preset: Preset, inherited: Iterable[str]) -> Request:
         matchers=tuple(_matchers(preset)),
         inherited=frozenset(inherited),
         skips=_Skips(preset),
+        questions=preset.frozen,
+        defers=max(defers, Deferral.NOTHING if preset.alias_instances else Deferral.ALIASES),
     )
+
+
+def addition_for(preset: Preset, inherited: Iterable[str], question: Question) -> Request:
+    """One more instance for a package that exists. The preset's rules apply to it, and ask for nothing."""
+    whole = request_for(preset, inherited, Deferral.EVERYTHING)
+    queries = _distinct((*whole.names, *whole.queries))
+    return replace(whole, discover=True, names=(), instances=(), queries=queries, questions=(question,))
 
 
 def vector_of(element: str) -> str:

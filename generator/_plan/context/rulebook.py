@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from generator._model.declarations import Declaration, Enumeration, Function, Model, Record, Variable
+from generator._model.declarations import Declaration, Enumeration, Function, Record, Variable
+from generator._model.model import Model
 from generator._model.types import EnumType, RecordType, Type
 from generator._plan.context.request import without_arguments
 from generator._preset.annotations import FORMS, Annotation, Target, find, suggestion

@@ -167,6 +167,10 @@ def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Co
             return scalars.nothing(type, Kind.NOTHING)
         case "function":
             return callables.function_object(type, way, context, convert)
+        case "overloaded" if way.inbound:
+            each = containers.members(type, "tuple", way, context, convert)
+            wire = Wire(Kind.CODEC, "callables", "repeated", each.wire)
+            return replace(each, wire=wire, hint="_t.Callable[..., object]")
         case "shared" | "unique" if _holds_a_value(type, shape, context):
             return containers.held_value(type, convert(with_const(argument(type, 0), False), way, context), way)
         case "shared" | "weak":

@@ -150,6 +150,67 @@ class OverloadPlan:
         return not self.thunks and not self.subclass_thunks
 
 
+@dataclass(frozen=True)
+class Frozen:
+    """An instance that the package has, for its template's stub: the hint of its brackets, and what they give."""
+
+    brackets: str | None
+    hint: str
+    signature: PySignature | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TemplatePlan:
+    """What makes a call open, as `_abi.TemplateTable` explains. One that is `subscripted` also takes brackets."""
+
+    kind: str = ""
+    name: str = ""
+    of: str = ""
+    counts: tuple[tuple[int, int], ...] = ()
+    converts: bool = False
+    first: bool = False
+    subscripted: bool = False
+    docs: tuple[str, ...] = ()
+    frozen: tuple[Frozen, ...] = ()
+
+
+@dataclass(frozen=True)
+class TemplateAttribute:
+    """A template of classes or of variables. `kind`, `name` and `of` are those of the questions that it asks."""
+
+    kind: str
+    name: str
+    of: str
+    doc: str
+    frozen: tuple[Frozen, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """An `_abi.AnswerTable`, but that `call` is the key of a definition."""
+
+    refusal: str = ""
+    type: str = ""
+    has_class: bool = False
+    key: str | None = None
+    call: str = ""
+    plain: bool = False
+    undeduced: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeferredPlan:
+    """A type that is bound on first use, with what may convert to it, so that other values need not wait for that.
+
+    It `takes` objects of these classes, and perhaps Python's own `values`. It `converts` by a constructor template.
+    """
+
+    spelling: str
+    takes: tuple[str, ...] = ()
+    values: bool = False
+    converts: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class CallPlan:
     """What `_call.<identifier>` runs. `role` is function, method, operator or constructor."""
@@ -159,6 +220,7 @@ class CallPlan:
     role: str
     overloads: tuple[OverloadPlan, ...]
     subclass_overloads: tuple[OverloadPlan, ...] = ()
+    template: TemplatePlan | None = None
 
 
 @dataclass(frozen=True)
@@ -186,6 +248,7 @@ class Runs:
     call: str
     retry: bool = False
     gives: str = ""
+    subscripted: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,6 +263,8 @@ class PyFunction:
     runs: Runs | None = None
     # The calls that are the steps of its loop, if it does nothing but start one.
     iterates: tuple[str, ...] = ()
+    # For a name that takes brackets, and that a checker must therefore see as an object: its instances.
+    frozen: tuple[Frozen, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -210,6 +275,7 @@ class PyAttribute:
     value: str = ""
     hint: str = ""
     alias: str = ""
+    template: TemplateAttribute | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -269,6 +335,10 @@ class LayoutPlan:
     pool: bool = False
     copies_to_move: bool = False
     javacpp: bool = False
+    converts: bool = False  # by a constructor template
+    # The members that only templates give it, and those of them that `dir` leaves out.
+    templates: tuple[str, ...] = ()
+    unlisted: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -293,6 +363,7 @@ class ClassPlan:
 class EnumPlan:
     key: str
     doc: str
+    spelling: str
     scoped: bool
     members: tuple[tuple[str, int, str], ...]
 
@@ -313,11 +384,16 @@ Definition = ClassPlan | EnumPlan | FunctionPlan
 
 @dataclass(frozen=True)
 class Export:
-    """A name in a namespace: a `definition` (or its `member`), a `variable`, a `module` or a `helper`'s name."""
+    """A name in a namespace: a `definition` (or its `member`), a `variable`, a `module` or a `helper`'s name.
+
+    Or it is a `template`, or an `instance` that is bound on first use.
+    """
 
     kind: str
     target: str
     member: str | None = None
+    template: TemplateAttribute | None = None
+    listed: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -367,3 +443,5 @@ class Plan:
     types: Mapping[str, TypeFacts]
     report: tuple[Entry, ...]
     python_modules: tuple[Path, ...] = ()  # those that the adapters in use need
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # by the key of their question
+    deferred: Mapping[str, DeferredPlan] = field(default_factory=dict)  # by key

@@ -81,3 +81,4 @@ class Entry:
     marks: tuple[str, ...] = ()
     differs: str | None = None
     guesses: tuple[Guess, ...] = ()
+    on_demand: bool = False

@@ -70,7 +70,7 @@ def _only_forwards(function: PyFunction, call: str) -> bool:
 
 def _fits_in(call: CallPlan, function: PyFunction) -> bool:
     """Whether nothing has to be chosen or rearranged before the only overload runs."""
-    if call.role not in ("function", "method") or len(call.overloads) != 1:
+    if call.role not in ("function", "method") or len(call.overloads) != 1 or call.template:
         return False
     overload = call.overloads[0]
     if overload.deleted or overload.flags.exact or overload.flags.variadic:

@@ -23,6 +23,7 @@ from generator._plan.members.members import Members
 from generator._plan.members.methods import Methods, Operand
 from generator._plan.members.protocols import Protocols
 from generator._plan.members.subclasses import plan_subclass
+from generator._plan.members.templates import MemberTemplates
 from generator._plan.names import hierarchy, operators, value_kinds
 from generator._plan.names.identifiers import name_among
 
@@ -56,6 +57,7 @@ class Classes:
         visible = hierarchy.visible_members(record, context.model, self._catalog.is_bound)
         visible = [] if companion or not facts.complete else [each for each in visible if self._is_listed(each, record)]
         functions = [each for each in visible if isinstance(each, Function)]
+        templates = MemberTemplates(record, members) if facts.complete and not companion else None
         subclass = plan_subclass(record, context)
         constructors = plan_constructors(record, members, subclass, context)
         fields = self._add_fields(record, [each for each in visible if isinstance(each, Variable)], members)
@@ -71,6 +73,7 @@ class Classes:
                 context.note_served(
                     [each for each in functions if each.name in ("begin", "end")], members.python("__iter__")
                 )
+        of_templates = templates.add_rest() if templates else ()
         has_default = any(each.thunks and all(p.optional for p in each.parameters) for each in constructors)
         array = _attempt(object_thunks.array, type, context) if has_default else None
         is_aggregate = bool(record.traits and record.traits.aggregate and has_default and not context.javacpp)
@@ -109,6 +112,11 @@ class Classes:
             pool=self._is_pool(record),
             copies_to_move=bool(record.traits and record.traits.copies_to_move),
             javacpp=context.javacpp,
+            converts=self._catalog.converts_by_template(record),
+            templates=of_templates,
+            unlisted=()
+            if context.plain
+            else tuple(e for e in of_templates if (e, type.spelling) not in context.frozen),
         )
         helper = [f"_{settings.table.base}"] if settings.table.base else []
         written = [base] if companion and (base := companion.base()) else []

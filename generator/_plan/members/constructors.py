@@ -13,7 +13,7 @@ from generator._plan.calls.reporting import SKIPPED, note_left_out, plan_declare
 from generator._plan.context import object_thunks
 from generator._plan.context.catalog import is_converting
 from generator._plan.context.context import Context
-from generator._plan.ir.data import Flags, OverloadPlan, PyParameter, PySignature
+from generator._plan.ir.data import CallPlan, Flags, OverloadPlan, PyParameter, PySignature
 from generator._plan.ir.omissions import Reason, Unbindable
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import container_classes, wrappers
@@ -29,7 +29,7 @@ def plan_constructors(
         return []
     planned = []
     for function in (each for each in record.functions if each.kind is FunctionKind.CONSTRUCTOR):
-        call = _call(function, record, subclass, context)
+        call = constructor_call(function, record, subclass, context)
         if function.access is not Access.PUBLIC:
             usable = subclass is not None and function.access is Access.PROTECTED and not function.deleted
             planned.append(plan_quietly(call, context) if usable else None)
@@ -44,7 +44,7 @@ def plan_constructors(
     return [each for each in planned if each is not None]
 
 
-def _call(function: Function, record: Record, subclass: Subclass | None, context: Context) -> Call:
+def constructor_call(function: Function, record: Record, subclass: Subclass | None, context: Context) -> Call:
     facts, name = context.facts(record.type), record.type.spelling
     assert record.traits is not None
     settings = context.settings(function, record)
@@ -71,7 +71,9 @@ def _written(record: Record, context: Context) -> Iterator[OverloadPlan | None]:
 
     def constructor(*types: Type, implicit: bool = False) -> Call:
         function = written(record.name, spelling.VOID, *(("value", each) for each in types), place=record.place)
-        call = _call(replace(function, kind=FunctionKind.CONSTRUCTOR, may_block=not shape), record, None, context)
+        call = constructor_call(
+            replace(function, kind=FunctionKind.CONSTRUCTOR, may_block=not shape), record, None, context
+        )
         return replace(call, flags=Flags(implicit=implicit))
 
     settings, shape = context.settings(record), context.catalog.shape(record.type)
@@ -109,7 +111,7 @@ def _forwarded(record: Record, context: Context) -> Iterator[Call]:
     for function in held.functions if held else ():
         is_usable = function.access is Access.PUBLIC and not function.deleted and bool(function.parameters)
         if held and function.kind is FunctionKind.CONSTRUCTOR and is_usable and not hierarchy.copy_kind(function, held):
-            yield _call(replace(function, name=record.name, explicit=True), record, None, context)
+            yield constructor_call(replace(function, name=record.name, explicit=True), record, None, context)
 
 
 def add_initializer(
@@ -124,17 +126,22 @@ def add_initializer(
         for parameter in (size, pointer) if can_be_array else (pointer,):
             extra.append(PySignature(parameters=(wrappers.SELF, parameter, PyParameter("/")), hint="None"))
     call = replace(members.call("__init__", "constructor", overloads), name=members.key)
-    members.calls[-1] = replace(
-        call,
-        overloads=tuple(replace(each, subclass_thunks=None) for each in overloads if each.thunks is not None),
-        subclass_overloads=tuple(_for_subclass(each) for each in overloads if each.subclass_thunks),
-    )
+    members.calls[-1] = by_kind_of_object(call)
     initializer = wrappers.forwarder("__init__", call, extra=tuple(extra))
     if fields:
         doc = f"{initializer.signature.doc}\nIt also takes its fields: {', '.join(each.name for each in fields)}."
         initializer = replace(initializer, signature=replace(initializer.signature, doc=doc))
     members.functions.insert(0, initializer)
     return call.identifier
+
+
+def by_kind_of_object(call: CallPlan) -> CallPlan:
+    """With the overloads that make a plain object apart from those that make a Python subclass's."""
+    return replace(
+        call,
+        overloads=tuple(replace(each, subclass_thunks=None) for each in call.overloads if each.thunks is not None),
+        subclass_overloads=tuple(_for_subclass(each) for each in call.overloads if each.subclass_thunks),
+    )
 
 
 def _for_subclass(overload: OverloadPlan) -> OverloadPlan:

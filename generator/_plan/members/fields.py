@@ -80,6 +80,10 @@ class Field:
             members.shown += [name] if self._is_safe_to_show() else []
         return first.write is not None
 
+    def add_property(self, members: Members, name: str) -> None:
+        """Plan it with no line in the report. Raises if it cannot be bound."""
+        self._add_property(members, name, self._forms()[0])
+
     def _is_safe_to_show(self) -> bool:
         """Any bits make a number. They need not make a code point, nor a string that shares a union."""
         variable, record = self._variable, self._record

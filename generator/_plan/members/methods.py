@@ -73,7 +73,7 @@ def member_call(function: Function, record: Record, siblings: Sequence[Function]
     )
 
 
-def _operand_call(operand: Operand, record: Record, context: Context) -> Call:
+def operand_call(operand: Operand, record: Record, context: Context) -> Call:
     function, position = operand.function, operand.position
     type = function.parameters[position].type
     rvalue = isinstance(type, ReferenceType) and type.rvalue
@@ -137,7 +137,7 @@ class Methods:
             ):
                 self._add(function, member_call(function, self._record, self._functions, self._context))
         for operand in operands:
-            call = _operand_call(operand, self._record, self._context)
+            call = operand_call(operand, self._record, self._context)
             if operand.position == 0:
                 self._add(operand.function, call)
             elif operand.function.parameters[0].type.spelling.startswith("std::basic_ostream<char>"):

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from generator._model.declarations import Alias, Constant, Enumeration, Function, Variable
+from cxxmirror._abi import DEFERRED
+from generator._model.declarations import Alias, Constant, Enumeration, Function, Template, UnreadKind, Variable
 from generator._model.types import EnumType, RecordType, ScalarKind, ScalarType
 from generator._plan.calls import calls
 from generator._plan.calls.calls import Call
@@ -14,9 +16,17 @@ from generator._plan.calls.reporting import SKIPPED, check_names, note_bound, no
 from generator._plan.context.catalog import NATIVE
 from generator._plan.context.context import Context
 from generator._plan.context.helpers import exported_by
-from generator._plan.ir.data import EnumPlan, Export, FunctionPlan, NamespacePlan, OverloadPlan, PyAttribute
+from generator._plan.ir.data import (
+    EnumPlan,
+    Export,
+    FunctionPlan,
+    NamespacePlan,
+    OverloadPlan,
+    PyAttribute,
+    TemplatePlan,
+)
 from generator._plan.ir.omissions import Reason, Unbindable
-from generator._plan.members import wrappers
+from generator._plan.members import templates, wrappers
 from generator._plan.members.fields import Field
 from generator._plan.members.members import Members
 from generator._plan.names.identifiers import enumerator_name, python_name
@@ -32,6 +42,7 @@ class Namespaces:
         self._scopes = context.catalog.scopes
         self._exports: dict[str, dict[str, Export]] = defaultdict(dict)
         self._constants: dict[str, dict[str, Constant]] = defaultdict(dict)
+        self._templates_only: set[str] = set()
         self.nested: dict[str, list[PyAttribute]] = defaultdict(list)
 
     def export(self, key: str, target: str | None = None, member: str | None = None, kind: str = "definition") -> None:
@@ -39,7 +50,7 @@ class Namespaces:
         scope, _, name = key.rpartition(".")
         target = target or key
         if scope in self._scopes.modules:
-            self._exports[scope][name] = Export(kind, target, member)
+            self._exports[scope][name] = Export("instance" if target.startswith(DEFERRED) else kind, target, member)
         elif member is None:
             self.nested[scope].append(PyAttribute(name, f'_part.nested("{target}")', alias=f"`{target}`"))
         else:
@@ -60,12 +71,22 @@ class Namespaces:
             settings, key = context.settings(enum), self._catalog.scope_of.get(enum.type.spelling)
             if settings.table.skip:
                 note_left_out(enum, "enum", SKIPPED, context)
-            elif not enum.name:
+            elif not enum.name and (enum.parent or not context.model.is_addition):
                 self._add_plain_enumerators(enum)
+            elif enum.type.spelling in self._catalog.deferred:
+                self._add_deferred_enum(enum)
             elif key is not None:
                 check_names(enum, settings, context)
                 note_bound(enum, "enum", key, context, settings)
                 yield self._enum(enum, key)
+
+    def _add_deferred_enum(self, enum: Enumeration) -> None:
+        """Its class, if that is bound here, shows it and its values."""
+        if enum.parent in self._catalog.records:
+            target = self._catalog.scope_of[enum.type.spelling]
+            self.export(str(self._claim(enum, python_name(enum.name))), target)
+            for each in () if enum.scoped else enum.enumerators:
+                self.export(str(self._claim(enum, python_name(each.name))), target, enumerator_name(each.name))
 
     def _enum(self, enum: Enumeration, key: str) -> EnumPlan:
         context = self._context
@@ -77,7 +98,7 @@ class Namespaces:
             if not enum.scoped and (outer := self._claim(enum, python_name(each.name))):
                 self.export(outer, key, name)
         doc = for_declaration(enum.type.spelling, enum, context.settings(enum), context)
-        return EnumPlan(key=key, doc=doc, scoped=enum.scoped, members=tuple(members))
+        return EnumPlan(key=key, doc=doc, spelling=enum.type.spelling, scoped=enum.scoped, members=tuple(members))
 
     def _add_plain_enumerators(self, enum: Enumeration) -> None:
         for each in enum.enumerators:
@@ -102,6 +123,9 @@ class Namespaces:
             facts = self._catalog.types.get(alias.target.spelling) or self._catalog.types.get(pointee.spelling)
             if settings.table.skip:
                 note_left_out(alias, "alias", SKIPPED, context)
+            elif facts is None and alias.target.spelling in self._catalog.deferred:
+                target = self._catalog.scope_of[alias.target.spelling]
+                note_bound(alias, "alias", self._add_alias(alias, settings.table.name, target), context, settings)
             elif facts is None:
                 is_class = isinstance(alias.target, RecordType) and not self._catalog.shape(alias.target)
                 is_class = is_class and alias.target.spelling not in context.model.adapted
@@ -144,7 +168,8 @@ class Namespaces:
                 scope = self._scopes.module(function.namespace, merged=False)
                 key = self._scopes.claim_in(scope, key.rpartition(".")[2], "function")
             groups[key].append(function)
-        for key in sorted(groups):
+        opened = self._open_calls()
+        for key in sorted({*groups, *opened}):
             deleted = tuple(each for each in groups[key] if each.deleted)
             overloads: list[OverloadPlan] = []
             for function in groups[key]:
@@ -153,9 +178,42 @@ class Namespaces:
                 overloads += filter(None, [plan_declared(call, function, key, context)])
             if not all(each.deleted for each in overloads):
                 self.export(key)
-                planned = wrappers.plan_call(key, "function", overloads, context)
-                wrapper = wrappers.forwarder(key.rpartition(".")[2], planned)
-                yield FunctionPlan(key=key, functions=(wrapper,), calls=(planned,))
+            elif key in opened:
+                self._export_template(key, Export("definition", key), bool(opened[key].frozen))
+            else:
+                continue
+            planned = wrappers.plan_call(key, "function", overloads, context, opened.get(key))
+            wrapper = wrappers.forwarder(key.rpartition(".")[2], planned)
+            yield FunctionPlan(key=key, functions=(wrapper,), calls=(planned,))
+
+    # ---- Templates ----
+
+    def _templates(self, *, of_functions: bool) -> Iterator[tuple[str, list[Template]]]:
+        """Those of each name, with its key. They claim it last, and so take no other declaration's."""
+        context, named = self._context, defaultdict(list)
+        for each in templates.offered(context.model.templates, context):
+            if each.name.isidentifier() and (each.kind is UnreadKind.FUNCTION_TEMPLATE) == of_functions:
+                named[each.qualified_name].append(each)
+        for same in sorted(named.values(), key=lambda same: -self._scopes.priority(same[0].namespace)):
+            name = (of_functions and context.settings(same[0]).table.name) or python_name(same[0].name)
+            yield self._scopes.claim(same[0].namespace, name, "function" if of_functions else "template"), same
+
+    def _open_calls(self) -> dict[str, TemplatePlan]:
+        opened: dict[str, TemplatePlan] = {}
+        for key, same in self._templates(of_functions=True):
+            opened.setdefault(key, templates.open_call("function", same[0].qualified_name, "", same, self._context))
+        return opened
+
+    def add_templates(self) -> None:
+        """Those of classes and of variables."""
+        for key, (first, *_) in self._templates(of_functions=False):
+            attribute = templates.attribute_of(first, "", self._context)
+            self._export_template(key, Export("template", key, template=attribute), bool(attribute.frozen))
+
+    def _export_template(self, key: str, export: Export, has_instances: bool) -> None:
+        scope, _, name = key.rpartition(".")
+        self._templates_only.add(key)
+        self._exports[scope][name] = replace(export, listed=self._context.plain or has_instances)
 
     def plan_variables(self) -> Iterator[FunctionPlan]:
         context = self._context
@@ -194,6 +252,10 @@ class Namespaces:
 
     # ---- Modules ----
 
+    def _around(self, keys: set[str]) -> list[str]:
+        """These modules, and those that they are in."""
+        return [key for key in self._scopes.modules if not key or any(_is_inside(each, key) for each in keys)]
+
     def plans(self) -> Iterator[NamespacePlan]:
         for path in self._context.preset.python_helpers:
             self._exports[""] |= {name: Export("helper", f"_{path.stem}") for name in exported_by(path)}
@@ -201,16 +263,26 @@ class Namespaces:
             each.target for exports in self._exports.values() for each in exports.values() if each.kind == "module"
         }
         used = {key for key in self._scopes.modules if not key or self._exports[key] or self._constants[key]} | aliased
-        modules = [
-            key for key in self._scopes.modules if any(f"{each}.".startswith(f"{key}.") for each in used) or not key
-        ]
+        modules = self._around(used)
+        # A namespace that has nothing but templates changes nothing for the others.
+        names = {key: {join(key, name) for name in self._exports[key]} - self._templates_only for key in used}
+        solid = self._around({key for key in used if names[key] or self._constants[key]} | aliased)
         for key in filter(None, modules):
             scope, _, name = key.rpartition(".")
-            self._exports[scope][name] = Export("module", key)
+            is_listed = key in solid or any(
+                e.listed
+                for one in used
+                if _is_inside(one, key)
+                for e in self._exports[one].values()
+                if e.kind != "module"
+            )
+            self._exports[scope][name] = Export("module", key, listed=is_listed)
         top = [key for key in modules if key and "." not in key and key not in self._context.model.foreign_namespaces]
+        top = [key for key in top if key in solid] or top
         if len(top) == 1 and not self._context.preset.namespaces:
             # A library's only namespace is also shown at the top level.
-            taken = {*self._exports[""], *self._constants[""]}
+            taken = {*self._exports[""], *self._constants[""]} - self._templates_only - (set(modules) - set(solid))
+            taken |= {name for name in self._exports[""] if join(top[0], name) in self._templates_only}
             self._exports[""] |= {name: each for name, each in self._exports[top[0]].items() if name not in taken}
             self._constants[""] |= {name: each for name, each in self._constants[top[0]].items() if name not in taken}
         for path, name in self._context.python_classes:
@@ -220,3 +292,7 @@ class Namespaces:
             yield NamespacePlan(
                 key=key, exports=dict(sorted(self._exports[key].items())), constants=self._constants[key]
             )
+
+
+def _is_inside(module: str, outer: str) -> bool:
+    return f"{module}.".startswith(f"{outer}.")

@@ -38,7 +38,7 @@ def plan_subclass(record: Record, context: Context) -> Subclass | None:
     overriders = list(_final_overriders(record, context))
     planned = [_override(record, index, *found, context) for index, found in enumerate(overriders)]
     overrides = tuple(override for override, _ in planned if override)
-    context.trampolines.append(Trampoline(symbol=name, base=base, overrides=overrides, group=base))
+    context.trampolines[name] = Trampoline(symbol=name, base=base, overrides=overrides, group=base)
     self = f"static_cast<{name}*>(cxm::address<{base}>(slots_[0]))"
     attach = [f"{self}->cxxmirror_director.attach(slots_[1], cxm::address<char>(slots_[2]));", object_thunks.SUCCEED]
     try:

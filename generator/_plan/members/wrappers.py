@@ -6,16 +6,28 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generator._plan.context.context import Context
-from generator._plan.ir.data import CallPlan, OverloadPlan, PyFunction, PyParameter, PySignature, Runs
+from generator._plan.ir.data import CallPlan, OverloadPlan, PyFunction, PyParameter, PySignature, Runs, TemplatePlan
+from generator._plan.ir.wires import Kind, Wire
 
 SELF = PyParameter("self")
 _ANY = (PyParameter("*args", "_t.Any"), PyParameter("**kwargs", "_t.Any"))
 _GIVING = {"": "return {}", "self": "return _cm.in_place(self, {})", "not": "return _cm.negated({})"}
 
 
-def plan_call(key: str, role: str, overloads: Sequence[OverloadPlan], context: Context) -> CallPlan:
+def plan_call(
+    key: str, role: str, overloads: Sequence[OverloadPlan], context: Context, template: TemplatePlan | None = None
+) -> CallPlan:
     identifier = context.call_identifier(key.replace("__", ""))
-    return CallPlan(identifier=identifier, name=key, role=role, overloads=tuple(overloads))
+    # Any other call that no overload takes gets a second look on its way to an error.
+    if (template or role == "operator") and any(_converts(p.wire, context) for e in overloads for p in e.parameters):
+        template = replace(template or TemplatePlan(), converts=True)
+    return CallPlan(identifier=identifier, name=key, role=role, overloads=tuple(overloads), template=template)
+
+
+def _converts(wire: Wire, context: Context) -> bool:
+    if wire.kind in (Kind.REFERENCE, Kind.VALUE, Kind.MOVED):
+        return wire.get("key") in context.converting_keys
+    return any(_converts(each, context) for each in wire.parts)
 
 
 def signature_of(overload: OverloadPlan, leading: tuple[PyParameter, ...]) -> PySignature:
@@ -44,8 +56,8 @@ def stubs_of(overloads: Sequence[OverloadPlan], leading: tuple[PyParameter, ...]
     return tuple(sorted(distinct.values(), key=lambda each: len(each.parameters)))
 
 
-def joined_docs(overloads: Sequence[OverloadPlan]) -> str:
-    docs = list(dict.fromkeys(each.doc for each in overloads if not each.deleted))
+def joined_docs(overloads: Sequence[OverloadPlan], templates: Sequence[str] = ()) -> str:
+    docs = list(dict.fromkeys([*(each.doc for each in overloads if not each.deleted), *templates]))
     return ("\n\n" if any("\n" in doc for doc in docs) else "\n").join(docs)
 
 
@@ -58,7 +70,10 @@ def forwarder(
     """
     leading = () if call.role == "function" else (SELF,)
     stubs = (*stubs_of(call.overloads, leading), *extra)
-    doc = joined_docs(call.overloads)
+    template = call.template or TemplatePlan()
+    if template.kind:
+        stubs += _open_stubs(call, template, leading)
+    doc = joined_docs(call.overloads, template.docs)
     shapes = {tuple((each.name, each.default) for each in stub.parameters) for stub in stubs}
     if len(shapes) == 1 and not extra:
         parameters = stubs[0].parameters
@@ -78,8 +93,20 @@ def forwarder(
         body=(body.replace("{}", f"_call.{call.identifier}({arguments})"),),
         decorator=decorator,
         stubs=stubs if len(stubs) > 1 or extra else (),
-        runs=Runs(call.identifier, gives=gives),
+        runs=Runs(call.identifier, gives=gives, subscripted=template.subscripted),
+        # A checker would refuse a method that overrides an object.
+        frozen=template.frozen if template.subscripted and not any(e.flags.virtual for e in call.overloads) else None,
     )
+
+
+def _open_stubs(call: CallPlan, template: TemplatePlan, leading: tuple[PyParameter, ...]) -> tuple[PySignature, ...]:
+    """The instances that the package has, and then whatever else C++ may take."""
+    if call.role == "operator":
+        return (PySignature(parameters=(SELF, PyParameter("other", "_t.Any")), hint="_t.Any"),)
+    deduced = [each.signature for each in template.frozen if each.signature and each.brackets is None]
+    anything = PySignature(parameters=(*leading, *([PyParameter("/")] if leading else []), *_ANY), hint="_t.Any")
+    stubs = (*(replace(each, parameters=(*leading, *each.parameters)) for each in deduced), anything)
+    return tuple(replace(each, hint="None") for each in stubs) if call.role == "constructor" else stubs
 
 
 def method(name: str, parameters: Sequence[PyParameter], hint: str, body: str, doc: str = "") -> PyFunction:

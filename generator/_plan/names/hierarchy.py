@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from generator._model.declarations import Access, Function, FunctionKind, Model, Record, Variable
+from generator._model.declarations import Access, Function, FunctionKind, Record, Template, Variable
+from generator._model.model import Model
 from generator._model.types import ReferenceType, referent
 
 
@@ -54,6 +55,18 @@ def visible_members(record: Record, model: Model, is_bound: Callable[[str], bool
                 seen.add(id(member))
                 members.append(member)
     return members
+
+
+def visible_templates(record: Record, model: Model, is_bound: Callable[[str], bool]) -> Iterator[Template]:
+    """As `visible_members`."""
+    yield from record.templates
+    for base in record.bases:
+        flattened = model.records.get(base.type.spelling)
+        if base.access is Access.PUBLIC and flattened is not None and not is_bound(base.type.spelling):
+            for each in visible_templates(flattened, model, is_bound):
+                is_special = each.function_kind is FunctionKind.CONSTRUCTOR or each.name == "operator="
+                if each.operand is not None or not (is_special or each.name in record.member_names):
+                    yield each
 
 
 def _is_inherited(member: Function | Variable, record: Record) -> bool:

@@ -31,6 +31,7 @@ STANDARD = {
     "std::basic_string": "string",
     "std::basic_string_view": "string_view",
     "std::function": "function",
+    "cxxmirror::Overloaded": "overloaded",
     "std::shared_ptr": "shared",
     "std::weak_ptr": "weak",
     "std::unique_ptr": "unique",

@@ -137,6 +137,7 @@ typedef struct {
     Overload *overload;  // NULL if none matched
     int count;           // of keys, and one more; zero while it is unused
     Rank first_rank;
+    unsigned long learned;  // `conversions_learned` when none matched
 } Choice;
 
 typedef struct {
@@ -156,6 +157,11 @@ typedef struct {
     unsigned none_for;                  // a bit for each number that no overload takes
     Choices *choices;
     bool too_long;  // an overload has more parameters than a frame can number
+    // For an open call. `resolve` takes the arguments and gives a target: another Call, any other callable, None for
+    // this call's own overloads, or NotImplemented for the reference. It is asked first, or once no overload matches.
+    PyObject *resolve, *kept;
+    bool resolves_first;
+    Table targets;  // by the kinds of the arguments
 } Call;
 
 // The arguments of a vectorcall. Those of a method start with its receiver.
@@ -191,6 +197,18 @@ INLINE PyObject *call_run(Call *call, Arguments arguments, PyObject *into) {
 
 // How well a call's best overload takes this one argument.
 Rank call_rank(Call *call, PyObject *value);
+
+// ---- deduction.c ----
+
+PyObject *call_open(Call *call, ARGUMENTS, PyObject *into);
+INLINE PyObject *call_run_any(Call *call, Arguments arguments, PyObject *into) {
+    return UNLIKELY(call->resolve) ? call_open(call, SPREAD(arguments), into) : call_run(call, arguments, into);
+}
+
+// The instances of constructor templates that Python has found to convert to a class are targets of its `implicit`.
+extern unsigned long conversions_learned;
+Call *learned_conversion(Call *implicit, PyObject *value);
+int learn_conversion(Call *implicit, PyObject *value, PyObject *constructor);
 
 // ---- classes.c ----
 

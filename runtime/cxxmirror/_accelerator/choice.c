@@ -264,6 +264,7 @@ static __attribute__((noinline)) Verdict choose_and_remember(Call *call, ARGUMEN
     PyObject *former = place->keywords;
     choice->keywords = Py_XNewRef(arguments.keywords);
     choice->count = count + 1;
+    choice->learned = conversions_learned;
     *place = *choice;
     Py_XDECREF(former);
     return verdict;
@@ -278,6 +279,8 @@ INLINE Verdict recall(Call *call, Arguments arguments, Choice *choice) {
         const Choice *place = &call->choices->choices[at];
         bool is_same = place->count == count + 1 && place->keywords == arguments.keywords;
         for (Py_ssize_t i = 0; is_same && i < count; ++i) is_same = place->keys[i] == choice->keys[i];
+        if (UNLIKELY(is_same && !place->overload && place->learned != conversions_learned))
+            call->choices->hashes[at] = 0, is_same = false;
         if (LIKELY(is_same)) return choice->overload = place->overload, choice->first_rank = place->first_rank, CHOSEN;
     }
     return choose_and_remember(call, SPREAD(arguments), choice);
@@ -384,12 +387,16 @@ static void find_only_overloads(Call *self) {
     }
 }
 
-// Call(role, overloads)
+// Call(role, overloads, resolve=None, resolves_first=False)
 static PyObject *call_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords) {
     const char *role;
-    PyObject *overloads;
-    Call *self = PyArg_ParseTuple(arguments, "sO!", &role, &PyTuple_Type, &overloads) ? new_immortal(type) : NULL;
+    PyObject *overloads, *resolve = NULL;
+    int first = false;
+    if (!PyArg_ParseTuple(arguments, "sO!|Op", &role, &PyTuple_Type, &overloads, &resolve, &first)) return NULL;
+    Call *self = new_immortal(type);
     if (!self) return NULL;
+    self->resolve = Py_XNewRef(resolve);
+    self->resolves_first = first;
     self->role = !strcmp(role, "method") ? METHOD : !strcmp(role, "operator") ? OPERATOR : FUNCTION;
     self->overloads = (Overload **)((PyTupleObject *)Py_NewRef(overloads))->ob_item;
     self->count = Py_SIZE(overloads);

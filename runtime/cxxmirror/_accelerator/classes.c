@@ -154,7 +154,23 @@ static PyObject *class_direct(Class *self, PyObject *wrapper) {
     return describe_constructors(self) < 0 || direct(self, (Wrapper *)wrapper) < 0 ? NULL : Py_NewRef(Py_None);
 }
 
+static PyObject *class_learn(Class *self, PyObject *arguments) {
+    PyObject *value, *constructor;
+    if (!PyArg_ParseTuple(arguments, "OO!", &value, &CallType, &constructor) || describe_constructors(self) < 0) return NULL;
+    return learn_conversion(self->implicit, value, constructor) < 0 ? NULL : Py_NewRef(Py_None);
+}
+
+static PyObject *class_forget_dynamic_types(Class *self, PyObject *unused) {
+    for (size_t at = 0; self->dynamic_types.count && at <= self->dynamic_types.mask; ++at) {
+        if (self->dynamic_types.rows[at].key) PyMem_Free(self->dynamic_types.rows[at].value);
+    }
+    table_clear(&self->dynamic_types);
+    Py_RETURN_NONE;
+}
+
 static PyMethodDef class_methods[] = {
+    {"learn", (PyCFunction)class_learn, METH_VARARGS, "Note the constructor that converts values of this one's kind."},
+    {"forget_dynamic_types", (PyCFunction)class_forget_dynamic_types, METH_NOARGS, "A new class derives from it."},
     {"direct", (PyCFunction)class_direct, METH_O, "Make the C++ half of a new instance call its overrides."},
     {NULL},
 };

@@ -27,7 +27,7 @@ int describe_constructors(Class *cls) {
 
 static PyObject *construct_subclass(Class *cls, PyObject *wrapper, ARGUMENTS) {
     if (!overrides_of(cls, Py_TYPE(wrapper))) return PyErr_Occurred() ? FAILED_EARLY : DECLINED;
-    PyObject *outcome = call_run(cls->for_subclasses, (Arguments){items, positional, keywords}, wrapper);
+    PyObject *outcome = call_run_any(cls->for_subclasses, (Arguments){items, positional, keywords}, wrapper);
     if (is_result(outcome) && direct(cls, (Wrapper *)wrapper) < 0) Py_CLEAR(outcome);
     return outcome;
 }
@@ -35,7 +35,7 @@ static PyObject *construct_subclass(Class *cls, PyObject *wrapper, ARGUMENTS) {
 INLINE PyObject *run_constructor(Class *cls, PyObject *wrapper, ARGUMENTS) {
     if (UNLIKELY(Py_TYPE(wrapper) != cls->python && cls->for_subclasses))
         return construct_subclass(cls, wrapper, items, positional, keywords);
-    return call_run(cls->plain, (Arguments){items, positional, keywords}, wrapper);
+    return call_run_any(cls->plain, (Arguments){items, positional, keywords}, wrapper);
 }
 
 // ---- Aggregates ----
@@ -121,12 +121,14 @@ static void end_conversion(Thread *own, PyObject *outer) {
 // As in C++, one converting constructor does not lead to another. The elements of a container are exempt.
 Rank implicit_rank(Class *cls, PyObject *value) {
     if (describe_constructors(cls) < 0) return RANK_FAILED;
-    if (!cls->implicit->count) return NO_RANK;
+    if (!cls->implicit->count && !cls->implicit->targets.count) return NO_RANK;
     Thread *own = &thread;
     PyObject *outer = own->converting;
     if (outer == value) return NO_RANK;
     if (!begin_conversion(own, value)) return RANK_FAILED;
     Rank fit = call_rank(cls->implicit, value);
+    Call *learned = fit == NO_RANK || fit >= BY_TEMPLATE ? learned_conversion(cls->implicit, value) : NULL;
+    if (learned && (fit = call_rank(learned, value)) >= 0 && fit < OUT_OF_RANGE) fit = BY_TEMPLATE;
     end_conversion(own, outer);
     return fit == RANK_FAILED && PyErr_ExceptionMatches(PyExc_TypeError) ? (PyErr_Clear(), NO_RANK) : fit;
 }
@@ -135,10 +137,13 @@ PyObject *convert_implicitly(Class *cls, PyObject *value) {
     if (describe_constructors(cls) < 0) return FAILED_EARLY;
     Thread *own = &thread;
     PyObject *outer = own->converting;
-    if (outer == value || !cls->implicit->count) return NO_MATCH;
+    if (outer == value || !(cls->implicit->count || cls->implicit->targets.count)) return NO_MATCH;
     if (!begin_conversion(own, value)) return FAILED_EARLY;
-    PyObject *wrapper = (PyObject *)wrapper_new(cls->python);
-    PyObject *outcome = wrapper ? call_run(cls->implicit, (Arguments){&value, 1, NULL}, wrapper) : FAILED_EARLY;
+    Call *learned = learned_conversion(cls->implicit, value);
+    Rank fit = learned ? call_rank(cls->implicit, value) : EXACT;
+    Call *call = fit == NO_RANK || fit >= BY_TEMPLATE ? learned : cls->implicit;
+    PyObject *wrapper = fit == RANK_FAILED ? NULL : (PyObject *)wrapper_new(cls->python);
+    PyObject *outcome = wrapper ? call_run(call, (Arguments){&value, 1, NULL}, wrapper) : FAILED_EARLY;
     end_conversion(own, outer);
     Py_XDECREF(wrapper);
     return outcome;

@@ -30,13 +30,22 @@ static PyObject *call_only(Entry *self, PARAMETERS) {
     return conclude(self, call_explain(self->call, items, only->passed, NULL, outcome), items, positional, NULL);
 }
 
-static PyObject *call_described(Entry *self, PARAMETERS) {
-    PyObject *result = call_run(self->call, (Arguments){items, PyVectorcall_NARGS(positional), keywords}, NULL);
+INLINE PyObject *finish(Entry *self, PyObject *result, PARAMETERS) {
     if (UNLIKELY(!is_result(result))) return conclude(self, result, items, positional, keywords);
     if (LIKELY(!self->gives)) return result;
     int is_false = self->gives == 'n' ? PyObject_Not(result) : 0;
     Py_DECREF(result);
     return self->gives == 's' ? Py_NewRef(items[0]) : is_false < 0 ? NULL : PyBool_FromLong(is_false);
+}
+
+static PyObject *call_described(Entry *self, PARAMETERS) {
+    PyObject *result = call_run(self->call, (Arguments){items, PyVectorcall_NARGS(positional), keywords}, NULL);
+    return finish(self, result, items, positional, keywords);
+}
+
+static PyObject *call_deduced(Entry *self, PARAMETERS) {
+    PyObject *result = call_open(self->call, items, PyVectorcall_NARGS(positional), keywords, NULL);
+    return finish(self, result, items, positional, keywords);
 }
 
 static PyObject *call_constructor(Entry *self, PARAMETERS) {
@@ -61,6 +70,9 @@ static PyObject *call_first(Entry *self, PARAMETERS) {
     } else if (Py_IS_TYPE(described, &ClassType)) {
         self->cls = (Class *)described;
         self->vectorcall = (vectorcallfunc)call_constructor;
+    } else if (((Call *)described)->resolve) {
+        self->call = (Call *)described;
+        self->vectorcall = (vectorcallfunc)call_deduced;
     } else {
         Overload *only = self->only = ((Call *)described)->only;
         if (only && !only->prepared && overload_prepare(only) < 0) return NULL;

@@ -37,7 +37,8 @@ static int make_constants(void) {
 static int fill(PyObject *module) {
     PyTypeObject *types[] = {&WireType,     &OverloadType, &CallType,   &ClassType,    &EntryType,
                              &FieldType,    &VariableType, &RaiserType, &IteratorType, &TicksType,
-                             &CallbackType, &DirectorType, &ReplyType,  &ThreadType};
+                             &CallbackType, &DirectorType, &ReplyType,  &ThreadType,   &TemplateType,
+                             &BoundTemplateType};
     PyMethodDef *groups[] = {shim_functions, value_functions, director_functions, iterator_functions};
     lay_out_field_type();
     if (add_state(module) < 0 || add_buffer_type(module) < 0) return -1;

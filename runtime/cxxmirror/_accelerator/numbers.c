@@ -106,7 +106,8 @@ static int read_floating(Wire *wire, PyObject *arguments) {
 }
 
 static bool has_float(PyObject *value) {
-    return Py_TYPE(value)->tp_as_number && Py_TYPE(value)->tp_as_number->nb_float;
+    if (!Py_TYPE(value)->tp_as_number || !Py_TYPE(value)->tp_as_number->nb_float) return false;
+    return !is_wrapper(value) || _PyType_Lookup(Py_TYPE(value), names._cxx_no_number) != Py_True;
 }
 
 // The rank of a value that is neither an int nor a float, but has `__float__`.

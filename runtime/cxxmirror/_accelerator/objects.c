@@ -21,8 +21,18 @@ static Class *load_target(Wire *wire) {
 }
 
 INLINE Class *target_of(Wire *wire) { return LIKELY(wire->target) ? wire->target : load_target(wire); }
+
+// A class that is bound on first use is not compiled merely to find that a value is none of its objects.
+static Relation *first_relation(Wire *wire, PyObject *value) {
+    static Relation unrelated = {-1};
+    PyObject *may_take = PyObject_CallMethod(wire->resolver, "may_take", "OO", wire->spec, value);
+    Py_XDECREF(may_take);
+    if (may_take == Py_False) return &unrelated;
+    return may_take && load_target(wire) ? relation_to(wire->target, Py_TYPE(value)) : NULL;
+}
+
 INLINE Relation *relation_of(Wire *wire, PyObject *value) {
-    return target_of(wire) ? relation_to(wire->target, Py_TYPE(value)) : NULL;
+    return LIKELY(wire->target) ? relation_to(wire->target, Py_TYPE(value)) : first_relation(wire, value);
 }
 
 int hold_pointer(Wrapper *wrapper, Frame *frame, bool writable, Slot *address) {
@@ -66,7 +76,7 @@ static Rank rank_object(Wire *wire, PyObject *value) {
     Rank fit = rank_related(wire, value, relation);
     if (fit != NO_RANK) return fit;
     if (wire->options & TAKES_FOREIGN && relation->foreign) return FOREIGN + wire->order;
-    return wire->options & CONVERTS ? rank_plus(implicit_rank(wire->target, value), IMPLICIT) : NO_RANK;
+    return wire->options & CONVERTS && wire->target ? rank_plus(implicit_rank(wire->target, value), IMPLICIT) : NO_RANK;
 }
 
 static Rank estimate_object(Wire *wire, PyObject *value) {
@@ -83,7 +93,7 @@ static int lower_wrapper(Wire *wire, PyObject *value, Frame *frame, Slot *slot, 
     if (!relation) return -1;
     if (relation->steps < 0) {
         if (wire->options & TAKES_FOREIGN && relation->foreign) value = PyObject_CallOneArg(relation->foreign, value);
-        else value = wire->options & CONVERTS ? convert_implicitly(wire->target, value) : NO_MATCH;
+        else value = wire->options & CONVERTS && wire->target ? convert_implicitly(wire->target, value) : NO_MATCH;
         if (value == NO_MATCH || value == DECLINED) return MISFITS;
         if (!is_result(value) || frame_adopt(frame, value, RECORD) < 0) return -1;
         if (!(relation = relation_of(wire, value))) return -1;

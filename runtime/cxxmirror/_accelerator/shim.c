@@ -121,7 +121,8 @@ Thunk thunk_named(PyObject *shim, PyObject *symbol) {
 static PyObject *attach_shim(PyObject *module, PyObject *arguments) {
     unsigned long long handle;
     PyObject *raiser;
-    Thunk thunk = PyArg_ParseTuple(arguments, "KO", &handle, &raiser) ? find(handle, "cxxmirror_attach") : NULL;
+    const char *symbol;
+    Thunk thunk = PyArg_ParseTuple(arguments, "KOs", &handle, &raiser, &symbol) ? find(handle, symbol) : NULL;
     if (!thunk) return NULL;
     static int attached;
     thunk((Slot[]){(Slot)host, (Slot)Py_NewRef(raiser)});

@@ -7,7 +7,7 @@
 #pragma GCC visibility push(hidden)
 
 // The ranks of _abi.py, which a test compares.
-enum { EXACT = 0, PROMOTED = 100, FOREIGN = 200, DUCK = 300, MOVED = 500, IMPLICIT = 1000, LATE = 50000, OUT_OF_RANGE = 100000 };
+enum { EXACT = 0, PROMOTED = 100, FOREIGN = 200, DUCK = 300, MOVED = 500, IMPLICIT = 1000, LATE = 50000, BY_TEMPLATE = 70000, OUT_OF_RANGE = 100000 };
 enum { NO_RANK = -1, RANK_FAILED = -2 };
 typedef int Rank;
 

@@ -6,7 +6,7 @@ from ctypes import Array, _SimpleCData
 from datetime import datetime, timedelta
 from os import PathLike
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias, TypeVar, overload
+from typing import IO, TYPE_CHECKING, Any, ClassVar, Literal, Protocol, Self, TypeAlias, TypeVar, overload
 
 from cxxmirror._binding import reference_hints as references
 from cxxmirror._call.wire.text import LentText
@@ -77,6 +77,7 @@ __all__ = [
     "Iterable",
     "Iterator",
     "LentText",
+    "Literal",
     "Mapping",
     "Out",
     "Path",

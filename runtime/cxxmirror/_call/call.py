@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from cxxmirror import _abi
+from cxxmirror._call.asking import asking
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.effects import Effect, apply_effects
 from cxxmirror._call.frame import Frame, owners_among
@@ -110,6 +111,9 @@ class Call(Frame):
         start = len(self.held)
         if value is not ...:
             slot = wire.take(value, self) if self._unchecked else wire.lower(value, self)
+            if slot is None:
+                with asking:
+                    slot = wire.take(value, self)
         elif constant is not _NO_CONSTANT:
             slot = wire.lower(None if constant is None else wire.constant(constant), self)
         elif default is not None:

@@ -7,6 +7,7 @@ from types import NoneType
 from typing import Any, NamedTuple
 
 from cxxmirror._abi import OUT_OF_RANGE
+from cxxmirror._call.asking import asking
 from cxxmirror._call.overload import OMITTED, Overload
 from cxxmirror._core.state import READ_ONLY
 from cxxmirror._pointer.pointer import Pointer
@@ -48,6 +49,16 @@ class Function:
             raise self.mismatch(receiver, args, {}) from None
 
     def match(self, receiver: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Match | None:
+        match = self.match_as_they_are(receiver, args, kwargs)
+        if match is None:
+            with asking:
+                return self.choose(receiver, args, kwargs)
+        return match
+
+    def has_overloads(self) -> bool:
+        return any(not overload.deleted for overload in self.overloads)
+
+    def match_as_they_are(self, receiver: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Match | None:
         """As `choose`, but it remembers the choice for arguments whose kinds say all that ranks depend on."""
         kinds = (_kind_of(receiver), *map(_kind_of, args))
         if kwargs or None in kinds:
@@ -88,9 +99,19 @@ class Function:
         if _is_read_only(receiver, overloads):
             return TypeError(f"{self.name} would change a {type(receiver).__qualname__} that is read-only")
         reasons = "".join(f"\n{each}" for each in dict.fromkeys(_refusals(overloads, args, kwargs)))
+        with asking as unavailable:
+            self.choose(receiver, args, kwargs)
+        reasons += "".join(f"\n{each}" for each in dict.fromkeys(unavailable))
         if any(overload.this and overload.this.rank(receiver) is None for overload in overloads):
             args = (receiver, *args)
-        return TypeError(f"{self.name}({_described(args, kwargs)}) matches none of:{_listed(overloads)}{reasons}")
+        return mismatch_error(f"{self.name}({_described(args, kwargs)}) matches none of:{_listed(overloads)}{reasons}")
+
+
+def mismatch_error(text: str) -> TypeError:
+    """Its mark tells it from a `TypeError` that a callback raised."""
+    error = TypeError(text)
+    vars(error)["_cxx_mismatch"] = True
+    return error
 
 
 def _kind_of(value: Any) -> object:

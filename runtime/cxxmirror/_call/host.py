@@ -106,8 +106,8 @@ def load(path: str, handle: int | None = None) -> ctypes.PyDLL:
     return ctypes.PyDLL(path, handle=handle)
 
 
-def attach(binary: ctypes.PyDLL, raise_error: Callable[..., object]) -> None:
-    thunk(binary, "cxxmirror_attach", "")(pack([ctypes.addressof(_host()), _immortal(raise_error)]))
+def attach(binary: ctypes.PyDLL, raise_error: Callable[..., object], symbol: str) -> None:
+    thunk(binary, symbol, "")(pack([ctypes.addressof(_host()), _immortal(raise_error)]))
     if address := _host()[-1]:
         watcher.lend(address)
     _attached.append(binary)

@@ -50,11 +50,11 @@ class Shim:
     def _thunks(self, returns: str) -> Any:
         return lazy_attributes(lambda symbol: self.thunk(symbol, returns))
 
-    def attach(self, raise_error: Callable[..., object]) -> None:
+    def attach(self, raise_error: Callable[..., object], symbol: str = "cxxmirror_attach") -> None:
         """Lend the shim the interpreter's functions, and the one that raises its exceptions."""
         if not IS_NATIVE:
-            host.attach(self._binary, raise_error)
-        elif _native.attach_shim(self._handle, raise_error):
+            host.attach(self._binary, raise_error, symbol)
+        elif _native.attach_shim(self._handle, raise_error, symbol):
             atexit.register(_native.close_gate)
         self.release = self.destructor("cxxmirror_release")
 

@@ -45,10 +45,17 @@ class BoundClass(Layout):
         self.displacements: dict[type, int] = {}
         # The most derived class, and how far its object starts from this one, by virtual table.
         self.dynamic_types: dict[int, tuple[BoundClass, int]] = {}
+        # The instances derived from it that were bound on demand, as `derived` gives them.
+        self._derived_later: list[tuple[Any, str, str]] = []
 
     def __set_name__(self, python: type, name: str) -> None:
         self.python = python
         self.displacements[python] = 0
+        of_templates = self.table.get("templates", ())
+        if "__eq__" in of_templates and vars(python).get("__hash__", True) is None:
+            del python.__hash__  # Its own objects still compare as they did.
+        if "__float__" in vars(python):
+            python._cxx_no_number = "__float__" in of_templates  # type: ignore[attr-defined]
         if "signature" in self.table:
             vars(python)["__init__"].__text_signature__ = self.table["signature"]
 
@@ -154,9 +161,16 @@ class BoundClass(Layout):
         bound, displacement = self.dynamic_types[table]
         return bound, address + displacement
 
+    def add_derived(self, classes: list[tuple[Any, str, str]]) -> None:
+        self._derived_later += classes
+        for each in self._ancestors:
+            each.dynamic_types.clear()
+            if "native" in vars(each):
+                each.native.forget_dynamic_types()
+
     def _search_down(self, address: int) -> tuple[BoundClass, int]:
         found = [(self, address)]
-        for library, key, symbol in self.library.derived(self.key):
+        for library, key, symbol in (*self.library.derived(self.key), *self._derived_later):
             start = library.shim.thunk(symbol)(_slot(address))
             # dynamic_cast also goes sideways, to a class that does not contain this very object.
             if start and self.address_in(library.bound(key), start) == address:

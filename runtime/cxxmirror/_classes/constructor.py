@@ -6,6 +6,8 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from cxxmirror._abi import BY_TEMPLATE
+from cxxmirror._call.asking import asking
 from cxxmirror._call.function import Function, Match
 from cxxmirror._call.slots import address_of, pack
 from cxxmirror._call.subclassing import Director, Virtual, is_overridden
@@ -36,12 +38,12 @@ class Constructor:
         self._part = part
         self._subclass: Mapping[str, Any] | None = bound.table.get("subclass")
         self.plain = self._function("overloads")
+        self._conversion: Any = part.conversion(bound.name) if bound.table.get("converts") else None
 
     def _function(self, overloads: str) -> Function:
-        call = self.bound.table.get("constructor")
-        return Function(
-            self.bound.python.__qualname__, "function", self._part.overloads(call, overloads) if call else ()
-        )
+        name, call = self.bound.python.__qualname__, self.bound.table.get("constructor")
+        function: Function = self._part.function(name, call, overloads) if call else Function(name, "function", ())
+        return function
 
     @cached
     def _for_subclasses(self) -> Function:
@@ -99,7 +101,7 @@ class Constructor:
             for name, value in (*zip(fields, args, strict=False), *kwargs.items()):
                 setattr(wrapper, name, value)
             return None
-        if any(not overload.deleted for overload in function.overloads):
+        if function.has_overloads():
             raise function.mismatch(None, args, kwargs)
         cure = ": subclass it in Python" if self._subclass is not None else ""
         raise TypeError(f"{self.bound.name} is abstract or has no constructor that Python can call{cure}")
@@ -115,15 +117,30 @@ class Constructor:
     def _implicit_match(self, value: Any) -> Match | None:
         # As in C++, one converting constructor does not lead to another. The elements of a container are exempt.
         outer = _thread.converting
-        if outer is value or not self._implicit.overloads:
+        if outer is value or not (self._implicit.overloads or self._conversion):
             return None
         _thread.converting = value
+        try:
+            return self._declared_match(value) if self._conversion is None else self._any_match(value)
+        finally:
+            _thread.converting = outer
+
+    def _declared_match(self, value: Any) -> Match | None:
         try:
             return self._implicit.choose(None, [value], {})
         except TypeError:
             return None
+
+    def _any_match(self, value: Any) -> Match | None:
+        """The class's own template comes before a constructor that needs another class's."""
+        unavailable, asking.unavailable = asking.unavailable, None
+        try:
+            match = self._declared_match(value)
         finally:
-            _thread.converting = outer
+            asking.unavailable = unavailable
+        if match is not None and match.ranks[0] < BY_TEMPLATE:
+            return match
+        return self._conversion.match(value, self.bound) or match or self._declared_match(value)
 
     def implicit_rank(self, value: Any) -> int | None:
         match = self._implicit_match(value)

@@ -94,7 +94,7 @@ class Translator:
 
     def _rule_for(self, exception: int) -> Rule | None:
         """The first rule that matches. Derived classes are listed before their bases."""
-        for library in self._library.lineage():
+        for library in self._library.throwers():
             for rule in library.index.get("exceptions", ()):
                 if library.shim.thunk(rule["match"])(pack_one(exception)):
                     return library, rule

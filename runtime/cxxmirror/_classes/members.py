@@ -8,7 +8,7 @@ from cxxmirror._pointer.pointer import Pointer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
 _MOST_SHOWN = 8
@@ -55,6 +55,19 @@ class Meta(type):
                 break
         return type.__setattr__(cls, name, value)
 
+    def __dir__(cls) -> list[str]:
+        return _listed(cls, type.__dir__(cls))
+
+
+def _listed(cls: type, names: Iterable[str]) -> list[str]:
+    """Outside the plain style, a template with no instance is left out."""
+
+    def is_listed(name: str) -> bool:
+        members = [vars(each) for each in cls.__mro__ if name in vars(each)]
+        return not members or any(name not in getattr(e.get("_cxx"), "table", {}).get("unlisted", ()) for e in members)
+
+    return list(filter(is_listed, names))
+
 
 def _check_search(cls: Any) -> None:
     """A search in C++ stands in for a loop over one class, so it yields to another `__contains__` or `__iter__`."""
@@ -81,6 +94,9 @@ class Object(Pointer, metaclass=Meta):
             _check_search(cls)
         if IS_NATIVE and not TYPE_CHECKING:
             speed_up_class(cls)
+
+    def __dir__(self) -> list[str]:
+        return _listed(type(self), object.__dir__(self))
 
     def __repr__(self) -> str:
         import reprlib

@@ -11,7 +11,7 @@ from cxxmirror._pointer.pointer import Pointer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
     from cxxmirror._abi import OverloadTable, PartTable
@@ -41,6 +41,9 @@ class Wires:
     def native_class(self, spec: Spec) -> _native.Class:
         native: _native.Class = self._library.bound(spec[1]).native
         return native
+
+    def may_take(self, spec: Spec, value: object) -> bool:
+        return self._library.may_take(spec[1], value)
 
     def python_class(self, spec: Spec) -> Any:
         if spec[0] == "enum":
@@ -76,9 +79,12 @@ class Wires:
 
 
 class Descriptions:
-    """The calls and the classes of one part."""
+    """The calls and the classes of one part. `resolver` gives what an open call asks about arguments."""
 
-    def __init__(self, table: PartTable, library: Resolver, wires: Wires) -> None:
+    def __init__(
+        self, table: PartTable, library: Resolver, wires: Wires, resolver: Callable[[str, str], Callable[..., Any]]
+    ) -> None:
+        self._resolver = resolver
         self._table = table
         self._library = library
         self._wires = wires
@@ -108,8 +114,33 @@ class Descriptions:
         if call["role"] == "constructor":
             return self._wires.native_class(["value", call["name"]])
         if name not in self._calls:
-            self._calls[name] = _native.Call(call["role"], tuple(map(self._overload, call["overloads"])))
+            overloads = tuple(map(self._overload, call["overloads"]))
+            self._calls[name] = _native.Call(call["role"], overloads, *self._opening(name, "overloads"))
         return self._calls[name]
+
+    def _opening(self, name: str, key: str) -> tuple[Any, ...]:
+        """An overload must not take a call from a template by a conversion that some other call has taught it."""
+        call: Any = self._table["calls"].get(name, {})
+        if (template := call.get("template")) is None:
+            return ()
+        is_rival = template.get("converts") and template["kind"] not in ("", "item", "constructor")
+        return self._resolver(name, key), template.get("first") or is_rival
+
+    def instance(self, name: str, subclassed: bool) -> _native.Call | _native.Class:
+        """The call of one instance of a function template. A constructor's fills in the object that it is given."""
+        call: Any = self._table["calls"][name]
+        if call["role"] != "constructor":
+            return self.call(name)
+        native, tables = (
+            self._library.bound(call["name"]).native,
+            call["subclass_overloads" if subclassed else "overloads"],
+        )
+        key = f"{name} {subclassed}"
+        if key not in self._calls:
+            self._calls[key] = _native.Call(
+                "function", tuple(self._overload(each, native, subclassed) for each in tables)
+            )
+        return self._calls[key]
 
     def bound_class(self, bound: BoundClass) -> _native.Class:
         table, shim = bound.table, self._wires.shim
@@ -134,20 +165,23 @@ class Descriptions:
     def _constructors(self, bound: BoundClass) -> tuple[Any, ...]:
         """What `describe_constructors` in construct.c reads."""
 
-        def constructors(tables: Iterable[OverloadTable], subclassed: bool = False) -> _native.Call:
-            return _native.Call("function", tuple(self._overload(each, bound.native, subclassed) for each in tables))
+        def constructors(tables: Iterable[OverloadTable], key: str = "") -> _native.Call:
+            overloads = tuple(self._overload(each, bound.native, key == "subclass_overloads") for each in tables)
+            return _native.Call(
+                "function", overloads, *(self._opening(table.get("constructor", ""), key) if key else ())
+            )
 
         table, shim = bound.table, self._wires.shim
         call: Any = self._table["calls"][table["constructor"]] if "constructor" in table else {}
         plain, subclass = call.get("overloads", ()), table.get("subclass")
         return (
-            constructors(plain),
+            constructors(plain, "overloads"),
             constructors(each for each in plain if "implicit" in each),
             _names(table.get("fields", ())),
             table.get("javacpp"),
             subclass
             and (
-                constructors(call.get("subclass_overloads", ()), subclassed=True),
+                constructors(call.get("subclass_overloads", ()), "subclass_overloads"),
                 self._virtuals(subclass["methods"]),
                 _names(subclass["sealed"]),
                 bound.destroy_subclass,

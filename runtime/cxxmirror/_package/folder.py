@@ -59,6 +59,10 @@ class Folder:
         except OSError:
             return True
 
+    def present_path(self) -> str:
+        """One by which another process finds it."""
+        return f"/proc/{os.getpid()}/fd/{self._descriptor}" if self.is_replaced() else self._prefix
+
     def read(self, name: str) -> bytes:
         """A file by its name inside the folder, or by the path that it had there."""
         name, folder = self._locate(name)

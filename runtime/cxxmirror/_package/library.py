@@ -1,4 +1,4 @@
-"""A generated package at run time: its shim, its tables, and its definitions by key."""
+"""A generated package at run time."""
 
 from __future__ import annotations
 
@@ -8,59 +8,61 @@ import sys
 from cxxmirror._abi import INDEX, TYPES
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.lazy import cached, import_module
+from cxxmirror._package.definitions import Definitions
 from cxxmirror._package.folder import Folder
-from cxxmirror._package.hint_scope import HintScope
 from cxxmirror._package.loader import load_shim
 from cxxmirror._package.parse_json import parse_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any
 
-    from cxxmirror._call.wire import Converters
-    from cxxmirror._classes.bound_class import BoundClass
     from cxxmirror._classes.errors import Translator
+    from cxxmirror._package.instances import Instances
 
 
 if IS_NATIVE:
     from cxxmirror._native import Raiser
-    from cxxmirror._package.accelerated import Wires
 
 
-class Library:
-    """A key is a definition's dotted name inside the package, or `parent:name` for one that is inherited."""
+LOADED = "_cxxmirror_"  # how the module around a package from `load` is named, before its build
+
+
+class Library(Definitions):
+    """`build` names its instances in the cache. A package from before there were any has none."""
 
     def __init__(self, package: str) -> None:
+        self.home = self
         self.package = package
         self.folder: str = sys.modules[package].__path__[0]
-        self._files = Folder(self.folder)
-        self.index: dict[str, Any] = self.read(INDEX)
-        self._children: list[Library] = []
+        self.files = Folder(self.folder)
+        self.index = self.read(INDEX)
+        self.children: list[Library] = []
+        self.throwing_units: list[Definitions] = []
         self.parents = {name: self._import_parent(name, build) for name, build in self.index["parents"].items()}
-        self.shim = load_shim(self.folder, self.index)
-        self._thrown: dict[str, Any] = {}
-        if IS_NATIVE:
-            self.shim.attach(Raiser(self._raise, self._thrown, vars(builtins)))
-            self.native_wires = Wires(self)
-        else:
-            self.shim.attach(self._raise)
-        self.hint_scope = HintScope(self)
-        self._found: dict[str, Any] = {}
+        shim, self.build = load_shim(self.folder, self.index)
+        self.thrown: dict[str, Any] = {}
+        self.raiser: Callable[..., None] = (
+            Raiser(self._raise, self.thrown, vars(builtins)) if IS_NATIVE else self._raise
+        )
+        shim.attach(self.raiser)
+        super().__init__(package, self.index, shim)
 
     def read(self, name: str) -> Any:
-        return parse_json(self._files.read(name))
+        return parse_json(self.files.read(name))
 
     def _import_parent(self, name: str, fingerprint: str) -> Library:
         """A parent beside this package comes first; then one that is already imported, under whatever name."""
         beside = f"{self.package.rpartition('.')[0]}.{name}".lstrip(".")
         loaded = (module for module in list(sys.modules) if module.rpartition(".")[2] == name)
         candidates = [module for module in loaded if hasattr(sys.modules[module], "_library")]
-        parent: Library = import_module(beside if beside in candidates or not candidates else candidates[0])._library
+        is_beside = beside in candidates or not candidates or self.package.startswith(LOADED)
+        parent: Library = import_module(beside if is_beside else candidates[0])._library
         if parent.index["fingerprint"] != fingerprint:
             cause = f"{self.index['name']} was built on another version of {name}"
             raise ImportError(f"{cause}. Rebuild it with: {self.index['rebuild']}")
-        parent._children.append(self)
+        parent.children.append(self)
         return parent
 
     def lineage(self) -> Iterator[Library]:
@@ -68,56 +70,28 @@ class Library:
         for parent in self.parents.values():
             yield from parent.lineage()
 
-    def find(self, key: str) -> Any:
-        """The class, enum, function or variable with this key."""
-        if key not in self._found:
-            parent, _, name = key.rpartition(":")
-            if parent:
-                self._found[key] = next(each for each in self.lineage() if each.index["name"] == parent).find(name)
-            else:
-                part, identifier = self.index["definitions"][key]
-                self._found[key] = getattr(import_module(f"{self.package}.{part}"), identifier)
-        return self._found[key]
-
-    def bound(self, key: str) -> BoundClass:
-        bound: BoundClass = self.find(key)._cxx
-        return bound
-
-    def helper(self, module: str, name: str) -> Any:
-        return getattr(import_module(f"{self.package}.{module}"), name)
-
-    def class_named(self, spelling: str) -> BoundClass | None:
-        """A class by its C++ name. This reads a large table."""
-        for library in self.lineage():
-            if facts := library.read(TYPES).get(spelling):
-                return getattr(library.find(facts["key"]), "_cxx", None)
-        return None
-
-    def derived(self, key: str) -> Iterator[tuple[Library, str, str]]:
-        """The classes derived directly from a polymorphic one, each with its library and its downcast."""
-        for derived, symbol in self.index["derived"].get(key, ()):
-            yield self, derived, symbol
-        for child in self._children:
-            yield from child.derived(key if ":" in key else f"{self.index['name']}:{key}")
+    @cached
+    def types(self) -> dict[str, Any]:
+        """What is known of each class and enum, by its C++ name."""
+        types: dict[str, Any] = self.read(TYPES)
+        return types
 
     @cached
-    def converters(self) -> Converters:
-        from cxxmirror._call.wire import Converters
+    def own_instances(self) -> Instances:
+        from cxxmirror._package.instances import Instances
 
-        return Converters(self)
+        return Instances(self)
+
+    def derived(self, key: str) -> Iterator[tuple[Definitions, str, str]]:
+        yield from super().derived(key)
+        for child in self.children:
+            yield from child.derived(key if ":" in key else f"{self.index['name']}:{key}")
 
     @cached
     def _translator(self) -> Translator:
         from cxxmirror._classes.errors import Translator
 
-        return Translator(self, self._thrown)
+        return Translator(self, self.thrown)
 
     def _raise(self, *exception: Any) -> None:
         self._translator(*exception)
-
-    def module_of(self, key: str) -> tuple[str, str]:
-        """The module that a definition appears in, and its qualified name there."""
-        namespace = key.rpartition(".")[0]
-        while namespace not in self.index["namespaces"]:
-            namespace = namespace.rpartition(".")[0]
-        return f"{self.package}.{namespace}".rstrip("."), key.removeprefix(f"{namespace}." if namespace else "")

@@ -23,7 +23,8 @@ _OLDEST_ABI = 1
 _loaded: dict[str, str] = {}
 
 
-def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
+def load_shim(folder: str, index: Mapping[str, Any]) -> tuple[Shim, str]:
+    """With the name that the build has in the cache."""
     name = index["name"]
     rebuild = index["rebuild"]
 
@@ -66,7 +67,7 @@ def load_shim(folder: str, index: Mapping[str, Any]) -> Shim:
     except OSError as error:
         raise refusal(f"cannot load its shim ({error})") from error
     _loaded[path] = build
-    return shim
+    return shim, built.get("build", "")
 
 
 def _manifest(path: str) -> Any:

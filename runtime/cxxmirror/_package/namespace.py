@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.lazy import import_module
 
 TYPE_CHECKING = False
@@ -20,16 +21,20 @@ if TYPE_CHECKING:
 def populate(library: Definitions, module_name: str) -> None:
     """Define a namespace's names: at once in a small package, and on first use in a large one.
 
-    The index says what each name is: a definition, a value of an enum, a variable, a module or a helper's name.
+    The index says what each name is: a definition, a value of an enum, a variable, a module, a helper's name,
+    a template, or an instance that is bound on first use.
     """
     module = sys.modules[module_name]
-    entries: dict[str, list[str]] = library.index["namespaces"][module_name[len(library.package) + 1 :]]
+    key = module_name[len(library.package) + 1 :]
+    entries: dict[str, list[str]] = library.index["namespaces"][key]
     names = vars(module)
 
     def resolve(name: str) -> Any:
         kind, key, *member = entries[name]
         if kind == "module":
             return import_module(f"{library.package}.{key}".rstrip("."))
+        if kind == "template":
+            return template_attribute(library, key, *member)
         if kind == "helper":
             return getattr(import_module(f"{library.package}.{key}"), name)
         return library.find(key)[member[0]] if member else library.find(key)
@@ -43,15 +48,33 @@ def populate(library: Definitions, module_name: str) -> None:
     variables = {name: _Variable(library, entry[1]) for name, entry in entries.items() if entry[0] == "variable"}
     if variables:
         module.__class__ = type("Namespace", (type(sys),), variables)
+    unlisted = set(library.index.get("unlisted", {}).get(key, ()))
+    on_demand = {name for name, entry in entries.items() if entry[0] == "instance"}
     public = {name for name in (*names, *entries) if not name.startswith("_")}
-    names["__all__"] = sorted(public - {"cxxmirror"})
-    names["__dir__"] = lambda: sorted({*names, *entries} - {"__dir__", "__getattr__"})  # or `help` lists these
+    names["__all__"] = sorted(public - unlisted - on_demand - {"cxxmirror"})
+    names["__dir__"] = lambda: sorted(
+        {*names, *entries} - unlisted - {"__dir__", "__getattr__"}
+    )  # or `help` lists these
     names["__getattr__"] = load
     if not library.index["lazy"]:
-        for name in entries.keys() - variables.keys():
+        for name in entries.keys() - variables.keys() - on_demand:
             load(name)
         # Python looks up the attributes of a module more slowly while it has this hook.
-        del names["__getattr__"]
+        if not on_demand:
+            del names["__getattr__"]
+
+
+def template_attribute(library: Any, kind: str, name: str, doc: str, of: str = "") -> Any:
+    from cxxmirror._templates.attributes import ClassTemplate, VariableTemplate
+
+    if kind == "variable":
+        return VariableTemplate(library, name, doc, of)
+    template = ClassTemplate(library, name, doc, of)
+    if not IS_NATIVE:
+        return template
+    from cxxmirror._native import Call, Template
+
+    return Template(template.__getitem__, template, name, lambda _: Call("function", (), template.deduced, True))
 
 
 class _Variable:

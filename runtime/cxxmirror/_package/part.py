@@ -8,6 +8,7 @@ from cxxmirror._classes.bound_class import BoundClass
 from cxxmirror._classes.members import StaticProperty
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.lazy import lazy_attributes
+from cxxmirror._package.namespace import template_attribute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,19 +16,21 @@ if TYPE_CHECKING:
     from typing import Any
 
     from cxxmirror._abi import PartTable
+    from cxxmirror._call.function import Function
     from cxxmirror._call.overload import Overload
-    from cxxmirror._package.library import Library
+    from cxxmirror._package.definitions import Definitions
+    from cxxmirror._templates.deduction import Deduction
 
 
 if IS_NATIVE:
-    from cxxmirror._native import Entry
+    from cxxmirror._native import Call, Entry, Template
     from cxxmirror._package.accelerated import Descriptions
 
 
 class Nested:
     """A class or an enum inside a class, or one of that enum's values. It loads when it is first asked for."""
 
-    def __init__(self, library: Library, key: str, member: str | None) -> None:
+    def __init__(self, library: Definitions, key: str, member: str | None) -> None:
         self._library = library
         self._key = key
         self._member = member
@@ -45,7 +48,7 @@ class Part:
 
     def __init__(self, module: str) -> None:
         package, _, name = module.rpartition(".")
-        self.library: Library = sys.modules[package]._library
+        self.library: Definitions = sys.modules[package]._library
         self.table: PartTable = self.library.read(f"{name}.json")
         if self.table["fingerprint"] != self.library.index["fingerprint"]:
             raise ImportError(f"{package} was rebuilt after this process imported it")
@@ -61,15 +64,56 @@ class Part:
         self.functions = lazy_attributes(self._function)
         self.calls = lazy_attributes(self._entry) if IS_NATIVE else self.functions
         if IS_NATIVE:
-            self.descriptions = Descriptions(self.table, self.library, self.library.native_wires)
+            self.descriptions = Descriptions(self.table, self.library, self.library.native_wires, self._resolver)
 
-    def runs(self, call: str, *, retry: bool = False, gives: str = "") -> Callable[[Any], Any]:
+    def runs(
+        self, call: str, *, retry: bool = False, gives: str = "", subscripted: bool = False
+    ) -> Callable[[Any], Any]:
         """Declares that a function equals the call whenever its arguments fit, so the accelerator may run that.
 
         With `retry`, the function also takes over when the call fails before C++ runs.
         It `gives` its receiver for `self`, and the opposite of the call's result for `not`.
+        One that is `subscripted` also takes template arguments in brackets.
         """
+        if subscripted:
+            return lambda function: self._subscripted(function, call)
         return lambda function: Entry(function, call, self.descriptions.call, retry, gives) if IS_NATIVE else function
+
+    def _subscripted(self, function: Any, call: str) -> Any:
+        named: dict[str, Any] = {}
+
+        def name_instance(given: object) -> Any:
+            deduction = self._deduction(call).named(given)
+            key = repr((deduction.package, deduction.table["brackets"]))
+            return named.get(key) or named.setdefault(key, self._named(function, call, deduction))
+
+        if IS_NATIVE:
+            return Template(name_instance, function, call, self.descriptions.call)
+        from cxxmirror._templates.attributes import FunctionTemplate
+
+        return FunctionTemplate(function, name_instance)
+
+    def _named(self, template: Any, call: str, deduction: Deduction) -> Any:
+        """With brackets, only templates take part."""
+        table = self.table["calls"][call]
+        made: list[Function] = []
+
+        def instance(*args: Any, **kwargs: Any) -> Any:
+            from cxxmirror._templates.open_function import OpenFunction
+
+            if not made:
+                made.append(OpenFunction(table["name"], table["role"], (), deduction, self.library))
+            return made[0](*args, **kwargs)
+
+        for name in ("__name__", "__qualname__", "__module__", "__doc__"):
+            setattr(instance, name, getattr(template, name))
+        if not IS_NATIVE:
+            return instance
+        return Entry(instance, call, lambda _: Call(table["role"], (), deduction.for_accelerator, True))
+
+    def template(self, kind: str, name: str, doc: str, of: str) -> Any:
+        """A member template of classes or of variables."""
+        return staticmethod(template_attribute(self.library, kind, name, doc, of))
 
     def iterates(self, *steps: str) -> Callable[[Any], Any]:
         """Declares that `__iter__` is just `iterate` with these calls or, if there are two, `iterate_by_index`."""
@@ -124,12 +168,42 @@ class Part:
         return [Overload(each, self.wires, self._find_body(each)) for each in tables]
 
     def _function(self, name: str) -> Callable[..., Any]:
-        from cxxmirror._call.function import Function
-
         call = self.table["calls"][name]
         if call["role"] == "constructor":
             return self.library.bound(call["name"]).constructor
-        return Function(call["name"], call["role"], self.overloads(name))
+        return self.function(call["name"], name, "overloads")
+
+    def function(self, shown: str, call: str, key: str) -> Function:
+        """The overloads that a call has under this key."""
+        from cxxmirror._call.function import Function
+
+        table = self.table["calls"][call]
+        role = "function" if table["role"] == "constructor" else table["role"]
+        if "template" not in table:
+            return Function(shown, role, self.overloads(call, key))
+        from cxxmirror._templates.open_function import OpenFunction
+
+        return OpenFunction(shown, role, self.overloads(call, key), self._deduction(call, key), self.library)
+
+    def _deduction(self, call: str, key: str = "overloads") -> Deduction:
+        from cxxmirror._templates.deduction import Deduction
+
+        table = self.table["calls"][call]
+        template = {**table["template"], **({} if key == "overloads" else {"kind": "subclass constructor"})}
+        return Deduction(self.library, template, table["role"] in ("method", "operator"))
+
+    def _resolver(self, call: str, key: str) -> Callable[..., Any]:
+        """A function that is only a template gets by without the modules that rank overloads in Python."""
+        table: Any = self.table["calls"][call]
+        if table["role"] in ("function", "constructor") and not table.get(key):
+            return self._deduction(call, key).for_accelerator
+        made = lazy_attributes(lambda _: self.function(table["name"], call, key))
+        return lambda *args, **kwargs: made.function.for_accelerator(*args, **kwargs)
+
+    def conversion(self, spelling: str) -> Any:
+        from cxxmirror._templates.conversion import Conversion
+
+        return Conversion(self.library, spelling)
 
     def finish(self, names: dict[str, Any]) -> None:
         """Give each definition the name and the module under which users see it."""
@@ -139,6 +213,8 @@ class Part:
             if not isinstance(definition, StaticProperty):
                 definition.__module__, definition.__qualname__ = self.library.module_of(key)
                 definition.__name__ = key.rpartition(".")[2]
+            if key in self.table.get("enums", ()):
+                definition._cxx_type = (self.library, self.table["enums"][key])
             if isinstance(definition, type) and definition.__qualname__ != identifier:
                 _rename_methods(definition, identifier)
 

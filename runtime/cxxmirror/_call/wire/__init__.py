@@ -84,8 +84,8 @@ class Converters:
             "function pointer": lambda name, *types: callables.FunctionPointer(self._signature(*types), name, shim),
         }
 
-    def _bound(self, key: str) -> Callable[[], Any]:
-        return lambda: self._library.bound(key)
+    def _bound(self, key: str) -> objects.Find:
+        return objects.Find(partial(self._library.bound, key), partial(self._library.may_take, key))
 
     def make(self, spec: Spec) -> Converter:
         name = repr(spec)

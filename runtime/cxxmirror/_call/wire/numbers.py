@@ -88,7 +88,7 @@ class Floating(Converter):
             return EXACT + self.order
         if isinstance(value, int):
             return PROMOTED + 20 + self.order + (DUCK if isinstance(value, ScopedEnum) else 0)
-        if _is_like(value, "__float__"):
+        if _is_like(value, "__float__") and not getattr(type(value), "_cxx_no_number", False):
             return DUCK + 20 + self.order
         return None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from ctypes import string_at
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cxxmirror._abi import EXACT, FOREIGN, IMPLICIT, MOVED, PROMOTED
 from cxxmirror._call.converter import Converter
@@ -24,8 +24,14 @@ from cxxmirror._pointer.pointer import Pointer
 if TYPE_CHECKING:
     from cxxmirror._call.protocols import ClassInfo
 
-Find = Callable[[], "ClassInfo"]
 _STEP = 4  # the rank of one step from a class to its base; the ways of passing one class rank in between
+
+
+class Find(NamedTuple):
+    """A class that may not be bound yet, and whether a value is any reason to bind it."""
+
+    load: Callable[[], ClassInfo]
+    may_take: Callable[[Any], bool]
 
 
 class _ClassConverter(Converter):
@@ -40,12 +46,15 @@ class _ClassConverter(Converter):
 
     @cached
     def target(self) -> ClassInfo:
-        return self._find()
+        return self._find.load()
+
+    def _is_out_of_reach(self, value: Any) -> bool:
+        return "target" not in self.__dict__ and not self._find.may_take(value)
 
     def rank(self, value: Any) -> int | None:
         if value is None and self.nullable:
             return EXACT + 5
-        steps = self.target.steps_from(type(value))
+        steps = None if self._is_out_of_reach(value) else self.target.steps_from(type(value))
         if steps is None or (self.writable and getattr(value, "_cxx_flags", 0) & READ_ONLY):
             return None
         return steps * _STEP + self.order
@@ -75,6 +84,8 @@ class Reference(_ClassConverter):
         if self._is_array(value):
             return PROMOTED if all(getattr(item, "_cxx", None) is self.target for item in value) else None
         rank = super().rank(value)
+        if rank is None and self._is_out_of_reach(value):
+            return None
         if rank is None and self.target.foreign_conversion(type(value)):
             return FOREIGN + self.order
         if rank is None and self.converts and (inner := self.target.implicit_rank(value)) is not None:
@@ -92,7 +103,7 @@ class Reference(_ClassConverter):
             return packed_address(
                 b"".join(string_at(one.lower(item, frame), self.target.size) for item in value), frame
             )
-        if self.target.steps_from(type(value)) is None and not (value is None and self.nullable):
+        if not (value is None and self.nullable) and self.target.steps_from(type(value)) is None:
             value = (self.target.foreign_conversion(type(value)) or self.target.convert_implicitly)(value)
         return super().lower(value, frame)
 
@@ -270,7 +281,8 @@ class Shared(_ClassConverter):
 
     def rank(self, value: Any) -> int | None:
         rank = super().rank(value)
-        return FOREIGN if rank is None and self.target.foreign_conversion(type(value)) else rank
+        is_foreign = rank is None and not self._is_out_of_reach(value) and self.target.foreign_conversion(type(value))
+        return FOREIGN if is_foreign else rank
 
     def lower(self, value: Any, frame: Frame) -> int:
         if value is not None and self.target.steps_from(type(value)) is None:

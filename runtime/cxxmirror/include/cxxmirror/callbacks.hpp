@@ -197,6 +197,11 @@ template <class F, class S, class R, class... A> struct Function {
     }
 };
 
+// What a template deduces for a Python callable that it calls with several lists of types.
+template <class... Functions> struct Overloaded : Functions... {
+    using Functions::operator()...;
+};
+
 // A function object on its way out. An empty one is None.
 template <class F> struct Callable {
     static F* on_heap(F value) { return value ? new F(std::move(value)) : nullptr; }

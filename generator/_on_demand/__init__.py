@@ -1,0 +1,1 @@
+"""Templates on demand: the worker that a running program starts, the cache that it fills, and `freeze`."""

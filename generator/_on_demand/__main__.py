@@ -1,0 +1,30 @@
+"""The worker. Its arguments are the descriptor of its connection to the program, and a folder for its own use."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import sys
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from generator._on_demand.worker import Worker
+
+_IDLE_SECONDS = 1800
+
+
+def main() -> None:
+    connection, scratch = Connection(int(sys.argv[1])), Path(sys.argv[2])
+    worker = Worker(scratch, lambda stage: connection.send(("progress", stage)))
+    with suppress(EOFError, ConnectionError):
+        while connection.poll(_IDLE_SECONDS):
+            connection.send(worker.reply(connection.recv()))
+    # The program has gone, or has long had no use for this process. Compilers that still run end with it.
+    shutil.rmtree(scratch, ignore_errors=True)
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""`freeze`: the preset of a package, with every instance that programs have used of it."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator, Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from cxxmirror import _store
+from cxxmirror._abi import TENTATIVE
+from generator._errors import BuildError
+from generator._model.questions import Question
+from generator._on_demand.loading import SOURCE
+from generator._preset import schema
+from generator._preset.paths import rebase
+from generator._recipe import Recipe
+
+
+def freeze(package: Path, target: Path, cache: Path) -> int:
+    """Returns how many instances it has added to the file."""
+    recipe = Recipe.read(package)
+    folder = target.absolute().parent
+    own, beside = _preset_of(recipe, folder, target.stem)
+    document = _parsed(target.read_bytes(), target) if target.exists() else own
+    if document.get("name", own["name"]) != own["name"]:
+        raise BuildError(f"{target} is the preset of {document['name']}, not of {own['name']}. Name another file.")
+    if document is not own:
+        _fill_in(document, {key: value for key, value in own.unwrap().items() if key != "frozen"})
+    if recipe.is_loaded:
+        document.setdefault("alias_instances", False)
+    known = {Question.from_table(each) for each in document.unwrap().get("frozen", ())}
+    wanted = [*map(Question.from_table, own.unwrap().get("frozen", ())), *_used(cache / _store.BUILDS / recipe.build)]
+    added = [each for each in dict.fromkeys(wanted) if each not in known]
+    for each in added:
+        _append(document, each)
+    folder.mkdir(parents=True, exist_ok=True)
+    for file, contents in beside.items():
+        if file.exists() and file.read_bytes() != contents:
+            raise BuildError(f"{file} is needed beside the preset, but a different file is there. Move it away.")
+        file.write_bytes(contents)
+    draft = target.resolve().with_name(f".{target.name}.draft")
+    draft.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
+    draft.replace(target.resolve())
+    return len(added)
+
+
+def _parsed(contents: bytes, file: Path | str) -> tomlkit.TOMLDocument:
+    try:
+        return tomlkit.parse(contents.decode("utf-8-sig"))
+    except (TOMLKitError, UnicodeDecodeError) as error:
+        raise BuildError(f"{file} is not valid TOML, so it is left as it is: {error}") from None
+
+
+def _preset_of(recipe: Recipe, folder: Path, stem: str) -> tuple[tomlkit.TOMLDocument, dict[Path, bytes]]:
+    """As it would be written in this folder, with the files that must then be beside it."""
+    document, beside = tomlkit.document(), {}
+    if recipe.preset:
+        document, home = (
+            _parsed(recipe.contents[recipe.copied[recipe.preset]], recipe.preset),
+            Path(recipe.preset).parent,
+        )
+        rebase(document, home, folder)
+        modules = (
+            each["python"].rpartition(".")[0] for each in document.get("adapter", {}).values() if "python" in each
+        )
+        beside = {folder / f"{each}.py": (home / f"{each}.py").read_bytes() for each in modules}
+    settings = json.loads(json.dumps({key: value for key, value in recipe.settings.items() if key != "folder"}))
+    rebase(settings, Path(recipe.settings.get("folder", folder)), folder)
+    headers = settings.get("library", {}).get("headers", [])
+    if (
+        recipe.is_loaded
+        and headers
+        and Path(headers[-1]).parent.parent.name == _store.LOADS
+        and headers[-1].endswith(SOURCE)
+    ):
+        source = next(file for file in recipe.copied if os.path.realpath(file) == os.path.realpath(headers[-1]))
+        headers[-1] = f"{stem}.hpp"
+        beside[folder / headers[-1]] = recipe.contents[recipe.copied[source]]
+    document.setdefault("format", schema.FORMAT)
+    document.update({key: settings.pop(key) for key in ("name", "style") if key in settings})
+    _fill_in(document, settings, extends=True)
+    return document, beside
+
+
+def _fill_in(table: MutableMapping[str, Any], values: Mapping[str, Any], *, extends: bool = False) -> None:
+    """What the table has stays. It `extends` a list with the items that it lacks."""
+    for key, value in sorted(values.items(), key=lambda each: isinstance(each[1], dict)):
+        if isinstance(value, dict) and value:
+            _fill_in(table.setdefault(key, tomlkit.table()), value, extends=extends)
+        elif key not in table and value not in ([], {}, None):
+            table[key] = value
+        elif extends and isinstance(value, list) and key in table:
+            table[key].extend([each for each in value if each not in table[key]])
+        elif extends and value:
+            table[key] = value
+
+
+def _used(build: Path) -> Iterator[Question]:
+    """A class that another question names needs no line of its own, and one that was refused needs none at all."""
+    entries = filter(None, map(_store.read_entry, (build / _store.ANSWERS).glob("*")))
+    answers = {Question.from_table(each["question"]): each for each in entries if "question" in each}
+    refused = {each.name for each, answer in answers.items() if each.kind == "class" and "key" not in answer}
+    named = {answer.get("type") for each, answer in answers.items() if each.kind != "class"}
+    for each, answer in sorted(answers.items(), key=lambda pair: str(pair[0]) + pair[0].key):
+        is_refused = "refusal" in answer or answer.get("type") in refused
+        if (each.kind in TENTATIVE or not is_refused) and not (each.kind == "class" and each.name in named):
+            yield each
+
+
+def _append(document: tomlkit.TOMLDocument, question: Question) -> None:
+    if "frozen" not in document:
+        document["frozen"] = tomlkit.array()
+    listed: Any = document["frozen"]
+    fields = question.table()
+    if not isinstance(listed, tomlkit.items.Array):
+        listed.append(fields)
+        return
+    line = tomlkit.inline_table()
+    line.update(fields)
+    listed.multiline(True).append(line)

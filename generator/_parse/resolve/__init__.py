@@ -1,0 +1,1 @@
+"""Putting a program's questions about templates to the compiler."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Sequence
 from functools import cached_property
@@ -51,7 +52,7 @@ class Headers:
         self._flags = [*environment.preprocessor_flags, *search_flags(environment), *_FLAGS]
         self._precompiled = self._scratch / "libclang-prelude.pch"
         header = self._scratch / "libclang-prelude.hpp"
-        header.write_text(HELPER_DEFINITIONS + STAND_INS + prelude, encoding="utf-8", errors="surrogateescape")
+        header.write_text(_free_of_macros(HELPER_DEFINITIONS + STAND_INS) + prelude, "utf-8", "surrogateescape")
         unit = Unit(header, ["-x", "c++-header", *self._flags], macros=macros)
         if errors := list(unit.errors()):
             self._flags.append(_LENIENT)
@@ -106,6 +107,13 @@ class Headers:
         precompiled = ["-include-pch", str(self._precompiled), "-Xclang", "-fno-validate-pch"]
         arguments = ["-x", "c++", *self._flags, *precompiled, *self._further_flags, *flags]
         return Unit(self._scratch / "libclang-probe.cpp", arguments, text=source, prelude=self._unit)
+
+
+def _free_of_macros(text: str) -> str:
+    """A flag such as -DN=4 must not reach it."""
+    words = sorted(set(re.findall(r"\b[A-Za-z]\w*", text)))
+    before = "".join(f'#pragma push_macro("{each}")\n#undef {each}\n' for each in words)
+    return before + text + "".join(f'#pragma pop_macro("{each}")\n' for each in words)
 
 
 def _failure(errors: list[CompileError], prelude: str) -> str:

@@ -44,11 +44,15 @@ def _is_installed(header):
     return subprocess.run(command, input=source, capture_output=True, text=True).returncode == 0
 
 
+def require_header(header, debian):
+    if not _is_installed(header):
+        give_up = pytest.fail if os.environ.get("CXXMIRROR_REQUIRE_LIBRARIES") == "1" else pytest.skip
+        give_up(f"{header} is absent: install the Debian package {debian}")
+
+
 def require(name):
     library = (LIBRARIES | WITHOUT_A_PRESET | _ONLY_WITH_A_PRESET)[name]
-    if not _is_installed(library.header):
-        give_up = pytest.fail if os.environ.get("CXXMIRROR_REQUIRE_LIBRARIES") == "1" else pytest.skip
-        give_up(f"{library.header} is absent: install the Debian package {library.debian}")
+    require_header(library.header, library.debian)
     return library
 
 

@@ -39,6 +39,7 @@ template <int, class T> struct Abilities {{
 }};
 template <auto> struct Value;
 template <class T> void cxxmirror_take(T);
+template <int N, class... A> __type_pack_element<N, A...>&& cxxmirror_parameter(void (*)(A...));
 }}
 """
 ANYTHING = f"{HELPERS}::Anything"

@@ -46,7 +46,8 @@ def _spelled(item: str | Text, namespace: tuple[str, ...], types: TypeReader) ->
         return str(value.arguments[0])
     if as_object.type:
         return text  # such as a string literal, which only the template's own parameter can take
-    (as_template,) = yield (probe(f"template <class... A> using cxxmirror_answer = {text}<A...>;"),)
+    alias = f"template <class... cxxmirror_pack> using cxxmirror_answer = {text}<cxxmirror_pack...>;"
+    (as_template,) = yield (probe(alias),)
     for node in as_template.cursor.descendants() if as_template.cursor else ():
         if (template := node.referenced) and template.name == text.rpartition("::")[2].strip():
             return "::".join((*namespace_of(template), template.name))

@@ -10,7 +10,7 @@ from generator._model.declarations import Access, Declaration
 from generator._model.questions import Question
 from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type, referent
 from generator._parse.ask.patterns import function_pattern, template_parameters
-from generator._parse.ask.probes import Job, Probe, Prober, ask
+from generator._parse.ask.probes import HELPERS, Job, Probe, Prober, ask
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import RECORDS, Kind
 from generator._parse.clang.text import outer_tokens, split_brackets, split_list
@@ -63,15 +63,13 @@ def _instantiated(declaration: str, namespace: tuple[str, ...]) -> Job[Cursor | 
         name.rpartition("::") if explicit is None else callee[tokens[start].start() :].rpartition("::")
     )
     declared = [
-        f"cxxmirror_parameter<{at}>(({'void (*)(' + parameters + ')'})0)" for at in range(len(split_list(parameters)))
+        f"::{HELPERS}::cxxmirror_parameter<{at}>(({'void (*)(' + parameters + ')'})0)"
+        for at in range(len(split_list(parameters)))
     ]
-    helper = "template <int N, class... A> __type_pack_element<N, A...>&& cxxmirror_parameter(void (*)(A...));"
     arguments = "" if parameters.strip() == "void" else ", ".join(declared)
     receiver = f"(({'const ' * declaration.rstrip().endswith('const')}{qualifier}*)0)->"
     for call in (name, f"{receiver}{member}{'' if explicit is None else f'<{explicit}>'}")[: 1 + bool(qualifier)]:
-        answer = yield from ask(
-            Probe(f"{helper} using cxxmirror_answer = decltype({call}({arguments}));", within=namespace)
-        )
+        answer = yield from ask(Probe(f"using cxxmirror_answer = decltype({call}({arguments}));", within=namespace))
         if answer.function:
             return answer.function
     return None

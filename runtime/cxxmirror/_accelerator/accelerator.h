@@ -13,7 +13,7 @@
     X(__init__) X(_cxx) X(_cxx_assign) X(_cxx_optional) X(_cxx_refused) X(_value2member_map_) X(address) \
         X(clear) X(cpp_type) X(finish) X(format) X(lift) X(lower) X(name) X(native) X(rank) X(release) X(reply)    \
             X(size) X(update) X(value) X(credit) X(fields) X(is_tidy) X(running) X(words) X(to_cpp) X(from_cpp) \
-                X(noted) X(detach) X(_cxx_no_number)
+                X(noted) X(detach) X(_cxx_no_number) X(__origin__) X(__args__)
 #define DECLARE_NAME(name) PyObject *name;
 typedef struct {
     NAMES(DECLARE_NAME)

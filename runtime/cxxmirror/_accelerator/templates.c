@@ -16,10 +16,21 @@ typedef struct {
     PyObject *function, *receiver;
 } Bound;
 
+static uint64_t key_of_brackets(PyObject *given);
+
+// `list[int]` is a new object each time that it is written.
+static uint64_t key_of_alias(PyObject *alias) {
+    PyObject *origin = PyObject_GetAttr(alias, names.__origin__), *arguments = PyObject_GetAttr(alias, names.__args__);
+    uint64_t key = origin && arguments ? key_of_brackets(arguments) * 31 + (uint64_t)origin : (uint64_t)alias;
+    Py_XDECREF(origin), Py_XDECREF(arguments);
+    return key;
+}
+
 // An address, which stands for the object while the table keeps it, or a number.
 static uint64_t key_of_brackets(PyObject *given) {
     int64_t number;
     if (PyLong_CheckExact(given) && read_small_integer(given, &number)) return (uint64_t)number << 1 | 1;
+    if (UNLIKELY(Py_IS_TYPE(given, &Py_GenericAliasType))) return key_of_alias(given);
     if (!PyTuple_CheckExact(given)) return (uint64_t)given;
     uint64_t key = 1;
     for (Py_ssize_t i = 0; i < Py_SIZE(given); ++i) {

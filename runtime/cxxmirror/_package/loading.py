@@ -15,8 +15,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
+else:
+    from _collections_abc import Iterable
 
-    Path = str | os.PathLike[str]
+    Any = object  # so that the hints of `load` resolve without the slow import of `typing`
 
 # The variables that change what a build makes.
 _VARIABLES = (
@@ -33,7 +35,7 @@ _SINGLE = ("source", "name", "style", "std", "compile_commands", "python_package
 
 
 def load(
-    headers: Path | Iterable[Path] = (),
+    headers: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
     *,
     source: str | None = None,
     name: str | None = None,

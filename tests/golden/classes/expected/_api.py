@@ -212,6 +212,7 @@ class Weight(_scales.Scales, _cm.Object):
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """Weight(const Weight& other)
         Weight(double value)
+        template <class T> Weight(T grams)
         """
         _call.Weight_init(self, *args, **kwargs)
 
@@ -267,6 +268,7 @@ class CageHolder(_cm.Object):
     def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
         """CageHolder(const CageHolder& other)
         CageHolder(int width, int depth)
+        template <class ...A> explicit CageHolder(A ...arguments)
         """
         _call.CageHolder_init(self, *args, **kwargs)
 

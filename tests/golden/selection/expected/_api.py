@@ -56,6 +56,11 @@ class DoubleBox(_cm.Object):
             call.receiver(_wire.const_this_DoubleBox, self)
             return call.result(_wire.int32, _shim.int64.cxx_Box_as_297c4b1f1a(call.slots()))
 
+    @_part.runs("DoubleBox_as_", subscripted=True)
+    def as_(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        """template <class U> U as() const"""
+        return _call.DoubleBox_as_(self, *args, **kwargs)
+
     @_cm.Field
     @_part.runs("DoubleBox_value")
     def value(self) -> float:
@@ -213,12 +218,13 @@ def price(cents: int) -> int:
         return call.result(_wire.int32, _shim.int64.cxx_price_da017e967d(call.slots()))
 
 
-@_part.runs("twice")
-def twice(value) -> int | float:
+@_part.runs("twice", subscripted=True)
+def twice(*args: _t.Any, **kwargs: _t.Any) -> int | float | _t.Any:
     """int twice<int>(int value)
     double twice<double>(double value)
+    template <class T> T twice(T value)
     """
-    return _call.twice(value)
+    return _call.twice(*args, **kwargs)
 
 
 def _run_twice_1(value):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import shutil
 import signal
@@ -13,9 +14,11 @@ from pathlib import Path
 from generator._on_demand.worker import Worker
 
 _IDLE_SECONDS = 1800
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Most of what is read stays, so the usual 700 only costs time.
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     connection, scratch = Connection(int(sys.argv[1])), Path(sys.argv[2])
     worker = Worker(scratch, lambda stage: connection.send(("progress", stage)))
     with suppress(EOFError, ConnectionError):

@@ -90,6 +90,8 @@ class Session:
         planner, failures = Planner(model, self._preset, self._inherited), dict[str, Failure]()
         plan = planner.plan(failures)
         if question.kind == "class":  # The body of a function was checked when it was chosen.
+            if plan.thunks and self._builder.is_prepared():  # The compiler has the other core meanwhile.
+                self._builder.start_compiling(in_pieces(plan, includes).first.text)
             plan = probed_plan(planner, plan, failures, self._headers.check, count=1, say=self._say)
         while rejected := self._rejected(pieces := in_pieces(plan, includes)):
             failures |= rejected

@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+
+from filelock import FileLock
 
 from cxxmirror._abi import ATTACH_INSTANCE
 from generator._errors import BuildError
@@ -46,13 +48,14 @@ class AdditionBuilder:
         self._environment = replace(environment, link_flags=(*first, *others))
         # So clang must not inline a function that the package has too, as g++ does not.
         self._commands = Commands(
-            replace(environment, compile_flags=("-fsemantic-interposition", *environment.compile_flags))
+            replace(environment, compile_flags=("-fsemantic-interposition", "-pipe", *environment.compile_flags))
         )
         self._host = host
         self._tools = tools
         self._scratch = scratch
         self._preparing: list[Future[None]] = []
         self._hidden: set[str] = set()
+        self._ahead: tuple[str, Future[tuple[Complaint, ...]]] | None = None
 
     def start_preparing(self) -> None:
         """In the background, while libclang reads the same headers."""
@@ -74,14 +77,13 @@ class AdditionBuilder:
         return record is not None and record.still_holds(self._tools)
 
     def _prepare(self, output: str, command: Sequence[str]) -> None:
-        from filelock import FileLock
-
         with FileLock(self._tools / f"{output}.lock"):
             if not self._has(output):
                 (self._tools / output).unlink(missing_ok=True)
                 draft = self._tools / f"draft-{output}"
                 try:
-                    output_of([*command, "-o", str(draft)], "cannot compile the headers", folder=self._tools)
+                    # libclang works meanwhile, and has more to wait for.
+                    output_of(["nice", *command, "-o", str(draft)], "cannot compile the headers", folder=self._tools)
                     draft.replace(self._tools / output)
                 finally:
                     draft.unlink(missing_ok=True)
@@ -94,9 +96,25 @@ class AdditionBuilder:
             for each in preparing:
                 each.result()
 
+    def start_compiling(self, text: str) -> None:
+        """In the background, in the hope that `compile` is next given the same text."""
+        self._outcome_ahead("")
+        pool = ThreadPoolExecutor()
+        self._ahead = text, pool.submit(self._compile, text, _OBJECT, precompiled=True)
+        pool.shutdown(wait=False)
+
+    def _outcome_ahead(self, text: str) -> tuple[Complaint, ...] | None:
+        """It waits for any other text too, since all write the same file."""
+        ahead, self._ahead = self._ahead, None
+        if ahead is None:
+            return None
+        wait([ahead[1]])
+        return ahead[1].result() if ahead[0] == text else None
+
     def compile(self, text: str) -> tuple[Complaint, ...]:
         """Returns the errors."""
-        return self._compile(text, _OBJECT, precompiled=True)
+        complaints = self._outcome_ahead(text)
+        return self._compile(text, _OBJECT, precompiled=True) if complaints is None else complaints
 
     def _compile(self, text: str, output: str, *flags: str, precompiled: bool) -> tuple[Complaint, ...]:
         self.prepare()

@@ -162,6 +162,12 @@ typedef struct {
     PyObject *resolve, *kept;
     bool resolves_first;
     Table targets;  // by the kinds of the arguments
+    // The last target that takes only simple values, with their kinds. Comparing those is quicker than a hash.
+    struct {
+        Overload *overload;
+        PyObject *call;
+        uint64_t kinds[FEW_ARGUMENTS];
+    } usual;
 } Call;
 
 // The arguments of a vectorcall. Those of a method start with its receiver.

@@ -20,14 +20,18 @@ INLINE uint64_t kind_of_number(int64_t number, bool fine) {
     return fine ? 256 | (number < 0) << 7 | __builtin_clrsbll(number) : 1 + (number != (int32_t)number);
 }
 
-INLINE uint64_t kind_of(PyObject *value, bool fine, int depth, PyObject *kept) {
+INLINE uint64_t simple_kind_of(PyObject *value, bool fine) {
     int64_t number;
     if (PyLong_CheckExact(value) && read_small_integer(value, &number)) return kind_of_number(number, fine);
     if (PyFloat_CheckExact(value)) return 3;
     uint64_t version = (uint64_t)Py_TYPE(value)->tp_version_tag << 32;
     if (version && is_wrapper(value)) return version | (((Wrapper *)value)->flags & READ_ONLY);
-    if (PyUnicode_CheckExact(value) && !(fine && PyUnicode_GET_LENGTH(value) == 1)) return 4;
-    return kind_of_other(value, fine, depth, kept);
+    return PyUnicode_CheckExact(value) && !(fine && PyUnicode_GET_LENGTH(value) == 1) ? 4 : 0;
+}
+
+INLINE uint64_t kind_of(PyObject *value, bool fine, int depth, PyObject *kept) {
+    uint64_t kind = simple_kind_of(value, fine);
+    return kind ? kind : kind_of_other(value, fine, depth, kept);
 }
 
 // The kinds of a container's elements, in no order. Of its ints, only the least and the greatest count.
@@ -173,6 +177,18 @@ INLINE PyObject *run_target(Call *call, PyObject *target, ARGUMENTS, PyObject *i
     return target == Py_NotImplemented ? DECLINED : PyObject_Vectorcall(target, items, positional, keywords);
 }
 
+static void note_usual(Call *call, Call *target, PyObject *const *items, Py_ssize_t count) {
+    uint64_t kinds[FEW_ARGUMENTS] = {0};
+    Overload *only = count < FEW_ARGUMENTS ? target->only_for[count] : NULL;
+    if (only && !only->prepared && overload_prepare(only) < 0) return PyErr_Clear();  // The call will raise it again.
+    if (!only || only->passed != count) return;
+    for (Py_ssize_t i = 0; i < count; ++i) {
+        if (!(kinds[i] = simple_kind_of(items[i], call->count))) return;
+    }
+    memcpy(call->usual.kinds, kinds, sizeof kinds);
+    call->usual.overload = only, call->usual.call = (PyObject *)target;
+}
+
 static __attribute__((noinline)) PyObject *resolve_and_run(Call *call, ARGUMENTS, PyObject *into) {
     if (!call->resolves_first) {
         PyObject *outcome = call_run(call, (Arguments){items, positional, keywords}, into);
@@ -181,10 +197,12 @@ static __attribute__((noinline)) PyObject *resolve_and_run(Call *call, ARGUMENTS
     if (!kind_of_arguments(call, items, positional, keywords, NULL)) return DECLINED;
     PyObject *target = PyObject_Vectorcall(call->resolve, items, positional, keywords);
     if (!target || remember(call, items, positional, keywords, target) < 0) return NULL;
+    if (!keywords && (target == Py_None || Py_IS_TYPE(target, &CallType)))
+        note_usual(call, target == Py_None ? call : (Call *)target, items, positional);
     return run_target(call, target, items, positional, keywords, into);
 }
 
-PyObject *call_open(Call *call, ARGUMENTS, PyObject *into) {
+static __attribute__((noinline)) PyObject *look_up_and_run(Call *call, ARGUMENTS, PyObject *into) {
     PyObject *target = NULL;
     if (call->targets.count) {
         uint64_t kind = kind_of_arguments(call, items, positional, keywords, NULL);
@@ -197,6 +215,19 @@ PyObject *call_open(Call *call, ARGUMENTS, PyObject *into) {
         return outcome == NO_MATCH ? DECLINED : outcome;
     }
     return run_target(call, target, items, positional, keywords, into);
+}
+
+PyObject *call_open(Call *call, ARGUMENTS, PyObject *into) {
+    Overload *usual = call->usual.overload;
+    Call *target = (Call *)call->usual.call;
+    bool is_usual = usual && !keywords && positional == usual->passed;
+    for (Py_ssize_t i = 0; is_usual && i < positional; ++i)
+        is_usual = simple_kind_of(items[i], call->count) == call->usual.kinds[i];
+    if (!is_usual) return look_up_and_run(call, items, positional, keywords, into);
+    PyObject *outcome = usual->in_order(usual, items, into);
+    if (LIKELY(is_result(outcome)) || !outcome) return outcome;
+    outcome = call_explain(target, items, positional, NULL, outcome);
+    return outcome == NO_MATCH && target != call ? DECLINED : outcome;
 }
 
 Call *learned_conversion(Call *implicit, PyObject *value) {

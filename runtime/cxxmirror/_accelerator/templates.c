@@ -7,6 +7,7 @@ typedef struct {
     Entry entry;
     PyObject *name_instance;  // gives what some brackets select
     Table named;
+    PyObject *last_given, *last_instance;
     PyObject *kept;  // the brackets and the instances in that table
 } Template;
 
@@ -41,17 +42,25 @@ static uint64_t key_of_brackets(PyObject *given) {
     return key | 1ull << 63;
 }
 
-static PyObject *template_subscript(Template *self, PyObject *given) {
+static __attribute__((noinline)) PyObject *look_up(Template *self, PyObject *given) {
     uint64_t key = key_of_brackets(given);
     PyObject *instance = table_get(&self->named, key);
     if (LIKELY(instance)) return Py_NewRef(instance);
     if (!(instance = PyObject_CallOneArg(self->name_instance, given))) return NULL;
-    if (self->named.count >= MOST_NAMED) table_clear(&self->named), PyList_SetSlice(self->kept, 0, PY_SSIZE_T_MAX, NULL);
+    if (self->named.count >= MOST_NAMED) {
+        self->last_given = NULL;
+        table_clear(&self->named), PyList_SetSlice(self->kept, 0, PY_SSIZE_T_MAX, NULL);
+    }
     if (PyList_Append(self->kept, given) < 0 || PyList_Append(self->kept, instance) < 0 ||
         table_set(&self->named, key, instance) < 0) {
-        Py_CLEAR(instance);
+        return Py_DECREF(instance), NULL;
     }
+    self->last_given = given, self->last_instance = instance;
     return instance;
+}
+
+static PyObject *template_subscript(Template *self, PyObject *given) {
+    return given == self->last_given ? Py_NewRef(self->last_instance) : look_up(self, given);
 }
 
 // ---- Bound to an object ----

@@ -45,6 +45,8 @@ class Model:
     single_unit: bool
     foreign_namespaces: frozenset[str] = frozenset()  # outermost ones that another library's headers open
     adapted: Mapping[str, tuple[Adaptation, ...]] = field(default_factory=dict)
+    # Each namespace that has a using-directive, with the namespace that it names.
+    directives: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...] = ()
     templates: tuple[Template, ...] = ()
     resolutions: tuple[Resolution, ...] = ()
     is_addition: bool = False  # to a package that exists

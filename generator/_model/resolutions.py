@@ -15,7 +15,8 @@ class Resolution:
 
     `owner` is the class of the receiver, or the one that is constructed. A function that is `written` is no
     declaration, and stands for its operator's expression. `undeduced` has the positions of the arguments whose types
-    make no difference to the choice. A type `has_class` unless it crosses as a Python value.
+    make no difference to the choice. A type `has_class` unless it crosses as a Python value. `wrappings` has the
+    position of each argument that is not passed as it is, with the expression for it around a `$`.
     """
 
     question: Question
@@ -28,3 +29,4 @@ class Resolution:
     owner: RecordType | None = None
     written: bool = False
     undeduced: tuple[int, ...] = ()
+    wrappings: tuple[tuple[int, str], ...] = ()

@@ -56,7 +56,7 @@ def _preset(keywords: Mapping[str, Any], call: Path) -> Preset:
     settings = {"folder": os.getcwd(), "library": library, "namespaces": keywords.get("namespace", [])}
     settings |= {key: keywords[key] for key in ("name", "style", "use") if key in keywords}
     if written is None:
-        settings = {"name": _name_for(headers), "style": "plain"} | settings
+        settings = {"name": _name_for([*settings["namespaces"], *headers]), "style": "plain"} | settings
     return loading.described(settings, written)
 
 
@@ -66,8 +66,9 @@ def _write_source(file: Path, source: str) -> None:
         file.write_bytes(text)
 
 
-def _name_for(headers: list[str]) -> str:
-    name = re.sub(r"\W+", "_", Path(headers[0]).stem, flags=re.ASCII) if headers else "source"
+def _name_for(names: list[str]) -> str:
+    """After the first namespace, or else the first header."""
+    name = re.sub(r"\W+", "_", Path(names[0]).stem, flags=re.ASCII) if names else "source"
     try:
         loading.check_package_name(name)
     except BuildError:

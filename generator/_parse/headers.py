@@ -20,6 +20,7 @@ from generator._parse.read.declarations import DeclarationReader
 from generator._parse.reading import Memory, Reading
 from generator._parse.resolve.callables import STAND_INS
 from generator._parse.scan.index import Index
+from generator._parse.scan.internal_state import changing
 from generator._parse.scan.sources import Sources, search_flags
 
 _FLAGS = (
@@ -67,7 +68,8 @@ class Headers:
         self._further_flags: list[str] = []
         self.files: tuple[Path, ...] = self._sources.files
         self.included: tuple[str, ...] = self._sources.included
-        self.internal_state = tuple(self._index.internal_state) if self._index.single_unit else None
+        state = changing(self._index.internal_state, unit)
+        self.internal_state = state if state or self._index.has_strong_definitions else None
 
     def also_include(self, names: Sequence[str]) -> None:
         """Let what follows see these standard headers too, in place of any that were named before."""
@@ -89,8 +91,8 @@ class Headers:
     def _memory_for(self, request: Request) -> Memory:
         """Additions to a package share one. Any other request may change the records that it reads."""
         if request.defers is not Deferral.EVERYTHING:
-            return Memory(DeclarationReader(self._sources, self._index))
-        self._memory = self._memory or Memory(DeclarationReader(self._sources, self._index))
+            return Memory(DeclarationReader(self._sources, self._index, self._prober_with(())))
+        self._memory = self._memory or Memory(DeclarationReader(self._sources, self._index, self._prober_with(())))
         return self._memory
 
     def check(self, source: str) -> tuple[Complaint, ...]:

@@ -36,7 +36,7 @@ from generator._parse.read.raw_records import signature
 from generator._parse.read.templates import available, friends_of_instances
 from generator._parse.resolve.declared import declared_questions
 from generator._parse.resolve.resolver import Resolver
-from generator._parse.scan.index import Entry, is_reserved, is_transparent, namespace_of
+from generator._parse.scan.index import Entry, is_reserved, named_namespace, path_of
 from generator._parse.scan.naming import without_class_key
 from generator._parse.scan.selection import Selection
 
@@ -61,7 +61,7 @@ class Reading:
         self._prober = prober_with(())
         self._request = request
         self._names = {name.removeprefix("::") for name in request.names}
-        self._selection = Selection(request)
+        self._selection = Selection(request, self._index.directives)
         self._is_addition = request.defers is Deferral.EVERYTHING
         self._adapting = Adapting(request, reader.types, prober_with)
         self._closure = Closure(reader, memory.raw, self._selection, self._prober, self._adapting)
@@ -94,6 +94,7 @@ class Reading:
             templates=tuple(dict.fromkeys(_only(Template, found))),
             resolutions=tuple(map(self._settled, resolutions)),
             is_addition=self._is_addition,
+            directives=() if self._is_addition else self._selection.directives,
             deferred=self._closure.deferred(),
             deferred_aliases=frozenset(self._closure.deferred_aliases),
         )
@@ -247,7 +248,11 @@ class Reading:
             heading = reader.heading(scope, cursor)
             return [Variable(**heading, type=replace(enum, const=True), written=enum.spelling, constant=value)]
         if cursor.kind == Kind.NAMESPACE_ALIAS:
-            return [NamespaceAlias(**reader.heading(scope, cursor), target=_aliased_namespace(cursor))]
+            return [
+                NamespaceAlias(
+                    **reader.heading(scope, cursor), target=path_of(named_namespace(cursor.children()[-1]) or cursor)
+                )
+            ]
         if cursor.kind not in TEMPLATE_KINDS:
             return []
         templates = list(available(reader, scope, [cursor]))
@@ -348,10 +353,3 @@ def _distinct_unread(entries: Iterable[Unread]) -> tuple[Unread, ...]:
 def _repeats_target_name(alias: Alias) -> bool:
     """As in `typedef struct T T`."""
     return alias.qualified_name == without_class_key(alias.target.spelling)
-
-
-def _aliased_namespace(alias: Cursor) -> tuple[str, ...]:
-    target = alias
-    while target.kind == Kind.NAMESPACE_ALIAS and (referenced := target.children()[-1].referenced):
-        target = referenced
-    return namespace_of(target) if is_transparent(target) else (*namespace_of(target), target.name)

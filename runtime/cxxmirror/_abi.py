@@ -153,7 +153,7 @@ FOREIGN = 200  # an object that a preset accepts for a class
 DUCK = 300  # something that merely has __index__ or __float__
 MOVED = 500
 IMPLICIT = 1000  # through a converting constructor
-LATE = 50_000  # an array that has to be converted; its overload loses to any that needs no such thing
+LATE = 50_000  # such as an array that has to be converted; its overload loses to any that needs no such thing
 BY_TEMPLATE = 70_000  # through a constructor template, which is the last resort
 OUT_OF_RANGE = 100_000  # the right type, so the error is OverflowError
 
@@ -265,6 +265,7 @@ if TYPE_CHECKING:
         implicit: NotRequired[bool]  # is a converting constructor
         template: NotRequired[bool]
         variadic: NotRequired[bool]  # its last parameter also gathers trailing arguments
+        late: NotRequired[bool]  # it loses to any overload that is not
         scratch: NotRequired[bool]
         lends: NotRequired[bool]  # what its callbacks are given lasts as long as its receiver and arguments
         detached: NotRequired[bool]  # its result does not point into its receiver

@@ -1,5 +1,6 @@
 """From the instances that were used to a preset, a package and a wheel."""
 
+import re
 import shutil
 import tomllib
 import zipfile
@@ -85,3 +86,13 @@ def test_a_loaded_package(project):
     project.generator("freeze", folder, "--to", "shop.toml")
     shutil.rmtree(project.root / "cache")
     project.run_frozen("shop.toml", PROGRAM)
+
+
+def test_the_stubs_have_the_instances(built):
+    built.run(IMPORT, PROGRAM)
+    built.generator("freeze", "out/shop", "--to", "shop.toml")
+    built.generator("build", "shop.toml", "--out", "frozen")
+    uses = 'import shop\nreveal_type(shop.Shelf[str]("tea").count[float]())\nreveal_type(shop.larger("a", "b"))\n'
+    built.write("uses.py", uses)
+    revealed = built.python("-m", "mypy", "--follow-imports=silent", "uses.py", MYPYPATH="frozen")
+    assert re.findall(r'type is "(?:builtins.)?(.*)"', revealed) == ["float", "str"]

@@ -1,6 +1,5 @@
 """`cxxmirror.load` and the cell magic."""
 
-
 import pytest
 
 from on_demand.projects import LOAD

@@ -76,7 +76,8 @@ class Answer:
         """The function that a probe's outermost expression calls or names."""
         for node in self.cursor.descendants() if self.cursor else ():
             # A call through parentheses refers to nothing itself; the name inside them does.
-            if node.kind in (Kind.CALL, Kind.NAME, Kind.MEMBER_ACCESS) and (target := node.referenced):
+            target = node.referenced if node.kind in (Kind.CALL, Kind.NAME, Kind.MEMBER_ACCESS) else None
+            if target and target.kind != Kind.ENUMERATOR:  # That is an argument of the class that is constructed.
                 return target if target.kind in FUNCTIONS and not target.is_invalid() else None
         return None
 

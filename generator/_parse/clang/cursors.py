@@ -232,7 +232,13 @@ class Cursor:
 
     def parameters(self) -> list[Cursor]:
         if self.kind == Kind.FUNCTION_TEMPLATE:
-            return [child for child in self.children() if child.kind == Kind.PARAMETER]
+            found, count = (
+                [each for each in self.children() if each.kind == Kind.PARAMETER],
+                len(self.type.parameters()),
+            )
+            # A function type in the result has parameters too.
+            before = sum(each.position.offset < self.position.offset for each in found) if len(found) > count else 0
+            return found[min(before, len(found) - count) :][:count]
         count = api.Cursor_getNumArguments(self.raw)
         return [Cursor(api.Cursor_getArgument(self.raw, index), self.unit) for index in range(count)]
 

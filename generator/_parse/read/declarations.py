@@ -23,6 +23,7 @@ from generator._parse.analysis.flows import flows_of
 from generator._parse.analysis.holding import pointer_offsets
 from generator._parse.analysis.reshaping import reshapes
 from generator._parse.ask.patterns import function_pattern
+from generator._parse.ask.probes import Prober, ask, type_probe
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import ALIASES, TAGS, Kind
 from generator._parse.clang.text import without_paths
@@ -79,10 +80,12 @@ def member_name(cursor: Cursor) -> str:
 
 
 class DeclarationReader:
-    def __init__(self, sources: Sources, index: Index) -> None:
+    def __init__(self, sources: Sources, index: Index, prober: Prober) -> None:
         self.sources = sources
         self.index = index
-        self.types = TypeReader(sources, index)
+        self.types = TypeReader(
+            sources, index, lambda texts: [each.type for each in prober.run(ask(type_probe(text)) for text in texts)]
+        )
 
     def heading(self, scope: Scope, cursor: Cursor, *redeclarations: Cursor) -> Heading:
         return Heading(

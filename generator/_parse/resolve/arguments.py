@@ -23,25 +23,45 @@ class Role(Enum):
     VALUE = auto()
     OBJECT = auto()  # one that is already in C++
     HANDLE = auto()  # a pointer to such an object. It never mends a body, which would then work on the address.
+    ITERATOR = auto()  # a pointer to a vector's first element. It mends only a body that uses it as an iterator.
     CALLABLE = auto()  # one whose signature is still to be found
     UNTYPED = auto()  # it converts to any type, and none is deduced from it
 
 
 @dataclass(frozen=True)
 class Form:
-    """`type` is None for `{}`."""
+    """`type` is None for `{}`. With a `wrapping`, that is what is passed, with the argument in place of `$`."""
 
     type: str | None
     role: Role = Role.VALUE
+    wrapping: str = ""
 
     @property
     def expression(self) -> str:
-        return "{}" if self.type is None else value_of(self.type)
+        return "{}" if self.type is None else (self.wrapping or "$").replace("$", value_of(self.type))
 
 
 ANY = Form(ANYTHING, Role.UNTYPED)
 BRACES = Form(None, Role.UNTYPED)
 Variant = tuple[Form, ...]
+# A class that checks text while compiling may also take it as the one field of a struct, which defers the check.
+_TEXT_AT_RUN_TIME = Form(f"const {_STRING}&", wrapping="{{$}}")
+
+
+def with_text_at_run_time(forms: Variant) -> Iterator[Variant]:
+    for position, form in enumerate(forms):
+        if form.type in (_STRING, "const char*"):
+            yield (*forms[:position], _TEXT_AT_RUN_TIME, *forms[position + 1 :])
+
+
+def with_temporaries(forms: Variant) -> Variant:
+    """Each object as an rvalue. It is const, so that nothing is moved from it."""
+
+    def temporary(form: Form) -> Form:
+        held = f"const {str(form.type).removeprefix('const ')}"
+        return Form(held, wrapping=f"static_cast<{held}&>($)")
+
+    return tuple(temporary(each) if each.role is Role.OBJECT else each for each in forms)
 
 
 def is_changeable(form: Form) -> bool:
@@ -60,10 +80,12 @@ def forms_of(argument: str, position: int) -> list[Form]:
         held = argument.removesuffix("&")
         handles = (f"{held}*", f"std::shared_ptr<{held}>", f"std::unique_ptr<{held}>")
         return [Form(argument, Role.OBJECT), *(Form(each, Role.HANDLE) for each in handles)]
+    if argument.endswith("*") and not argument.startswith(("const ", "void")):  # a typed pointer
+        return [Form(argument), Form(f"{argument.removesuffix('*').strip()}&"), ANY]
     if not is_changeable(Form(argument)):
         return [Form(argument), ANY]
     template, elements = split_brackets(argument, "<")
-    pointers = [Form(f"{elements}*", Role.HANDLE)] if template == "std::vector" else []
+    pointers = [Form(f"{elements}*", Role.ITERATOR)] if template == "std::vector" else []
     return [Form(argument), Form(f"{argument}&"), *pointers, ANY]
 
 

@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from generator._parse.ask.probes import HELPERS, Answer, Probe, Prober, ask, expression_probe
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.resolve import callables
-from generator._parse.resolve.arguments import ANY, Form, Role, Variant, is_changeable
+from generator._parse.resolve.arguments import (
+    ANY,
+    Form,
+    Role,
+    Variant,
+    is_changeable,
+    with_temporaries,
+    with_text_at_run_time,
+)
 from generator._parse.resolve.refusals import Refused
 from generator._parse.scan.types import TypeReader
 
 _MOST_BODIES = 6
+_NO_ITERATOR = re.compile(r"indirection requires pointer operand|cannot increment value|std::iterator_traits<")
+_CONSTEVAL = "call to consteval function"
 _ANNOTATE = "Annotate the callable's result, as in `def f(x) -> float`."
 
 
@@ -60,7 +71,7 @@ class Chooser:
         failure = first if isinstance(first, Answer) and first.deep else None
         tried = 0
         for attempt, answer in zip(attempts, answers, strict=True):
-            if failure and any(each.role in (Role.HANDLE, Role.UNTYPED) for each in _changes(attempts[0], attempt)):
+            if failure and not all(_may_mend(each, failure) for each in _changes(attempts[0], attempt)):
                 continue
             if answer.type is None:
                 failure = failure or (answer if answer.deep and ANY not in attempt.forms else None)
@@ -70,7 +81,18 @@ class Chooser:
                 if isinstance(outcome, Choice):
                     return self._changing(outcome)
                 failure = failure or outcome
+        if failure and first and (mended := self._mended(attempts[0], failure, fits)):
+            return mended
         raise _refusal(failure or answers[0], attempts[0])
+
+    def _mended(self, attempt: Attempt, failure: Answer, fits: Callable[[Choice], bool]) -> Choice | None:
+        """A body may refuse lvalues, and a parameter may want its text at compile time."""
+        wholes = dict.fromkeys((attempt.forms, *[with_temporaries(attempt.forms)] * failure.deep))
+        texts = with_text_at_run_time if failure.deep or _CONSTEVAL in failure.error else lambda _: ()
+        others = [replace(attempt, forms=each) for whole in wholes for each in (whole, *texts(whole))][1:]
+        answers = self._prober.run(ask(expression_probe(each.expression)) for each in others)
+        outcomes = (self._run(each) for each, answer in zip(others, answers, strict=True) if answer.type)
+        return next((each for each in outcomes if isinstance(each, Choice) and _is_sound(each) and fits(each)), None)
 
     def undeduced(self, choice: Choice) -> tuple[int, ...]:
         """The arguments that can be anything, and still lead to the same function."""
@@ -104,7 +126,7 @@ class Chooser:
         return attempt
 
     def _changing(self, choice: Choice) -> Choice:
-        """A container that a forwarding reference takes goes as an lvalue if the body has to write to it."""
+        """A container goes as an lvalue, or as a pointer that is not const, only if the body has to write to it."""
         parameters = choice.callee.type.canonical.parameters() if choice.callee else []
         for position, (form, parameter) in enumerate(zip(choice.attempt.forms, parameters, strict=False)):
             if is_changeable(form) and parameter.spelling.endswith("&&"):
@@ -112,6 +134,9 @@ class Chooser:
                 if isinstance(read, Answer):
                     written = self._run(choice.attempt.with_form(position, Form(f"{form.type}&")))
                     choice = written if isinstance(written, Choice) else choice
+            elif form.role is Role.ITERATOR and not parameter.spelling.startswith("const "):
+                read = self._run(choice.attempt.with_form(position, Form(f"const {form.type}")))
+                choice = read if isinstance(read, Choice) and _is_alike(read, choice) else choice
         return choice
 
 
@@ -122,6 +147,17 @@ def _choice(attempt: Attempt, answer: Answer, result: ClangType) -> Choice:
 
 def _changes(first: Attempt, other: Attempt) -> list[Form]:
     return [each for each in other.forms if each not in first.forms]
+
+
+def _is_alike(one: Choice, other: Choice) -> bool:
+    places = [each.callee and each.callee.position for each in (one, other)]
+    return places[0] == places[1] and one.result.spelling == other.result.spelling
+
+
+def _may_mend(form: Form, failure: Answer) -> bool:
+    if form.role is Role.ITERATOR:
+        return any(map(_NO_ITERATOR.search, (failure.error, *failure.notes)))
+    return form.role not in (Role.HANDLE, Role.UNTYPED)
 
 
 def _is_sound(choice: Choice) -> bool:

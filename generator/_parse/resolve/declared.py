@@ -16,7 +16,7 @@ from generator._parse.clang.kinds import RECORDS, Kind
 from generator._parse.clang.text import outer_tokens, split_brackets, split_list
 from generator._parse.clang.units import Position
 from generator._parse.read.declarations import DeclarationReader
-from generator._parse.scan.index import is_transparent, namespace_of
+from generator._parse.scan.index import namespace_of, path_of
 from generator._parse.scan.selection import Selection
 
 # libclang has no cursor for an explicit instantiation of a function. One that the preprocessor left out is harmless.
@@ -44,7 +44,7 @@ def _instantiations(reader: DeclarationReader) -> Iterator[tuple[str, tuple[str,
             if scope is None or scope.kind != Kind.NAMESPACE:
                 namespace = namespace_of(scope) if scope else ()
             else:
-                namespace = (*namespace_of(scope), *([] if is_transparent(scope) else [scope.name]))
+                namespace = path_of(scope)
             yield match[1].decode(errors="surrogateescape"), namespace
 
 

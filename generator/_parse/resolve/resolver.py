@@ -249,7 +249,12 @@ class _Case:
             function = replace(function, name=self._types.tags[self._owner.spelling].declaration.name)
         resolution = self._resolved(choice, function, 0)
         overloads = [each for each in candidates if each.kind == Kind.FUNCTION_TEMPLATE or _is_plain_function(each)]
-        if len(overloads) != 1 or self._question.keywords or not self._may_be_undeduced(choice.callee):
+        if (
+            len(overloads) != 1
+            or self._question.keywords
+            or resolution.wrappings
+            or not self._may_be_undeduced(choice.callee)
+        ):
             return resolution
         assert resolution.function is not None
         same = [one == other for one, other in zip(function.parameters, resolution.function.parameters, strict=True)]
@@ -263,12 +268,21 @@ class _Case:
         """The arguments start at the parameter `first`."""
         objects = [each.type if each.role is Role.OBJECT else None for each in choice.attempt.forms]
         function = self._with_objects(function, objects, first)
+        wrappings = {at: each for at, each in enumerate(choice.attempt.forms, first) if each.wrapping}
+        parameters = (
+            replace(each, type=self._types.read(self._type(str(wrappings[at].type))), default=None)
+            if at in wrappings
+            else each
+            for at, each in enumerate(function.parameters)
+        )
+        function = replace(function, parameters=tuple(parameters))
         declarer = choice.callee.parent if choice.callee and function.kind is FunctionKind.METHOD else None
         if declarer and self._owner and self._types.read(declarer.type).spelling != self._owner.spelling:
             # Offsets count from the start of the base.
             function = replace(function, flows=function.flows and tuple(replace(f, offsets=()) for f in function.flows))
         function = replace(function, access=Access.PUBLIC, template_arguments=self._brackets)
-        return Resolution(question=self._question, function=function, owner=self._owner)
+        wrapped = tuple((at - first, each.wrapping) for at, each in wrappings.items())
+        return Resolution(question=self._question, function=function, owner=self._owner, wrappings=wrapped)
 
     def _with_objects(self, function: Function, objects: Sequence[str | None], first: int) -> Function:
         """C++ converts an object to a base or to a value better than Python could, so the thunk takes it as it is."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -37,6 +38,18 @@ def is_transparent(namespace: Cursor) -> bool:
 def namespace_of(cursor: Cursor) -> tuple[str, ...]:
     scopes = [scope for scope in cursor.ancestors() if scope.kind == Kind.NAMESPACE and not is_transparent(scope)]
     return tuple(scope.name for scope in reversed(scopes))
+
+
+def named_namespace(reference: Cursor) -> Cursor | None:
+    """Through any aliases."""
+    target = reference.referenced
+    while target and target.kind == Kind.NAMESPACE_ALIAS:
+        target = target.children()[-1].referenced
+    return target
+
+
+def path_of(namespace: Cursor) -> tuple[str, ...]:
+    return namespace_of(namespace) if is_transparent(namespace) else (*namespace_of(namespace), namespace.name)
 
 
 def innermost_type(type_: ClangType) -> ClangType:
@@ -77,9 +90,12 @@ class Index:
         # The specialisations of `std::hash`, by the symbol of the class that each hashes.
         self.hashes: dict[str, Cursor] = {}
         self.single_unit = False
-        self.internal_state: list[str] = []  # the names of the mutable variables that each unit has its own of
+        self.has_strong_definitions = False  # of external functions or variables that are not inline
+        self.internal_state: list[Cursor] = []  # the mutable variables that each unit has its own of
         # The explicit specialisations of member function templates that stand outside their classes.
         self.member_specializations: list[Cursor] = []
+        # Each namespace with one whose names it shows, if both are opened in one folder of the library's.
+        self.directives: dict[tuple[tuple[str, ...], tuple[str, ...]], None] = {}
         self._walk(Cursor.root(unit), ())
         self.entries = tuple(self._entries.values())
         functions = (each for each in self.entries if each.cursor.kind == Kind.FUNCTION)
@@ -101,6 +117,8 @@ class Index:
                 inner = namespace if is_transparent(cursor) else (*namespace, cursor.name)
                 if not is_reserved(inner):
                     self._walk(cursor, inner)
+            elif cursor.kind == Kind.USING_DIRECTIVE:
+                self._add_directive(cursor, namespace)
             elif cursor.kind in _LISTED:
                 if unnamed is not None and cursor.kind in (Kind.VARIABLE, *ALIASES):
                     declared = innermost_type(cursor.type)
@@ -109,10 +127,20 @@ class Index:
                 unnamed = cursor if cursor.kind in TAGS and cursor.is_unnamed() else None
                 self._add(cursor, namespace)
 
+    def _add_directive(self, directive: Cursor, namespace: tuple[str, ...]) -> None:
+        """One such as `using namespace Eigen` would bring in a whole other library."""
+        file, references = directive.position.file, directive.children()
+        target = named_namespace(references[-1]) if references and self._sources.is_own(file) else None
+        if target and os.path.dirname(target.position.file) == os.path.dirname(file):
+            path = path_of(target)
+            if path != namespace and not is_reserved(path):
+                self.directives[namespace, path] = None
+
     def _add(self, cursor: Cursor, namespace: tuple[str, ...]) -> None:
         own = self._sources.is_own(cursor.position.file)
-        if own and not (self.single_unit and cursor.is_external()) and _needs_single_unit(cursor):
+        if own and not (self.has_strong_definitions and cursor.is_external()) and _needs_single_unit(cursor):
             self.single_unit = True
+            self.has_strong_definitions |= cursor.is_external()
             self.internal_state += () if cursor.is_external() else _state_in(cursor)
         entry = self._entries.get(cursor.identity)
         if entry is None:
@@ -156,10 +184,10 @@ def _needs_single_unit(cursor: Cursor) -> bool:
     return _is_mutable(cursor) or is_member or cursor.printed().startswith("extern")
 
 
-def _state_in(declaration: Cursor) -> list[str]:
+def _state_in(declaration: Cursor) -> list[Cursor]:
     if declaration.kind == Kind.VARIABLE:
-        return [declaration.name]
-    return [each.name for each in declaration.descendants() if each.kind == Kind.VARIABLE and _is_mutable_static(each)]
+        return [declaration]
+    return [each for each in declaration.descendants() if each.kind == Kind.VARIABLE and _is_mutable_static(each)]
 
 
 def _is_mutable(variable: Cursor) -> bool:

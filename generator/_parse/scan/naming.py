@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from generator._model.declarations import Access
@@ -10,6 +11,7 @@ from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import ALIASES, ARRAYS, FUNCTIONS, INDIRECTIONS, RECORDS, Kind, TypeKind
 from generator._parse.scan.index import Index, innermost_type
 
+LookUp = Callable[[Sequence[str]], Sequence[ClangType | None]]
 _CLASS_KEYS: dict[int, str] = {Kind.STRUCT: "struct", Kind.CLASS: "class", Kind.UNION: "union", Kind.ENUM: "enum"}
 
 
@@ -68,18 +70,48 @@ def _value_members(member: Cursor) -> frozenset[str]:
     return names
 
 
+def public_aliases_beside(member: Cursor) -> list[Cursor]:
+    owner = member.parent
+    pattern = owner and owner.template and owner.template.definition
+    members = _siblings(member) + (pattern.children() if pattern else [])
+    return [each for each in members if each.kind in ALIASES and each.access is Access.PUBLIC]
+
+
 def _public_alias(tag: Cursor) -> str | None:
     """The `iterator` of `class Impl; public: using iterator = Impl;`."""
-    owner = tag.parent
-    pattern = owner and owner.template and owner.template.definition
-    for member in _siblings(tag) + (pattern.children() if pattern else []):
-        if member.kind in ALIASES and member.access is Access.PUBLIC:
-            target = member.aliased_type.canonical
-            if target.kind in (TypeKind.RECORD, TypeKind.ENUM) and not target.is_const():
-                declaration = target.declaration
-                if declaration.name == tag.name and declaration.access is not Access.PUBLIC:
-                    return member.name
+    for member in public_aliases_beside(tag):
+        target = member.aliased_type.canonical
+        if target.kind in (TypeKind.RECORD, TypeKind.ENUM) and not target.is_const():
+            declaration = target.declaration
+            if declaration.name == tag.name and declaration.access is not Access.PUBLIC:
+                return member.name
     return None
+
+
+class PublicNames:
+    """The `Map::iterator` for a class that mentions a private member of `Map`, as `Table<Map::Key>::Cursor` does.
+
+    `look_up` gives the type that each text names. An instance's aliases are not in sight until they are named.
+    """
+
+    def __init__(self, look_up: LookUp) -> None:
+        self._look_up = look_up
+        self._aliases: dict[str, list[str]] = {}
+        self._by_symbol: dict[str, dict[str, str]] = {}
+
+    def note_private(self, member: Cursor, owner: str) -> None:
+        if owner not in self._aliases:
+            self._aliases[owner] = [each.name for each in public_aliases_beside(member)]
+
+    def find(self, record: Cursor, owner: str) -> TagName | None:
+        scope = without_class_key(owner)
+        if owner not in self._by_symbol:
+            names = self._aliases[owner]
+            types = zip(names, self._look_up([f"{scope}::{each}" for each in names]), strict=True)
+            classes = [(name, each) for name, each in types if each and each.kind == TypeKind.RECORD]
+            self._by_symbol[owner] = {e.declaration.symbol: name for name, e in reversed(classes) if not e.is_const()}
+        name = self._by_symbol[owner].get(record.symbol)
+        return TagName(name, f"{scope}::{name}", Access.PUBLIC) if name else None
 
 
 def _name_by_declarator(tag: Cursor, prefix: str, index: Index) -> TagName | None:

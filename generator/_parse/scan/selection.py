@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import cache
 
 from generator._model.declarations import Declaration
@@ -9,20 +10,27 @@ from generator._model.request import Request
 from generator._model.types import RecordType
 from generator._parse.scan.naming import without_class_key
 
+Namespace = tuple[str, ...]
+
 
 class Selection:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, directives: Collection[tuple[Namespace, Namespace]]) -> None:
         self.request = request
         self._roots = [tuple(filter(None, namespace.split("::"))) for namespace in request.namespaces]
         # For each type in `request.names`, by spelling, the texts that name it.
         self.named_types: dict[str, list[str]] = {}
         self.skipped_namespace = cache(self._skipped_namespace)
+        self._shown: list[Namespace] = []
+        for _ in directives:  # One may lead to another.
+            self._shown = [target for namespace, target in directives if self.covers(namespace, True)]
+        self.directives = tuple(each for each in directives if self.covers(each[0], True))
 
     def covers(self, namespace: tuple[str, ...], own: bool) -> bool:
         """Whether a declaration is read for its own sake. `own` says that it is in one of the library's headers."""
         if not self.request.discover:
             return False
-        return any(namespace[: len(root)] == root for root in self._roots) if self._roots else own
+        roots = (*self._roots, *self._shown) if own else self._roots
+        return any(namespace[: len(root)] == root for root in roots) if self._roots else own
 
     def skips(self, declaration: Declaration) -> bool:
         return self.request.skips(without_class_key(declaration.qualified_name), declaration.place.header)

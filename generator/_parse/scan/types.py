@@ -24,8 +24,16 @@ from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import ARRAYS, CLASS_PATTERNS, INDIRECTIONS, RECORDS, REFERENCES, Kind, TypeKind
 from generator._parse.clang.text import split_brackets, split_list, without_paths
 from generator._parse.scan.comments import comment_of
-from generator._parse.scan.index import Index, namespace_of
-from generator._parse.scan.naming import TagName, enclosing_record, is_local, name_tag, without_class_key
+from generator._parse.scan.index import Index, is_reserved, namespace_of
+from generator._parse.scan.naming import (
+    LookUp,
+    PublicNames,
+    TagName,
+    enclosing_record,
+    is_local,
+    name_tag,
+    without_class_key,
+)
 from generator._parse.scan.sources import Sources
 
 _CHARACTERS = {"char", "wchar_t", "char8_t", "char16_t", "char32_t"}
@@ -58,7 +66,10 @@ class Tag:
 
 
 class TypeReader:
-    def __init__(self, sources: Sources, index: Index) -> None:
+    def __init__(self, sources: Sources, index: Index, look_up: LookUp) -> None:
+        self._public_names = PublicNames(look_up)
+        # For a type that is not nameable, the classes whose private members it mentions.
+        self._hiders: dict[str, list[Type]] = {}
         self._sources = sources
         self._index = index
         self.tags: dict[str, Tag] = {}
@@ -154,10 +165,27 @@ class TypeReader:
             return OtherType(spelling=without_paths(type_.spelling), what=_UNNAMEABLE)
         if name.spelling not in self.tags:
             self.tags[name.spelling] = self._describe_tag(cursor, name, parent, arguments)
+        if not self.tags[name.spelling].nameable and (public := self._by_public_name(cursor, name, parent, arguments)):
+            return public
         if type_.kind == TypeKind.ENUM:
             return self._read_enum(cursor, name.spelling)
         template = None if written is None else "::".join(filter(None, (scope, name.name)))
         return RecordType(spelling=name.spelling, template=template, arguments=arguments)
+
+    def _by_public_name(
+        self, cursor: Cursor, name: TagName, parent: Type | None, arguments: tuple[Type | str, ...]
+    ) -> Type | None:
+        parts = (getattr(each, "target", each) for each in (parent, *arguments))
+        hiders = [owner for each in parts for owner in self._hiders.get(getattr(each, "spelling", ""), ())]
+        self._hiders[name.spelling] = list(dict.fromkeys(hiders))
+        if parent and not hiders and self._is_nameable(parent):
+            self._hiders[name.spelling] = [parent]
+            self._public_names.note_private(cursor, parent.spelling)
+        for owner in hiders if cursor.kind in RECORDS and not is_reserved(namespace_of(cursor)) else ():
+            if public := self._public_names.find(cursor, owner.spelling):
+                self.tags.setdefault(public.spelling, self._describe_tag(cursor, public, owner, ()))
+                return RecordType(spelling=public.spelling, arguments=())
+        return None
 
     def _template_arguments(self, type_: ClangType) -> tuple[tuple[Type | str, ...], str | None]:
         """All of an instance's arguments, and the text of those that differ from their defaults."""

@@ -91,6 +91,12 @@ def doing_more(function: Function, may_block: bool) -> Function:
     return replace(function, may_block=True, brief=False, dispatches=(), blocks_only_in=()) if may_block else function
 
 
+def shortened(function: Function, count: int) -> Function:
+    """With its first parameters only. The defaults of the others are code that runs beside it."""
+    flows = function.flows and tuple(each for each in function.flows if max(each.source, each.target) < count)
+    return doing_more(replace(function, parameters=function.parameters[:count], flows=flows), True)
+
+
 def giving_value(call: Call) -> Call:
     """Python's protocols give a number itself where C++ gives a reference to it."""
     value = as_value(call.function.result)

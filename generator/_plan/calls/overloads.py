@@ -10,7 +10,7 @@ from dataclasses import replace
 from generator._model.declarations import FunctionKind, Parameter
 from generator._model.types import PointerType, RecordType, ScalarKind, ScalarType, Type, referent
 from generator._plan.calls import copied_arrays, defaults, docstrings, passing
-from generator._plan.calls.calls import Call, Expression
+from generator._plan.calls.calls import Call, Expression, shortened
 from generator._plan.calls.contents import contents_of
 from generator._plan.calls.in_place import passed_in_place
 from generator._plan.calls.lifetime_effects import Lifetimes
@@ -29,6 +29,7 @@ from generator._plan.names import spelling
 from generator._plan.names.identifiers import python_name, unused
 from generator._preset.annotations import FORMS, Target
 
+_NO_PYTHON_FORM = (Reason.UNSUPPORTED_TYPE, Reason.UNBOUND_TYPE)
 _TAKE_MORE_THAN_THEY_GIVE = (
     Kind.TEXT,
     Kind.CSTRING,
@@ -48,7 +49,25 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
         with suppress(Unbindable):
             return _planned(call, context)
         call = replace(call, change=replace(call.change, moved=None))
-    return _planned(call, context)
+    try:
+        return _planned(call, context)
+    except Unbindable as why:
+        shorter = _without_last_default(call) if why.reason in _NO_PYTHON_FORM else None
+        with suppress(Unbindable):
+            if shorter:
+                return plan_overload(shorter, context)
+        raise
+
+
+def _without_last_default(call: Call) -> Call | None:
+    """A parameter with no Python form can be left to its default."""
+    function = call.function
+    if not function.parameters or function.parameters[-1].default is None or function.deleted:
+        return None
+    if call.settings.table.skip_defaults or call.class_settings.table.skip_defaults:
+        return None
+    flags = replace(call.flags, late=True, virtual=None)
+    return replace(call, function=shortened(function, len(function.parameters) - 1), flags=flags)
 
 
 def _planned(call: Call, context: Context) -> OverloadPlan:
@@ -174,6 +193,8 @@ def _passed(call: Call, result: Conversion, context: Context) -> tuple[list[Pass
         )
         arguments.append(passing.argument(values[-1], parameter, context))
     arguments = passed_in_place(call, values, arguments, context)
+    for position in {each.source for each in function.flows or ()} & {*range(len(arguments))}:
+        arguments[position] = passing.referred_to(arguments[position], values[position].type)
     changes = call.owner is not None and (function.kind is FunctionKind.CONSTRUCTOR or call.receiver == "mutable")
     holder = context.facts(call.owner) if call.owner and changes else None
     may_store = call.stores or (holder is not None and not holder.self_contained)

@@ -170,6 +170,12 @@ def _built(conversion: Conversion, *, by_reference: bool, use: str = "std::move(
     return Argument(conversion=conversion, local=f"auto @ = {conversion.cpp}::load($);", use=use)
 
 
+def referred_to(argument: Argument, type: Type) -> Argument:
+    """A `T&&` need not be moved from. A view may point into it, as into a `const T&`."""
+    is_built_rvalue = isinstance(type, ReferenceType) and type.rvalue and argument.local.startswith("auto @ = ")
+    return replace(argument, temporary=True) if is_built_rvalue else argument
+
+
 def _pointer(value: Annotated, type: PointerType, extent: int | None, context: Context) -> Argument:
     target = type.target
     if value.adapter:

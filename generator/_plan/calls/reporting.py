@@ -65,7 +65,7 @@ def entry_for(call: Call, declaration: Declaration, kind: str, python: str, plan
     }
     parameters = tuple(
         Typed(each.name, declared.type.spelling, each.hint, texts(settings.parameter(declared.name, i)), each.optional)
-        for i, (each, declared) in enumerate(zip(plan.parameters, function.parameters, strict=True))
+        for i, (each, declared) in enumerate(zip(plan.parameters, function.parameters, strict=False))
     )
     return Entry(
         kind=kind,

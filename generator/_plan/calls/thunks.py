@@ -112,7 +112,8 @@ def _local(passed: Passed, name: str, slot: int) -> str:
         return f"auto& {name} = *kept_.keep(std::make_unique<{argument.conversion.cpp}>({loaded}));"
     if argument.temporary and passed.lifetime.scratch:
         if argument.kept is None:
-            return f"const auto& {name} = kept_.keep({argument.conversion.cpp}::load({loaded}));"
+            const = "const " if local.startswith("const ") else ""
+            return f"{const}auto& {name} = kept_.keep({argument.conversion.cpp}::load({loaded}));"
         local, loaded = argument.kept, f"slots_[{slot}], {scratch}"
     return f"({loaded})".join(local.replace("@", name).rsplit("($)", 1))
 

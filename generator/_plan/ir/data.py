@@ -122,6 +122,7 @@ class Flags:
     unowned: bool = False
     template: bool = False
     variadic: bool = False
+    late: bool = False
 
 
 NO_FLAGS = Flags()

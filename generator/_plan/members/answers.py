@@ -13,7 +13,7 @@ from generator._model.declarations import Function, FunctionKind, Variable
 from generator._model.questions import Question, Text
 from generator._model.resolutions import Resolution
 from generator._plan.calls import calls
-from generator._plan.calls.calls import Call
+from generator._plan.calls.calls import Call, Expression
 from generator._plan.calls.overloads import plan_overload
 from generator._plan.calls.reporting import SKIPPED
 from generator._plan.context.catalog import NATIVE
@@ -102,15 +102,20 @@ class Answers:
         ):
             with suppress(Unbindable):
                 return plan_overload(self._call(resolution, function), self._context)
-            flows = function.flows and tuple(each for each in function.flows if max(each.source, each.target) < given)
-            function = calls.doing_more(replace(function, parameters=function.parameters[:given], flows=flows), True)
+            function = calls.shortened(function, given)
         return plan_overload(self._call(resolution, function), self._context)
 
     def _call(self, resolution: Resolution, function: Function) -> Call:
         call = self._unchecked_call(resolution, function)
         if call.settings.table.skip:
             raise Unbindable(SKIPPED.reason, SKIPPED.detail)
-        return call
+        wrappings = dict(resolution.wrappings)
+
+        def wrapping(expression: Expression) -> Expression:
+            return lambda given: expression([wrappings.get(at, "$").replace("$", e) for at, e in enumerate(given)])
+
+        for_subclass = call.subclass_expression and wrapping(call.subclass_expression)
+        return replace(call, expression=wrapping(call.expression), subclass_expression=for_subclass)
 
     def _unchecked_call(self, resolution: Resolution, function: Function) -> Call:
         context, kind = self._context, resolution.question.kind

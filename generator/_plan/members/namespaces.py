@@ -256,9 +256,31 @@ class Namespaces:
         """These modules, and those that they are in."""
         return [key for key in self._scopes.modules if not key or any(_is_inside(each, key) for each in keys)]
 
+    def _follow_directives(self) -> None:
+        """A namespace's own names hide those that a using-directive brings in."""
+        modules = self._scopes.modules
+        pairs = [
+            (self._scopes.module(each), self._scopes.module(target)) for each, target in self._context.model.directives
+        ]
+        for shower, shown in pairs * len(pairs):  # One may lead to another.
+            inner = (key for key in modules if key and key.rpartition(".")[0] == shown and self._has_names(key))
+            exports = {key.rpartition(".")[2]: Export("module", key) for key in inner} | self._exports[shown]
+            taken = {*self._exports[shower], *self._constants[shower]}
+            taken |= {key.rpartition(".")[2] for key in modules if key.rpartition(".")[0] == shower}
+            self._exports[shower] |= {name: each for name, each in exports.items() if name not in taken}
+            self._constants[shower] |= {
+                name: each for name, each in self._constants[shown].items() if name not in taken
+            }
+
+    def _has_names(self, module: str) -> bool:
+        return any(
+            self._exports[key] or self._constants[key] for key in self._scopes.modules if _is_inside(key, module)
+        )
+
     def plans(self) -> Iterator[NamespacePlan]:
         for path in self._context.preset.python_helpers:
             self._exports[""] |= {name: Export("helper", f"_{path.stem}") for name in exported_by(path)}
+        self._follow_directives()
         aliased = {
             each.target for exports in self._exports.values() for each in exports.values() if each.kind == "module"
         }

@@ -56,7 +56,7 @@ struct Overload {
     uint64_t sources;
     Effect *effects;
     int effect_count;
-    bool prepared, deleted, exact, is_template, variadic, lends, unowned, is_protected, subclassed;
+    bool prepared, deleted, exact, is_template, is_late, variadic, lends, unowned, is_protected, subclassed;
     // It writes pointers in its receiver or changes a container. The rest is for that, as `contents` in its table.
     bool overwrites, only_adds;
     Thunk trace, survey;

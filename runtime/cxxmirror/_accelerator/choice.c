@@ -55,7 +55,7 @@ typedef struct {
 
 // One argument that is LATE makes all of them so.
 static void spread_lateness(Match *found) {
-    bool is_late = false;
+    bool is_late = found->overload->is_late;
     for (int i = 0; i < found->count; ++i) is_late |= LATE <= found->ranks[i] && found->ranks[i] < OUT_OF_RANGE;
     for (int i = 0; is_late && i < found->count; ++i) {
         if (found->ranks[i] < LATE) found->ranks[i] += LATE, found->total += LATE;

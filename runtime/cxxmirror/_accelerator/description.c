@@ -86,6 +86,7 @@ static int read_table(Overload *self, PyObject *wires, PyObject *getters) {
     self->deleted = !PyDict_GET_SIZE(entry(table, "thunks"));
     self->exact = flag(table, "exact");
     self->is_template = flag(table, "template");
+    self->is_late = flag(table, "late");
     self->variadic = flag(table, "variadic");
     self->lends = flag(table, "lends");
     self->unowned = flag(table, "unowned") && !self->subclassed;

@@ -60,7 +60,7 @@ class Overload:
                 return None
             ranks.append(rank)
         # One argument that is late makes all of them so.
-        if max(ranks, default=0) >= LATE and any(LATE <= rank < OUT_OF_RANGE for rank in ranks):
+        if "late" in self.table or (max(ranks, default=0) >= LATE and any(LATE <= r < OUT_OF_RANGE for r in ranks)):
             return [rank + LATE if rank < LATE else rank for rank in ranks]
         return ranks
 

@@ -6,7 +6,8 @@ READY := $(VENV)/.ready
 ACCELERATOR := $(shell find runtime/cxxmirror/_accelerator -name '*.[ch]') runtime/cxxmirror/include/cxxmirror/watch.h
 # Asked for by name, a missing accelerator is an error and no reason to fall back.
 NATIVE := CXXMIRROR_BACKEND=native
-BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_ tests/arrays
+BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_ tests/arrays tests/on_demand
+INSTANCES := tests/on_demand/test_naming.py tests/on_demand/test_callables.py tests/on_demand/test_habits.py
 
 .PHONY: setup demo lint test test-all test-clang test-asan golden bench clean
 
@@ -44,7 +45,7 @@ test-all: test
 
 # For these two, TESTS=... names other tests, such as tests/libraries.
 test-clang: $(READY)
-	CXX=clang++ $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour tests/arrays)
+	CXX=clang++ $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour tests/arrays $(INSTANCES))
 
 # A copy of the runtime with an instrumented accelerator comes first on the path, so the normal one stays as it is.
 # Python itself is not instrumented, so the sanitizer is preloaded, with the C++ runtime that it intercepts.
@@ -57,7 +58,7 @@ test-asan: $(READY)
 	gcc -shared -fPIC -O1 -g -fsanitize=address -o build/asan/cxxmirror/_native.so $(filter %.c,$(ACCELERATOR)) \
 		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 	$(ASAN) $(BIN)/python -c 'import cxxmirror._native as n; assert "/build/asan/" in n.__file__, n.__file__'
-	$(ASAN) $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour tests/arrays tests/stress tests/backends)
+	$(ASAN) $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour tests/arrays tests/stress tests/backends $(INSTANCES))
 	$(ASAN) CXXMIRROR_BACKEND=ctypes $(PYTEST) $(or $(TESTS),tests/behaviour tests/arrays)
 
 golden: $(READY)
@@ -69,6 +70,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.calls
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.eigen_build
+	$(BIN)/python -m benchmarks.templates
 	$(BIN)/python -m benchmarks.tree_walk
 	$(BIN)/python -m benchmarks.watching
 	$(BIN)/python -m benchmarks.keeping

@@ -86,7 +86,7 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("package", type=Path, metavar="DIR/NAME")
     report.add_argument("--json", action="store_true", help="print it as JSON")
     freeze = command("freeze", _freeze, "Write a package's preset, with every template instance that has been used.")
-    freeze.add_argument("package", type=Path, metavar="DIR/NAME")
+    freeze.add_argument("package", type=Path, metavar="DIR/NAME", help="or the name of a package that was loaded here")
     freeze.add_argument("--to", type=Path, required=True, metavar="FILE", help="a preset to write or to add to")
     cache = command("cache", _cache, "Show the cache of instances and of loaded packages.")
     cache.add_argument("--clear", action="store_true", help="empty it")

@@ -17,7 +17,7 @@ from support import ROOT, run_generator
 
 BLOCK = re.compile(r"(?:`([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
-SLOW = ("docs/arrays.md", "docs/libtorch.md")
+SLOW = ("docs/arrays.md", "docs/libtorch.md", "docs/templates.md")
 WITH_CODE = [page for page in PAGES if page not in SLOW and "```" in (ROOT / page).read_text(encoding="utf-8")]
 
 
@@ -28,6 +28,7 @@ def words_of(line, folder):
 
 def run_page(page, folder):
     programs = 0
+    variables = {"PYTHONPATH": str(ROOT), "CXXMIRROR_CACHE": str(folder / "cache")}
     for name in ("examples", "tests"):
         (folder / name).symlink_to(ROOT / name)
     for name, language, text in BLOCK.findall((ROOT / page).read_text(encoding="utf-8")):
@@ -35,12 +36,12 @@ def run_page(page, folder):
             (folder / name).write_text(text, encoding="utf-8")
         elif language == "sh":
             for line in re.findall(r"^python -m generator (.*)", text, re.MULTILINE):
-                done = run_generator(*words_of(line, folder), cwd=folder, env={"PYTHONPATH": str(ROOT)})
+                done = run_generator(*words_of(line, folder), cwd=folder, env=variables)
                 assert done.returncode == 0, done.stderr
             for line in re.findall(r"^pip install (\S+\.whl)", text, re.MULTILINE):
                 shutil.unpack_archive(*words_of(line, folder), folder, "zip")
         elif language == "python":
-            environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+            environment = os.environ | variables
             done = subprocess.run([sys.executable, "-c", text], cwd=folder, env=environment, capture_output=True)
             assert done.returncode == 0, done.stderr.decode()
             programs += 1

@@ -421,12 +421,12 @@ class TensorBase(_cm.Object):
             call.receiver(_wire.const_this_TensorBase, self)
             return call.result(_wire.TensorOptions, _shim.uint64.cxx_TensorBase_options_0f089340c2(call.slots()))
 
-    @_part.runs("TensorBase_data_ptr")
-    def data_ptr(self) -> cxxmirror.Pointer | None:
-        """void* data_ptr() const"""
-        with _cm.Call(_part, "TensorBase_data_ptr", self) as call:
-            call.receiver(_wire.const_this_TensorBase, self)
-            return call.result(_wire.void_pointer, _shim.uint64.cxx_TensorBase_data_ptr_7376d62c7a(call.slots()))
+    @_part.runs("TensorBase_data_ptr", subscripted=True)
+    def data_ptr(self, /, *args: _t.Any, **kwargs: _t.Any) -> cxxmirror.Pointer | None | _t.Any:
+        """void* data_ptr() const
+        template <typename T> T *data_ptr() const
+        """
+        return _call.TensorBase_data_ptr(self, *args, **kwargs)
 
     @_part.runs("TensorBase_requires_grad")
     def requires_grad(self) -> bool:
@@ -468,6 +468,13 @@ def _run_TensorBase_init_3(self, arg0):
         call.argument(_wire.moved_TensorBase, arg0)
         call.inherit(arg0, by=call.HOLDER, at=[0])
         call.construct(self, _shim.uint64.cxx_TensorBase_new_8770747ad7(call.slots()))
+
+
+def _run_TensorBase_data_ptr(self):
+    """void* data_ptr() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorBase, self)
+        return call.result(_wire.void_pointer, _shim.uint64.cxx_TensorBase_data_ptr_7376d62c7a(call.slots()))
 
 
 class Tensor(_torch_glue.TensorGlue, TensorBase):
@@ -562,13 +569,12 @@ class TensorBaseMaybeOwned(_cm.Object):
             return call.result(_wire.TensorBaseMaybeOwned, _shim.uint64.cxx_MaybeOwned_borrowed_96f7f6c31a(call.slots()))
 
     @staticmethod
-    @_part.runs("TensorBaseMaybeOwned_owned")
-    def owned(t: TensorBase | _t.Any) -> TensorBaseMaybeOwned:
-        """static MaybeOwned<at::TensorBase> owned(at::TensorBase&& t) noexcept"""
-        with _cm.Call(_part, "TensorBaseMaybeOwned_owned", t) as call:
-            call.argument(_wire.moved_TensorBase, t)
-            call.inherit(t, by=call.RESULT)
-            return call.result(_wire.TensorBaseMaybeOwned, _shim.uint64.cxx_MaybeOwned_owned_2097f9715d(call.slots()))
+    @_part.runs("TensorBaseMaybeOwned_owned", subscripted=True)
+    def owned(*args: _t.Any, **kwargs: _t.Any) -> TensorBaseMaybeOwned | _t.Any:
+        """static MaybeOwned<at::TensorBase> owned(at::TensorBase&& t) noexcept
+        template <class ...Args> static MaybeOwned<T> owned(std::in_place_t, Args &&...args)
+        """
+        return _call.TensorBaseMaybeOwned_owned(*args, **kwargs)
 
     @_part.runs("TensorBaseMaybeOwned_unsafeIsBorrowed")
     def unsafeIsBorrowed(self) -> bool:
@@ -636,6 +642,14 @@ def _run_TensorBaseMaybeOwned_init_3(self, rhs):
         call.argument(_wire.moved_TensorBaseMaybeOwned, rhs)
         call.move(rhs, by=call.HOLDER)
         call.construct(self, _shim.uint64.cxx_MaybeOwned_new_7ce3b5e3f8(call.slots()))
+
+
+def _run_TensorBaseMaybeOwned_owned(t):
+    """static MaybeOwned<at::TensorBase> owned(at::TensorBase&& t) noexcept"""
+    with _cm.Call() as call:
+        call.argument(_wire.moved_TensorBase, t)
+        call.inherit(t, by=call.RESULT)
+        return call.result(_wire.TensorBaseMaybeOwned, _shim.uint64.cxx_MaybeOwned_owned_2097f9715d(call.slots()))
 
 
 def _run_TensorBaseMaybeOwned_multiply_1(self):
@@ -1196,6 +1210,16 @@ class LongArrayRef(_part.exporting("LongArrayRef"), _cm.Object):
         ArrayRef(const std::initializer_list<long>& Vec)
 
         ArrayRef(c10::ArrayRef<long> value)
+
+        template <typename U> ArrayRef<T>(const SmallVectorTemplateCommon<T, U> &Vec)
+
+        template <typename Container, typename U = decltype(std::declval<Container>().data()), typename = std::enable_if_t<(std::is_same_v<U, T *> || std::is_same_v<U, const T *>)>> HeaderOnlyArrayRef<T>(const Container &container)
+
+        template <typename A> HeaderOnlyArrayRef<T>(const std::vector<T, A> &Vec)
+
+        template <size_t N> constexpr HeaderOnlyArrayRef<T>(const std::array<T, N> &Arr)
+
+        template <size_t N> constexpr HeaderOnlyArrayRef<T>(const T (&Arr)[N])
         """
         _call.LongArrayRef_init(self, *args, **kwargs)
 
@@ -1453,18 +1477,26 @@ class BackendMetaRef(_cm.Object):
             rhs: @ByRef(true)
 
         intrusive_ptr(const intrusive_ptr<c10::BackendMeta>& rhs)
+
+        template <class From, class FromNullType> intrusive_ptr<T, NullType>(intrusive_ptr<From, FromNullType> &&rhs) noexcept
+
+        template <class From, class FromNullType> intrusive_ptr<T, NullType>(const intrusive_ptr<From, FromNullType> &rhs)
         """
         _call.BackendMetaRef_init(self, *args, **kwargs)
 
     @_part.runs("BackendMetaRef_put")
-    def put(self, rhs: BackendMetaRef) -> BackendMetaRef:
+    def put(self, /, *args: _t.Any, **kwargs: _t.Any) -> BackendMetaRef | _t.Any:
         """intrusive_ptr<c10::BackendMeta>& operator=(intrusive_ptr<c10::BackendMeta>&& rhs) & noexcept
             @ByRef @Name("operator =") @NoException(true)
             rhs: @ByRef(true)
 
         intrusive_ptr<c10::BackendMeta>& operator=(const intrusive_ptr<c10::BackendMeta>& rhs) & noexcept
+
+        template <class From, class FromNullType> intrusive_ptr<TTarget, NullType> &operator=(intrusive_ptr<From, FromNullType> &&rhs) & noexcept
+
+        template <class From, class FromNullType> intrusive_ptr<TTarget, NullType> &operator=(const intrusive_ptr<From, NullType> &rhs) & noexcept
         """
-        return _call.BackendMetaRef_put(self, rhs)
+        return _call.BackendMetaRef_put(self, *args, **kwargs)
 
     @_part.runs("BackendMetaRef_get")
     def get(self) -> BackendMeta | None:
@@ -1504,7 +1536,7 @@ class BackendMetaRef(_cm.Object):
             return call.result(_wire.void, _shim.void.cxx_intrusive_ptr_reset_091c4fc681(call.slots()))
 
     @_part.runs("BackendMetaRef_swap")
-    def swap(self, rhs: BackendMetaRef) -> None:
+    def swap(self, rhs: BackendMetaRef | _t.Any) -> None:
         """void swap(intrusive_ptr<c10::BackendMeta>& rhs) noexcept"""
         with _cm.Call(_part, "BackendMetaRef_swap", self, rhs) as call:
             call.receiver(_wire.this_BackendMetaRef, self)
@@ -1622,43 +1654,40 @@ class BackendMetaRef(_cm.Object):
             return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_intrusive_ptr_unsafe_reclaim_from_nonowning_0d7333edc5(call.slots()))
 
     @_part.runs("BackendMetaRef_notEquals")
-    def notEquals(self, rhs: BackendMetaRef) -> bool:
+    def notEquals(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Any:
         """bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
-        with _cm.Call(_part, "BackendMetaRef_notEquals", self, rhs) as call:
-            call.receiver(_wire.const_this_BackendMetaRef, self)
-            call.argument(_wire.const_BackendMetaRef_ref, rhs)
-            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_notEquals_b7ce2b3a32(call.slots()))
+        return _call.BackendMetaRef_notEquals(self, *args, **kwargs)
 
     @_part.runs("BackendMetaRef_lessThan")
-    def lessThan(self, rhs: BackendMetaRef) -> bool:
+    def lessThan(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Any:
         """bool operator<(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
-        with _cm.Call(_part, "BackendMetaRef_lessThan", self, rhs) as call:
-            call.receiver(_wire.const_this_BackendMetaRef, self)
-            call.argument(_wire.const_BackendMetaRef_ref, rhs)
-            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_lessThan_660020cc62(call.slots()))
+        return _call.BackendMetaRef_lessThan(self, *args, **kwargs)
 
     @_part.runs("BackendMetaRef_equals")
-    def equals(self, rhs: BackendMetaRef) -> bool:
+    def equals(self, /, *args: _t.Any, **kwargs: _t.Any) -> bool | _t.Any:
         """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
-        with _cm.Call(_part, "BackendMetaRef_equals", self, rhs) as call:
-            call.receiver(_wire.const_this_BackendMetaRef, self)
-            call.argument(_wire.const_BackendMetaRef_ref, rhs)
-            return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_equals_ac4f3c1617(call.slots()))
+        return _call.BackendMetaRef_equals(self, *args, **kwargs)
+
+    @staticmethod
+    @_part.runs("BackendMetaRef_make", subscripted=True)
+    def make(*args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        """template <class ...Args> static intrusive_ptr<TTarget, NullType> make(Args &&...args)"""
+        return _call.BackendMetaRef_make(*args, **kwargs)
 
     @_part.runs("BackendMetaRef_ne")
-    def __ne__(self, rhs: BackendMetaRef) -> bool:
+    def __ne__(self, other) -> bool | _t.Any:
         """bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
-        return _call.BackendMetaRef_ne(self, rhs)
+        return _call.BackendMetaRef_ne(self, other)
 
     @_part.runs("BackendMetaRef_lt")
-    def __lt__(self, rhs: BackendMetaRef) -> bool:
+    def __lt__(self, other) -> bool | _t.Any:
         """bool operator<(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
-        return _call.BackendMetaRef_lt(self, rhs)
+        return _call.BackendMetaRef_lt(self, other)
 
     @_part.runs("BackendMetaRef_eq")
-    def __eq__(self, rhs: BackendMetaRef) -> bool:
+    def __eq__(self, other) -> bool | _t.Any:
         """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
-        return _call.BackendMetaRef_eq(self, rhs)
+        return _call.BackendMetaRef_eq(self, other)
 
     @_part.runs("BackendMetaRef_bool")
     def __bool__(self) -> bool:
@@ -1782,6 +1811,30 @@ def _run_BackendMetaRef_put_2(self, rhs):
         call.inherit(rhs, by=self)
         call.borrow(rhs)
         return call.result(_wire.BackendMetaRef_ref, _shim.uint64.cxx_intrusive_ptr_put_eacef63ac3(call.slots()))
+
+
+def _run_BackendMetaRef_notEquals(self, rhs):
+    """bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_BackendMetaRef, self)
+        call.argument(_wire.const_BackendMetaRef_ref, rhs)
+        return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_notEquals_b7ce2b3a32(call.slots()))
+
+
+def _run_BackendMetaRef_lessThan(self, rhs):
+    """bool operator<(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_BackendMetaRef, self)
+        call.argument(_wire.const_BackendMetaRef_ref, rhs)
+        return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_lessThan_660020cc62(call.slots()))
+
+
+def _run_BackendMetaRef_equals(self, rhs):
+    """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_BackendMetaRef, self)
+        call.argument(_wire.const_BackendMetaRef_ref, rhs)
+        return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_equals_ac4f3c1617(call.slots()))
 
 
 class OperandInfo(_cm.Object):
@@ -2793,6 +2846,16 @@ class TensorOptionalArrayRef(_cm.Object):
         ArrayRef(const std::initializer_list<std::optional<at::Tensor>>& Vec)
 
         ArrayRef(c10::ArrayRef<std::optional<at::Tensor>> value)
+
+        template <typename U> ArrayRef<T>(const SmallVectorTemplateCommon<T, U> &Vec)
+
+        template <typename Container, typename U = decltype(std::declval<Container>().data()), typename = std::enable_if_t<(std::is_same_v<U, T *> || std::is_same_v<U, const T *>)>> HeaderOnlyArrayRef<T>(const Container &container)
+
+        template <typename A> HeaderOnlyArrayRef<T>(const std::vector<T, A> &Vec)
+
+        template <size_t N> constexpr HeaderOnlyArrayRef<T>(const std::array<T, N> &Arr)
+
+        template <size_t N> constexpr HeaderOnlyArrayRef<T>(const T (&Arr)[N])
         """
         _call.TensorOptionalArrayRef_init(self, *args, **kwargs)
 
@@ -2828,14 +2891,12 @@ class TensorOptionalArrayRef(_cm.Object):
             return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_at_0fa019d2c1(call.slots()))
 
     @_part.runs("TensorOptionalArrayRef_put")
-    def put(self, other: TensorOptionalArrayRef | TensorOptional | _t.Any) -> TensorOptionalArrayRef:
-        """ArrayRef& operator=(const ArrayRef& other)"""
-        with _cm.Call(_part, "TensorOptionalArrayRef_put", self, other) as call:
-            call.receiver(_wire.this_TensorOptionalArrayRef, self)
-            call.argument(_wire.const_TensorOptionalArrayRef_ref, other)
-            call.move(other, by=self)
-            call.borrow(other)
-            return call.result(_wire.TensorOptionalArrayRef_ref, _shim.uint64.cxx_ArrayRef_put_237538cdfb(call.slots()))
+    def put(self, /, *args: _t.Any, **kwargs: _t.Any) -> TensorOptionalArrayRef | _t.Any:
+        """ArrayRef& operator=(const ArrayRef& other)
+        template <typename U> std::enable_if_t<std::is_same_v<U, T>, ArrayRef<T>> &operator=(U &&Temporary) = delete
+        template <typename U> std::enable_if_t<std::is_same_v<U, T>, ArrayRef<T>> &operator=(std::initializer_list<U>) = delete
+        """
+        return _call.TensorOptionalArrayRef_put(self, *args, **kwargs)
 
     @_part.runs("TensorOptionalArrayRef_begin")
     def begin(self) -> TensorOptional | None:
@@ -2937,6 +2998,10 @@ class TensorOptionalArrayRef(_cm.Object):
     @_part.runs("TensorOptionalArrayRef_copy")
     def __copy__(self) -> TensorOptionalArrayRef:
         return _call.TensorOptionalArrayRef_copy(self)
+
+    @_part.runs("TensorOptionalArrayRef_rlshift")
+    def __rlshift__(self, other: _t.Any) -> _t.Any:
+        return _call.TensorOptionalArrayRef_rlshift(self, other)
 
 
 def _run_TensorOptionalArrayRef_iter_begin(self):
@@ -3064,6 +3129,16 @@ def _run_TensorOptionalArrayRef_slice_2(self, N):
         return call.result(_wire.TensorOptionalArrayRef, _shim.uint64.cxx_ArrayRef_slice_ccb647381e(call.slots()))
 
 
+def _run_TensorOptionalArrayRef_put(self, other):
+    """ArrayRef& operator=(const ArrayRef& other)"""
+    with _cm.Call() as call:
+        call.receiver(_wire.this_TensorOptionalArrayRef, self)
+        call.argument(_wire.const_TensorOptionalArrayRef_ref, other)
+        call.move(other, by=self)
+        call.borrow(other)
+        return call.result(_wire.TensorOptionalArrayRef_ref, _shim.uint64.cxx_ArrayRef_put_237538cdfb(call.slots()))
+
+
 class BackendMeta(_cm.Object):
     """c10::BackendMeta"""
 
@@ -3078,7 +3153,7 @@ class BackendMeta(_cm.Object):
         _call.BackendMeta_init(self, *args, **kwargs)
 
     @_part.runs("BackendMeta_clone")
-    def clone(self, ptr: BackendMetaRef) -> BackendMetaRef:
+    def clone(self, ptr: BackendMetaRef | _t.Any) -> BackendMetaRef:
         """virtual intrusive_ptr<BackendMeta> clone(const intrusive_ptr<BackendMeta>& ptr) const"""
         with _cm.Call(_part, "BackendMeta_clone", self, ptr) as call:
             call.receiver(_wire.const_this_BackendMeta, self)
@@ -3194,23 +3269,25 @@ class TensorOptions(_cm.Object):
         TensorOptions(ScalarType dtype)
         TensorOptions(MemoryFormat memory_format)
         TensorOptions(const TensorOptions& other)
+        template <typename T, typename = std::enable_if_t<std::is_same_v<std::decay_t<T>, Device>>> TensorOptions(T &&device)
+        template <typename ...Args, typename = std::enable_if_t<std::is_constructible_v<Device, Args &&...>>> TensorOptions(Args &&...args)
         """
         _call.TensorOptions_init(self, *args, **kwargs)
 
-    @_part.runs("TensorOptions_device")
-    def device(self, /, *args: _t.Any, **kwargs: _t.Any) -> Device | TensorOptions:
+    @_part.runs("TensorOptions_device", subscripted=True)
+    def device(self, /, *args: _t.Any, **kwargs: _t.Any) -> Device | TensorOptions | _t.Any:
         """TensorOptions device(std::optional<Device> device) const noexcept
         Device device() const noexcept
+        template <typename ...Args> TensorOptions device(Args &&...args) const noexcept
         """
         return _call.TensorOptions_device(self, *args, **kwargs)
 
-    @_part.runs("TensorOptions_dtype")
-    def dtype(self, dtype: ScalarType | cxxmirror.Optional[ScalarType] | None) -> TensorOptions:
-        """TensorOptions dtype(std::optional<ScalarType> dtype) const noexcept"""
-        with _cm.Call(_part, "TensorOptions_dtype", self, dtype) as call:
-            call.receiver(_wire.const_this_TensorOptions, self)
-            call.argument(_wire.optional_ScalarType, dtype)
-            return call.result(_wire.TensorOptions, _shim.uint64.cxx_TensorOptions_dtype_5347eb89ed(call.slots()))
+    @_part.runs("TensorOptions_dtype", subscripted=True)
+    def dtype(self, /, *args: _t.Any, **kwargs: _t.Any) -> TensorOptions | _t.Any:
+        """TensorOptions dtype(std::optional<ScalarType> dtype) const noexcept
+        template <typename T> TensorOptions &dtype()
+        """
+        return _call.TensorOptions_dtype(self, *args, **kwargs)
 
     @_part.runs("TensorOptions_layout")
     def layout(self, /, *args: _t.Any, **kwargs: _t.Any) -> Layout | TensorOptions:
@@ -3299,6 +3376,14 @@ def _run_TensorOptions_device_2(self):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_TensorOptions, self)
         return call.result(_wire.Device, _shim.uint64.cxx_TensorOptions_device_3ce7eaa14e(call.slots()))
+
+
+def _run_TensorOptions_dtype(self, dtype):
+    """TensorOptions dtype(std::optional<ScalarType> dtype) const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_TensorOptions, self)
+        call.argument(_wire.optional_ScalarType, dtype)
+        return call.result(_wire.TensorOptions, _shim.uint64.cxx_TensorOptions_dtype_5347eb89ed(call.slots()))
 
 
 def _run_TensorOptions_layout_1(self, layout):

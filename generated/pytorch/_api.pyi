@@ -211,6 +211,8 @@ class NotImplementedError_Native(Error_Native):
 class TensorBase(_cm.Object):
     """at::TensorBase"""
 
+    data_ptr: _t.ClassVar[_TensorBase_data_ptr_overloads]
+
     @_t.overload
     def __init__(self) -> None:
         """TensorBase() noexcept"""
@@ -275,13 +277,25 @@ class TensorBase(_cm.Object):
     def options(self) -> TensorOptions:
         """TensorOptions options() const"""
 
-    def data_ptr(self) -> cxxmirror.Pointer | None:
-        """void* data_ptr() const"""
-
     def requires_grad(self) -> bool:
         """bool requires_grad() const"""
 
     def __copy__(self) -> TensorBase:
+        ...
+
+
+class _TensorBase_data_ptr_overloads:
+    """The overloads of TensorBase.data_ptr."""
+
+    @_t.overload
+    def __call__(self) -> cxxmirror.Pointer | None:
+        """void* data_ptr() const"""
+
+    @_t.overload
+    def __call__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        ...
+
+    def __getitem__(self, brackets: object, /) -> _t.Callable[..., _t.Any]:
         ...
 
 
@@ -315,6 +329,8 @@ class Tensor(_torch_glue.TensorGlue, TensorBase):
 class TensorBaseMaybeOwned(_cm.Object):
     """c10::MaybeOwned<at::TensorBase>"""
 
+    owned: _t.ClassVar[_TensorBaseMaybeOwned_owned_overloads]
+
     @_t.overload
     def __init__(self) -> None:
         """MaybeOwned()"""
@@ -335,10 +351,6 @@ class TensorBaseMaybeOwned(_cm.Object):
     def borrowed(t: TensorBase | _t.Any) -> TensorBaseMaybeOwned:
         """static MaybeOwned<at::TensorBase> borrowed(const at::TensorBase& t)"""
 
-    @staticmethod
-    def owned(t: TensorBase | _t.Any) -> TensorBaseMaybeOwned:
-        """static MaybeOwned<at::TensorBase> owned(at::TensorBase&& t) noexcept"""
-
     def unsafeIsBorrowed(self) -> bool:
         """bool unsafeIsBorrowed() const"""
 
@@ -354,6 +366,21 @@ class TensorBaseMaybeOwned(_cm.Object):
         ...
 
     def __getattr__(self, name: str) -> _t.Any:
+        ...
+
+
+class _TensorBaseMaybeOwned_owned_overloads:
+    """The overloads of TensorBaseMaybeOwned.owned."""
+
+    @_t.overload
+    def __call__(_self, t: TensorBase | _t.Any) -> TensorBaseMaybeOwned:
+        """static MaybeOwned<at::TensorBase> owned(at::TensorBase&& t) noexcept"""
+
+    @_t.overload
+    def __call__(_self, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        ...
+
+    def __getitem__(self, brackets: object, /) -> _t.Callable[..., _t.Any]:
         ...
 
 
@@ -598,6 +625,10 @@ class LongArrayRef(_cm.Object, _cm.Exporter):
     def __init__(self, other: LongArrayRef | int | _t.Any) -> None:
         """ArrayRef(const ArrayRef& other)"""
 
+    @_t.overload
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
+        ...
+
     def front(self) -> int:
         """const long& front() const"""
 
@@ -665,15 +696,11 @@ class LongArrayRef(_cm.Object, _cm.Exporter):
 class BackendMetaRef(_cm.Object):
     """@Name("c10::intrusive_ptr<c10::BackendMeta>") @NoOffset @Properties(inherit=torch.class) c10::intrusive_ptr<c10::BackendMeta>"""
 
+    make: _t.ClassVar[_BackendMetaRef_make_overloads]
+
     @_t.overload
     def __init__(self) -> None:
         """intrusive_ptr() noexcept"""
-
-    @_t.overload
-    def __init__(self, rhs: BackendMetaRef) -> None:
-        """intrusive_ptr(intrusive_ptr<c10::BackendMeta>&& rhs) noexcept
-            rhs: @ByRef(true)
-        """
 
     @_t.overload
     def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
@@ -701,13 +728,26 @@ class BackendMetaRef(_cm.Object):
     def __init__(self, size: int, /) -> None:
         ...
 
-    def put(self, rhs: BackendMetaRef) -> BackendMetaRef:
+    @_t.overload
+    def __init__(self, rhs: BackendMetaRef | _t.Any) -> None:
+        """intrusive_ptr(intrusive_ptr<c10::BackendMeta>&& rhs) noexcept
+            rhs: @ByRef(true)
+        """
+
+    @_t.overload
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
+        ...
+
+    @_t.overload
+    def put(self, rhs: BackendMetaRef | _t.Any) -> BackendMetaRef:
         """intrusive_ptr<c10::BackendMeta>& operator=(intrusive_ptr<c10::BackendMeta>&& rhs) & noexcept
             @ByRef @Name("operator =") @NoException(true)
             rhs: @ByRef(true)
-
-        intrusive_ptr<c10::BackendMeta>& operator=(const intrusive_ptr<c10::BackendMeta>& rhs) & noexcept
         """
+
+    @_t.overload
+    def put(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        ...
 
     def get(self) -> BackendMeta | None:
         """c10::BackendMeta* get() const noexcept"""
@@ -726,7 +766,7 @@ class BackendMetaRef(_cm.Object):
     def reset(self) -> None:
         """void reset() noexcept"""
 
-    def swap(self, rhs: BackendMetaRef) -> None:
+    def swap(self, rhs: BackendMetaRef | _t.Any) -> None:
         """void swap(intrusive_ptr<c10::BackendMeta>& rhs) noexcept"""
 
     def defined(self) -> bool:
@@ -788,22 +828,52 @@ class BackendMetaRef(_cm.Object):
             raw_ptr: @Inherits
         """
 
-    def notEquals(self, rhs: BackendMetaRef) -> bool:
+    @_t.overload
+    def notEquals(self, rhs: BackendMetaRef | _t.Any) -> bool:
         """bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
 
-    def lessThan(self, rhs: BackendMetaRef) -> bool:
+    @_t.overload
+    def notEquals(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        ...
+
+    @_t.overload
+    def lessThan(self, rhs: BackendMetaRef | _t.Any) -> bool:
         """bool operator<(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
 
-    def equals(self, rhs: BackendMetaRef) -> bool:
+    @_t.overload
+    def lessThan(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        ...
+
+    @_t.overload
+    def equals(self, rhs: BackendMetaRef | _t.Any) -> bool:
         """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
 
-    def __ne__(self, rhs: BackendMetaRef) -> bool:
+    @_t.overload
+    def equals(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        ...
+
+    @_t.overload
+    def __ne__(self, other: _t.Any) -> _t.Any:
+        ...
+
+    @_t.overload
+    def __ne__(self, rhs: BackendMetaRef | _t.Any) -> bool:
         """bool operator!=(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
 
-    def __lt__(self, rhs: BackendMetaRef) -> bool:
+    @_t.overload
+    def __lt__(self, other: _t.Any) -> _t.Any:
+        ...
+
+    @_t.overload
+    def __lt__(self, rhs: BackendMetaRef | _t.Any) -> bool:
         """bool operator<(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
 
-    def __eq__(self, rhs: BackendMetaRef) -> bool:
+    @_t.overload
+    def __eq__(self, other: _t.Any) -> _t.Any:
+        ...
+
+    @_t.overload
+    def __eq__(self, rhs: BackendMetaRef | _t.Any) -> bool:
         """bool operator==(const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& lhs, const intrusive_ptr<c10::BackendMeta, c10::detail::intrusive_target_default_null_type<c10::BackendMeta>>& rhs) noexcept"""
 
     def __bool__(self) -> bool:
@@ -816,6 +886,16 @@ class BackendMetaRef(_cm.Object):
         """unsigned long hash()"""
 
     def __getattr__(self, name: str) -> _t.Any:
+        ...
+
+
+class _BackendMetaRef_make_overloads:
+    """The overloads of BackendMetaRef.make."""
+
+    def __call__(_self, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        """template <class ...Args> static intrusive_ptr<TTarget, NullType> make(Args &&...args)"""
+
+    def __getitem__(self, brackets: object, /) -> _t.Callable[..., _t.Any]:
         ...
 
 
@@ -1228,6 +1308,10 @@ class TensorOptionalArrayRef(_cm.Object):
     def __init__(self, value: TensorOptionalArrayRef | _t.Sequence[TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None] | TensorOptional | Tensor | TensorBase | _t.Any | cxxmirror.Optional[Tensor | TensorBase | _t.Any] | None) -> None:
         """ArrayRef(c10::ArrayRef<std::optional<at::Tensor>> value)"""
 
+    @_t.overload
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
+        ...
+
     def front(self) -> TensorOptional:
         """const std::optional<at::Tensor>& front() const"""
 
@@ -1247,8 +1331,13 @@ class TensorOptionalArrayRef(_cm.Object):
     def at(self, Index: int) -> TensorOptional:
         """const std::optional<at::Tensor>& at(size_t Index) const"""
 
+    @_t.overload
     def put(self, other: TensorOptionalArrayRef | TensorOptional | _t.Any) -> TensorOptionalArrayRef:
         """ArrayRef& operator=(const ArrayRef& other)"""
+
+    @_t.overload
+    def put(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        ...
 
     def begin(self) -> TensorOptional | None:
         """iterator begin() const
@@ -1309,6 +1398,9 @@ class TensorOptionalArrayRef(_cm.Object):
     def __copy__(self) -> TensorOptionalArrayRef:
         ...
 
+    def __rlshift__(self, other: _t.Any) -> _t.Any:
+        ...
+
 
 class BackendMeta(_cm.Object):
     """c10::BackendMeta"""
@@ -1329,7 +1421,7 @@ class BackendMeta(_cm.Object):
     def __init__(self, size: int, /) -> None:
         ...
 
-    def clone(self, ptr: BackendMetaRef) -> BackendMetaRef:
+    def clone(self, ptr: BackendMetaRef | _t.Any) -> BackendMetaRef:
         """virtual intrusive_ptr<BackendMeta> clone(const intrusive_ptr<BackendMeta>& ptr) const"""
 
     def put(self, other: BackendMeta) -> BackendMeta:
@@ -1368,6 +1460,9 @@ class DontIncreaseRefcount(_cm.Object):
 class TensorOptions(_cm.Object):
     """c10::TensorOptions"""
 
+    device: _t.ClassVar[_TensorOptions_device_overloads]
+    dtype: _t.ClassVar[_TensorOptions_dtype_overloads]
+
     @_t.overload
     def __init__(self) -> None:
         """TensorOptions()"""
@@ -1389,23 +1484,16 @@ class TensorOptions(_cm.Object):
         ...
 
     @_t.overload
-    def __init__(self, other: TensorOptions | Layout | ScalarType | MemoryFormat) -> None:
-        """TensorOptions(const TensorOptions& other)"""
-
-    @_t.overload
     def __init__(self, size: int, /) -> None:
         ...
 
     @_t.overload
-    def device(self) -> Device:
-        """Device device() const noexcept"""
+    def __init__(self, other: TensorOptions | Layout | ScalarType | MemoryFormat | _t.Any) -> None:
+        """TensorOptions(const TensorOptions& other)"""
 
     @_t.overload
-    def device(self, device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None) -> TensorOptions:
-        """TensorOptions device(std::optional<Device> device) const noexcept"""
-
-    def dtype(self, dtype: ScalarType | cxxmirror.Optional[ScalarType] | None) -> TensorOptions:
-        """TensorOptions dtype(std::optional<ScalarType> dtype) const noexcept"""
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
+        ...
 
     @_t.overload
     def layout(self) -> Layout:
@@ -1430,6 +1518,40 @@ class TensorOptions(_cm.Object):
         """bool has_dtype() const noexcept"""
 
     def __copy__(self) -> TensorOptions:
+        ...
+
+
+class _TensorOptions_device_overloads:
+    """The overloads of TensorOptions.device."""
+
+    @_t.overload
+    def __call__(self) -> Device:
+        """Device device() const noexcept"""
+
+    @_t.overload
+    def __call__(self, device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None) -> TensorOptions:
+        """TensorOptions device(std::optional<Device> device) const noexcept"""
+
+    @_t.overload
+    def __call__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        ...
+
+    def __getitem__(self, brackets: object, /) -> _t.Callable[..., _t.Any]:
+        ...
+
+
+class _TensorOptions_dtype_overloads:
+    """The overloads of TensorOptions.dtype."""
+
+    @_t.overload
+    def __call__(self, dtype: ScalarType | cxxmirror.Optional[ScalarType] | None) -> TensorOptions:
+        """TensorOptions dtype(std::optional<ScalarType> dtype) const noexcept"""
+
+    @_t.overload
+    def __call__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        ...
+
+    def __getitem__(self, brackets: object, /) -> _t.Callable[..., _t.Any]:
         ...
 
 
@@ -1552,3 +1674,13 @@ def load(in_: _t.IO[_t.Any], device: DeviceOptional | Device | DeviceType | str 
 @_t.overload
 def load(in_: _t.IO[_t.Any], device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None, extra_files: _t.Out[dict[str, str]] | dict[str, str], load_debug_files: bool = True) -> JitModule:
     """Module load(std::istream& in, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)"""
+
+
+class _ArrayRef_template:
+    """template ArrayRef<T>"""
+
+    def __getitem__(self, brackets: object, /) -> _t.Any:
+        ...
+
+    def __call__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        ...

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import os
 from collections.abc import Iterator, Mapping, MutableMapping
@@ -12,7 +13,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from cxxmirror import _store
-from cxxmirror._abi import TENTATIVE
+from cxxmirror._abi import INDEX, TENTATIVE
 from generator._errors import BuildError
 from generator._model.questions import Question
 from generator._on_demand.loading import SOURCE
@@ -23,7 +24,7 @@ from generator._recipe import Recipe
 
 def freeze(package: Path, target: Path, cache: Path) -> int:
     """Returns how many instances it has added to the file."""
-    recipe = Recipe.read(package)
+    recipe = _recipe_of(package, cache)
     folder = target.absolute().parent
     own, beside = _preset_of(recipe, folder, target.stem)
     document = _parsed(target.read_bytes(), target) if target.exists() else own
@@ -47,6 +48,19 @@ def freeze(package: Path, target: Path, cache: Path) -> int:
     draft.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
     draft.replace(target.resolve())
     return len(added)
+
+
+def _recipe_of(package: Path, cache: Path) -> Recipe:
+    """A name that is no package's folder stands for the package that was last loaded in the present folder."""
+    if (package / INDEX).exists() or len(package.parts) != 1:
+        return Recipe.read(package)
+    folders = (cache / _store.BUILDS).glob(
+        f"{glob.escape(package.name)}-*/{_store.PACKAGE}/{glob.escape(package.name)}"
+    )
+    for folder in sorted(folders, key=lambda each: -each.parents[1].stat().st_mtime):
+        if (recipe := Recipe.read(folder)).settings.get("folder") == os.getcwd():
+            return recipe
+    raise BuildError(f"{package} is neither a package's folder, nor the name of one that was loaded in this folder")
 
 
 def _parsed(contents: bytes, file: Path | str) -> tomlkit.TOMLDocument:

@@ -78,12 +78,14 @@ class Reading:
         self._closure.complete()
         records, functions = self._refined(self._closure.records(), _distinct_functions(_only(Function, found)))
         aliases = [*_only(Alias, found), *self._closure.aliases, *self._aliases_of_guests(records)]
+        later = self._closure.deferred() | self._closure.deferred_aliases
+        aliases = [each for each in aliases if each.target.spelling in later or not _repeats_target_name(each)]
         return Model(
             records=records,
             enumerations=self._closure.enumerations(),
             functions=functions,
             variables=_first_of_each_name(_only(Variable, found)),
-            aliases=_first_of_each_name(alias for alias in aliases if not _repeats_target_name(alias)),
+            aliases=_first_of_each_name(aliases),
             namespace_aliases=_first_of_each_name(_only(NamespaceAlias, found)),
             unread=_distinct_unread([*_only(Unread, found), *self._closure.unread]),
             types=types,

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from on_demand.projects import IMPORT, LOAD, PROGRAM, REFUSED
+from support import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -94,5 +95,5 @@ def test_the_stubs_have_the_instances(built):
     built.generator("build", "shop.toml", "--out", "frozen")
     uses = 'import shop\nreveal_type(shop.Shelf[str]("tea").count[float]())\nreveal_type(shop.larger("a", "b"))\n'
     built.write("uses.py", uses)
-    revealed = built.python("-m", "mypy", "--follow-imports=silent", "uses.py", MYPYPATH="frozen")
+    revealed = built.python("-m", "mypy", "--follow-imports=silent", "uses.py", MYPYPATH=f"frozen:{ROOT / 'runtime'}")
     assert re.findall(r'type is "(?:builtins.)?(.*)"', revealed) == ["float", "str"]

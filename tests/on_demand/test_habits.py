@@ -75,6 +75,10 @@ def test_a_public_alias_names_a_type_that_mentions_a_private_one(m):
     assert type(table.find(0)) is type(table.emplace(1)) is m.Map[str].iterator
 
 
+def test_a_class_inside_an_instance(m):
+    assert m.Table[int].Cursor(4).value() == 4 and m.Table[int].Cursor is not m.Table[str].Cursor
+
+
 def test_an_overload_that_leaves_a_parameter_to_its_default_comes_last(m):
     assert m.pick(1) == "double" and "pick(int" in m.pick.__doc__
 

@@ -155,6 +155,75 @@ def _run_Till_init_2(self, other):
         call.construct(self, _shim.uint64.cxx_Till_new_8f1125c420(call.slots()))
 
 
+class Box_short(_cm.Object):
+    """shop::Box<short>"""
+
+    __slots__ = ()
+    _cxx = _part.layout("Box_short")
+
+    @_part.runs("Box_short_init")
+    def __init__(self, /, *args: _t.Any, **kwargs: _t.Any) -> None:
+        """Box()
+        Box(const Box& other)
+        It also takes its fields: value.
+        """
+        _call.Box_short_init(self, *args, **kwargs)
+
+    @_part.runs("Box_short_put")
+    def put(self, other: Box_short) -> Box_short:
+        """Box& operator=(const Box& other)"""
+        with _cm.Call(_part, "Box_short_put", self, other) as call:
+            call.receiver(_wire.this_Box_short, self)
+            call.argument(_wire.const_Box_short_ref, other)
+            call.borrow(other)
+            return call.result(_wire.Box_short_ref, _shim.uint64.cxx_Box_put_da702c318b(call.slots()))
+
+    @_part.runs("Box_short_as_", subscripted=True)
+    def as_(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
+        """template <class U> U as() const"""
+        return _call.Box_short_as_(self, *args, **kwargs)
+
+    @_cm.Field
+    @_part.runs("Box_short_value")
+    def value(self) -> int:
+        """short value"""
+        with _cm.Call(_part, "Box_short_value", self) as call:
+            call.receiver(_wire.const_this_Box_short, self)
+            return call.result(_wire.int16, _shim.int64.cxx_Box_value_f83bd83c7a(call.slots()))
+
+    @value.setter
+    @_part.runs("Box_short_value_set")
+    def value(self, value: int) -> None:
+        with _cm.Call(_part, "Box_short_value_set", self, value) as call:
+            call.receiver(_wire.this_Box_short, self)
+            call.argument(_wire.int16, value)
+            call.result(_wire.void, _shim.void.cxx_Box_value_ee9bbf2a8c(call.slots()))
+
+    @_part.runs("Box_short_copy")
+    def __copy__(self) -> Box_short:
+        return _call.Box_short_copy(self)
+
+
+def _run_Box_short_copy(source):
+    """Box(const shop::Box<short>& source)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Box_short_ref, source)
+        return call.result(_wire.Box_short, _shim.uint64.cxx_Box_new_bdb9af3509(call.slots()))
+
+
+def _run_Box_short_init_1(self):
+    """Box()"""
+    with _cm.Call() as call:
+        call.construct(self, _shim.uint64.cxx_Box_new_cfa423eb9b(call.slots()))
+
+
+def _run_Box_short_init_2(self, other):
+    """Box(const Box& other)"""
+    with _cm.Call() as call:
+        call.argument(_wire.const_Box_short_ref, other)
+        call.construct(self, _shim.uint64.cxx_Box_new_bdb9af3509(call.slots()))
+
+
 @_part.runs("debug_level")
 def debug_level() -> int:
     """int debug_level()"""
@@ -239,6 +308,20 @@ def _run_twice_2(value):
     with _cm.Call() as call:
         call.argument(_wire.double, value)
         return call.result(_wire.double, _shim.double.cxx_twice_e41841323b(call.slots()))
+
+
+def _run_instance_6fefa93df9(value):
+    """long twice(long value)"""
+    with _cm.Call() as call:
+        call.argument(_wire.int64, value)
+        return call.result(_wire.int64, _shim.int64.cxx_twice_20cf2effb3(call.slots()))
+
+
+def _run_instance_f7995c2909(self):
+    """bool as<bool>() const"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_DoubleBox, self)
+        return call.result(_wire.bool, _shim.bool.cxx_Box_as_d3ca94c5e4(call.slots()))
 
 
 _part.finish(_b.globals())

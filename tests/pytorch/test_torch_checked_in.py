@@ -13,7 +13,7 @@ PINNED = "2.13.0"
 
 
 def texts(folder):
-    paths = (path for path in folder.rglob("*") if path.is_file() and path.suffix not in (".so", ".pyc"))
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.suffix not in (".so", ".pyc", ".zip"))
     return {path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in paths}
 
 

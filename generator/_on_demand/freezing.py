@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import glob
 import json
 import os
@@ -27,7 +28,8 @@ def freeze(package: Path, target: Path, cache: Path) -> int:
     recipe = _recipe_of(package, cache)
     folder = target.absolute().parent
     own, beside = _preset_of(recipe, folder, target.stem)
-    document = _parsed(target.read_bytes(), target) if target.exists() else own
+    before = target.read_bytes() if target.exists() else None
+    document = own if before is None else _parsed(before, target)
     if document.get("name", own["name"]) != own["name"]:
         raise BuildError(f"{target} is the preset of {document['name']}, not of {own['name']}. Name another file.")
     if document is not own:
@@ -45,7 +47,9 @@ def freeze(package: Path, target: Path, cache: Path) -> int:
             raise BuildError(f"{file} is needed beside the preset, but a different file is there. Move it away.")
         file.write_bytes(contents)
     draft = target.resolve().with_name(f".{target.name}.draft")
-    draft.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
+    encoding = "utf-8-sig" if (before or b"").startswith(codecs.BOM_UTF8) else "utf-8"
+    newline = "\r\n" if b"\r\n" in (before or b"") else "\n"
+    draft.write_text(tomlkit.dumps(document).replace("\r\n", "\n"), encoding=encoding, newline=newline)
     draft.replace(target.resolve())
     return len(added)
 

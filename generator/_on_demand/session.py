@@ -36,6 +36,7 @@ from generator._toolchain.builder import SONAME_PREFIX
 _THUNK = re.compile(r'^extern "C" \S+ (\w+)\(', re.M)
 # These are likely to be granted, unlike a call that no overload took.
 _NAMING = ("class", "type", "deduced type", "variable", "function")
+_OWN_COPY = "it would get its own copy of the variable {}. Declare that `inline`, or list the instance in a preset"
 
 
 class Session:
@@ -124,8 +125,7 @@ class Session:
     def _link(self, name: str, text: str) -> dict[str, Failure]:
         thunks, state = _THUNK.findall(text), self._recipe.internal_state
         if state is not None and (users := self._builder.users_of_copies(text, thunks, state)):
-            cause = "it would get its own copy of the variable {}. Declare that `inline`, and not `static`"
-            return {thunk: Failure(Reason.DOES_NOT_LINK, cause.format(each)) for thunk, each in users.items()}
+            return {thunk: Failure(Reason.DOES_NOT_LINK, _OWN_COPY.format(each)) for thunk, each in users.items()}
         missing, binary = self._builder.link(thunks)
         if not missing:
             _store.write_sealed(self._shim_path(name), binary)
@@ -150,6 +150,7 @@ class Session:
             "source": addition.source,
             "table": _plain(addition.table),
             "index": _plain(addition.index),
+            "absent": _plain(addition.absent),
             "helpers": dict(addition.helpers),
             "shim": _name_of(pieces.first) if pieces.first.thunks else None,
             "pieces": {thunk.symbol: _name_of(each) for each in pieces.later for thunk in each.thunks},

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from generator._errors import BuildError
-from generator._model.declarations import Record, Unread, UnreadKind
+from generator._model.declarations import Record, Template, Unread, UnreadKind
 from generator._plan.context.context import Context
 from generator._plan.context.request import member_name
 from generator._plan.context.rulebook import identity
@@ -52,6 +52,8 @@ def _check_keys(rule: Rule, context: Context) -> None:
     table, matched = rule.table, context.rules.matches(rule)
     records = [each for each in matched if isinstance(each, Record)]
     is_template = any(isinstance(each, Unread) and each.kind is UnreadKind.CLASS_TEMPLATE for each in matched)
+    if not matched and context.rules.may_await_instances(rule):
+        return
     if table.name and not matched:
         raise rule.error("a namespace cannot be renamed")
     if table.name and is_template:
@@ -69,6 +71,8 @@ def _check_demand(rule: Rule, context: Context) -> None:
     matched = context.rules.matches(rule)
     reasons = [context.left_out[id(each)] for each in matched if id(each) in context.left_out]
     is_template = any(each.reason is Reason.CLASS_TEMPLATE or each.reason is Reason.SKIPPED for each in reasons)
+    # Its instances come on demand. A new name for none of them more likely meant `instances`.
+    is_template |= any(isinstance(each, Template) for each in matched) and not rule.table.name
     if reasons and not is_template and not any(id(each) in context.bound for each in matched):
         hint = reasons[0].reason.value.format(reasons[0].name) if reasons[0].reason else ""
         raise rule.error(f"it cannot be bound: {reasons[0].detail}. What would help: {hint}")

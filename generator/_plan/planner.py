@@ -9,6 +9,7 @@ from generator._errors import BuildError
 from generator._model.declarations import Function, Record, UnreadKind
 from generator._model.model import Model
 from generator._model.types import referent
+from generator._plan.absences import with_absences
 from generator._plan.calls.reporting import SKIPPED, note_left_out
 from generator._plan.check_rules import check_rules
 from generator._plan.context.catalog import Catalog
@@ -67,7 +68,7 @@ class Planner:
         definitions += _companions(classes, context)
         _note_unread(context)
         self._check(context)
-        return Plan(
+        plan = Plan(
             definitions=with_bodies(definitions),
             namespaces=tuple(namespaces.plans()),
             thunks=tuple(context.thunks.values()),
@@ -85,6 +86,7 @@ class Planner:
             answers=answers.by_key,
             deferred={catalog.scope_of[each]: catalog.deferred_plan(each) for each in sorted(catalog.deferred)},
         )
+        return with_absences(plan, catalog)
 
     def _check(self, context: Context) -> None:
         if self._model.is_addition:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cxxmirror._abi import ABI, ANSWERS, INDEX, TYPES
+from cxxmirror._abi import ABI, ABSENT, ANSWERS, INDEX, TYPES
 from generator._model.library import Library
 from generator._plan.ir.data import Export, NamespacePlan, Plan
 from generator._preset.preset import Preset
@@ -68,6 +68,8 @@ def render(
     }
     files[INDEX] = tables.dumped(index) + "\n"
     files[TYPES] = tables.dumped(tables.types_table(plan), 1) + "\n"
+    if plan.absent:
+        files[ABSENT] = tables.dumped(dict(plan.absent), 1) + "\n"
     if plan.answers:
         files[ANSWERS] = tables.dumped(tables.answers_table(plan, layout), 1) + "\n"
     files[REPORT] = tables.dumped(report_table(preset.name, preset.style, plan.report)) + "\n"
@@ -83,6 +85,7 @@ class Addition:
     index: Mapping[str, Any]
     helpers: Mapping[str, str]
     answers: Mapping[str, Any]
+    absent: Mapping[str, Any]
 
 
 def render_addition(plan: Plan) -> Addition:
@@ -95,6 +98,7 @@ def render_addition(plan: Plan) -> Addition:
         index=tables.index_table(plan, layout) | {"types": tables.types_table(plan)},
         helpers={f"_{path.stem}": path.read_text(encoding="utf-8-sig") for path in plan.python_modules},
         answers=tables.answers_table(plan, layout),
+        absent=dict(plan.absent),
     )
 
 

@@ -125,6 +125,7 @@ def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
         "converts": plan.converts,
         "templates": plan.templates,
         "unlisted": plan.unlisted,
+        "absent": plan.absent,
     }
     return {"name": plan.name, "size": plan.size, "constructor": plan.constructor, **present(optional)}
 
@@ -179,6 +180,7 @@ def index_table(plan: Plan, layout: Layout) -> dict[str, Any]:
             present({"match": each.match, "message": each.message, "class": each.key, "builtin": each.builtin})
             for each in plan.exceptions
         ],
+        **({"absent": [each.key for each in plan.namespaces if each.has_absences]} if plan.absent else {}),
         **present(
             {
                 "unlisted": present(unlisted),

@@ -140,9 +140,10 @@ class AdditionBuilder:
                 continue
             symbol = writable[1]
             users = graph.sections_reaching(section, through=thunks)
-            name = next((each for each in internal if symbol == each or f"{len(each)}{each}" in symbol), None)
+            named = (each for each in internal if symbol == each or f"{len(each)}{each}" in symbol)
+            name = None if graph.is_global(symbol) else next(named, None)
             if graph.strong_definer(symbol):
-                name = output_of(["c++filt", symbol], "cannot demangle").strip() if ".init_array" in users else None
+                name = _readable(symbol) if ".init_array" in users else None
                 self._hidden |= {symbol} if name else set()
             found |= {thunk: name for thunk in thunks if name and f".text.{thunk}" in users}
         return found
@@ -161,3 +162,7 @@ class AdditionBuilder:
         return statics.exported_by(
             [*map(str, self._host.shims.values()), *filter(os.path.exists, self._host.libraries)]
         )
+
+
+def _readable(symbol: str) -> str:
+    return output_of(["c++filt", symbol], "cannot demangle").strip().partition("[abi:")[0]

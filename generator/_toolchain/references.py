@@ -68,6 +68,9 @@ class ReferenceGraph:
                     queue.append(referrer)
         return {self._section_names.get(each, "") for each in seen if isinstance(each, int)}
 
+    def is_global(self, symbol: str) -> bool:
+        return symbol in self._definitions
+
     def strong_definer(self, symbol: str) -> str | None:
         """The file that defines the symbol, unless it is weak, as inline functions and their data are."""
         return self._strong_definers.get(symbol)

@@ -13,6 +13,7 @@ ABI = 4
 INDEX = "_cxxmirror.json"
 TYPES = "_types.json"
 ANSWERS = "_answers.json"
+ABSENT = "_absent.json"  # why declarations were left out, by the key that each would have had
 RECIPE = "_recipe.zip"  # what it takes to compile further instances
 MANIFEST_MARK = "cxxmirror manifest: "
 
@@ -180,6 +181,8 @@ QUESTIONS = {
 }
 # A program goes on when C++ refuses one of these, so the refusal is frozen too.
 TENTATIVE = ("conversion", "operator", "reflected")
+
+UNBINDABLE = "it has no Python form: "  # how a refusal starts that is not the compiler's
 
 # An argument is a C++ type, which ends in `&` for an object that is already in C++, or one of these.
 TEXT = "str"

@@ -97,3 +97,16 @@ def test_the_stubs_have_the_instances(built):
     built.write("uses.py", uses)
     revealed = built.python("-m", "mypy", "--follow-imports=silent", "uses.py", MYPYPATH=f"frozen:{ROOT / 'runtime'}")
     assert re.findall(r'type is "(?:builtins.)?(.*)"', revealed) == ["float", "str"]
+
+
+def test_it_keeps_a_files_byte_order_mark_and_line_ends(built):
+    preset = built.root / "shop.toml"
+    preset.write_bytes(b'\xef\xbb\xbf# Saved on Windows\r\nformat = 1\r\nname = "shop"\r\n')
+    built.run(IMPORT, "shop.larger(2, 3)")
+    built.generator("freeze", "out/shop", "--to", "shop.toml")
+    frozen = preset.read_bytes()
+    assert (
+        frozen.startswith(b"\xef\xbb\xbf# Saved")
+        and b"larger" in frozen
+        and frozen.count(b"\n") == frozen.count(b"\r\n")
+    )

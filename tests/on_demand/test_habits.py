@@ -97,3 +97,38 @@ def test_an_instance_gets_no_copy_of_a_variable_that_changes():
     for call, name in ((m.counted[int], "count"), (m.noted[int], "journal")):
         with raises(TypeError, match=f"own copy of the variable {name}"):
             call()
+    assert m.Pool[int]().add() == m.Pool[int].count == 1
+    with raises(AttributeError, match="own copy of the variable count"):
+        m.Meter[int]().tick()
+
+
+def test_a_stored_list_of_numbers_is_kept(m):
+    view, others = m.View[list[int]](), []
+    view.set([1, 2, 3])
+    for _ in range(3):
+        others.append(m.View[list[int]]())
+        others[-1].set([7, 8, 9])
+    assert view.get() == [1, 2, 3]
+
+
+def test_the_first_throw_of_an_instance_has_its_class(m):
+    with raises(RuntimeError) as caught:
+        m.fail("late")
+    assert type(caught.value) is m.Failure[str] and caught.value.code == "late"
+
+
+def test_keywords_that_are_reserved_words_or_fields(m):
+    assert m.distance(in_=3, from_=1) == 2 and m.Ends(last=2.5, first=1.5).last == 2.5
+
+
+def test_a_bound_function_is_a_callable_with_its_own_types(m):
+    assert [m.applied(each, 3) for each in (m.twice, m.half, m.twice)] == [6, 1.5, 6]
+
+
+def test_text_inside_a_container_is_looked_up_in_the_namespace(m):
+    assert m.View[list["Vec"]] is m.View[list[m.Vec]]  # noqa: F821
+
+
+def test_a_member_that_does_not_compile_says_why(m):
+    with raises(AttributeError, match="recursive template instantiation"):
+        m.Endless[0].value  # noqa: B018

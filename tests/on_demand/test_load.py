@@ -131,3 +131,19 @@ def test_the_cell_magic(project):
         cell("assert (old.ring(), Bell().ring(), sq(4)) == (1, 2, 16)")
     """
     project.run(program, IPYTHONDIR=str(project.root / "ipython"))
+
+
+def test_rules_apply_to_instances_that_come_later(project):
+    text = """
+        format = 1
+        name = "shop"
+        namespaces = ["shop"]
+        library = { headers = ["shop.hpp"] }
+        rule = [
+            { match = "shop::Aisle::number", name = "place" },
+            { match = "shop::larger", name = "greater", optional = true },
+            { match = "shop::priced", parameters = { amount = ["@NoKeep"] } },
+        ]
+    """
+    project.write("shop.toml", text)
+    project.run("shop = cxxmirror.load('shop.toml'); assert (shop.Aisle[7]().place(), shop.greater(2, 3)) == (7, 3)")

@@ -99,9 +99,9 @@ class _Case:
         def writer(brackets: str) -> Write:
             return lambda arguments: f"{self._qualified}{brackets[0]}{', '.join(arguments)}{brackets[1]}"
 
-        templates = (each.definition or each for each in self._declarations())
+        templates = [each.definition or each for each in self._declarations()]
         constructors = [each for template in templates for each in template.children() if _is_constructor(each)]
-        attempts = self._attempts([writer("()"), writer("{}")], constructors)
+        attempts = self._attempts([writer("()"), writer("{}")], constructors or templates)
         choice = self._chooser.choose(attempts, lambda choice: True)
         return Resolution(question=self._question, type=self._types.read(choice.result))
 
@@ -225,10 +225,13 @@ class _Case:
         if not keywords:
             yield tuple(range(positional)), ()
         for candidate in candidates if keywords else ():
-            later = [each.name for each in candidate.parameters() if not is_pack(each)][positional:]
-            if set(keywords) <= set(later):
-                named = [name if name in keywords else None for name in later[: max(map(later.index, keywords)) + 1]]
-                order = (None if name is None else positional + keywords.index(name) for name in named)
+            declared = candidate.parameters() if candidate.kind != Kind.CLASS_TEMPLATE else _fields(candidate)
+            later = [each.name for each in declared if not is_pack(each)][positional:]
+            # One of Python's reserved words has gained an underscore.
+            names = [each if each in later else each.removesuffix("_") for each in keywords]
+            if set(names) <= set(later):
+                named = [name if name in names else None for name in later[: max(map(later.index, names)) + 1]]
+                order = (None if name is None else positional + names.index(name) for name in named)
                 yield (*range(positional), *order), (*[None] * positional, *named)
 
     # ---- The function that was chosen ----
@@ -308,6 +311,10 @@ class _Case:
             self._types.read(each).spelling == taken.spelling or self._is_converted_in_cpp(each, taken)
             for each in bases
         )
+
+
+def _fields(aggregate: Cursor) -> list[Cursor]:
+    return [each for each in aggregate.children() if each.kind == Kind.FIELD]
 
 
 def _has_callee(choice: Choice) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from generator._model.declarations import Declaration, Enumeration, Function, Record, Variable
+from generator._model.declarations import Declaration, Enumeration, Function, Record, Template, UnreadKind, Variable
 from generator._model.model import Model
 from generator._model.types import EnumType, RecordType, Type
 from generator._plan.context.request import without_arguments
@@ -142,7 +142,7 @@ class Rulebook:
         """`scopes` are the namespaces, which a rule may name to skip them or to hold instances."""
         namespaces = set(scopes)
         for rule in self._rules:
-            if rule.table.optional:
+            if rule.table.optional or self.may_await_instances(rule):
                 continue
             if rule not in self._matched and not (rule.signature and rule.signature.qualified_name in namespaces):
                 raise rule.error(self._why_unmatched(rule))
@@ -150,6 +150,16 @@ class Rulebook:
             known = {key for each in functions for i, p in enumerate(each.parameters) for key in (p.name, str(i))}
             for name in rule.parameters.keys() - known:
                 raise rule.error(f"there is no parameter {name}{suggestion(name, known)}")
+
+    def may_await_instances(self, rule: Rule) -> bool:
+        """Whether it names a function template, or a member of a class template that has no instance yet."""
+        if rule.signature is None:
+            return False
+        if any(isinstance(each, Template) and each.kind is UnreadKind.FUNCTION_TEMPLATE for each in self.matches(rule)):
+            return True
+        scope = without_arguments(rule.signature.scope or rule.signature.qualified_name)
+        is_read = any(each.exposed and each.type.template == scope for each in self._model.records.values())
+        return not is_read and any(each.qualified_name == scope for each in self._model.templates)
 
     def _why_unmatched(self, rule: Rule) -> str:
         if rule.instance:

@@ -340,6 +340,7 @@ class LayoutPlan:
     # The members that only templates give it, and those of them that `dir` leaves out.
     templates: tuple[str, ...] = ()
     unlisted: tuple[str, ...] = ()
+    absent: tuple[str, ...] = ()  # the names that it would have, had they not been left out
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -402,6 +403,7 @@ class NamespacePlan:
     key: str
     exports: Mapping[str, Export]
     constants: Mapping[str, Constant]
+    has_absences: bool = False  # the build left out some of its names
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -446,3 +448,5 @@ class Plan:
     python_modules: tuple[Path, ...] = ()  # those that the adapters in use need
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by the key of their question
     deferred: Mapping[str, DeferredPlan] = field(default_factory=dict)  # by key
+    # Why declarations were left out, by the key that each would have had.
+    absent: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -27,6 +27,7 @@ from generator._plan.members.methods import Operand, member_call, operand_call
 from generator._plan.members.subclasses import plan_subclass
 from generator._plan.names import operators
 
+_NO_PYTHON_FORM = (Reason.UNSUPPORTED_TYPE, Reason.UNBOUND_TYPE)
 _CONSTRUCTING = ("constructor", "subclass constructor", "conversion")
 _PYTHON_TYPES = {"int": "int", "double": "float", "bool": "bool", "std::basic_string<char>": "str"}
 
@@ -42,7 +43,7 @@ class Answers:
             try:
                 answer = self._answer(resolution)
             except Unbindable as why:
-                answer = Answer(refusal=why.detail)
+                answer = Answer(refusal=_abi.UNBINDABLE * (why.reason in _NO_PYTHON_FORM) + why.detail)
             self._check(resolution.question, answer)
             self.by_key |= _entries(resolution, answer)
 

@@ -129,6 +129,9 @@ static uint64_t kind_of_other(PyObject *value, bool fine, int depth, PyObject *k
     if (PyFunction_Check(value)) return kind_of_function(version, value, kept);
     if (PyMethod_Check(value) && PyFunction_Check(PyMethod_GET_FUNCTION(value)))
         return kind_of_function(version, PyMethod_GET_FUNCTION(value), kept);
+    PyObject *entry = PyMethod_Check(value) ? PyMethod_GET_FUNCTION(value) : value;
+    if (Py_IS_TYPE(entry, &EntryType) && PyFunction_Check(((Entry *)entry)->reference))
+        return kind_of_function(version, ((Entry *)entry)->reference, kept);
     if (out_type && PyObject_TypeCheck(value, out_type)) {
         PyObject *held = depth < DEEPEST ? PyObject_GetAttr(value, names.value) : NULL;
         uint64_t kind = held ? kind_of(held, fine, depth + 1, kept) : (PyErr_Clear(), 0);

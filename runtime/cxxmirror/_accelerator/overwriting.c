@@ -12,8 +12,10 @@ static bool is_involved(const Overload *overload, const Frame *frame) {
     if (reaches_links(frame_first_owner(frame))) return true;
     for (const Effect *effect = overload->effects; effect < overload->effects + overload->effect_count; ++effect) {
         for (const Hold *hold = frame->holds; hold < frame->holds + frame->count; ++hold) {
-            if (hold->argument != effect->source || !is_overwriting(overload, effect)) continue;
-            if (effect->kind == KEEP || effect->kind == HOLD) return true;
+            bool keeps = effect->kind == KEEP || effect->kind == HOLD;
+            bool is_source = hold->argument == effect->source || (keeps && hold->argument == SCRATCH);
+            if (!is_source || !is_overwriting(overload, effect)) continue;
+            if (keeps) return true;
             if (is_owner(hold->object) && passes_on((Owner *)hold->object, effect->kind != INHERIT)) return true;
         }
     }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import NoneType
 from typing import Any, NamedTuple
 
@@ -29,6 +29,7 @@ class Function:
         self.name = name
         self.role = role
         self.overloads = overloads
+        self.left_out: Callable[[], str] = str  # what an error says of the overloads that are not bound
         self._chosen: dict[object, Match] = {}
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
@@ -101,7 +102,7 @@ class Function:
         reasons = "".join(f"\n{each}" for each in dict.fromkeys(_refusals(overloads, args, kwargs)))
         with asking as unavailable:
             self.choose(receiver, args, kwargs)
-        reasons += "".join(f"\n{each}" for each in dict.fromkeys(unavailable))
+        reasons += "".join(f"\n{each}" for each in dict.fromkeys(unavailable)) + self.left_out()
         if any(overload.this and overload.this.rank(receiver) is None for overload in overloads):
             args = (receiver, *args)
         return mismatch_error(f"{self.name}({_described(args, kwargs)}) matches none of:{_listed(overloads)}{reasons}")

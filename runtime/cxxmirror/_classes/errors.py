@@ -64,6 +64,8 @@ class Translator:
             return refusal
         if mangled not in self._types:
             name, is_standard = self._demangled(mangled), message != _NO_MESSAGE
+            if "<" in name:
+                self._library.bind_thrown(name)
             self._types[mangled] = (
                 name,
                 self._rule_for(exception) or (None if is_standard else self._library.class_named(name)),

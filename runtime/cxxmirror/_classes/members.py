@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cxxmirror._classes.absences import Absent, add_absences
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.state import OUTSIDE
 from cxxmirror._pointer.pointer import Pointer
@@ -60,10 +61,12 @@ class Meta(type):
 
 
 def _listed(cls: type, names: Iterable[str]) -> list[str]:
-    """Outside the plain style, a template with no instance is left out."""
+    """Without what the build left out. Outside the plain style, that includes a template with no instance."""
 
     def is_listed(name: str) -> bool:
         members = [vars(each) for each in cls.__mro__ if name in vars(each)]
+        if members and isinstance(members[0][name], Absent):
+            return False
         return not members or any(name not in getattr(e.get("_cxx"), "table", {}).get("unlisted", ()) for e in members)
 
     return list(filter(is_listed, names))
@@ -90,6 +93,7 @@ class Object(Pointer, metaclass=Meta):
         first, *others = [each for each in cls.__mro__ if "_cxx" in vars(each)]
         for other in (each for each in others if not issubclass(first, each)):
             raise TypeError(f"{cls.__name__} can have only one C++ half, not a {first.__name__} and a {other.__name__}")
+        add_absences(cls)
         if hasattr(cls, "_cxx_searches"):
             _check_search(cls)
         if IS_NATIVE and not TYPE_CHECKING:

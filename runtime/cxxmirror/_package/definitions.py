@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cxxmirror._abi import DEFERRED
+from cxxmirror._abi import ABSENT, DEFERRED
 from cxxmirror._call.asking import asking
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.lazy import cached, import_module
@@ -90,6 +90,27 @@ class Definitions:
     def class_named(self, spelling: str) -> BoundClass | None:
         """A class by its C++ name. This reads a large table."""
         return getattr(self.instances.at_hand(spelling), "_cxx", None)
+
+    def bind_thrown(self, name: str) -> None:
+        """An instance that C++ has thrown needs its class now, since `except` names that only afterwards."""
+        simple = name.partition("<")[0].rpartition("::")[2]
+        for package in () if name.startswith("std::") else self.lineage():
+            entries = (names.get(simple, [""]) for names in package.index["namespaces"].values())
+            if any(each[0] == "template" for each in entries):
+                try:  # noqa: SIM105
+                    self.instances.named({"kind": "type", "name": "std::remove_cv_t", "brackets": [name]})
+                except TypeError:  # It is then raised as its nearest base.
+                    pass
+                return
+
+    def absences(self, key: str) -> list[str]:
+        """Why the build left out what would have had this key."""
+        return self._absences.get(key, [])
+
+    @cached
+    def _absences(self) -> dict[str, list[str]]:
+        table: dict[str, list[str]] = self.read(ABSENT) if "absent" in self.index else {}
+        return table
 
     def derived(self, key: str) -> Iterator[tuple[Definitions, str, str]]:
         """The classes derived directly from a polymorphic one, each with its library and its downcast."""

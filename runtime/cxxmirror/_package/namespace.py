@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from cxxmirror._classes.absences import absence_error
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.lazy import import_module
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
         index: dict[str, Any]
 
         def find(self, key: str) -> Any: ...
+        def absences(self, key: str) -> list[str]: ...
 
 
 def populate(library: Definitions, module_name: str) -> None:
@@ -41,6 +43,11 @@ def populate(library: Definitions, module_name: str) -> None:
 
     def load(name: str) -> Any:
         if name not in entries:
+            scopes = [] if name.startswith("__") else [key] if key else ["", *library.index.get("absent", ())]
+            if reasons := [
+                each for one in dict.fromkeys(scopes) for each in library.absences(f"{one}.{name}".lstrip("."))
+            ]:
+                raise absence_error(f"module {module_name!r}", name, reasons)
             raise AttributeError(f"module {module_name!r} has no attribute {name!r}", name=name, obj=module)
         names[name] = resolve(name)
         return names[name]
@@ -60,7 +67,7 @@ def populate(library: Definitions, module_name: str) -> None:
         for name in entries.keys() - variables.keys() - on_demand:
             load(name)
         # Python looks up the attributes of a module more slowly while it has this hook.
-        if not on_demand:
+        if not on_demand and key not in library.index.get("absent", ()):
             del names["__getattr__"]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from cxxmirror._classes.absences import explanation
 from cxxmirror._classes.bound_class import BoundClass
 from cxxmirror._classes.members import StaticProperty
 from cxxmirror._core.backend import IS_NATIVE
@@ -179,11 +180,17 @@ class Part:
 
         table = self.table["calls"][call]
         role = "function" if table["role"] == "constructor" else table["role"]
-        if "template" not in table:
-            return Function(shown, role, self.overloads(call, key))
-        from cxxmirror._templates.open_function import OpenFunction
+        if "template" in table:
+            from cxxmirror._templates.open_function import OpenFunction
 
-        return OpenFunction(shown, role, self.overloads(call, key), self._deduction(call, key), self.library)
+            function: Function = OpenFunction(
+                shown, role, self.overloads(call, key), self._deduction(call, key), self.library
+            )
+        else:
+            function = Function(shown, role, self.overloads(call, key))
+        name = table["name"] + ".__init__" * (table["role"] == "constructor")
+        function.left_out = lambda: explanation("\nThe build left out", self.library.absences(name))
+        return function
 
     def _deduction(self, call: str, key: str = "overloads") -> Deduction:
         from cxxmirror._templates.deduction import Deduction

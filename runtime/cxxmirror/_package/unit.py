@@ -6,7 +6,7 @@ import marshal
 import sys
 from _frozen_importlib_external import MAGIC_NUMBER
 
-from cxxmirror._abi import ATTACH_INSTANCE
+from cxxmirror._abi import ABSENT, ATTACH_INSTANCE
 from cxxmirror._call.shim import Shim
 from cxxmirror._core.lazy import import_module
 from cxxmirror._package.definitions import Definitions
@@ -87,6 +87,8 @@ class Unit(Definitions):
         return import_module(f"{self.home.package}.{name}")
 
     def read(self, name: str) -> Any:
+        if name == ABSENT:
+            return self._entry["absent"]
         return self._entry["table"] | {"fingerprint": self.index["fingerprint"]}
 
     def lineage(self) -> Iterator[Any]:

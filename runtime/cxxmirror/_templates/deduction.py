@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cxxmirror._abi import CALLABLE, UNTYPED
+from cxxmirror._abi import CALLABLE, UNBINDABLE, UNTYPED
 from cxxmirror._core.state import READ_ONLY
 from cxxmirror._templates.describing import Describer
 
@@ -92,7 +92,11 @@ def _asked(package: Package, question: Mapping[str, Any]) -> Outcome:
 def refusal_text(question: Mapping[str, Any], reason: str) -> str:
     from cxxmirror._abi import question_text
 
+    if reason.startswith(UNBINDABLE):
+        return f"{question_text(question)} cannot be bound: {reason.removeprefix(UNBINDABLE)}"
     text = f"{reason}\nC++ refuses {question_text(question)}."
     if any(each == UNTYPED for each in question.get("arguments", ())):
-        text += f" {UNTYPED} is a value with no C++ type, such as an empty or a mixed list."
+        text += (
+            f" {UNTYPED} is a value with no C++ type, such as an empty list or a matrix: name the instance in brackets."
+        )
     return text.replace(f"{CALLABLE} {UNTYPED}(...)", CALLABLE)

@@ -89,7 +89,7 @@ class Describer:
             number = int(getattr(item, "value", item))
             return f"{number}{'ULL' * (number >= 2**63)}"
         if spelling := self.type(item):
-            return spelling
+            return {"text": spelling} if _has_text(item) else spelling
         raise TypeError(f"{item!r} stands for no C++ type or value of this package; C++ text goes in a string")
 
     def type(self, given: Any) -> str | None:
@@ -163,6 +163,8 @@ class Describer:
         """What is not annotated is found out from how C++ calls it."""
         function = getattr(value, "__func__", value)
         is_bound = function is not value
+        if type(function).__module__ == "cxxmirror._native":
+            function = getattr(function, "__wrapped__", function)
         if not hasattr(function, "__code__") and not isinstance(value, type):
             function, is_bound = type(value).__call__, True
         if type(function) is not type(_array) or not function.__annotations__:
@@ -190,6 +192,10 @@ class Describer:
     def _parameter(self, hint: Any) -> str | None:
         spelling = self.type(hint)
         return f"{spelling}&" if spelling and hasattr(getattr(hint, "_cxx", None), "library") else spelling
+
+
+def _has_text(given: Any) -> bool:
+    return isinstance(given, str) or any(map(_has_text, getattr(given, "__args__", ())))
 
 
 def _container(name: str, arguments: Iterable[str | None]) -> str:

@@ -1,6 +1,7 @@
 // Shapes that template libraries commonly have.
 #pragma once
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -84,6 +85,21 @@ struct Guarded {
     int twice(const char*) const { return -1; }
     template <class T> typename Result<void (*)(T)>::type twice(T value) const { return 2 * value; }
 };
+
+template <class T> struct View {
+    void set(const T& value) { seen = &value; }
+    T get() const { return *seen; }
+    const T* seen = nullptr;
+};
+template <class T> struct Failure : std::runtime_error { Failure(T code) : runtime_error("failed"), code(code) {} T code; };
+template <class T> void fail(T code) { throw Failure<T>(code); }
+template <class T> T distance(T from, T in) { return in - from; }
+template <class T> struct Ends { T first, last; };
+template <class T> Ends(T, T) -> Ends<T>;
+template <class F> auto applied(F f, int n) { return f(n); }
+inline int twice(int n) { return 2 * n; }
+inline double half(int n) { return n / 2.0; }
+template <int I> struct Endless { static constexpr int value = Endless<I + 1>::value; };
 
 enum Sign { positive, negative };
 template <Sign S> struct Number { template <class T> Number(T n) : value(S ? -n : n) {} int value; };

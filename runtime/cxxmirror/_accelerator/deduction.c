@@ -182,7 +182,10 @@ INLINE PyObject *run_target(Call *call, PyObject *target, ARGUMENTS, PyObject *i
 
 static void note_usual(Call *call, Call *target, PyObject *const *items, Py_ssize_t count) {
     uint64_t kinds[FEW_ARGUMENTS] = {0};
-    Overload *only = count < FEW_ARGUMENTS ? target->only_for[count] : NULL;
+    if (count >= FEW_ARGUMENTS) return;
+    unsigned long looks = closer_looks;
+    Overload *only = target == call ? call_choose(call, (Arguments){items, count, NULL}) : target->only_for[count];
+    if (looks != closer_looks || (only && call->role != FUNCTION && target == call && !only->this)) return;
     if (only && !only->prepared && overload_prepare(only) < 0) return PyErr_Clear();  // The call will raise it again.
     if (!only || only->passed != count) return;
     for (Py_ssize_t i = 0; i < count; ++i) {

@@ -44,6 +44,7 @@ class Options:
     """`command` is what the loader tells a user to run when the package no longer fits.
 
     A package that `is_loaded` leaves every instance until it is used, and shares no static variable with another.
+    `keep` is given the parsed headers for use after the build, and `kept_in` is the folder that they need.
     """
 
     out: Path
@@ -51,13 +52,15 @@ class Options:
     jobs: int | None = None
     progress: Callable[[str], None] = lambda message: None
     is_loaded: bool = False
+    keep: Callable[[Headers], None] = lambda headers: None
+    kept_in: Path | None = None
 
 
 def build(preset: Preset, options: Options) -> bool:
     """Bring `out/name` up to date, after the packages that it inherits. Returns whether there was work to do."""
     *ancestors, _ = preset.lineage()
     for ancestor in ancestors:
-        _build_one(ancestor, replace(options, is_loaded=False))
+        _build_one(ancestor, replace(options, is_loaded=False, keep=lambda headers: None, kept_in=None))
     return _build_one(preset, options)
 
 
@@ -221,9 +224,8 @@ class _Run:
         for ancestor in preset.lineage()[:-1]:
             inherited |= tables.inherited_types(ancestor.name, _read(self.options.out / ancestor.name / TYPES))
         self._say("parsing the headers")
-        headers = Headers(
-            self.prelude, self.environment, self._scratch, macros=preset.macros, foreign=preset.foreign_headers
-        )
+        folder = self.options.kept_in or self._scratch
+        headers = Headers(self.prelude, self.environment, folder, macros=preset.macros, foreign=preset.foreign_headers)
         self.headers, self.included, self.internal_state = headers.files, headers.included, headers.internal_state
         self._say("reading declarations")
         model = headers.read(
@@ -236,4 +238,5 @@ class _Run:
         plan = probed_plan(
             planner, plan, self._failures, headers.check, count=count, say=self._say, jobs=self.options.jobs
         )
+        self.options.keep(headers)
         return model, planner, plan, count

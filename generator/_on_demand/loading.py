@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from cxxmirror import _store
 from generator._errors import BuildError
+from generator._on_demand.parsed import LastParsed
 from generator._pipeline import Options, build
 from generator._preset import loading
 from generator._preset.preset import Preset
@@ -23,7 +24,9 @@ from generator._toolchain.record import Record, stamp_of
 SOURCE = "source.hpp"
 
 
-def load(keywords: Mapping[str, Any], call: Path, cache: Path, scratch: Path, say: Callable[[str], None]) -> Any:
+def load(
+    keywords: Mapping[str, Any], call: Path, cache: Path, scratch: Path, say: Callable[[str], None], parsed: LastParsed
+) -> Any:
     """Returns the record of the `call`, which is also in that folder."""
     _store.make_folder(call)
     with FileLock(call / "lock"):
@@ -31,10 +34,19 @@ def load(keywords: Mapping[str, Any], call: Path, cache: Path, scratch: Path, sa
         if record is not None and _store.are_unchanged(record["stamps"]):
             return record  # Another process has just made it.
         preset = _preset(keywords, call)
+        options = Options(
+            out=scratch,
+            command="cxxmirror.load",
+            progress=lambda stage: say(stage.partition(": ")[2]),
+            is_loaded=True,
+            keep=parsed.keep,
+            kept_in=parsed.emptied_folder(),
+        )
         try:
-            record = _build(preset, cache, scratch, lambda stage: say(stage.partition(": ")[2]))
+            record = _build(preset, cache, options)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+        parsed.confirm(record)
         _store.write_entry(call / _store.RECORD, record)
         return record
 
@@ -76,8 +88,9 @@ def _name_for(names: list[str]) -> str:
     return name
 
 
-def _build(preset: Preset, cache: Path, scratch: Path, say: Callable[[str], None]) -> dict[str, Any]:
-    build(preset, Options(out=scratch, command="cxxmirror.load", progress=say, is_loaded=True))
+def _build(preset: Preset, cache: Path, options: Options) -> dict[str, Any]:
+    scratch = options.out
+    build(preset, options)
     stamps = {
         file: stamp for each in preset.lineage() for file, stamp in Workspace(scratch, each.name).inputs().items()
     }

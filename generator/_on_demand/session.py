@@ -81,19 +81,21 @@ class Session:
         foreign = self._preset.foreign_headers
         return Headers(self._recipe.prelude, self._environment, self._scratch, macros=False, foreign=foreign)
 
-    def answer(self, question: Question) -> None:
+    def answer(self, question: Question, parsed: Headers | None) -> None:
+        """`parsed` are the build's own headers, if they are still at hand."""
         if question.kind in _NAMING or question.brackets is not None:
             self._builder.start_preparing()
         includes = standard_includes([question])
-        self._headers.also_include(includes)
+        headers = parsed or self._headers
+        headers.also_include(includes)
         self._say("reading declarations")
-        model = self._headers.read(addition_for(self._preset, self._inherited, question))
+        model = headers.read(addition_for(self._preset, self._inherited, question))
         planner, failures = Planner(model, self._preset, self._inherited), dict[str, Failure]()
         plan = planner.plan(failures)
         if question.kind == "class":  # The body of a function was checked when it was chosen.
             if plan.thunks and self._builder.is_prepared():  # The compiler has the other core meanwhile.
                 self._builder.start_compiling(in_pieces(plan, includes).first.text)
-            plan = probed_plan(planner, plan, failures, self._headers.check, count=1, say=self._say)
+            plan = probed_plan(planner, plan, failures, headers.check, count=1, say=self._say)
         while rejected := self._rejected(pieces := in_pieces(plan, includes)):
             failures |= rejected
             plan = planner.plan(failures)

@@ -13,6 +13,7 @@ from generator._errors import BuildError
 from generator._model.questions import Question
 from generator._on_demand import cache
 from generator._on_demand.loading import load
+from generator._on_demand.parsed import LastParsed
 from generator._on_demand.session import Session
 from generator._on_demand.tools import NoCompilerError
 
@@ -24,6 +25,7 @@ class Worker:
         self._scratch = scratch
         self._say = say
         self._sessions: dict[str, Session] = {}
+        self._parsed = LastParsed(scratch / "parsed")
         self._trimmer = cache.Trimmer()
 
     def reply(self, request: Mapping[str, Any]) -> tuple[str, Any]:
@@ -44,13 +46,15 @@ class Worker:
     def _do(self, request: Mapping[str, Any]) -> Any:
         folder = Path(request["cache"])
         if request["do"] == "load":
-            record = load(request["keywords"], Path(request["call"]), folder, self._scratch / "load", self._say)
+            record = load(
+                request["keywords"], Path(request["call"]), folder, self._scratch / "load", self._say, self._parsed
+            )
             self._trimmer.after_change(folder, spared=record["build"], is_large=True)
             return record
         is_new = str(folder) not in self._sessions
         session = self._session(folder, {name: Path(each) for name, each in request["packages"].items()})
         if request["do"] == "answer":
-            session.answer(Question.from_table(request["question"]))
+            session.answer(Question.from_table(request["question"]), self._parsed.of(folder.name))
         refusal = session.compile(request["name"], request["text"]) if request["do"] == "compile" else ""
         self._trimmer.after_change(folder.parent.parent, spared=folder.name, is_large=is_new)
         return refusal

@@ -1750,6 +1750,13 @@ def _run_BackendMetaRef_getattr(self):
         return call.result(_wire.BackendMeta_pointer, _shim.uint64.cxx_intrusive_ptr_access_587f5c91b1(call.slots()))
 
 
+def _run_BackendMetaRef_as_7(self):
+    """operator bool() const noexcept"""
+    with _cm.Call() as call:
+        call.receiver(_wire.const_this_BackendMetaRef, self)
+        return call.result(_wire.bool, _shim.bool.cxx_intrusive_ptr_asBoolean_1dcbdeacaa(call.slots()))
+
+
 def _run_BackendMetaRef_init_1(self):
     """intrusive_ptr() noexcept"""
     with _cm.Call() as call:

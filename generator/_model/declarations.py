@@ -296,6 +296,8 @@ class Record(Declaration):
     functions: tuple[Function, ...] = ()
     variables: tuple[Variable, ...] = ()
     templates: tuple[Template, ...] = ()  # its own, and the operators outside it that may take it
+    protected: tuple[Function | Variable, ...] = ()  # fields, and methods that are not virtual
+    has_free_ends: bool = False  # its `begin` and `end` are free functions
     member_names: frozenset[str] = frozenset()
     element: Type | None = None
     const_element: Type | None = None

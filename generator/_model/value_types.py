@@ -100,7 +100,8 @@ def _time_point(type: RecordType) -> Form | None:
         return None
     form = replace(form, to_cpp="Target(Target::duration(value))", from_cpp="value.time_since_epoch().count()")
     if isinstance(clock, Type) and clock.spelling == "std::chrono::system_clock":
-        return replace(form, codec="times.time_point", hint="`datetime:datetime`", takes=None)
+        takes = "`datetime:date`" if form.arguments == (86_400, 1) else None
+        return replace(form, codec="times.time_point", hint="`datetime:datetime`", takes=takes)
     return form
 
 
@@ -112,6 +113,35 @@ def _date(type: RecordType) -> Form:
         from_cpp="{int(value.year()), int(unsigned(value.month())), int(unsigned(value.day()))}",
         hint="`datetime:date`",
     )
+
+
+def bitset_form(type: RecordType) -> Form:
+    count = int(str(type.arguments[0]).rstrip("LU"))
+    return Form(
+        codec="numbers.bits",
+        arguments=(count,),
+        inner=TEXT,
+        to_cpp="Target(value)",
+        from_cpp="value.to_string()",
+        hint="int",
+    )
+
+
+def c_complex_form(type: Type) -> Form | None:
+    part = type.spelling.replace("_Complex", "").strip()
+    form = _complex(RecordType(spelling="", arguments=(replace(DOUBLE, spelling=part),)))
+    to_cpp = f"Target{{({part})std::get<0>(value), ({part})std::get<1>(value)}}"
+    return form and replace(form, to_cpp=to_cpp, from_cpp="{double(__real__ value), double(__imag__ value)}")
+
+
+# Standard classes that are bound as a library's own are.
+STANDARD_CLASSES = frozenset(
+    {"std::any", "std::error_code", "std::error_condition", "std::future", "std::shared_future"}
+)
+
+
+def is_standard_class(type: Type) -> bool:
+    return isinstance(type, RecordType) and (type.template or type.spelling) in STANDARD_CLASSES
 
 
 # By shape. A preset's `templates` can give a library's own template the shape `complex`.

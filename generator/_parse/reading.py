@@ -36,7 +36,7 @@ from generator._parse.read.raw_records import signature
 from generator._parse.read.templates import available, friends_of_instances
 from generator._parse.resolve.declared import declared_questions
 from generator._parse.resolve.resolver import Resolver
-from generator._parse.scan.index import Entry, is_reserved, named_namespace, path_of
+from generator._parse.scan.index import Entry, is_reserved, named_namespace, namespace_of, path_of
 from generator._parse.scan.naming import without_class_key
 from generator._parse.scan.selection import Selection
 
@@ -174,8 +174,17 @@ class Reading:
         return [
             entry
             for entry in self._index.entries
-            if self._selection.covers(entry.namespace, entry.own) or entry.qualified_name in self._names
+            if self._selection.covers(entry.namespace, entry.own)
+            or entry.qualified_name in self._names
+            or self._is_stray_operator(entry)
         ]
+
+    def _is_stray_operator(self, entry: Entry) -> bool:
+        """One that is declared outside the namespace of its operand."""
+        if not entry.own or entry.name.isidentifier() or entry.cursor.kind != Kind.FUNCTION:
+            return False
+        operands = (each.without_reference.canonical.declaration for each in entry.cursor.type.parameters())
+        return any(each.kind in TAGS and self._selection.covers(namespace_of(each), True) for each in operands)
 
     def _operands(self, operator: Cursor) -> set[str]:
         return {self._reader.types.read(each.without_reference).spelling for each in operator.type.parameters()}
@@ -307,7 +316,9 @@ class Reading:
     def _foreign_namespaces(self) -> frozenset[str]:
         sources = self._reader.sources
         first = {entry.namespace[0]: entry for entry in reversed(self._index.entries) if entry.namespace}
-        return frozenset(name for name, entry in first.items() if sources.is_guest(entry.cursor.position.file))
+        return frozenset(
+            ["std", *(name for name, entry in first.items() if sources.is_guest(entry.cursor.position.file))]
+        )
 
     def _nearby_names(self, records: Iterable[Record]) -> Iterator[str]:
         yield from (entry.qualified_name for entry in self._index.entries if entry.name and entry.own)

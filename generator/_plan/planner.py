@@ -20,6 +20,7 @@ from generator._plan.ir.omissions import Entry, Failure, Reason, Unbindable
 from generator._plan.members.answers import Answers
 from generator._plan.members.bodies import with_bodies
 from generator._plan.members.classes import Classes
+from generator._plan.members.enum_operators import EnumOperators
 from generator._plan.members.exceptions import error_class, plan_exceptions
 from generator._plan.members.methods import Operand, operands_by_class, unattached
 from generator._plan.members.namespaces import Namespaces
@@ -53,11 +54,12 @@ class Planner:
         context = Context(self._model, self._preset, self._rules, catalog, failures)
         namespaces, classes = Namespaces(context), Classes(context)
         answers = Answers(context)
-        definitions: list[Definition] = [*namespaces.plan_enums()]
+        enums = [*namespaces.plan_enums()]
         for spelled in catalog.records:
             namespaces.export(catalog.scope_of[spelled])
         namespaces.add_aliases()
-        functions, operands = _sorted_functions(context)
+        functions, operands, enum_operators = _sorted_functions(context)
+        definitions: list[Definition] = [*map(enum_operators.added_to, enums), *enum_operators.definitions()]
         for record in _bases_first(context):
             definitions += _class_plans(record, operands, namespaces, classes, context)
         definitions += namespaces.plan_functions(() if self._model.is_addition else functions)
@@ -96,7 +98,7 @@ class Planner:
             raise BuildError(_why_nothing(self._preset, context.report))
 
 
-def _sorted_functions(context: Context) -> tuple[list[Function], dict[str, list[Operand]]]:
+def _sorted_functions(context: Context) -> tuple[list[Function], dict[str, list[Operand]], EnumOperators]:
     """Free functions, and the free operators that become methods."""
     functions: list[Function] = []
     free_operators: list[Function] = []
@@ -105,13 +107,14 @@ def _sorted_functions(context: Context) -> tuple[list[Function], dict[str, list[
         (free_operators if is_method else functions).append(each)
     operands = operands_by_class(free_operators, context)
     attached = {id(each.function) for listed in operands.values() for each in listed}
+    of_enums = EnumOperators([each for each in free_operators if id(each) not in attached], context)
     for each in free_operators:
-        if id(each) not in attached:
+        if id(each) not in attached and id(each) not in of_enums.taken:
             types = [referent(parameter.type) for parameter in each.parameters]
             note_left_out(
                 each, "function", SKIPPED if context.settings(each).table.skip else unattached(each, types), context
             )
-    return functions, operands
+    return functions, operands, of_enums
 
 
 def _bases_first(context: Context) -> list[Record]:

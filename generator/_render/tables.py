@@ -126,6 +126,12 @@ def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
         "templates": plan.templates,
         "unlisted": plan.unlisted,
         "absent": plan.absent,
+        "aggregate": plan.aggregate,
+        "copies": plan.copies,
+        "unreachable": plan.unreachable,
+        "conversions": plan.conversions,
+        "text": plan.text,
+        "compared as": plan.compared_as,
     }
     return {"name": plan.name, "size": plan.size, "constructor": plan.constructor, **present(optional)}
 
@@ -133,13 +139,20 @@ def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
 def part_table(part: Part, layout: Layout, wire_name: WireNames) -> dict[str, Any]:
     """An `_abi.PartTable`, but for its fingerprint."""
     callers = [each for each in part.definitions if not isinstance(each, EnumPlan)]
+    enums = [each for each in part.definitions if isinstance(each, EnumPlan)]
     calls = {call.identifier: _call(call, wire_name) for each in callers for call in each.calls}
     classes = {
         each.key: _layout(each.layout, wire_name) for each in callers if isinstance(each, ClassPlan) and each.layout
     }
     return {
         "definitions": {each.key: layout.places[each.key][1] for each in part.definitions if _has_object(each)},
-        **present({"enums": {each.key: each.spelling for each in part.definitions if isinstance(each, EnumPlan)}}),
+        **present(
+            {
+                "enums": {each.key: each.spelling for each in enums},
+                "masks": {each.key: each.mask for each in enums if each.mask},
+                "operators": {each.key: dict(each.operators) for each in enums if each.operators},
+            }
+        ),
         "classes": classes,
         "wires": dict(sorted((name, wire.listed()) for wire, name in wire_name.names.items())),
         "calls": calls,
@@ -149,6 +162,10 @@ def part_table(part: Part, layout: Layout, wire_name: WireNames) -> dict[str, An
 def _has_object(definition: Definition) -> bool:
     """An instance of a function template is only a call."""
     return not isinstance(definition, FunctionPlan) or bool(definition.functions)
+
+
+def _is_found_by_key(definition: Definition) -> bool:
+    return _has_object(definition) or definition.key.startswith("_operator_")
 
 
 def _export(export: Export) -> list[str]:
@@ -174,7 +191,7 @@ def index_table(plan: Plan, layout: Layout) -> dict[str, Any]:
             namespace.key: {name: _export(each) for name, each in namespace.exports.items()}
             for namespace in plan.namespaces
         },
-        "definitions": {each.key: layout.places[each.key] for each in plan.definitions if _has_object(each)},
+        "definitions": {each.key: layout.places[each.key] for each in plan.definitions if _is_found_by_key(each)},
         "derived": dict(plan.derived),
         "exceptions": [
             present({"match": each.match, "message": each.message, "class": each.key, "builtin": each.builtin})

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         UShortPointer,
     )
     from cxxmirror._core.build_errors import BuildError
+    from cxxmirror._core.output import redirect_output
     from cxxmirror._package.loading import load
     from cxxmirror._package.watching import why_unwatched
     from cxxmirror._pointer.casts import cast
@@ -44,6 +45,7 @@ else:
         "load_ipython_extension": "_package.magic",
         "array": "_pointer.memory",
         "cast": "_pointer.casts",
+        "redirect_output": "_core.output",
         "why_unwatched": "_package.watching",
     }
 
@@ -90,5 +92,6 @@ __all__ = [
     "backend",
     "cast",
     "load",
+    "redirect_output",
     "why_unwatched",
 ]

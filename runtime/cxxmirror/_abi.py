@@ -74,6 +74,7 @@ WIRES: dict[str, tuple[str | None, str]] = {
     # A container that is already in C++ crosses by address: record(address, 0). Any other value: record(0, slot).
     "in place": ("O", "spelling writable wire"),
     "stream": ("O", "method"),
+    "exception": ("O", "nullable"),
     "function": ("O", "spelling wire wire*"),
     "function pointer": ("O", "spelling wire wire*"),
     # An array with dimensions. `dtypes` and `shape` are lists of words, and `*` is a free length.
@@ -320,6 +321,8 @@ if TYPE_CHECKING:
         fingerprint: str
         definitions: dict[str, str]
         enums: NotRequired[dict[str, str]]  # the C++ name of each
+        masks: NotRequired[dict[str, int]]  # the bits of each scoped enum that is unsigned
+        operators: NotRequired[dict[str, dict[str, str]]]  # of each enum: the key of the function for each dunder
         classes: dict[str, dict[str, Any]]
         wires: dict[str, list[Any]]
         calls: dict[str, CallTable]

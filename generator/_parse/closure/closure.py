@@ -17,6 +17,7 @@ from generator._model.declarations import (
 )
 from generator._model.request import Deferral
 from generator._model.types import EnumType, RecordType, Type
+from generator._model.value_types import is_standard_class
 from generator._parse.ask.probes import Prober, ask, expression_probe
 from generator._parse.closure.adapting import Adapting
 from generator._parse.closure.frontier import Frontier
@@ -140,7 +141,7 @@ class Closure:
 
     def _is_bindable(self, type_: RecordType | EnumType) -> bool:
         tag = self._tags[type_.spelling]
-        if isinstance(type_, RecordType) and is_reserved(tag.declaration.namespace):
+        if isinstance(type_, RecordType) and is_reserved(tag.declaration.namespace) and not is_standard_class(type_):
             return False
         return tag.nameable and type_.spelling not in self._request.inherited and not self._is_skipped(type_.spelling)
 

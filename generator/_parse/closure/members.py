@@ -14,8 +14,10 @@ from generator._model.declarations import (
     Record,
     Unread,
     UnreadKind,
+    Variable,
 )
 from generator._model.types import RecordType
+from generator._model.value_types import is_standard_class
 from generator._parse.closure.adapting import Adapting
 from generator._parse.closure.mentions import records_in, types_in
 from generator._parse.read.declarations import as_unread
@@ -39,7 +41,9 @@ class Members:
     def is_foreign(self, draft: RawRecord) -> bool:
         """A plain system record such as `tm`, of which only the fields matter."""
         tag = draft.tag
-        return not (tag.own or tag.guest or tag.instantiated or self._is_asked_for(draft))
+        return not (
+            is_standard_class(draft.type) or tag.own or tag.guest or tag.instantiated or self._is_asked_for(draft)
+        )
 
     def is_guest(self, draft: RawRecord) -> bool:
         """Another library's class, which is here only because a signature mentions it."""
@@ -78,6 +82,8 @@ class Members:
             adapted_bases=tuple(each.type for each in adapted if each.access is Access.PUBLIC),
             functions=tuple(functions),
             variables=tuple(self.kept(draft.variables, names)),
+            protected=tuple(self.kept(_protected(draft), names)) if exposed and draft.tag.own else (),
+            has_free_ends=draft.has_free_ends,
             templates=tuple(self.kept(draft.templates, names)),
             member_names=frozenset(draft.member_names),
             element=draft.element,
@@ -110,3 +116,11 @@ class Members:
 def _belongs_in_record(function: Function) -> bool:
     is_for_subclasses = function.kind is FunctionKind.CONSTRUCTOR and function.access is Access.PROTECTED
     return function.access is Access.PUBLIC or function.virtual or function.deleted or is_for_subclasses
+
+
+def _protected(draft: RawRecord) -> list[Function | Variable]:
+    """What a Python subclass may use beside the virtual methods. One that shares a public name would take its calls."""
+    taken = {each.name for each in draft.functions if _belongs_in_record(each)}
+    methods = (each for each in draft.functions if each.access is Access.PROTECTED and each.kind is FunctionKind.METHOD)
+    fields = (each for each in draft.protected_variables if not each.static)
+    return [*(each for each in methods if each.name.isidentifier() and each.name not in taken), *fields]

@@ -22,12 +22,14 @@ from generator._parse.analysis.blocking import blocks_only_in, dispatches, is_br
 from generator._parse.analysis.flows import flows_of
 from generator._parse.analysis.holding import pointer_offsets
 from generator._parse.analysis.reshaping import reshapes
+from generator._parse.ask.calls import call_of
 from generator._parse.ask.patterns import function_pattern
 from generator._parse.ask.probes import Prober, ask, type_probe
 from generator._parse.clang.cursors import ClangType, Cursor
-from generator._parse.clang.kinds import ALIASES, TAGS, Kind
+from generator._parse.clang.kinds import ALIASES, TAGS, Kind, TypeKind
 from generator._parse.clang.text import without_paths
 from generator._parse.read.defaults import read_default
+from generator._parse.read.stand_ins import as_gathered, as_lambda
 from generator._parse.scan.comments import comment_of
 from generator._parse.scan.constants import constant_of
 from generator._parse.scan.index import Index, namespace_of
@@ -83,9 +85,11 @@ class DeclarationReader:
     def __init__(self, sources: Sources, index: Index, prober: Prober) -> None:
         self.sources = sources
         self.index = index
-        self.types = TypeReader(
-            sources, index, lambda texts: [each.type for each in prober.run(ask(type_probe(text)) for text in texts)]
-        )
+        self._prober = prober
+        self.types = TypeReader(sources, index, self._look_up)
+
+    def _look_up(self, texts: Sequence[str]) -> list[ClangType | None]:
+        return [each.type for each in self._prober.run(ask(type_probe(text)) for text in texts)]
 
     def heading(self, scope: Scope, cursor: Cursor, *redeclarations: Cursor) -> Heading:
         return Heading(
@@ -115,7 +119,7 @@ class DeclarationReader:
         if cursor.kind == Kind.CONVERSION:
             heading["name"] = f"operator {self.types.spell(signature.result)}"
         kind = _function_kind(cursor, scope)
-        return Function(
+        function = Function(
             **heading,
             kind=kind,
             parameters=self._parameters(declarations, signature),
@@ -142,6 +146,11 @@ class DeclarationReader:
             in_sight=cursor.definition is not None,
             reshapes=reshapes(cursor),
         )
+        if function.virtual or function.deleted or signature.result.kind != TypeKind.RECORD:
+            return function
+        result = as_lambda(signature.result, self.types)
+        result = result or as_gathered(signature.result, call_of(function), self.types, self._look_up)
+        return replace(function, result=replace(result, const=False)) if result else function
 
     def _parameters(self, declarations: Sequence[Cursor], signature: ClangType) -> tuple[Parameter, ...]:
         function = declarations[0]
@@ -175,7 +184,7 @@ class DeclarationReader:
 
     def variable(self, scope: Scope, cursor: Cursor, *redeclarations: Cursor) -> Variable:
         definition = cursor.definition or cursor
-        type_ = self.types.read(definition.type)
+        type_ = as_lambda(definition.type, self.types) or self.types.read(definition.type)
         initializer = definition.initializer or cursor.initializer
         is_constant = _is_const(type_) and not definition.type.canonical.is_volatile()
         return Variable(

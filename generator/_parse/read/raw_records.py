@@ -68,6 +68,7 @@ class RawRecord:
     const_element: Type | None = None
     iteration: Iteration = field(default_factory=Iteration)
     hash_may_block: bool = True
+    has_free_ends: bool = False
 
     @property
     def scope(self) -> Scope:

@@ -16,7 +16,7 @@ from generator._parse.analysis.layout import has_inline_elements, holds_pointer,
 from generator._parse.analysis.plain_structs import plain_struct
 from generator._parse.ask.calls import call_of, member_of, method_call
 from generator._parse.ask.patterns import class_pattern
-from generator._parse.ask.probes import Answer, Job, Probe, ask, expression_probe, together, type_probe
+from generator._parse.ask.probes import Answer, Job, Probe, ask, expression_probe, together, type_probe, value_of
 from generator._parse.clang.cursors import ClangType, Cursor
 from generator._parse.clang.kinds import ALIASES, METHODS, TAGS, ExceptionSpecification, Kind, TypeKind
 from generator._parse.read.declarations import TEMPLATE_KINDS, DeclarationReader, as_unread, member_name
@@ -273,7 +273,7 @@ class _MemberReader:
 
     def _read_elements(self) -> Job[None]:
         if "begin" not in self._draft.member_names and not _inherits_begin(self._record):
-            return
+            return (yield from self._read_free_elements())
         calls = [method_call(self._draft.type.spelling, "begin", "", const=const) for const in (False, True)]
         answers = yield [expression_probe(f"*{call}") for call in calls]
         self._draft.element, self._draft.const_element = (
@@ -282,6 +282,14 @@ class _MemberReader:
         walkable = [const for const, answer in zip((False, True), answers, strict=True) if answer.type]
         if walkable:
             self._draft.iteration = yield from read_iteration(self._draft.type.spelling, walkable)
+
+    def _read_free_elements(self) -> Job[None]:
+        draft = self._draft
+        if "::".join((*draft.scope.namespace, "begin")) in self._reader.index.by_name and not self._is_standard:
+            ends = (f"*begin({value_of(f'{const}{draft.type.spelling}&')})" for const in ("", "const "))
+            answers = yield [expression_probe(each) for each in ends]
+            draft.element, draft.const_element = (self._reader.types.read(e.type) if e.type else None for e in answers)
+            draft.has_free_ends = bool(draft.element)
 
     def _qualified(self, name: str) -> str:
         return member_of(self._draft.type.spelling, name)

@@ -80,6 +80,8 @@ def _planned(call: Call, context: Context) -> OverloadPlan:
     signature = call.signature or spelling.signature(function)
     parameters = _omitted_together([_parameter(call, position, passed, context) for position in range(len(passed))])
     flags = _flags(call, passed, context)
+    is_late = Trait.LATE in traits_of(returned[1], *(each.argument.conversion for each in passed))
+    flags = replace(flags, late=True) if is_late else flags
     flags = replace(flags, element=True) if may_give_element(call, returned[1].wire, context) else flags
 
     def thunks(expression: Expression) -> dict[int, str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from generator._errors import BuildError
 from generator._model.adaptations import Adaptation
-from generator._model.declarations import Declaration, Function, Place, Record
+from generator._model.declarations import Declaration, Function, Place, Record, UnreadKind
 from generator._model.model import Model
 from generator._model.types import Type
 from generator._plan.context.catalog import Catalog
@@ -106,6 +106,11 @@ class Context:
         if type.spelling not in self.catalog.types and type.spelling not in self.companions:
             self.companions[type.spelling] = (type, TypeFacts(key=self.catalog.companion_key(type)))
         return self.facts(type)
+
+    @cached_property
+    def partly_skipped(self) -> frozenset[str | None]:
+        """The classes of which the preset skips a member."""
+        return frozenset(each.parent for each in self.model.unread if each.kind is UnreadKind.SKIPPED)
 
     @cached_property
     def held_containers(self) -> frozenset[str]:

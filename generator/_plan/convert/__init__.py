@@ -8,6 +8,7 @@ from typing import cast
 from generator._errors import BuildError
 from generator._model.adaptations import Adaptation
 from generator._model.types import (
+    ArrayType,
     EnumType,
     FunctionType,
     NullType,
@@ -19,20 +20,21 @@ from generator._model.types import (
     Type,
     VoidType,
 )
-from generator._model.value_types import VALUE_TYPES
+from generator._model.value_types import VALUE_TYPES, c_complex_form, is_standard_class
 from generator._plan.context.context import Context
-from generator._plan.convert import adapters, arrays, callables, codecs, containers, memory, objects, scalars
+from generator._plan.convert import adapters, arrays, callables, codecs, containers, indirect, memory, objects, scalars
 from generator._plan.convert.base import IN, OUT, Conversion, Direction, argument, lent, unsupported
 from generator._plan.ir.omissions import Reason, Unbindable
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names.spelling import pointer_to, reference_to, with_const
-from generator._plan.names.value_kinds import STAYS_IN_CPP
+from generator._plan.names.value_kinds import INDIRECT, STAYS_IN_CPP
 
 
 def convert(type: Type, way: Direction, context: Context) -> Conversion:
     key = (type.spelling, type.const, way)
     if key not in context.conversions:
-        context.conversions[key] = _choose(type, way, context)
+        chosen = _choose(type, way, context)
+        context.conversions[key] = indirect.late(chosen) if is_standard_class(getattr(type, "target", type)) else chosen
     return cast(Conversion, context.conversions[key])
 
 
@@ -40,7 +42,8 @@ def value_shape(type: Type, context: Context) -> str | None:
     """The shape in which a class crosses, or None when it crosses as an object."""
     if not isinstance(type, RecordType) or (type.template and type.spelling in context.catalog.types):
         return None
-    return context.catalog.shape(type)
+    is_bound = type.spelling in context.catalog.types
+    return context.catalog.shape(type) or (None if is_bound else INDIRECT.get(type.template or type.spelling))
 
 
 def named_shape(type: Type, context: Context) -> str | None:
@@ -132,6 +135,8 @@ def _choose(type: Type, way: Direction, context: Context) -> Conversion:
             return shaped(type, shape, way, context) if shape else objects.by_value(type, way, context)
         case OtherType(what="va_list"):
             raise Unbindable(Reason.VARIADIC, "it takes a va_list")
+        case OtherType(what="a C complex number"):
+            return indirect.late(codecs.coded(type, "_Complex", c_complex_form(type), way, context))
         case OtherType():
             raise unsupported(type, f"is {type.what}")
     raise unsupported(type)
@@ -147,7 +152,9 @@ def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Co
         return containers.as_bytes()
     way = replace(way, listed=False)
     if shape in VALUE_TYPES:
-        return codecs.coded(type, VALUE_TYPES[shape], way, context)
+        return codecs.coded(type, VALUE_TYPES[shape].name, VALUE_TYPES[shape].form(type), way, context)
+    if shape in INDIRECT.values():
+        return indirect.indirect(type, shape, way, context, convert)
     match shape:
         case "string" | "string_view":
             return scalars.text(type, way, shape == "string_view")
@@ -173,13 +180,19 @@ def shaped(type: RecordType, shape: str, way: Direction, context: Context) -> Co
             return replace(each, wire=wire, hint="_t.Callable[..., object]")
         case "shared" | "unique" if _holds_a_value(type, shape, context):
             return containers.held_value(type, convert(with_const(argument(type, 0), False), way, context), way)
+        case "shared" | "unique" if isinstance(argument(type, 0), ArrayType):
+            return indirect.smart_array(type, shape, way, context, convert)
+        case "shared" if value_shape(argument(type, 0), context) in STAYS_IN_CPP:
+            return indirect.shared_container(type, argument(type, 0), way, context, convert)
         case "shared" | "weak":
             return objects.shared(type, shape.title(), way, context)
         case "unique":
             return objects.unique(type, way, context)
         case "reference" if is_object(argument(type, 0), context):
+            if way.inbound:
+                return indirect.referring(type, context, convert)
             plain = convert(reference_to(argument(type, 0)), way, context)
-            return plain if way.inbound else replace(plain, scalar=None, wire=Wire(Kind.BOXED, plain.wire))
+            return replace(plain, scalar=None, wire=Wire(Kind.BOXED, plain.wire))
         case "atomic" if isinstance(argument(type, 0), ScalarType | EnumType):
             return convert(argument(type, 0), way, context)
     raise unsupported(type)
@@ -240,6 +253,8 @@ def _reference(type: ReferenceType, way: Direction, context: Context) -> Convers
     if is_object(target, context):
         if type.rvalue and not target.const:
             return objects.moved(target, False, context) if way.inbound else objects.by_value(target, OUT, context)
+        if type.rvalue and not way.inbound:
+            return indirect.late(objects.by_value(with_const(target, False), OUT, context))
         return objects.by_reference(target, way, target.const, context)
     if isinstance(target, FunctionType):
         raise unsupported(type, "is a reference to a function")

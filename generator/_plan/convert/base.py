@@ -52,6 +52,8 @@ class Trait(Flag):
     WRITES = auto()  # through a non-const pointer
     CLOSURE = auto()
     SHARES = auto()  # objects that Python holds
+    # Either way:
+    LATE = auto()  # its overload loses to any that has no such type
     # On the way out:
     BORROWS = auto()
     BORROWS_MEMORY = auto()  # may point even into text or a temporary

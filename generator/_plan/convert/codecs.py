@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from generator._model.types import RecordType, ScalarType, Type
-from generator._model.value_types import TEXT, ValueType
+from generator._model.value_types import TEXT, Form
 from generator._plan.context.context import Context, symbol_for
 from generator._plan.convert import containers, scalars
 from generator._plan.convert.base import Conversion, Direction, Trait, unsupported
@@ -12,12 +12,11 @@ from generator._plan.ir.omissions import Unbindable
 from generator._plan.ir.wires import Kind, Wire
 
 
-def coded(type: RecordType, known: ValueType, way: Direction, context: Context) -> Conversion:
-    form = known.form(type)
+def coded(type: Type, name: str, form: Form | None, way: Direction, context: Context) -> Conversion:
     if form is None:
         raise unsupported(type)
     inner = _inner(form.inner, way, context)
-    symbol = symbol_for(f"{known.name} codec", f"{type.spelling} {inner.cpp} {form.to_cpp} {form.from_cpp}")
+    symbol = symbol_for(f"{name} codec", f"{type.spelling} {inner.cpp} {form.to_cpp} {form.from_cpp}")
     if failure := context.failures.get(symbol):
         raise Unbindable(failure.reason, failure.detail)
     context.adapters[symbol] = Adapter(
@@ -30,10 +29,10 @@ def coded(type: RecordType, known: ValueType, way: Direction, context: Context) 
         coded=True,
         includes=(*form.includes, *(["<tuple>"] if inner.wire.kind is Kind.TUPLE else [])),
     )
-    module, name = form.codec.split(".")
+    module, function = form.codec.split(".")
     return Conversion(
         cpp=symbol,
-        wire=Wire(Kind.CODEC, module, name, inner.wire, *form.arguments),
+        wire=Wire(Kind.CODEC, module, function, inner.wire, *form.arguments),
         hint=(way.inbound and form.takes) or form.hint,
         traits=Trait.BUILT,
         scalar=inner.scalar and inner.scalar.replace("{}", f"{symbol}::inner({{}})"),

@@ -99,9 +99,14 @@ def freed(target: Type, when: str, context: Context) -> Conversion:
     )
 
 
+def _has_class(pointer: RecordType, target: Type, context: Context) -> bool:
+    is_shared_container = context.catalog.shape(pointer) == "shared" and target.spelling in context.companions
+    return target.spelling in context.catalog.types or is_shared_container
+
+
 def _pointee(type: RecordType, context: Context) -> tuple[Type, TypeFacts]:
     target = argument(type, 0)
-    if not isinstance(target, RecordType) or target.spelling not in context.catalog.types:
+    if not isinstance(target, RecordType) or not _has_class(type, target, context):
         raise Unbindable(Reason.UNBOUND_TYPE, f"{type.spelling} points at something that is not a bound class")
     return target, context.facts(target)
 

@@ -340,6 +340,12 @@ class LayoutPlan:
     # The members that only templates give it, and those of them that `dir` leaves out.
     templates: tuple[str, ...] = ()
     unlisted: tuple[str, ...] = ()
+    aggregate: str | None = None  # "whole" if `fields` are all that it has, and otherwise "partly"
+    copies: bool = False  # a subclass's instance can be made by the copy constructor
+    unreachable: tuple[str, ...] = ()  # virtual methods whose overrides C++ would never call
+    conversions: tuple[str, ...] = ()  # the calls that give what C++ converts it to by itself
+    text: str | None = None  # the call that converts it to text
+    compared_as: str | None = None  # "value" or "bool", if it converts to one
     absent: tuple[str, ...] = ()  # the names that it would have, had they not been left out
 
 
@@ -368,6 +374,8 @@ class EnumPlan:
     spelling: str
     scoped: bool
     members: tuple[tuple[str, int, str], ...]
+    mask: int | None = None  # the bits of a scoped one that is unsigned
+    operators: tuple[tuple[str, str], ...] = ()  # each dunder, with the key of its function
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -53,6 +53,7 @@ class Kind(Enum):
     VARIANT = "variant"
     IN_PLACE = "in place"
     STREAM = "stream"
+    EXCEPTION = "exception"
     FUNCTION = "function"
     FUNCTION_POINTER = "function pointer"
     NDARRAY = "ndarray"

@@ -9,25 +9,29 @@ from itertools import islice, permutations
 from generator._model.declarations import Access, Declaration, Function, FunctionKind, Record, Variable
 from generator._model.types import RecordType, Type
 from generator._plan.calls.docstrings import for_declaration
-from generator._plan.calls.reporting import check_names, note_bound
+from generator._plan.calls.reporting import check_names, note_bound, plan_quietly
 from generator._plan.context import object_thunks
 from generator._plan.context.context import Context
 from generator._plan.context.helpers import methods_of
 from generator._plan.ir.data import ClassPlan, LayoutPlan, PyAttribute, PyParameter
 from generator._plan.ir.omissions import Unbindable
 from generator._plan.members import exports
-from generator._plan.members.constructors import add_initializer, plan_constructors, usual_signature
+from generator._plan.members.constructors import add_initializer, is_copying, plan_constructors, usual_signature
 from generator._plan.members.container_classes import ContainerClass
+from generator._plan.members.conversions import Conversions, plan_conversions
 from generator._plan.members.fields import Field
 from generator._plan.members.members import Members
-from generator._plan.members.methods import Methods, Operand
+from generator._plan.members.methods import Methods, Operand, member_call
 from generator._plan.members.protocols import Protocols
-from generator._plan.members.subclasses import plan_subclass
+from generator._plan.members.subclasses import plan_subclass, unreachable_overrides
 from generator._plan.members.templates import MemberTemplates
 from generator._plan.names import hierarchy, operators, value_kinds
-from generator._plan.names.identifiers import name_among
+from generator._plan.names.identifiers import name_among, python_name
 
 _BASE_ORDERS_TRIED = 120
+_OF_EVERY_POINTER = frozenset(
+    "address capacity close deallocate deallocator fill isNull limit position put sizeof zero".split()
+)
 # NumPy prefers a buffer to these, so a class that has one exports none.
 _ARRAY_PROTOCOLS = frozenset({"__array__", "__array_interface__", "__dlpack__"})
 
@@ -74,10 +78,16 @@ class Classes:
                     [each for each in functions if each.name in ("begin", "end")], members.python("__iter__")
                 )
         of_templates = templates.add_rest() if templates else ()
+        conversions = plan_conversions(record, functions, members) if templates else Conversions()
+        if templates and record.traits and not record.traits.final and constructors:
+            self._add_protected(record, members)
         has_default = any(each.thunks and all(p.optional for p in each.parameters) for each in constructors)
         array = _attempt(object_thunks.array, type, context) if has_default else None
         is_aggregate = bool(record.traits and record.traits.aggregate and has_default and not context.javacpp)
         fields = fields if is_aggregate else []
+        stored = [each for each in visible if isinstance(each, Variable) and not each.static]
+        is_whole = len(fields) == len(stored) and not any(each.in_union for each in stored)
+        is_whole = is_whole and self._shows_all_data(record)
         constructor = add_initializer(members, constructors, fields, array is not None)
         initializer = members.functions.pop(0)
         replaced = self._helper_methods(record)
@@ -114,6 +124,15 @@ class Classes:
             javacpp=context.javacpp,
             converts=self._catalog.converts_by_template(record),
             templates=of_templates,
+            aggregate=("whole" if is_whole else "partly") if is_aggregate else None,
+            copies=any(
+                is_copying(each, facts.key) and (each.subclass_thunks if subclass else each.thunks)
+                for each in constructors
+            ),
+            unreachable=unreachable_overrides(record, subclass, context),
+            conversions=conversions.calls,
+            text=conversions.text,
+            compared_as=conversions.compared_as,
             unlisted=()
             if context.plain
             else tuple(e for e in of_templates if (e, type.spelling) not in context.frozen),
@@ -151,6 +170,40 @@ class Classes:
             methods=tuple(members.methods()),
             calls=tuple(members.calls),
         )
+
+    def _shows_all_data(self, record: Record) -> bool:
+        """A preset may have hidden fields, and a base with no class may have private ones."""
+        context = self._context
+        unbound = (
+            each
+            for each in hierarchy.ancestors(record, context.model)
+            if not self._catalog.is_bound(each.type.spelling)
+        )
+        is_filtered = context.listed_members(record) is not None or record.type.spelling in context.partly_skipped
+        return (
+            not is_filtered
+            and not record.adapted_bases
+            and all(each.traits and each.traits.aggregate for each in unbound)
+        )
+
+    def _add_protected(self, record: Record, members: Members) -> None:
+        """They take no name that is in use, and have no line in the report."""
+        context = self._context
+        above = {
+            each.name for one in hierarchy.ancestors(record, context.model) for each in (*one.functions, *one.variables)
+        }
+        taken = members.names() | above | _OF_EVERY_POINTER
+        for member in record.protected:
+            name = python_name(member.name)
+            if name in taken or context.settings(member, record).table.skip:
+                continue
+            if isinstance(member, Function):
+                members.overloads[name] += filter(
+                    None, [plan_quietly(member_call(member, record, (), context), context)]
+                )
+            else:
+                with suppress(Unbindable):
+                    Field(member, record, context, protected=True).add_property(members, name)
 
     def _check(self, record: Record) -> None:
         context = self._context

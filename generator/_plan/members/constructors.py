@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from generator._model.declarations import Access, Function, FunctionKind, Record
-from generator._model.types import Type
+from generator._model.types import PointerType, Type
 from generator._plan.calls.calls import Call, formatted, invocation, written
 from generator._plan.calls.overloads import plan_overload
 from generator._plan.calls.reporting import SKIPPED, note_left_out, plan_declared, plan_quietly
@@ -41,7 +41,28 @@ def plan_constructors(
         else:
             planned.append(plan_declared(call, function, members.key, context))
     planned += _written(record, context)
-    return [each for each in planned if each is not None]
+    overloads = [each for each in planned if each is not None]
+    if any(_takes_parent(each, record, context) for each in record.functions):
+        return [each for each in overloads if not (each.deleted and _takes_own(each, members.key))]
+    return overloads
+
+
+def _takes_parent(function: Function, record: Record, context: Context) -> bool:
+    """Python has no `&`, so `T(parent)` cannot mean a copy that C++ forbids."""
+    if function.kind is not FunctionKind.CONSTRUCTOR or function.deleted or not function.parameters:
+        return False
+    first, *others = function.parameters
+    line = (each.type.spelling for each in hierarchy.lineage(record, context.model))
+    return isinstance(first.type, PointerType) and first.type.target.spelling in line and all(e.default for e in others)
+
+
+def _takes_own(overload: OverloadPlan, key: str) -> bool:
+    wires = [each.wire for each in overload.parameters]
+    return len(wires) == 1 and wires[0].kind in (Kind.REFERENCE, Kind.MOVED) and wires[0].get("key") == key
+
+
+def is_copying(overload: OverloadPlan, key: str) -> bool:
+    return [each.wire for each in overload.parameters] == [Wire(Kind.REFERENCE, key, True)]
 
 
 def constructor_call(function: Function, record: Record, subclass: Subclass | None, context: Context) -> Call:
@@ -82,6 +103,21 @@ def _written(record: Record, context: Context) -> Iterator[OverloadPlan | None]:
     if shape in value_kinds.WRITTEN:
         yield plan_quietly(constructor(), context)
         yield plan_quietly(constructor(spelling.reference_to(spelling.with_const(record.type))), context)
+    inherits = any(
+        each.parameters and each.kind is FunctionKind.CONSTRUCTOR and not each.implicit for each in record.functions
+    )
+    for base in record.bases if inherits and not shape else ():
+        if base.access is Access.PUBLIC and context.catalog.shape(base.type) in ("sequence", "set", "map"):
+            # The constructor from a pair of iterators is a template.
+            from_range = formatted(
+                f"{object_thunks.new(context.facts(record.type))} {record.type.spelling}($0.begin(), $0.end())"
+            )
+            call = replace(
+                constructor(spelling.reference_to(spelling.with_const(base.type))),
+                expression=from_range,
+                flags=Flags(late=True),
+            )
+            yield plan_quietly(call, context)
     for text in settings.table.implicit:
         rule, type = next(each for each in settings.rules if each.table.implicit), context.rules.type(text)
         if type is None:

@@ -33,6 +33,12 @@ def error_class(record: Record, nested: Sequence[PyAttribute], context: Context)
     bases = [f"`{catalog.types[each.type.spelling].key.removesuffix(f'.{NATIVE}')}`" for each in parents[:1]]
     if not parents or _builtin(record, context) not in ("RuntimeError", _builtin(parents[0], context)):
         bases = [*(bases or ["_cm.BoundError"]), _builtin(record, context)]
+    is_system = [
+        any(e.type.spelling == "std::system_error" for e in hierarchy.ancestors(one, context.model))
+        for one in (record, *parents[:1])
+    ]
+    if is_system[0] and not any(is_system[1:]) and _builtin(record, context) == "RuntimeError":
+        bases.insert(1, "OSError")
     return ClassPlan(
         key=catalog.scope_of[record.type.spelling],
         doc=for_declaration(record.type.spelling, record, context.settings(record), context),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from generator._model.declarations import FunctionKind, Record, Variable
 from generator._model.types import ArrayType, EnumType, RecordType, ReferenceType, ScalarType, Type, referent
+from generator._model.value_types import VALUE_TYPES
 from generator._plan.calls import passing
 from generator._plan.calls.calls import Call, formatted, written
 from generator._plan.calls.docstrings import for_declaration, with_arrays
@@ -16,10 +17,10 @@ from generator._plan.calls.overloads import plan_overload
 from generator._plan.calls.reporting import SKIPPED, check_names, entry_for, note_left_out, plan_quietly
 from generator._plan.context.context import Context
 from generator._plan.context.rulebook import Settings
-from generator._plan.convert import arrays, is_object
+from generator._plan.convert import arrays, is_object, value_shape
 from generator._plan.convert.base import LIKE_RECEIVER, OUT, Conversion, lent
 from generator._plan.convert.scalars import is_character
-from generator._plan.ir.data import ExportPlan, OverloadPlan, PyFunction, PyParameter, PySignature, Runs
+from generator._plan.ir.data import ExportPlan, Flags, OverloadPlan, PyFunction, PyParameter, PySignature, Runs
 from generator._plan.ir.omissions import Unbindable
 from generator._plan.ir.wires import Kind, Wire, listed_cell
 from generator._plan.members import exports, wrappers
@@ -29,6 +30,15 @@ from generator._plan.members.elements import HOLDERS, as_element
 from generator._plan.members.members import Members
 from generator._plan.names import hierarchy, spelling
 from generator._preset.annotations import FORMS, Target
+
+# The shapes that `repr` shows, each with how many of its template's arguments are the types of its parts.
+_PARTS_SHOWN = {
+    **dict.fromkeys(("string", "sequence", "array", "set", "bag", "optional"), 1),
+    **dict.fromkeys(("map", "multimap"), 2),
+    **dict.fromkeys(("tuple", "variant"), 99),
+    "nothing": 0,
+}
+_NO_BOUND = 2**63 - 1
 
 
 @dataclass(frozen=True)
@@ -41,7 +51,8 @@ class Accessors:
 
 
 class Field:
-    def __init__(self, variable: Variable, record: Record | None, context: Context) -> None:
+    def __init__(self, variable: Variable, record: Record | None, context: Context, *, protected: bool = False) -> None:
+        self._flags = Flags(protected=protected)
         self._variable = variable
         self._record = record
         self._context = context
@@ -49,6 +60,8 @@ class Field:
         self._chains = context.javacpp and not variable.static
         if variable.macro:
             self._place = f"({variable.name})"
+        elif protected and record:
+            self._place = _protected_place(record.type.spelling, variable.name)
         elif not variable.static:
             self._place = f"self.{variable.name}"
         else:
@@ -89,10 +102,19 @@ class Field:
         variable, record = self._variable, self._record
         if record is None or variable.static or self._settings.annotations:
             return False
-        if variable.type.spelling == spelling.STRING.spelling:
-            return not variable.in_union
-        is_wide = isinstance(variable.type, ScalarType) and is_character(variable.type) and variable.type.size > 2
-        return isinstance(variable.type, ScalarType | EnumType) and not is_wide
+        is_plain = isinstance(variable.type, ScalarType | EnumType)
+        return (is_plain or not variable.in_union) and self._holds_only_values(variable.type)
+
+    def _holds_only_values(self, type: Type | str) -> bool:
+        """A pointer or a view may never have been set. A bound class shows its own fields, by the same rule."""
+        if isinstance(type, ArrayType):
+            return bool(type.length) and self._holds_only_values(type.element)
+        if isinstance(type, RecordType) and (shape := value_shape(type, self._context)):
+            parts = type.arguments[: _PARTS_SHOWN.get(shape, 0)]
+            return shape in (*_PARTS_SHOWN, *VALUE_TYPES) and all(map(self._holds_only_values, parts))
+        is_wide = isinstance(type, ScalarType) and is_character(type) and type.size > 2
+        is_class = isinstance(type, RecordType) and type.spelling in self._context.catalog.records
+        return is_class or (isinstance(type, ScalarType | EnumType) and not is_wide)
 
     def _forms(self) -> list[Accessors]:
         """The natural form first. JavaCPP's style also offers an array of characters one by one."""
@@ -101,6 +123,8 @@ class Field:
         while isinstance(type, ArrayType) and type.length:
             shape.append(type.length)
             type = type.element
+        if isinstance(type, ArrayType) and not shape and value_shape(type.element, self._context):
+            return [self._accessors(type.element, (_NO_BOUND,))]
         if isinstance(type, ArrayType):
             return [self._accessors(spelling.with_const(spelling.pointer_to(type.element)), ())]
         if shape and type.spelling == "char":
@@ -158,6 +182,7 @@ class Field:
             owner=self._record.type if self._record else None,
             signature=self._signature,
             checks=checks,
+            flags=self._flags,
         )
 
     def _reading(self, type: Type, shape: tuple[int, ...]) -> Call:
@@ -256,8 +281,11 @@ class Field:
         hint = accessors.read.hint
         value = accessors.write.parameters[-1].hint if accessors.write else ""
         reading, writing = f"{read}({receiver[:-2]})", f"{write}({receiver}value)"
-        whole = self._whole_array(accessors) if accessors.shape else None
-        if accessors.shape:
+        whole = self._whole_array(accessors) if accessors.shape not in ((), (_NO_BOUND,)) else None
+        if accessors.shape == (_NO_BOUND,):
+            reading, hint = f"_cm.UnboundedArray({read}, {write}{'' if static else ', self'})", "_cm.UnboundedArray"
+            write = None
+        elif accessors.shape:
             arguments = f"{accessors.shape}, {read}, {write}{'' if static else ', self'}"
             export = None if whole else self._export(members, name)
             reading, view = f"_cm.ArrayView({arguments})", "ArrayView"
@@ -309,6 +337,11 @@ class Field:
         return plan_quietly(
             replace(call, expression=expression, result=array_in_place(type, self._context)), self._context
         )
+
+
+def _protected_place(owner: str, name: str) -> str:
+    access = f"struct Access : cxm::Is<{owner}> {{ using cxm::Is<{owner}>::{name}; }};"
+    return f"(self.*[] {{ {access} return &Access::{name}; }}())"
 
 
 def _like_receiver(plan: OverloadPlan) -> Wire:

@@ -98,7 +98,11 @@ class Namespaces:
             if not enum.scoped and (outer := self._claim(enum, python_name(each.name))):
                 self.export(outer, key, name)
         doc = for_declaration(enum.type.spelling, enum, context.settings(enum), context)
-        return EnumPlan(key=key, doc=doc, spelling=enum.type.spelling, scoped=enum.scoped, members=tuple(members))
+        underlying = enum.type.underlying
+        mask = 256**underlying.size - 1 if enum.scoped and not underlying.signed else None
+        return EnumPlan(
+            key=key, doc=doc, spelling=enum.type.spelling, scoped=enum.scoped, members=tuple(members), mask=mask
+        )
 
     def _add_plain_enumerators(self, enum: Enumeration) -> None:
         for each in enum.enumerators:

@@ -37,6 +37,8 @@ class Protocols:
         size = self._add_length() if iterable else None
         walk = Walk(iterable, self._element_hint, size, None if iterable else self._limit())
         Indexing(self._members, self._record, self._functions, walk).add(subscripts)
+        if iterable and size is None:
+            self._add_reversal()
         add_search(self._members, self._record)
         self._add_copy()
         self._add_hash()
@@ -54,18 +56,23 @@ class Protocols:
         elements = {"mutable": record.element, "const": record.const_element}
         if custom:
             elements = {"const": self._custom_element()}
-        elif not any(
+        elif not record.has_free_ends and not any(
             each.name == "begin" and not self._context.settings(each, record).table.skip for each in self._functions
         ):
             bases = self._lineage[1:]
             return any(each.element and self._context.catalog.is_bound(each.type.spelling) for each in bases)
         ends = f"{custom.begin}, {custom.end}" if custom else "self.begin(), self.end()"
+        ends = "begin(self), end(self)" if record.has_free_ends and not custom else ends
         cursor = f"cxm::new_cursor{'<true>' if elements['const'] is None else ''}({ends})"
         if elements.get("mutable") == elements["const"]:
             elements.pop("mutable", None)
+        # Nothing is known of what a preset's own expressions run.
+        facts = Iteration() if custom else record.iteration
         steps: dict[str, list[OverloadPlan]] = {}
         for receiver, element in elements.items():
-            planned = element and (self._standard_steps(element, receiver) or self._steps(cursor, element, receiver))
+            planned = element and (
+                self._standard_steps(element, receiver) or self._steps(cursor, element, receiver, facts)
+            )
             for name, plan in planned.items() if planned else ():
                 steps.setdefault(name, []).append(plan)
         if not steps:
@@ -76,6 +83,18 @@ class Protocols:
         self._element_hint = steps["current"][0].hint
         self._members.functions.append(wrappers.loop("__iter__", self._element_hint, calls))
         return True
+
+    def _add_reversal(self) -> None:
+        """`reversed` needs no help where indices are positions."""
+        record = self._record
+        receiver, element = ("const", record.const_element) if record.const_element else ("mutable", record.element)
+        if element and any(each.name == "rbegin" for each in self._functions):
+            steps = self._steps("cxm::new_cursor(self.rbegin(), self.rend())", element, receiver, Iteration())
+            calls = [
+                self._members.call(f"__reversed__.{name}", "method", [each]).identifier for name, each in steps.items()
+            ]
+            if calls:
+                self._members.functions.append(wrappers.loop("__reversed__", steps["current"].hint, calls))
 
     def _standard_steps(self, element: Type, receiver: str) -> dict[str, OverloadPlan]:
         """The calls of a loop that follows a range which changes, if `end()` is as quick to ask as a step."""
@@ -97,10 +116,8 @@ class Protocols:
         planned = {call.function.name: plan for call in calls if (plan := plan_quietly(call, self._context))}
         return planned | {"current": cursors.outlasting(planned["current"])} if len(planned) == len(calls) else {}
 
-    def _steps(self, cursor: str, element: Type, receiver: str) -> dict[str, OverloadPlan]:
+    def _steps(self, cursor: str, element: Type, receiver: str, facts: Iteration) -> dict[str, OverloadPlan]:
         """The calls of a loop, by name. `cursor` is the expression that starts one."""
-        # Nothing is known of what a preset's own expressions run.
-        facts = Iteration() if self._table.iterate else self._record.iteration
         held = f"((decltype({cursor}))$0)"
         current = f"std::remove_pointer_t<decltype({cursor})>::current($0)"
         is_noted = isinstance(element, ReferenceType) and not element.rvalue  # by the step that reached it

@@ -64,6 +64,20 @@ def plan_subclass(record: Record, context: Context) -> Subclass | None:
     return Subclass(name, plan)
 
 
+def unreachable_overrides(record: Record, subclass: Subclass | None, context: Context) -> tuple[str, ...]:
+    """The names of which no virtual method can be overridden. A preset that turns overrides off has meant that."""
+    if not context.is_virtualized(record) or context.settings(record).table.purify:
+        return ()
+    reached = {name for each in (subclass.plan.methods if subclass else ()) for name in each.names}
+    names = (
+        name
+        for function, _, reachable in _final_overriders(record, context)
+        if (reachable or function.pure) and not function.deleted
+        for name in python_names(function, context.settings(function, record).table.name)
+    )
+    return tuple(sorted(set(names) - reached))
+
+
 def _final_overriders(record: Record, context: Context) -> Iterator[tuple[Function, Record, bool]]:
     """Each virtual method's last version, its class, and whether a subclass may call it."""
     found: dict[object, tuple[Function, Record, bool]] = {}

@@ -31,6 +31,7 @@ STANDARD = {
     "std::basic_string": "string",
     "std::basic_string_view": "string_view",
     "std::function": "function",
+    "cxxmirror::Lambda": "function",
     "cxxmirror::Overloaded": "overloaded",
     "std::shared_ptr": "shared",
     "std::weak_ptr": "weak",
@@ -40,6 +41,17 @@ STANDARD = {
     "std::basic_istream": "istream",
     "std::basic_ostream": "ostream",
     **{each.name: shape for shape, each in VALUE_TYPES.items()},
+}
+# These cross by way of another type, unless a preset gives them a class.
+INDIRECT = {
+    "std::valarray": "valarray",
+    "std::queue": "adaptor",
+    "std::stack": "adaptor",
+    "std::bitset": "bitset",
+    "std::exception": "exception",
+    "std::exception_ptr": "exception pointer",
+    "std::__exception_ptr::exception_ptr": "exception pointer",
+    "cxxmirror::Gathered": "gathered",
 }
 # A class for one of these has members that the plan writes, since the real ones are unchecked or use iterators.
 WRITTEN = frozenset({"sequence", "array", "set", "map", "optional", "function"})

@@ -85,6 +85,7 @@ def reference_type(pointer_type: type[ScalarPointer[Any]]) -> type[ScalarPointer
         "__doc__": f"A `{pointer_type._cxx.name}&`: a `{pointer_type.__name__}` that also acts as its current value.",
         "__repr__": _describe,
         "__array__": _as_array,
+        "value": property(lambda self: self.get(), lambda self, number: self.put(number), doc="As on an `Out`."),
         "__iter__": None,  # a number must not pass for a sequence
         "_cxx_is_reference": True,
     }

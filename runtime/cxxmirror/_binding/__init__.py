@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cxxmirror._call.call import Call
     from cxxmirror._call.enums import Enum, ScopedEnum
-    from cxxmirror._classes.array_view import ArrayMember, ArrayView
+    from cxxmirror._classes.array_view import ArrayMember, ArrayView, UnboundedArray
     from cxxmirror._classes.container_bases import MappingView, OptionalView, SequenceView, SetView
     from cxxmirror._classes.dunders import (
         at_position,
@@ -34,7 +34,7 @@ else:
     _MODULES = {
         "_call.call": "Call",
         "_call.enums": "Enum ScopedEnum",
-        "_classes.array_view": "ArrayMember ArrayView",
+        "_classes.array_view": "ArrayMember ArrayView UnboundedArray",
         "_classes.container_bases": "MappingView OptionalView SequenceView SetView",
         "_classes.dunders": "at_position checked_index forwarded holds in_place item_at iterate iterate_by_index "
         "negated slice_of within_size",
@@ -70,6 +70,7 @@ __all__ = [
     "SequenceView",
     "SetView",
     "StaticProperty",
+    "UnboundedArray",
     "at_position",
     "checked_index",
     "forwarded",

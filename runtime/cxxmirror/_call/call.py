@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from cxxmirror import _abi
 from cxxmirror._call.asking import asking
+from cxxmirror._call.coercion import UNFIT, Coercion
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.effects import Effect, apply_effects
 from cxxmirror._call.frame import Frame, owners_among
@@ -28,6 +29,10 @@ if TYPE_CHECKING:
 
 _NO_CONSTANT: Any = object()
 _PREPARING, _IN_CXX, _RETURNED = range(3)
+
+
+class _ProtectedError(TypeError, AttributeError):
+    """So that `hasattr` still works on a protected field."""
 
 
 class Call(Frame):
@@ -87,11 +92,12 @@ class Call(Frame):
 
     def receiver(self, wire: Converter, value: Any, *, detached: bool = False) -> None:
         """A result may point into the receiver, unless it is `detached`."""
+        given, value = value, wire.receiver_in(value) if hasattr(value, "_cxx_halves") else value  # type: ignore[attr-defined]
         slot = wire.take(value, self)
         if slot is None:
             raise TypeError("the receiver does not fit")
         self._slots.append(slot)
-        self._lowered.append((value, 0, len(self.held)))
+        self._lowered.append((given, 0, len(self.held)))
         self._has_receiver = True
         self.read_only = bool(value._cxx_flags & READ_ONLY)
         self.wrappers.append(value)
@@ -114,6 +120,9 @@ class Call(Frame):
             if slot is None:
                 with asking:
                     slot = wire.take(value, self)
+            if slot is None and (fitted := Coercion().fitted(wire, value)) is not UNFIT:
+                self.records.append(fitted)
+                slot = wire.take(fitted, self)
         elif constant is not _NO_CONSTANT:
             slot = wire.lower(None if constant is None else wire.constant(constant), self)
         elif default is not None:
@@ -145,11 +154,12 @@ class Call(Frame):
             raise IndexError(f"'{name}' is {count}, but '{data_name}' has {available // size} element(s)")
 
     def require_subclass(self, receiver: Any, signature: str) -> None:
-        if not receiver._cxx_flags & SUBCLASSED:
-            raise TypeError(f"{signature} is protected: only a Python subclass may call it")
+        if "_cxx" in vars(type(receiver)):
+            raise _ProtectedError(f"{signature} is protected: only a Python subclass may use it")
 
     def bypass_override(self, receiver: Any, name: str) -> None:
         """Reach C++'s version of a virtual method, although the receiver's class may override it."""
+        receiver = self.wrappers[0] if hasattr(receiver, "_cxx_halves") else receiver
         if receiver._cxx_flags & SUBCLASSED:
             self._bypassed = (receiver, name)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cxxmirror._abi import EXACT
+from cxxmirror._call.coercion import Coercion
 from cxxmirror._call.frame import Frame
 
 
@@ -36,6 +37,14 @@ class Converter:
     def refusal(self, value: Any) -> str | None:
         """Why a value with no rank has none, if its class does not show that. It follows the parameter's name."""
         return None
+
+    def stand_ins(self, value: Any, coercion: Coercion) -> Iterable[Any]:
+        """For a value with no rank: others that mean the same, and may have one."""
+        return ()
+
+    def gist(self) -> object:
+        """What is equal for converters that no Python value can choose between."""
+        return self
 
     def rank_target(self, value: Any) -> int | None:
         """The rank of an array that is to receive what C++ makes of it."""

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import EnumType, IntEnum
-from typing import Any, Self
+from typing import Any, ClassVar, Self
+
+from cxxmirror._abi import IMPLICIT
 
 
 class _Meta(EnumType):
@@ -26,6 +29,9 @@ class Enum(IntEnum, metaclass=_Meta):
         unlisted._value_ = int(value)
         return unlisted
 
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return type(self), (int(self),)
+
     def _combined(self, other: object, value: Any) -> Any:
         return type(self)(value) if type(other) is type(self) else value
 
@@ -41,3 +47,22 @@ class Enum(IntEnum, metaclass=_Meta):
 
 class ScopedEnum(Enum):
     """An `enum class`: as in C++, a plain integer is not accepted in its place."""
+
+    _cxx_mask: ClassVar[int]  # -1 if it is signed
+
+    def __invert__(self) -> Any:
+        return type(self)(~int(self) & getattr(self, "_cxx_mask", -1))
+
+
+def add_operator(enum: type, name: str, find: Callable[[], Any]) -> None:
+    """One that C++ declares. What that does not take is left to the integer."""
+    inherited = getattr(enum, name)
+
+    def operator(self: Enum, *other: Any) -> Any:
+        function = find()
+        match = function.choose(None, (self, *other), {})
+        if match is None or max(match.ranks) >= IMPLICIT:
+            return inherited(self, *other)
+        return match.overload.invoke(None, match.values)
+
+    setattr(enum, name, operator)

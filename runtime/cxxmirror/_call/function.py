@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from cxxmirror._abi import OUT_OF_RANGE
 from cxxmirror._call.asking import asking
+from cxxmirror._call.coercion import Coercion
 from cxxmirror._call.overload import OMITTED, Overload
 from cxxmirror._core.state import READ_ONLY
 from cxxmirror._pointer.pointer import Pointer
@@ -37,6 +38,8 @@ class Function:
         if self.role != "function":
             receiver, args = args[0], args[1:]
         match = self.match(receiver, args, kwargs)
+        if match is None and self.role != "operator":
+            match = self.match_by_coercion(receiver, args, kwargs)
         if match is not None:
             return match.overload.invoke(receiver, match.values)
         if self.role == "operator" and not _is_read_only(receiver, self.overloads):
@@ -55,6 +58,22 @@ class Function:
             with asking:
                 return self.choose(receiver, args, kwargs)
         return match
+
+    def match_by_coercion(self, receiver: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Match | None:
+        """A deleted overload that takes the arguments as they are has refused them."""
+        if any(_match(each, receiver, args, kwargs) for each in self.overloads if each.deleted):
+            return None
+        coercion, matches = Coercion(), list[Match]()
+        for overload in (each for each in self.overloads if not each.deleted):
+            is_callable = overload.this is None or overload.this.rank(receiver) is not None
+            if not is_callable or overload.exact or overload.bind(args, kwargs) is None:
+                continue
+            named = {each.name: each.converter for each in overload.inputs}
+            converters = [*named.values()][: len(args)] + [named[name] for name in kwargs]
+            for fitted in coercion.all_fitted(zip(converters, (*args, *kwargs.values()), strict=True)):
+                keywords = dict(zip(kwargs, fitted[len(args) :], strict=True))
+                matches += filter(None, [_match(overload, receiver, fitted[: len(args)], keywords)])
+        return next(iter(self._best(matches, args, kwargs) if len(matches) > 1 else matches), None)
 
     def has_overloads(self) -> bool:
         return any(not overload.deleted for overload in self.overloads)
@@ -154,7 +173,7 @@ def _beats(one: Match, other: Match) -> bool:
 
 def _converters(match: Match) -> list[Any]:
     pairs = zip(match.overload.inputs, match.values, strict=True)
-    return [parameter.converter.applied_to(value) for parameter, value in pairs if value is not OMITTED]
+    return [parameter.converter.applied_to(value).gist() for parameter, value in pairs if value is not OMITTED]
 
 
 def _is_read_only(receiver: Any, overloads: Sequence[Overload]) -> bool:

@@ -141,3 +141,23 @@ class ArrayView(_Array[T]):
             raise TypeError("the array is read-only")
         else:
             self._write(*self._start, checked_index(self, index), value)
+
+
+class UnboundedArray:
+    """One that is declared with no length. As in C++, an index is not checked, and so there is no loop over it."""
+
+    __slots__ = ("_read", "_start", "_write")
+    __iter__ = None
+
+    def __init__(self, read: Callable[..., Any], write: Callable[..., Any] | None, *start: Any) -> None:
+        self._read = read
+        self._write = write
+        self._start = start
+
+    def __getitem__(self, index: int) -> Any:
+        return self._read(*self._start, index)
+
+    def __setitem__(self, index: int, value: Any) -> None:
+        if self._write is None:
+            raise TypeError("the array is read-only")
+        self._write(*self._start, index, value)

@@ -38,6 +38,7 @@ class BoundClass(Layout):
         self.key = key
         self.offsets = table.get("offsets", {})
         self.polymorphic: bool = table.get("polymorphic", False)
+        self.unpacks = False  # its `__iter__` gives its fields
         self.is_pool: bool = table.get("pool", False)  # it has a method that ends its borrowers
         # "trivial" for a view with no destructor, "tracked" for one with.
         self.view: str | None = table.get("view")
@@ -68,6 +69,19 @@ class BoundClass(Layout):
     def footprint(self) -> int:
         """Its size, even where that is kept from Python, as a container's is. Zero for an incomplete type."""
         return self.library.shim.constant(self.table["measure"]) if "measure" in self.table else self.size
+
+    @cached
+    def all_fields(self) -> tuple[str, ...]:
+        """Those of an aggregate, with its bases' first."""
+        if "aggregate" not in self.table:
+            return ()
+        bases = (self.library.bound(key) for key, *_ in self.table.get("bases", ()))
+        return (*(name for base in bases for name in base.all_fields), *self.table.get("fields", ()))
+
+    @cached
+    def is_whole_aggregate(self) -> bool:
+        """Whether those fields are all that there is to it."""
+        return all(each.table.get("aggregate") == "whole" for each in self._ancestors)
 
     def blank(self) -> Any:
         return self.python.__new__(self.python)
@@ -216,6 +230,9 @@ class BoundClass(Layout):
 
     def foreign_conversion(self, python: type) -> Callable[[Any], Any] | None:
         """How the preset turns an object of another class into this one. No module is imported to find out."""
+        for other, half in getattr(python, "_cxx_halves", {}).items():
+            if self in other._ancestors:
+                return half.of  # type: ignore[no-any-return]
         holder = getattr(python, "_cxx", None)
         if isinstance(holder, BoundClass) and "holds" in holder.table:
             held = holder.library.find(holder.table["holds"])

@@ -60,14 +60,19 @@ class Constructor:
 
     def __call__(self, wrapper: Pointer, /, *args: Any, **kwargs: Any) -> None:
         bound = self.bound
+        if getattr(wrapper, "_cxx", None) is not bound and bound in getattr(wrapper, "_cxx_halves", ()):
+            wrapper._cxx_halves[bound].made_for(wrapper, *args, **kwargs)  # type: ignore[attr-defined]
+            return
         if getattr(wrapper, "_cxx", None) is not bound:
             raise TypeError(f"a {type(wrapper).__qualname__} cannot also be initialised as a {self.plain.name}")
         subclassed = self._subclass is not None and type(wrapper) is not bound.python
         function = self._for_subclasses if subclassed else self.plain
         match = function.match(None, args, kwargs)
-        if match is None:
-            self._without_constructor(function, wrapper, args, kwargs)
+        if match is None and self._without_constructor(wrapper, args, kwargs):
             return
+        match = match or function.match_by_coercion(None, args, kwargs)
+        if match is None:
+            raise self._mismatch(function, args, kwargs)
         if subclassed:
             self._refuse_sealed_overrides(type(wrapper))
         match.overload.body(wrapper, *match.values)
@@ -86,25 +91,28 @@ class Constructor:
         if "share" in self.bound.table:
             share_in(wrapper)
 
-    def _without_constructor(
-        self, function: Function, wrapper: Pointer, args: Sequence[Any], kwargs: Mapping[str, Any]
-    ) -> None:
+    def _without_constructor(self, wrapper: Pointer, args: Sequence[Any], kwargs: Mapping[str, Any]) -> bool:
+        """Returns whether it has made the object. Too many values for an aggregate's own fields start at its base's."""
         table = self.bound.table
-        fields: Sequence[str] = table.get("fields", ())
-        if table.get("javacpp") and len(args) == 1 and not kwargs:
-            if isinstance(args[0], Pointer):
-                return cast_into(wrapper, args[0])
-            if type(args[0]) is int:
-                return allocate_array(wrapper, args[0])
-        if (args or kwargs) and len(args) <= len(fields) and kwargs.keys() <= set(fields[len(args) :]):
-            self(wrapper)
-            for name, value in (*zip(fields, args, strict=False), *kwargs.items()):
-                setattr(wrapper, name, value)
-            return None
+        if table.get("javacpp") and len(args) == 1 and not kwargs and isinstance(args[0], Pointer):
+            cast_into(wrapper, args[0])
+            return True
+        if table.get("javacpp") and len(args) == 1 and not kwargs and type(args[0]) is int:
+            allocate_array(wrapper, args[0])
+            return True
+        for fields in (table.get("fields", ()), self.bound.all_fields) if args or kwargs else ():
+            if len(args) <= len(fields) and kwargs.keys() <= set(fields[len(args) :]):
+                self(wrapper)
+                for name, value in (*zip(fields, args, strict=False), *kwargs.items()):
+                    setattr(wrapper, name, value)
+                return True
+        return False
+
+    def _mismatch(self, function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> TypeError:
         if function.has_overloads():
-            raise function.mismatch(None, args, kwargs)
+            return function.mismatch(None, args, kwargs)
         cure = ": subclass it in Python" if self._subclass is not None else ""
-        raise TypeError(f"{self.bound.name} is abstract or has no constructor that Python can call{cure}")
+        return TypeError(f"{self.bound.name} is abstract or has no constructor that Python can call{cure}")
 
     # ---- Converting constructors ----
 

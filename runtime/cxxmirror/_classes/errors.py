@@ -5,9 +5,13 @@ from __future__ import annotations
 import builtins
 import re
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from cxxmirror._call.crossing import Thrown, exception_of, in_flight
 from cxxmirror._call.slots import address_of, pack_one, read_slot
+from cxxmirror._classes.copying import class_of, name_of
+from cxxmirror._classes.members import Field
 from cxxmirror._core.lazy import cached
 from cxxmirror._core.ownership import attach
 from cxxmirror._core.state import HELD, READ_ONLY, Owner
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
 
 
 _NO_MESSAGE = "unknown exception"  # as the shim words it
+_NODE_SIZE = 16  # what comes before the value in a `Held`
 _MESSAGE_MEMBER = re.compile(r"(get_?)?(what|message|msg)", re.IGNORECASE)
 
 
@@ -41,7 +46,34 @@ class BoundError(Exception):
         return getattr(self.native, name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self.args
+        """The thrown object stays behind. Those of its fields that are plain values go along."""
+        native = vars(self).get("native")
+        names = [
+            name for each in type(native).__mro__ for name, member in vars(each).items() if isinstance(member, Field)
+        ]
+        values = {name: getattr(native, name, native) for name in names}
+        fields = {name: value for name, value in values.items() if isinstance(value, int | float | str | bytes)}
+        state = {name: value for name, value in vars(self).items() if name != "native"}
+        return _restored, (name_of(type(self)), self.args, getattr(self, "errno", None)), fields | state
+
+
+def _restored(name: Any, args: tuple[Any, ...], errno: int | None) -> BaseException:
+    cls = name if not isinstance(name, str) else _os_error(name)
+    error = class_of(cls).__new__(class_of(cls), *args)
+    error.args = args
+    if isinstance(error, OSError):
+        error.errno = errno
+    return error  # type: ignore[no-any-return]
+
+
+@cache
+def _os_error(name: str) -> type[OSError]:
+    """What a `std::system_error` is: this kind of `OSError`, and a `RuntimeError` as other exceptions are."""
+
+    def __reduce__(self: OSError) -> tuple[Any, ...]:
+        return _restored, (name, self.args, self.errno), vars(self)
+
+    return type(name, (getattr(builtins, name), RuntimeError), {"__module__": "cxxmirror", "__reduce__": __reduce__})
 
 
 class Translator:
@@ -52,12 +84,37 @@ class Translator:
         # What has been found out about each thrown type, by mangled name.
         self._types = types
 
-    def __call__(self, python_class: str, message: str, mangled: str | None, exception: int) -> NoReturn:
+    def __call__(self, python_class: str, message: str, mangled: str | None, exception: int, *more: Any) -> NoReturn:
         # No local names the error: through its traceback that would be a cycle, which puts off destructors.
-        raise self._error(python_class, message, mangled, exception)
+        if more and mangled is not None:
+            raise self._unusual_error(python_class, message, mangled, exception, *more)
+        raise self._error(getattr(builtins, python_class), message, mangled, exception)
 
-    def _error(self, python_class: str, message: str, mangled: str | None, exception: int) -> BaseException:
-        kind = getattr(builtins, python_class)
+    def _unusual_error(
+        self,
+        python_class: str,
+        message: str,
+        mangled: str,
+        exception: int,
+        cause: Any,
+        errno: int | None,
+        may_return: bool,
+    ) -> BaseException:
+        """`errno` is None unless it is a `system_error`, and zero if that has another kind of code."""
+        if in_flight and read_slot(vars(in_flight[0])["_cxx_thrown"].pointer) == read_slot(exception):
+            return in_flight.pop()
+        kind = getattr(builtins, python_class) if errno is None else _os_error(type(OSError(errno, "")).__name__)
+        error = self._error(kind, message, mangled, exception)
+        if errno and isinstance(error, OSError):
+            error.errno = errno
+        if cause is not None:
+            error.__cause__ = exception_of(*cause)
+        if may_return:
+            holder = _hold(exception, self._library)
+            vars(error)["_cxx_thrown"] = Thrown(holder, holder.address + _NODE_SIZE)
+        return error
+
+    def _error(self, kind: Any, message: str, mangled: str | None, exception: int) -> BaseException:
         if mangled is None:
             refusal: BaseException = kind(message)
             vars(refusal)["_cxx_refused"] = True

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import sys
+from abc import ABCMeta
+
 from cxxmirror._classes.absences import Absent, add_absences
+from cxxmirror._classes.subclasses import finish_generated, finish_written
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.state import OUTSIDE
 from cxxmirror._pointer.pointer import Pointer
@@ -12,7 +16,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
-_MOST_SHOWN = 8
+_MOST_SHOWN = 32
+_LONGEST_SHOWN = 120
+_PATCHERS = ("unittest.mock", "mock.mock", "_pytest.monkeypatch")
 
 
 class _Variable:
@@ -40,19 +46,44 @@ class StaticProperty(_Variable):
     def __init__(self, read: Callable[[], Any]) -> None:
         self._read = read
         self._write = None
+        self._patched: list[Any] = []
         self.__doc__ = read.__doc__
+
+    def patch(self, value: Any) -> None:
+        """`mock.patch.object` saves this descriptor in place of its value, and assigns it to undo the patch."""
+        from copy import copy
+
+        if value is self:
+            self.__set__(None, self._patched.pop())
+            return
+        former = copy(self._read())
+        self.__set__(None, value)
+        self._patched.append(former)
 
     def setter(self, write: Callable[[Any], object]) -> StaticProperty:
         self._write = write
         return self
 
 
-class Meta(type):
+class Meta(ABCMeta):
+    """An `ABC` may be mixed in. Only a class that has one pays for that."""
+
+    def __new__(mcls, name: str, bases: tuple[type, ...], members: dict[str, Any], /, **keywords: Any) -> Meta:
+        maker: Any = ABCMeta if any(hasattr(each, "_abc_impl") for each in bases) else type
+        return maker.__new__(mcls, name, bases, members, **keywords)  # type: ignore[no-any-return]
+
+    __instancecheck__ = type.__instancecheck__
+    __subclasscheck__ = type.__subclasscheck__
+
     def __setattr__(cls, name: str, value: Any) -> None:
         for base in cls.__mro__:
             if name in base.__dict__:
                 if isinstance(member := base.__dict__[name], StaticProperty):
-                    return member.__set__(None, value)
+                    return (
+                        member.patch(value)
+                        if sys._getframe(1).f_globals.get("__name__") in _PATCHERS
+                        else member.__set__(None, value)
+                    )
                 break
         return type.__setattr__(cls, name, value)
 
@@ -91,8 +122,10 @@ class Object(Pointer, metaclass=Meta):
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         first, *others = [each for each in cls.__mro__ if "_cxx" in vars(each)]
-        for other in (each for each in others if not issubclass(first, each)):
-            raise TypeError(f"{cls.__name__} can have only one C++ half, not a {first.__name__} and a {other.__name__}")
+        if first is cls:
+            finish_generated(cls)
+        else:
+            finish_written(cls, first, [each for each in others if not issubclass(first, each)])
         add_absences(cls)
         if hasattr(cls, "_cxx_searches"):
             _check_search(cls)
@@ -101,6 +134,16 @@ class Object(Pointer, metaclass=Meta):
 
     def __dir__(self) -> list[str]:
         return _listed(type(self), object.__dir__(self))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        from cxxmirror._classes.copying import deep_copy
+
+        return deep_copy(self, memo)
+
+    def __reduce__(self) -> tuple[Any, ...]:  # type: ignore[override]
+        from cxxmirror._classes.copying import reduced
+
+        return reduced(self)
 
     def __repr__(self) -> str:
         import reprlib
@@ -118,7 +161,9 @@ class Object(Pointer, metaclass=Meta):
             return f"<{name}, {state}>"
         is_whole = not self._cxx_flags & OUTSIDE
         shown = [(each, field) for each, table in tables.items() for field in table.get("shown", ()) if is_whole]
-        fields = [f"{field}={reprlib.repr(vars(each)[field].fget(self))}" for each, field in shown[:_MOST_SHOWN]]
+        brief = reprlib.Repr()
+        brief.maxother = _LONGEST_SHOWN
+        fields = [f"{field}={brief.repr(vars(each)[field].fget(self))}" for each, field in shown[:_MOST_SHOWN]]
         listed = ", ".join([*fields, "..."] if len(shown) > _MOST_SHOWN else fields)
         return f"<{name}{listed and ' '}{listed} at {self._cxx_address:#x}>"
 

@@ -35,3 +35,14 @@ def complex_number(wire: object, code: str) -> Codec:
         from_wire=complex,
         spreads=True,
     )
+
+
+def bits(wire: object, count: int) -> Codec:
+    """A `bitset`, as the digits of an integer."""
+
+    def digits(number: int) -> str:
+        if not 0 <= number < 1 << count:
+            raise OverflowError(f"{number} does not fit in {count} bits")
+        return f"{number:b}"
+
+    return Codec(Form(int, EXACT, digits), from_wire=lambda text: int(text or "0", 2))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from math import gcd
 
-from cxxmirror._abi import DUCK, EXACT
+from cxxmirror._abi import DUCK, EXACT, LATE
 from cxxmirror._codecs import Codec, Form
 from cxxmirror._core.backend import IS_NATIVE
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_BITS = {"b": 8, "h": 16, "i": 32, "q": 64}
+_DAY = 86_400
 _MICROSECOND = timedelta(microseconds=1)
 
 
@@ -25,6 +27,9 @@ class _Ticks:
         common = gcd(numerator * 10**6, denominator)
         self.numerator = numerator * 10**6 // common  # in microseconds
         self.denominator = denominator // common
+        # The counts of `duration::min()` and `max()`.
+        bits = 0 if self.floating else _BITS[count[1].lower()] - count[1].islower()
+        self._ends = () if self.floating else (-(2**bits) * count[1].islower(), 2**bits - 1)
 
     def _count(self, numerator: int, denominator: int) -> int | float:
         numerator, denominator = numerator * self.denominator, denominator * self.numerator
@@ -33,7 +38,15 @@ class _Ticks:
         return numerator // denominator if numerator >= 0 else -(-numerator // denominator)
 
     def of_delta(self, delta: timedelta) -> int | float:
-        return self._count(delta // _MICROSECOND, 1)
+        """Either end of the range comes back as itself, although a `timedelta` has only come near it."""
+        count = self._count(delta // _MICROSECOND, 1)
+        is_near = self._ends and (
+            not self._ends[0] <= count <= self._ends[1] or delta in (timedelta.min, timedelta.max)
+        )
+        return next((end for end in self._ends if self.delta(end) == delta), count) if is_near else count
+
+    def of_whole_seconds(self, seconds: int) -> int | float:
+        return self._count(seconds * 10**6, 1)
 
     def of_seconds(self, seconds: float) -> int | float:
         """The float counts as the decimal that it was written as, so that 0.3 s is 300 ms and not 299."""
@@ -49,7 +62,10 @@ class _Ticks:
         denominator *= self.denominator
         microseconds, rest = divmod(numerator * self.numerator, denominator)
         # Half goes to even, as everywhere in `datetime`.
-        return timedelta(0, 0, microseconds + (2 * rest + microseconds % 2 > denominator))
+        microseconds += 2 * rest + microseconds % 2 > denominator
+        if count in self._ends and abs(microseconds) > timedelta.max // _MICROSECOND:
+            return timedelta.max if count > 0 else timedelta.min
+        return timedelta(0, 0, microseconds)
 
     def moment(self, count: int | float) -> datetime:
         return _EPOCH + self.delta(count)
@@ -66,13 +82,24 @@ def _ticks(count: list[Any], numerator: int, denominator: int) -> Any:
 
 def duration(count: list[Any], numerator: int, denominator: int) -> Codec:
     ticks = _ticks(count, numerator, denominator)
-    return Codec(Form(timedelta, EXACT, ticks.of_delta), Form(float, DUCK, ticks.of_seconds), from_wire=ticks.delta)
+    exact = _Ticks(count, numerator, denominator)
+    # Among overloads the finest unit loses least. Those finer than a timedelta's only have less range.
+    order = min(exact.numerator.bit_length() + (exact.denominator > 1) + exact.floating, 60)
+    return Codec(
+        Form(timedelta, EXACT + order, ticks.of_delta),
+        Form(float, DUCK + order, ticks.of_seconds),
+        Form(bool, None),
+        Form(int, LATE + order, exact.of_whole_seconds),
+        from_wire=ticks.delta,
+    )
 
 
 def time_point(count: list[Any], numerator: int, denominator: int) -> Codec:
     """A point on the system's clock. A naive `datetime` is local time, as it is for `timestamp`."""
     ticks = _ticks(count, numerator, denominator)
+    is_of_days = numerator == denominator * _DAY
     return Codec(
         Form(datetime, EXACT, lambda moment: ticks.of_delta(moment.astimezone(UTC) - _EPOCH)),
+        Form(date, LATE if is_of_days else None, lambda day: ticks.of_delta(day - _EPOCH.date())),
         from_wire=ticks.moment,
     )

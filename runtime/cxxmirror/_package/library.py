@@ -93,5 +93,10 @@ class Library(Definitions):
 
         return Translator(self, self.thrown)
 
-    def _raise(self, *exception: Any) -> None:
+    def _raise(self, *exception: Any) -> Any:
+        """With a Python exception's three parts, the shim asks how to throw that."""
+        if len(exception) == 3:
+            pointer, text = import_module("cxxmirror._call.crossing").for_cpp(*exception[:2])
+            self._what = text.encode(errors="replace")  # The shim copies it at once.
+            return pointer, import_module("cxxmirror._call.slots").address_of(self._what)
         self._translator(*exception)

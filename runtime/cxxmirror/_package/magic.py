@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+from contextlib import ExitStack
 from typing import Any
 
+from cxxmirror._core.output import redirect_output
 from cxxmirror._package.loading import load
 
 
@@ -20,7 +22,10 @@ def load_ipython_extension(shell: Any) -> None:
         names = (name for name in dir(package) if not name.startswith("_") and name != "cxxmirror")
         shell.push({name: getattr(package, name) for name in names})
 
+    redirection = ExitStack()
     shell.register_magic_function(cxx, "cell")
+    shell.events.register("pre_run_cell", lambda *_: redirection.enter_context(redirect_output()))
+    shell.events.register("post_run_cell", lambda *_: redirection.close())
 
 
 def _keywords(line: str) -> dict[str, Any]:

@@ -42,7 +42,7 @@ def populate(library: Definitions, module_name: str) -> None:
         return library.find(key)[member[0]] if member else library.find(key)
 
     def load(name: str) -> Any:
-        if name not in entries:
+        if name not in entries or name in variables:
             scopes = [] if name.startswith("__") else [key] if key else ["", *library.index.get("absent", ())]
             if reasons := [
                 each for one in dict.fromkeys(scopes) for each in library.absences(f"{one}.{name}".lstrip("."))
@@ -54,7 +54,7 @@ def populate(library: Definitions, module_name: str) -> None:
 
     variables = {name: _Variable(library, entry[1]) for name, entry in entries.items() if entry[0] == "variable"}
     if variables:
-        module.__class__ = type("Namespace", (type(sys),), variables)
+        module.__class__ = type("Namespace", (type(sys),), variables | {"__delattr__": _delete})
     unlisted = set(library.index.get("unlisted", {}).get(key, ()))
     on_demand = {name for name, entry in entries.items() if entry[0] == "instance"}
     public = {name for name in (*names, *entries) if not name.startswith("_")}
@@ -104,3 +104,25 @@ class _Variable:
 
     def __set__(self, module: object, value: Any) -> None:
         self._loaded().__set__(module, value)
+
+
+class _Deleted:
+    """A C++ variable cannot go, but `mock.patch.object` deletes one and restores it only if it is then missing."""
+
+    def __init__(self, name: str, variable: Any) -> None:
+        self._name = name
+        self._variable = variable
+
+    def __get__(self, module: object, owner: type | None = None) -> Any:
+        raise AttributeError(self._name)
+
+    def __set__(self, module: object, value: Any) -> None:
+        setattr(type(module), self._name, self._variable)
+        setattr(module, self._name, value)
+
+
+def _delete(module: Any, name: str) -> None:
+    if name in vars(type(module)):
+        setattr(type(module), name, _Deleted(name, vars(type(module))[name]))
+    else:
+        type(sys).__delattr__(module, name)

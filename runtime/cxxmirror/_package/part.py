@@ -212,6 +212,20 @@ class Part:
 
         return Conversion(self.library, spelling)
 
+    def _finish_enum(self, enum: Any, key: str) -> None:
+        from cxxmirror._call.enums import add_operator
+
+        def finder(holder: str) -> Callable[[], Any]:
+            return lambda: getattr(
+                self.library.part(self.library.index["definitions"][holder][0]).functions, holder.lstrip("_")
+            )
+
+        enum._cxx_type = (self.library, self.table["enums"][key])
+        if key in self.table.get("masks", ()):
+            enum._cxx_mask = self.table["masks"][key]
+        for name, holder in self.table.get("operators", {}).get(key, {}).items():
+            add_operator(enum, name, finder(holder))
+
     def finish(self, names: dict[str, Any]) -> None:
         """Give each definition the name and the module under which users see it."""
         names["__builtins__"] = self.library.hint_scope
@@ -221,7 +235,7 @@ class Part:
                 definition.__module__, definition.__qualname__ = self.library.module_of(key)
                 definition.__name__ = key.rpartition(".")[2]
             if key in self.table.get("enums", ()):
-                definition._cxx_type = (self.library, self.table["enums"][key])
+                self._finish_enum(definition, key)
             if isinstance(definition, type) and definition.__qualname__ != identifier:
                 _rename_methods(definition, identifier)
 

@@ -16,7 +16,7 @@ class Progress:
         self._subject = subject
         self._start = time.monotonic()
         self._shown = ""
-        is_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+        is_notebook = hasattr(sys.stderr, "pub_thread")  # as ipykernel's has
         self._is_watched = sys.stderr is not None and (is_notebook or sys.stderr.isatty())
 
     def show(self) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cxxmirror._arrays.scalars import POINTER_TYPES
 from cxxmirror._call.converter import Boxed, Bytes, Converter, Nothing, Receiver, Void
 from cxxmirror._call.upcalls import Signature
-from cxxmirror._call.wire import callables, codec, containers, memory, numbers, objects, streams, text
+from cxxmirror._call.wire import callables, codec, containers, exceptions, memory, numbers, objects, streams, text
 from cxxmirror._codecs import load_codec
 
 if TYPE_CHECKING:
@@ -80,6 +80,7 @@ class Converters:
             "owned text": lambda release: text.OwnedText(shim.destructor(release)),
             "owned memory": lambda inner, release: memory.OwnedMemory(make(inner), shim.destructor(release)),
             "stream": streams.Stream,
+            "exception": exceptions.Exceptions,
             "function": lambda name, *types: callables.FunctionObject(self._signature(*types), name),
             "function pointer": lambda name, *types: callables.FunctionPointer(self._signature(*types), name, shim),
         }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from math import prod
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from cxxmirror._arrays import dtypes
 from cxxmirror._arrays.demands import Demand, Fit
 from cxxmirror._arrays.strided import NoExport, Strided, strided_of
 from cxxmirror._arrays.structs import StructDemand, dtype_of
+from cxxmirror._call.coercion import Coercion
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.frame import Frame
 from cxxmirror._pointer.buffers import is_exporter
@@ -65,6 +67,12 @@ class Bulk(Converter):
         demand = StructDemand if isinstance(dtype, dtypes.Struct) else Demand
         self._demand = demand(names, tuple(table.get("shape", ())), C_ORDER, WRITES if self._writes else READS)
         self.lends = usual.lends
+
+    def stand_ins(self, value: Any, coercion: Coercion) -> Iterable[Any]:
+        return self._usual.stand_ins(value, coercion)
+
+    def gist(self) -> object:
+        return self._usual.gist()
 
     # ---- Ranking ----
 

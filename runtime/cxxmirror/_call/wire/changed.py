@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from cxxmirror._abi import EXACT
 from cxxmirror._arrays.dtypes import numpy
 from cxxmirror._arrays.strided import is_numpy, strided_of
+from cxxmirror._call.coercion import Coercion, conversions_of
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.wire.memory import hold_pointer
+from cxxmirror._call.wire.objects import Shared
 from cxxmirror._core.values import Out
 from cxxmirror._pointer.pointer import Pointer
 
@@ -32,8 +35,8 @@ class Changed(Converter):
             return EXACT if value.value is None else self.first.rank(value.value)
         if value is None:
             return None if self.reference else EXACT + 5
-        if self._lasts and not _is_container(value):
-            return None
+        if (self._lasts and not _is_container(value)) or any(map(_is_member_container, conversions_of(value))):
+            return None  # The second is passed as the container that it derives from.
         rank = self.first.rank(value) if _is_container(value) else self.first.rank_target(value)
         return None if rank is None else max(rank - 1, EXACT)
 
@@ -47,6 +50,10 @@ class Changed(Converter):
         if self.first.rank(value) is None:
             return self.first.refusal(value)
         return f"{'is stored' if self._lasts else 'may be changed'} by C++, which gets a copy: pass Out(value)"
+
+    def stand_ins(self, value: Any, coercion: Coercion) -> Iterable[Any]:
+        """An object does for a `shared_ptr&`, which is seldom pointed elsewhere. Only an `Out` would show that."""
+        return [Out(value)] if isinstance(self.first, Shared) and self.reference else ()
 
     def lower(self, value: Any, frame: Frame) -> int:
         if value is None:
@@ -81,7 +88,11 @@ class Changed(Converter):
 
 
 def _is_container(value: Any) -> bool:
-    return isinstance(value, list | dict | set | bytearray) or hasattr(value, "_cxx_assign")
+    return isinstance(value, list | dict | set | bytearray) or _is_member_container(value)
+
+
+def _is_member_container(value: Any) -> bool:
+    return hasattr(value, "_cxx_assign")
 
 
 def copy_for(array: Any, value: Any) -> Any:

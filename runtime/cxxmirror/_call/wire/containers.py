@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import struct
 from collections import abc
+from contextlib import suppress
 from typing import Any
 
 from cxxmirror._abi import DUCK, EXACT, IMPLICIT, PROMOTED
 from cxxmirror._arrays.scalars import POINTER_TYPES
+from cxxmirror._call.coercion import Coercion
 from cxxmirror._call.converter import Converter, first_refusal, worst
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.wire.memory import hold_numbers, hold_object, is_writable, packed_address, view_of
@@ -37,6 +39,13 @@ def _is_sequence(value: Any) -> bool:
     return True
 
 
+def _is_other_iterable(value: Any) -> bool:
+    """An array or a sequence has been judged already, and an aggregate iterates only to be unpacked."""
+    is_judged = isinstance(value, str | memoryview) or _is_sequence(value) or hasattr(value, "__array__")
+    is_collection = not isinstance(value, Pointer) or (hasattr(value._cxx, "table") and not value._cxx.unpacks)  # type: ignore[attr-defined]
+    return isinstance(value, abc.Iterable) and not is_judged and is_collection and not hasattr(value, "__dlpack__")
+
+
 class Sequence(Converter):
     """A list, or a set when `shape` says so. `length` is that of a fixed array. `lone` takes one item for a list."""
 
@@ -63,6 +72,14 @@ class Sequence(Converter):
 
     def refusal(self, value: Any) -> str | None:
         return first_refusal((self.element, item) for item in value) if isinstance(value, _NATURAL) else None
+
+    def stand_ins(self, value: Any, coercion: Coercion) -> abc.Iterable[Any]:
+        if not isinstance(value, _NATURAL) and not _is_other_iterable(value):
+            return ()
+        return coercion.all_fitted((self.element, item) for item in coercion.items_of(value))
+
+    def gist(self) -> object:
+        return self.shape == "set", self.length, self.element.gist()
 
     def _rank_items(self, items: Any) -> int | None:
         kinds = set(map(type, items))
@@ -164,6 +181,13 @@ class Map(Converter):
         items = value.values() if isinstance(value, abc.Mapping) else ()
         return first_refusal((self.value, item) for item in items)
 
+    def stand_ins(self, value: Any, coercion: Coercion) -> abc.Iterable[Any]:
+        if isinstance(value, abc.Mapping):
+            for keys in coercion.all_fitted((self.key, key) for key in value):
+                for items in coercion.all_fitted((self.value, item) for item in value.values()):
+                    with suppress(TypeError):  # A key that has been converted need not be hashable.
+                        yield dict(zip(keys, items, strict=True))
+
     def lower(self, value: Any, frame: Frame) -> int:
         slots: list[int] = []
         for key, item in value.items():
@@ -189,6 +213,10 @@ class Tuple(Converter):
 
     def refusal(self, value: Any) -> str | None:
         return first_refusal(zip(self.members, value, strict=False)) if isinstance(value, tuple | list) else None
+
+    def stand_ins(self, value: Any, coercion: Coercion) -> abc.Iterable[Any]:
+        is_alike = isinstance(value, tuple | list) and len(value) == len(self.members)
+        return map(tuple, coercion.all_fitted(zip(self.members, value, strict=True))) if is_alike else ()
 
     def lower(self, value: Any, frame: Frame) -> int:
         return frame.record(*(member.lower(item, frame) for member, item in zip(self.members, value, strict=True)))
@@ -223,6 +251,9 @@ class Maybe(Converter):
     def refusal(self, value: Any) -> str | None:
         return self.element.refusal(self._unwrapped(value))
 
+    def stand_ins(self, value: Any, coercion: Coercion) -> abc.Iterable[Any]:
+        return self.element.stand_ins(self._unwrapped(value), coercion)
+
     def lower(self, value: Any, frame: Frame) -> int:
         value = self._unwrapped(value)
         return 0 if value is None else frame.record(self.element.lower(value, frame))
@@ -250,6 +281,9 @@ class Variant(Converter):
 
     def refusal(self, value: Any) -> str | None:
         return next(filter(None, (each.refusal(value) for each in self.alternatives)), None)
+
+    def stand_ins(self, value: Any, coercion: Coercion) -> abc.Iterable[Any]:
+        return (found for each in self.alternatives for found in each.stand_ins(value, coercion))
 
     def rank_target(self, value: Any) -> int | None:
         """Only the alternative that takes the value can fill it."""
@@ -294,6 +328,9 @@ class InPlace(Converter):
 
     def refusal(self, value: Any) -> str | None:
         return None if self._is_native(value) else self._converted.refusal(value)
+
+    def stand_ins(self, value: Any, coercion: Coercion) -> abc.Iterable[Any]:
+        return self._converted.stand_ins(value, coercion)
 
     def applied_to(self, value: Any) -> Converter:
         return self if self._is_native(value) else self._converted

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import io
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from ctypes import string_at
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cxxmirror._abi import EXACT, FOREIGN, IMPLICIT, MOVED, PROMOTED
+from cxxmirror._call import c_files
+from cxxmirror._call.coercion import Coercion
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.frame import Frame, Gift, keep_all, owners_among
 from cxxmirror._call.sharing import holder_of, unshare
@@ -92,6 +96,14 @@ class Reference(_ClassConverter):
             return IMPLICIT + inner
         return rank
 
+    def stand_ins(self, value: Any, coercion: Coercion) -> Iterator[Any]:
+        if isinstance(value, tuple) and self.converts and len(value) == len(self.target.all_fields) > 0:
+            with suppress(TypeError):
+                yield self.target.python(**dict(zip(self.target.all_fields, value, strict=True)))
+        elif isinstance(value, io.IOBase) and self.nullable and self.target.name == c_files.NAME:
+            with suppress(io.UnsupportedOperation):
+                yield c_files.opened_on(value, self.target.blank())
+
     def _is_array(self, value: Any) -> bool:
         """A list may stand for `const T*` when the bytes of its items are all that a copy needs."""
         is_read = self.nullable and self.const is True
@@ -143,6 +155,14 @@ class This(_ClassConverter):
         self.ends = ends
         self.writable = mode != "const"
         self.order = {"mutable": 0, "const": 1, "rvalue": 2}[mode]
+
+    def rank(self, value: Any) -> int | None:
+        return super().rank(self.receiver_in(value))
+
+    def receiver_in(self, value: Any) -> Any:
+        """An instance with several C++ halves has an object for each."""
+        convert = hasattr(value, "_cxx_halves") and self.target.foreign_conversion(type(value))
+        return convert(value) if convert and self.target.steps_from(type(value)) is None else value
 
     def take(self, value: Any, frame: Frame) -> int | None:
         if self.ends or type(value) is not self.target.python or getattr(value, "_cxx_flags", OUTSIDE) & ~OWNING:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any
 
 from cxxmirror._abi import EXACT
+from cxxmirror._call.coercion import Coercion
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.host import Thunk
@@ -37,6 +39,9 @@ class Text(Converter):
         if isinstance(value, str) or (self.width == 1 and _is_bytes(value)):
             return EXACT + self.order
         return None
+
+    def stand_ins(self, value: Any, coercion: Coercion) -> Iterable[Any]:
+        return [os.fspath(value)] if isinstance(value, os.PathLike) else ()
 
     def encode(self, value: Any) -> bytes:
         return value.encode(*self._codec) if isinstance(value, str) else bytes(value)

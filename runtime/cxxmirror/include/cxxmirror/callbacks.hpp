@@ -202,6 +202,22 @@ template <class... Functions> struct Overloaded : Functions... {
     using Functions::operator()...;
 };
 
+// A lambda, whose own type has no name. It saves every shim from including <functional>.
+template <class Signature> class Lambda;
+template <class R, class... A> class Lambda<R(A...)> {
+public:
+    template <class F, std::enable_if_t<!std::is_same_v<F, Lambda> && std::is_class_v<F>, int> = 0>
+    Lambda(F function)
+        : function_(std::make_shared<F>(std::move(function))),
+          call_([](void* held, A&&... arguments) -> R { return (*(F*)held)(static_cast<A&&>(arguments)...); }) {}
+    R operator()(A... arguments) const { return call_(function_.get(), static_cast<A&&>(arguments)...); }
+    explicit operator bool() const { return true; }
+
+private:
+    std::shared_ptr<void> function_;
+    R (*call_)(void*, A&&...);
+};
+
 // A function object on its way out. An empty one is None.
 template <class F> struct Callable {
     static F* on_heap(F value) { return value ? new F(std::move(value)) : nullptr; }

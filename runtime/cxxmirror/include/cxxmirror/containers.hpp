@@ -188,6 +188,27 @@ template <class P, class E> struct HeldValue {
     static Boxed box(const P& value) { return Nullable<Value, E>::box(value.get()); }
 };
 
+// The same record, for one type that comes in either of two ways.
+template <class First, class Second> struct Either {
+    static auto load(Slot slot, Scratch* scratch = nullptr) {
+        return record(slot)[0] ? Second::load(record(slot)[1], scratch) : First::load(record(slot)[1], scratch);
+    }
+};
+
+// The elements of a view, or those between a pair of iterators.
+template <class T> struct Gathered : std::vector<T> {
+    template <class Iterator> Gathered(std::pair<Iterator, Iterator> ends) : std::vector<T>(ends.first, ends.second) {}
+    template <class Range> Gathered(Range&& range) {
+        for (auto&& element : range) this->emplace_back(static_cast<decltype(element)&&>(element));
+    }
+};
+
+// What a queue or a stack keeps its elements in.
+template <class Adaptor> const auto& underlying(const Adaptor& adaptor) {
+    struct Access : Adaptor { using Adaptor::c; };
+    return adaptor.*&Access::c;
+}
+
 // Record and box: index, value.
 template <class T, class... E> struct Variant {
     static T load(Slot slot, Scratch* scratch = nullptr) { return load_from<0, E...>(record(slot), scratch); }

@@ -7,6 +7,7 @@
 #include <new>
 #include <stdexcept>
 #include <string_view>
+#include <system_error>
 #include <typeinfo>
 
 #include "callbacks.hpp"
@@ -26,6 +27,13 @@ extern "C" __attribute__((weak)) void* PyThreadState_GetUnchecked();
 namespace cxxmirror {
 
 Host host;
+
+// One for all shims, where the linker can see to that.
+struct Crossing {
+    int upcalls;       // An exception that is raised inside one may come back to C++.
+    bool is_rethrown;  // One has, so the next that is raised may be the same.
+};
+inline thread_local Crossing crossing;
 
 // As libstdc++ lays it out.
 struct SharedCounts {
@@ -105,9 +113,11 @@ void restore_error(Boxed error) {
 }
 
 struct PythonError : std::exception {
-    explicit PythonError(Boxed taken) : error(Reference(taken).get()) {}
-    const char* what() const noexcept override { return "an exception raised in Python"; }
+    explicit PythonError(Boxed taken, const char* text = "an exception raised in Python")
+        : error(Reference(taken).get()), text(text) {}
+    const char* what() const noexcept override { return text.c_str(); }
     Handle error;
+    std::string text;
 };
 
 // Not a std::exception: it is no failure of the library's.
@@ -124,12 +134,22 @@ const char* python_class_of(const std::exception& error) {
 }
 
 // The runtime's `raise` sets the error. A refusal has no C++ type.
-void raise(const char* python_class, const char* message, const std::type_info* type) noexcept try {
+void raise(const char* python_class, const char* message, const std::type_info* type,
+           const std::exception* standard = nullptr) noexcept try {
     using Name = CString<char>;
-    TupleBuilder arguments(4);
+    const auto* nested = dynamic_cast<const std::nested_exception*>(standard);
+    const auto* system = dynamic_cast<const std::system_error*>(standard);
+    const bool is_unusual = std::exchange(crossing.is_rethrown, false) || crossing.upcalls || nested || system;
+    TupleBuilder arguments(is_unusual ? 7 : 4);
     arguments.add(Name::box(python_class)).add(Name::box(message)).add(Name::box(type ? type->name() : nullptr));
     std::exception_ptr exception = std::current_exception();
     arguments.add(Pointer<std::exception_ptr>::box(&exception));
+    if (is_unusual) {
+        const std::error_condition condition = system ? system->code().default_error_condition() : std::error_condition();
+        const int number = condition.category() == std::generic_category() ? condition.value() : 0;
+        arguments.add(ExceptionPointer::box(nested ? nested->nested_ptr() : nullptr));
+        arguments.add(system ? host.from_signed(number) : none()).add(host.from_bool(crossing.upcalls));
+    }
     host.call(host.raise, arguments.get());
 } catch (const PythonError& error) {
     restore_error(error.error.get());
@@ -226,14 +246,57 @@ void refuse(const char* error, const char* message) { throw Refusal{error, messa
 void throw_python_error() {
     Boxed error = take_error();
     if (!error) throw std::bad_alloc();
-    throw PythonError(error);
+    Reference parts(error);
+    Boxed reply = host.call(host.raise, error);  // the exception_ptr that it stands for, and its text
+    if (!reply) {
+        Reference unrelated(take_error());
+        throw PythonError(parts.take());
+    }
+    Reference owned(reply);
+    if (Slot original = host.to_unsigned(host.get_tuple_item(reply, 0))) {
+        crossing.is_rethrown = true;
+        std::rethrow_exception(*address<std::exception_ptr>(original));
+    }
+    throw PythonError(parts.take(), address<const char>(host.to_unsigned(host.get_tuple_item(reply, 1))));
 }
+
+std::exception_ptr ExceptionPointer::load(Slot parts, Scratch*) try {
+    if (!parts) return nullptr;
+    restore_error((Boxed)parts);
+    throw_python_error();
+} catch (...) { return std::current_exception(); }
+
+Boxed ExceptionPointer::box(const std::exception_ptr& exception) try {
+    if (!exception) return none();
+    std::rethrow_exception(exception);
+} catch (...) {
+    ++crossing.upcalls, fail(), --crossing.upcalls;
+    return take_error();
+}
+
+StandardException::operator const std::exception&() const try {
+    std::rethrow_exception(exception);
+} catch (const std::exception& error) { return error; }
+
+// Only the one that is being handled can be had as a pointer. Any other is known by its text and its standard base.
+Boxed StandardException::box(const std::exception& error) {
+    try {
+        if (std::current_exception()) throw;
+    } catch (const std::exception& handled) {
+        if (&handled == &error) return ExceptionPointer::box(std::current_exception());
+    } catch (...) {}
+    const std::string_view kind = python_class_of(error);
+    return ExceptionPointer::box(kind == "ValueError"   ? std::make_exception_ptr(std::invalid_argument(error.what()))
+                                 : kind == "IndexError" ? std::make_exception_ptr(std::out_of_range(error.what()))
+                                                        : std::make_exception_ptr(std::runtime_error(error.what())));
+}
+
 void throw_no_result() { throw std::runtime_error("a Python callback gave no result, and its type has no zero"); }
 
 Slot fail() noexcept {
     const std::type_info* type = abi::__cxa_current_exception_type();
     if (const std::exception* error = current_standard_exception(type)) {
-        raise(python_class_of(*error), error->what(), type);
+        raise(python_class_of(*error), error->what(), type, error);
         return 0;
     }
     try {
@@ -243,7 +306,7 @@ Slot fail() noexcept {
     } catch (const Refusal& refusal) {
         raise(refusal.error, refusal.message, nullptr);
     } catch (const std::exception& error) {
-        raise(python_class_of(error), error.what(), type);
+        raise(python_class_of(error), error.what(), type, &error);
     } catch (const char* text) {
         raise("RuntimeError", text, type);
     } catch (const std::string& text) {
@@ -318,7 +381,9 @@ Upcall::~Upcall() {
 
 bool Upcall::call(Boxed target, Boxed arguments) {
     if (!target) return false;
+    int& upcalls = ++crossing.upcalls;
     reply_ = acquire_or_park([=] { return host.call(target, arguments); });
+    --upcalls;
     if (reply_) return true;
     if (outer_.deferring || (outer_.collecting && !may_throw_)) outer_.deferred = take_error();
     else if (may_throw_ && has_python_caller_) throw_python_error();

@@ -172,6 +172,23 @@ template <class U> struct Peeked {
     static Boxed box(const U& value) { return Target::box(value.get()); }
 };
 
+// Slot and box: a Python exception's type, value and traceback.
+struct ExceptionPointer {
+    CXXMIRROR_LOCAL static std::exception_ptr load(Slot parts, Scratch* = nullptr);
+    CXXMIRROR_LOCAL static Boxed box(const std::exception_ptr& exception);
+};
+
+struct StandardException {
+    static StandardException load(Slot parts, Scratch* = nullptr) { return {ExceptionPointer::load(parts)}; }
+    CXXMIRROR_LOCAL static Boxed box(const std::exception& error);
+    CXXMIRROR_LOCAL operator const std::exception&() const;
+    std::exception_ptr exception;
+};
+
+template <class W> struct Wrapped {
+    static W load(Slot slot, Scratch* = nullptr) { return W(*address<typename W::type>(slot)); }
+};
+
 // A value that C++ may change. Record: whether there is a first value, that value, a list for the last one.
 template <class T, class In, class Out> struct Changed {
     explicit Changed(Slot slot, Scratch* scratch = nullptr) : slot(slot), value(first(slot, scratch)) {}

@@ -61,6 +61,6 @@ def test_the_code_on_a_page_with_long_builds_runs(page, tmp_path):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    prose = BLOCK.sub("", (ROOT / page).read_text(encoding="utf-8"))
+    prose = re.sub("`[^`]*`", "code", BLOCK.sub("", (ROOT / page).read_text(encoding="utf-8")))
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []

@@ -20,14 +20,16 @@ def with_absences(plan: Plan, catalog: Catalog) -> Plan:
     for entry in plan.report:
         if entry.reason and not entry.on_demand and (key := _key_of(entry, catalog)):
             reasons[key][_explained(entry, entry.reason)] = None
-    names: dict[str, list[str]] = defaultdict(list)
-    for scope, _, name in (key.rpartition(".") for key in sorted(reasons)):
-        names[scope].append(name)
+    names: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
+    for key in sorted(reasons):
+        scope, _, name = key.rpartition(".")
+        names[scope][name] = tuple(reasons[key])
+    absent = dict(names)
     # A library's only namespace is also shown at the top level.
     inside = {each.key for each in plan.namespaces if names[each.key]}
     return replace(
         plan,
-        absent={key: tuple(reasons[key]) for key in sorted(reasons)},
+        absent=absent,
         definitions=tuple(_knowing(each, names) for each in plan.definitions),
         namespaces=tuple(
             replace(each, has_absences=each.key in inside or bool(inside and not each.key)) for each in plan.namespaces
@@ -53,7 +55,7 @@ def _explained(entry: Entry, reason: Reason) -> str:
     return f"{entry.signature or entry.name}: {entry.detail}.{helps}"
 
 
-def _knowing(definition: Definition, names: dict[str, list[str]]) -> Definition:
+def _knowing(definition: Definition, names: dict[str, dict[str, tuple[str, ...]]]) -> Definition:
     if not isinstance(definition, ClassPlan) or definition.layout is None or not names[definition.key]:
         return definition
     present = {"__init__", *(each.name for each in definition.methods), *(each.name for each in definition.attributes)}

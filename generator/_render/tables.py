@@ -129,6 +129,7 @@ def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
         "aggregate": plan.aggregate,
         "copies": plan.copies,
         "unreachable": plan.unreachable,
+        "protected": plan.protected,
         "conversions": plan.conversions,
         "text": plan.text,
         "compared as": plan.compared_as,

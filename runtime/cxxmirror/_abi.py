@@ -13,7 +13,7 @@ ABI = 4
 INDEX = "_cxxmirror.json"
 TYPES = "_types.json"
 ANSWERS = "_answers.json"
-ABSENT = "_absent.json"  # why declarations were left out, by the key that each would have had
+ABSENT = "_absent.json"  # why declarations were left out, by the scope and the name that each would have had
 RECIPE = "_recipe.zip"  # what it takes to compile further instances
 MANIFEST_MARK = "cxxmirror manifest: "
 

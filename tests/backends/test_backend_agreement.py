@@ -13,6 +13,17 @@ mock.patch("cxxmirror._call.function._kind_of", lambda value: None).start()
 # The generated functions that reach C++ from Python although the accelerator is there, and why.
 _LEFT_TO_PYTHON = {
     "_run_Point_init_1",  # Python converts the items of a buffer that stands for a list of objects
+    # Python reads a dict, or any iterable that is no sequence, into a list.
+    *[
+        "_run_take_any_10",
+        "take_floats",
+        "take_pairs",
+        "take_points",
+        "take_shorts",
+        "take_span",
+        "take_texts",
+        "take_wides",
+    ],
 }
 
 

@@ -81,7 +81,7 @@ def test_protected_members_of_a_class_with_no_virtual_method(package):
     savings = Savings()
     savings.earn()
     assert savings.balance() == 5 and not hasattr(package.more.Account(), "cents_")
-    assert "protected" in str(raises(TypeError, package.more.Account().credit, 1))
+    assert "protected" in str(raises(AttributeError, getattr, package.more.Account(), "credit"))
 
 
 def test_an_aggregates_own_fields_still_come_first(package):

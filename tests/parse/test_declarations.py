@@ -258,4 +258,4 @@ def test_newer_kinds_of_declaration(parse):
     assert [entry.name for entry in model.unread] == ["Box"]
     assert by_name(model.records["Point"].functions)["operator<=>"].result.spelling == "std::strong_ordering"
     assert "operator==" in by_name(model.records["Point"].functions)
-    assert isinstance(by_name(model.variables)["lambda"].type, OtherType)
+    assert by_name(model.variables)["lambda"].type.spelling == "cxxmirror::Lambda<void ()>"

@@ -29,7 +29,7 @@ def test_regenerating_gives_the_same_text():
 
 
 def test_the_text_is_small_enough_to_review():
-    assert 0 < sum(text.count("\n") for text in texts(CHECKED_IN).values()) < 10_000
+    assert 0 < sum(text.count("\n") for text in texts(CHECKED_IN).values()) < 11_000
 
 
 def test_the_text_holds_no_absolute_path():

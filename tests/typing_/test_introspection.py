@@ -120,10 +120,11 @@ def test_repr_of_values(typed):
     assert (repr(typed.Colour.red), repr(shape.fill())) == ("<Colour.red: 0>", "<Fill.solid: 1>")
 
 
-def test_repr_of_an_object_shows_its_plain_fields(typed):
+def test_repr_of_an_object_shows_its_fields(typed):
     square, package = typed.Square(), typed.__name__
-    assert repr(square) == f"<{package}.Square name='square', sides=4 at {square.address():#x}>"
-    assert repr(typed.Path()).startswith(f"<{package}.Path at 0x")
+    fields = "name='square', sides=4, tags=[], corners=[0, 0], layers=set(), sizes={'a': 1}"
+    assert repr(square) == f"<{package}.Square {fields} at {square.address():#x}>"
+    assert repr(typed.Path()).startswith(f"<{package}.Path ")
     square.close()
     assert repr(square) == f"<{package}.Square, closed>"
 

@@ -13,6 +13,7 @@ from generator._model.declarations import (
 from generator._model.request import Request
 from generator._model.types import ArrayType, EnumType, FunctionType, PointerType, RecordType, ReferenceType, Type
 from generator._parse.closure.adapting import Adapting
+from generator._parse.read.stand_ins import STAND_INS
 
 
 def types_in(declaration: Declaration) -> Iterator[Type]:
@@ -33,7 +34,8 @@ def _parts(type_: Type | str | None, value_templates: Container[str | None]) -> 
         return (type_.element,)
     if isinstance(type_, FunctionType):
         return (type_.result, *type_.parameters)
-    return type_.arguments if isinstance(type_, RecordType) and type_.template in value_templates else None
+    is_value = isinstance(type_, RecordType) and (type_.template in value_templates or type_.template in STAND_INS)
+    return type_.arguments if is_value and isinstance(type_, RecordType) else None
 
 
 def records_in(type_: Type | str, value_templates: Container[str | None]) -> Iterator[RecordType]:

@@ -10,6 +10,8 @@ from generator._parse.scan.index import is_reserved, namespace_of
 from generator._parse.scan.naming import LookUp
 from generator._parse.scan.types import TypeReader
 
+STAND_INS = _LAMBDA, _GATHERED = "cxxmirror::Lambda", "cxxmirror::Gathered"
+
 
 def as_lambda(type_: ClangType, types: TypeReader) -> Type | None:
     """A generic one has no single signature."""
@@ -26,9 +28,7 @@ def as_lambda(type_: ClangType, types: TypeReader) -> Type | None:
         signature = FunctionType(
             spelling=spelling, result=types.read(call.result), parameters=tuple(map(types.read, call.parameters()))
         )
-        return RecordType(
-            spelling=f"cxxmirror::Lambda<{spelling}>", template="cxxmirror::Lambda", arguments=(signature,), const=True
-        )
+        return RecordType(spelling=f"{_LAMBDA}<{spelling}>", template=_LAMBDA, arguments=(signature,), const=True)
     return None
 
 
@@ -47,8 +47,8 @@ def as_gathered(result: ClangType, call: str, types: TypeReader, look_up: LookUp
     (element,) = look_up([probe])
     if element is None:
         return None
-    spelling = f"cxxmirror::Gathered<{types.spell(element)}>"
-    return RecordType(spelling=spelling, template="cxxmirror::Gathered", arguments=(types.read(element),))
+    spelling = f"{_GATHERED}<{types.spell(element)}>"
+    return RecordType(spelling=spelling, template=_GATHERED, arguments=(types.read(element),))
 
 
 def _are_standard_twins(pair: ClangType) -> bool:

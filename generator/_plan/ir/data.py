@@ -343,6 +343,7 @@ class LayoutPlan:
     aggregate: str | None = None  # "whole" if `fields` are all that it has, and otherwise "partly"
     copies: bool = False  # a subclass's instance can be made by the copy constructor
     unreachable: tuple[str, ...] = ()  # virtual methods whose overrides C++ would never call
+    protected: tuple[str, ...] = ()  # the members that only a Python subclass has
     conversions: tuple[str, ...] = ()  # the calls that give what C++ converts it to by itself
     text: str | None = None  # the call that converts it to text
     compared_as: str | None = None  # "value" or "bool", if it converts to one
@@ -456,5 +457,5 @@ class Plan:
     python_modules: tuple[Path, ...] = ()  # those that the adapters in use need
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by the key of their question
     deferred: Mapping[str, DeferredPlan] = field(default_factory=dict)  # by key
-    # Why declarations were left out, by the key that each would have had.
-    absent: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Why declarations were left out, by the scope and the name that each would have had.
+    absent: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)

@@ -79,8 +79,10 @@ class Classes:
                 )
         of_templates = templates.add_rest() if templates else ()
         conversions = plan_conversions(record, functions, members) if templates else Conversions()
+        public = members.names()
         if templates and record.traits and not record.traits.final and constructors:
             self._add_protected(record, members)
+        protected = members.names() - public
         has_default = any(each.thunks and all(p.optional for p in each.parameters) for each in constructors)
         array = _attempt(object_thunks.array, type, context) if has_default else None
         is_aggregate = bool(record.traits and record.traits.aggregate and has_default and not context.javacpp)
@@ -130,6 +132,7 @@ class Classes:
                 for each in constructors
             ),
             unreachable=unreachable_overrides(record, subclass, context),
+            protected=tuple(sorted(protected & {each.name for each in methods})),
             conversions=conversions.calls,
             text=conversions.text,
             compared_as=conversions.compared_as,
@@ -140,6 +143,8 @@ class Classes:
         helper = [f"_{settings.table.base}"] if settings.table.base else []
         written = [base] if companion and (base := companion.base()) else []
         inherited = [f"`{self._catalog.types[each].key}`" for each in self._python_bases(type.spelling)]
+        unpacks = is_aggregate and is_whole and fields and not members.names() & {"__iter__", "__getitem__"}
+        inherited += ["_cm.Aggregate"] if unpacks else []
         return ClassPlan(
             key=facts.key,
             doc=for_declaration(type.spelling, record, settings, context),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cxxmirror._classes.members import Field, Hybrid, Object, StaticProperty
+from cxxmirror._classes.members import Aggregate, Field, Hybrid, Object, StaticProperty
 from cxxmirror._package.library import Library
 from cxxmirror._package.namespace import populate
 from cxxmirror._package.part import Part
@@ -52,6 +52,7 @@ else:
 
 
 __all__ = [
+    "Aggregate",
     "ArrayMember",
     "ArrayView",
     "BoundError",

@@ -31,10 +31,6 @@ _NO_CONSTANT: Any = object()
 _PREPARING, _IN_CXX, _RETURNED = range(3)
 
 
-class _ProtectedError(TypeError, AttributeError):
-    """So that `hasattr` still works on a protected field."""
-
-
 class Call(Frame):
     """Given a part, the name of a call and its arguments, it checks them. Without, they have been ranked already."""
 
@@ -155,7 +151,7 @@ class Call(Frame):
 
     def require_subclass(self, receiver: Any, signature: str) -> None:
         if "_cxx" in vars(type(receiver)):
-            raise _ProtectedError(f"{signature} is protected: only a Python subclass may use it")
+            raise TypeError(f"{signature} is protected: only a Python subclass may call it")
 
     def bypass_override(self, receiver: Any, name: str) -> None:
         """Reach C++'s version of a virtual method, although the receiver's class may override it."""

@@ -38,7 +38,6 @@ class BoundClass(Layout):
         self.key = key
         self.offsets = table.get("offsets", {})
         self.polymorphic: bool = table.get("polymorphic", False)
-        self.unpacks = False  # its `__iter__` gives its fields
         self.is_pool: bool = table.get("pool", False)  # it has a method that ends its borrowers
         # "trivial" for a view with no destructor, "tracked" for one with.
         self.view: str | None = table.get("view")

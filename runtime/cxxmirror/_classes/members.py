@@ -6,14 +6,14 @@ import sys
 from abc import ABCMeta
 
 from cxxmirror._classes.absences import Absent, add_absences
-from cxxmirror._classes.subclasses import finish_generated, finish_written
+from cxxmirror._classes.subclasses import Protected, finish_generated, finish_written
 from cxxmirror._core.backend import IS_NATIVE
 from cxxmirror._core.state import OUTSIDE
 from cxxmirror._pointer.pointer import Pointer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
 _MOST_SHOWN = 32
@@ -96,7 +96,7 @@ def _listed(cls: type, names: Iterable[str]) -> list[str]:
 
     def is_listed(name: str) -> bool:
         members = [vars(each) for each in cls.__mro__ if name in vars(each)]
-        if members and isinstance(members[0][name], Absent):
+        if members and isinstance(members[0][name], (Absent, Protected) if "_cxx" in vars(cls) else Absent):
             return False
         return not members or any(name not in getattr(e.get("_cxx"), "table", {}).get("unlisted", ()) for e in members)
 
@@ -112,6 +112,11 @@ def _check_search(cls: Any) -> None:
         cls.__contains__ = vars(written[0])["__contains__"]
     elif first not in next(each for each in cls.__mro__ if "__iter__" in vars(each)).__bases__:
         cls.__contains__ = lambda self, value: value in iter(self)
+
+
+def _as_shown(value: Any) -> Any:
+    """The class of a member container has a made-up name."""
+    return value.copy() if type(value).__name__.startswith("_") and hasattr(value, "copy") else value
 
 
 class Object(Pointer, metaclass=Meta):
@@ -163,9 +168,24 @@ class Object(Pointer, metaclass=Meta):
         shown = [(each, field) for each, table in tables.items() for field in table.get("shown", ()) if is_whole]
         brief = reprlib.Repr()
         brief.maxother = _LONGEST_SHOWN
-        fields = [f"{field}={brief.repr(vars(each)[field].fget(self))}" for each, field in shown[:_MOST_SHOWN]]
+        values = ((field, vars(each)[field].fget(self)) for each, field in shown[:_MOST_SHOWN])
+        fields = [f"{field}={brief.repr(_as_shown(value))}" for field, value in values]
         listed = ", ".join([*fields, "..."] if len(shown) > _MOST_SHOWN else fields)
         return f"<{name}{listed and ' '}{listed} at {self._cxx_address:#x}>"
+
+
+class Aggregate(Object):
+    """It unpacks into its fields, as in a structured binding."""
+
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        bound: Any = self._cxx
+        if not bound.is_whole_aggregate or hasattr(self, "__getitem__"):
+            raise TypeError(f"{type(self).__name__!r} object is not iterable")
+        return iter([getattr(self, name) for name in bound.all_fields])
+
+    __iter__._cxx_unpacks = True  # type: ignore[attr-defined]
 
 
 class Hybrid:

@@ -6,7 +6,6 @@ from cxxmirror._core.lazy import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
 
@@ -15,16 +14,34 @@ def finish_generated(cls: Any) -> None:
     table = getattr(bound, "table", {})
     if "text" in table or "compared as" in table:
         import_module("cxxmirror._classes.by_conversion").add_by_conversion(cls)
-    inherited = getattr(cls, "__iter__", _unpacked) is _unpacked
-    if table.get("aggregate") == "whole" and inherited and not hasattr(cls, "__getitem__"):
-        cls.__iter__, bound.unpacks = _unpacked, True
-    elif inherited and hasattr(cls, "__iter__"):
-        cls.__iter__ = None
+    for name in table.get("protected", ()):
+        type.__setattr__(
+            cls, name, (ProtectedField if hasattr(vars(cls)[name], "__set__") else Protected)(vars(cls)[name], name)
+        )
 
 
-def _unpacked(aggregate: Any) -> Iterator[Any]:
-    """The fields, as a structured binding gives them."""
-    return iter([getattr(aggregate, name) for name in aggregate._cxx.all_fields])
+class Protected:
+    """A member that only the instances of Python subclasses have."""
+
+    def __init__(self, member: Any, name: str) -> None:
+        self._member = member
+        self._name = name
+
+    def _check(self, instance: object) -> None:
+        if instance is not None and "_cxx" in vars(type(instance)):
+            raise AttributeError(
+                f"{self._name} is protected: only a Python subclass of {type(instance).__name__} has it"
+            )
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        self._check(instance)
+        return self._member.__get__(instance, owner)
+
+
+class ProtectedField(Protected):
+    def __set__(self, instance: object, value: Any) -> None:
+        self._check(instance)
+        self._member.__set__(instance, value)
 
 
 def finish_written(cls: Any, first: Any, others: list[Any]) -> None:

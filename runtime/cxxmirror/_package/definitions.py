@@ -105,11 +105,12 @@ class Definitions:
 
     def absences(self, key: str) -> list[str]:
         """Why the build left out what would have had this key."""
-        return self._absences.get(key, [])
+        scope, _, name = key.rpartition(".")
+        return self._absences.get(scope, {}).get(name, [])
 
     @cached
-    def _absences(self) -> dict[str, list[str]]:
-        table: dict[str, list[str]] = self.read(ABSENT) if "absent" in self.index else {}
+    def _absences(self) -> dict[str, dict[str, list[str]]]:
+        table: dict[str, dict[str, list[str]]] = self.read(ABSENT) if "absent" in self.index else {}
         return table
 
     def derived(self, key: str) -> Iterator[tuple[Definitions, str, str]]:

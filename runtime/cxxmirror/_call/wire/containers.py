@@ -39,10 +39,14 @@ def _is_sequence(value: Any) -> bool:
     return True
 
 
+def _has_elements(wrapper: Pointer) -> bool:
+    return hasattr(wrapper._cxx, "table") and not hasattr(getattr(type(wrapper), "__iter__", None), "_cxx_unpacks")
+
+
 def _is_other_iterable(value: Any) -> bool:
     """An array or a sequence has been judged already, and an aggregate iterates only to be unpacked."""
     is_judged = isinstance(value, str | memoryview) or _is_sequence(value) or hasattr(value, "__array__")
-    is_collection = not isinstance(value, Pointer) or (hasattr(value._cxx, "table") and not value._cxx.unpacks)  # type: ignore[attr-defined]
+    is_collection = not isinstance(value, Pointer) or _has_elements(value)
     return isinstance(value, abc.Iterable) and not is_judged and is_collection and not hasattr(value, "__dlpack__")
 
 

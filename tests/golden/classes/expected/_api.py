@@ -507,7 +507,7 @@ def _run_Escaped_Native_copy(source):
         return call.result(_wire.Escaped_Native, _shim.uint64.cxx_Escaped_new_e162fca10f(call.slots()))
 
 
-class Closed(_cm.Object):
+class Closed(_cm.Aggregate):
     """zoo::Closed"""
 
     __slots__ = ()

@@ -26,7 +26,7 @@ class Colour(_cm.ScopedEnum):
     green = 1
 
 
-class DoubleBox(_cm.Object):
+class DoubleBox(_cm.Aggregate):
     """shop::Box<double>"""
 
     __slots__ = ()
@@ -155,7 +155,7 @@ def _run_Till_init_2(self, other):
         call.construct(self, _shim.uint64.cxx_Till_new_8f1125c420(call.slots()))
 
 
-class Box_short(_cm.Object):
+class Box_short(_cm.Aggregate):
     """shop::Box<short>"""
 
     __slots__ = ()

@@ -127,6 +127,7 @@ def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
         "unlisted": plan.unlisted,
         "absent": plan.absent,
         "aggregate": plan.aggregate,
+        "pointers": plan.pointers,
         "copies": plan.copies,
         "unreachable": plan.unreachable,
         "protected": plan.protected,
@@ -150,7 +151,7 @@ def part_table(part: Part, layout: Layout, wire_name: WireNames) -> dict[str, An
         **present(
             {
                 "enums": {each.key: each.spelling for each in enums},
-                "masks": {each.key: each.mask for each in enums if each.mask},
+                "masks": {each.key: each.mask for each in enums if each.mask and (each.scoped or each.operators)},
                 "operators": {each.key: dict(each.operators) for each in enums if each.operators},
             }
         ),

@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import pickle
 import unittest.mock
 import weakref
 
@@ -162,3 +163,70 @@ def test_an_exception_that_cpp_has_caught_keeps_nothing(package):
     assert package.more.caught(action)
     gc.collect()
     assert watches[0]() is None
+
+
+def test_two_iterators_that_are_no_range_are_left_out(package):
+    lists = package.lossy.Lists()
+    assert lists.ones() == [1]
+    assert not hasattr(lists, "differ")
+    assert not hasattr(lists, "again")
+
+
+def test_a_pointer_field_is_not_pickled_as_one_element(package):
+    assert "`points`" in str(raises(TypeError, pickle.dumps, package.lossy.path()))
+    assert pickle.loads(pickle.dumps(package.lossy.Path())).points is None
+
+
+def test_a_hidden_field_is_not_lost(package):
+    raises(TypeError, package.lossy.Hiding, 1, 2, 3)
+    raises(TypeError, pickle.dumps, package.lossy.Hiding())
+
+
+def test_floating_durations(package):
+    m = package.lossy
+    assert m.seconds(1.5) == 1.5
+    assert m.is_forever(m.forever())
+
+
+def test_a_copy_has_the_second_base_too(package):
+    m = package.lossy
+
+    class Both(m.First, m.Second):
+        def two(self):
+            return 100
+
+    both = Both()
+    both.count = 7
+    twin = copy.copy(both)
+    both.count = 8
+    assert m.count_of(twin) == 107
+    uncopyable = type("Other", (m.First, m.Bare), {"two": lambda self: 0})
+    assert "Bare has data" in str(raises(TypeError, copy.copy, uncopyable()))
+
+
+def test_patch_of_an_inherited_static(package):
+    m = package.lossy
+    with unittest.mock.patch.object(m.AlsoCounted, "count", 5):
+        assert m.Counted.count == 5
+    assert m.Counted.count == 1
+
+
+def test_inverted_unscoped_flags(package):
+    m = package.lossy
+    assert (m.can_read(~m.reads), m.can_read(~m.writes)) == (False, True)
+
+
+def test_a_callback_may_return_a_stand_in(package):
+    assert package.lossy.y_of(lambda: (1, 2)) == 2
+
+
+def test_a_derived_container_compares_its_elements(package):
+    one, other = package.lossy.Row(), package.lossy.Row()
+    assert one == other
+    one.push_back(1)
+    assert one != other
+    assert one == [1]
+
+
+def test_repr_shows_a_bitset(package):
+    assert "bits=" in repr(package.lossy.Bits())

@@ -149,7 +149,7 @@ class DeclarationReader:
         if function.virtual or function.deleted or signature.result.kind != TypeKind.RECORD:
             return function
         result = as_lambda(signature.result, self.types)
-        result = result or as_gathered(signature.result, call_of(function), self.types, self._look_up)
+        result = result or as_gathered(cursor, signature.result, call_of(function), self.types, self._look_up)
         return replace(function, result=replace(result, const=False)) if result else function
 
     def _parameters(self, declarations: Sequence[Cursor], signature: ClangType) -> tuple[Parameter, ...]:

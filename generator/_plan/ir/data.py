@@ -341,6 +341,7 @@ class LayoutPlan:
     templates: tuple[str, ...] = ()
     unlisted: tuple[str, ...] = ()
     aggregate: str | None = None  # "whole" if `fields` are all that it has, and otherwise "partly"
+    pointers: tuple[str, ...] = ()  # those of `fields` that point at an unknown number of elements
     copies: bool = False  # a subclass's instance can be made by the copy constructor
     unreachable: tuple[str, ...] = ()  # virtual methods whose overrides C++ would never call
     protected: tuple[str, ...] = ()  # the members that only a Python subclass has

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice, permutations
 
 from generator._model.declarations import Access, Declaration, Function, FunctionKind, Record, Variable
-from generator._model.types import RecordType, Type
+from generator._model.types import PointerType, RecordType, Type
 from generator._plan.calls.docstrings import for_declaration
 from generator._plan.calls.reporting import check_names, note_bound, plan_quietly
 from generator._plan.context import object_thunks
@@ -127,6 +127,11 @@ class Classes:
             converts=self._catalog.converts_by_template(record),
             templates=of_templates,
             aggregate=("whole" if is_whole else "partly") if is_aggregate else None,
+            pointers=tuple(
+                field.name for field, each in zip(fields, stored, strict=False) if isinstance(each.type, PointerType)
+            )
+            if is_whole
+            else (),
             copies=any(
                 is_copying(each, facts.key) and (each.subclass_thunks if subclass else each.thunks)
                 for each in constructors

@@ -15,6 +15,7 @@ from generator._plan.members.methods import member_call
 from generator._plan.names import hierarchy, operators, spelling
 from generator._plan.names.value_kinds import STAYS_IN_CPP
 
+_COMPARED_AS = ("container", "value", "bool")
 _TEXTS = (spelling.STRING.spelling, "std::basic_string_view<char>")
 
 
@@ -44,7 +45,8 @@ def plan_conversions(record: Record, functions: Sequence[Function], members: Mem
     for call in _as_containers(record, members):
         if plan := plan_quietly(call, context):
             implicit.append(members.call(f"__as__.{len(members.calls)}", "method", [plan]).identifier)
-    return Conversions(tuple(implicit), text, next((each for each in ("value", "bool") if each in kinds), None))
+            kinds.add("container")
+    return Conversions(tuple(implicit), text, next((each for each in _COMPARED_AS if each in kinds), None))
 
 
 def _is_conversion(function: Function) -> bool:

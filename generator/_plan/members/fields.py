@@ -36,7 +36,7 @@ _PARTS_SHOWN = {
     **dict.fromkeys(("string", "sequence", "array", "set", "bag", "optional"), 1),
     **dict.fromkeys(("map", "multimap"), 2),
     **dict.fromkeys(("tuple", "variant"), 99),
-    "nothing": 0,
+    **dict.fromkeys(("nothing", "bitset"), 0),
 }
 _NO_BOUND = 2**63 - 1
 

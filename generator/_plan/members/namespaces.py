@@ -99,7 +99,7 @@ class Namespaces:
                 self.export(outer, key, name)
         doc = for_declaration(enum.type.spelling, enum, context.settings(enum), context)
         underlying = enum.type.underlying
-        mask = 256**underlying.size - 1 if enum.scoped and not underlying.signed else None
+        mask = 256**underlying.size - 1 if not underlying.signed else None
         return EnumPlan(
             key=key, doc=doc, spelling=enum.type.spelling, scoped=enum.scoped, members=tuple(members), mask=mask
         )

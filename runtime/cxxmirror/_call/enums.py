@@ -66,3 +66,5 @@ def add_operator(enum: type, name: str, find: Callable[[], Any]) -> None:
         return match.overload.invoke(None, match.values)
 
     setattr(enum, name, operator)
+    if name == "__or__" and "__invert__" not in vars(enum):  # its values are flags
+        enum.__invert__ = ScopedEnum.__invert__  # type: ignore[operator]

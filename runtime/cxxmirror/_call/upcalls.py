@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from cxxmirror._arrays import loans
+from cxxmirror._call.coercion import UNFIT, Coercion
 from cxxmirror._call.converter import Converter, Void
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.threads import thread
@@ -67,12 +68,13 @@ class Signature:
     def reply(self, function: Callable[..., Any], value: Any, keeper: Owner) -> int:
         if isinstance(self.result, Void):
             return 0
-        if self.result.rank(value) is None:
+        fitted = value if self.result.rank(value) is not None else Coercion().fitted(self.result, value)
+        if fitted is UNFIT:
             name = getattr(function, "__qualname__", "a callback")
             why = self.result.refusal(value) or "does not fit its C++ result type"
             raise TypeError(f"{name} returned {type(value).__qualname__}, which {why}")
         frame = Frame()
-        slot = self.result.lower(value, frame)
+        slot = self.result.lower(fitted, frame)
         if not (frame.held or frame.records):
             return slot
         for gift in frame.gifts:

@@ -71,16 +71,24 @@ class BoundClass(Layout):
 
     @cached
     def all_fields(self) -> tuple[str, ...]:
-        """Those of an aggregate, with its bases' first."""
+        """Those of an aggregate, with its bases' first. Only its own, if one hides a base's."""
         if "aggregate" not in self.table:
             return ()
         bases = (self.library.bound(key) for key, *_ in self.table.get("bases", ()))
-        return (*(name for base in bases for name in base.all_fields), *self.table.get("fields", ()))
+        own = tuple(self.table.get("fields", ()))
+        fields = (*(name for base in bases for name in base.all_fields), *own)
+        return fields if len(set(fields)) == len(fields) else own
 
     @cached
     def is_whole_aggregate(self) -> bool:
         """Whether those fields are all that there is to it."""
-        return all(each.table.get("aggregate") == "whole" for each in self._ancestors)
+        tables = [each.table for each in self._ancestors]
+        is_all = len(self.all_fields) == sum(len(each.get("fields", ())) for each in tables)
+        return is_all and all(each.get("aggregate") == "whole" for each in tables)
+
+    @cached
+    def pointer_fields(self) -> tuple[str, ...]:
+        return tuple(name for each in self._ancestors for name in each.table.get("pointers", ()))
 
     def blank(self) -> Any:
         return self.python.__new__(self.python)

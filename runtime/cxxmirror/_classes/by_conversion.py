@@ -1,4 +1,4 @@
-"""`str` and comparisons for a class that C++ converts to text or to a number, as an index proxy is."""
+"""`str` and comparisons for a class that C++ converts to text, a number or a container."""
 
 from __future__ import annotations
 
@@ -18,7 +18,9 @@ def add_by_conversion(cls: Any) -> None:
     if "text" in bound.table and cls.__str__ is object.__str__:
         cls.__str__ = lambda self: _text(self, getattr(bound.part.calls, bound.table["text"]))
     kind = bound.table.get("compared as")
-    if kind and cls.__eq__ is Pointer.__eq__:
+    if kind == "container" and cls.__eq__ is Pointer.__eq__:
+        cls.__eq__, cls.__ne__, cls.__hash__ = _has_equal_elements, object.__ne__, None
+    elif kind and cls.__eq__ is Pointer.__eq__:
         own_hash = cls.__hash__
         for name in ("eq", "ne", "lt", "le", "gt", "ge"):
             if getattr(cls, f"__{name}__") is getattr(Pointer, f"__{name}__"):
@@ -30,6 +32,11 @@ def _text(wrapper: Any, convert: Callable[[Any], str | None]) -> str:
     with suppress(RuntimeError, TypeError):
         return convert(wrapper) or ""
     return repr(wrapper)
+
+
+def _has_equal_elements(wrapper: Any, other: Any) -> bool:
+    mine, theirs = ([each, *conversions_of(each)][-1] for each in (wrapper, other))
+    return wrapper is other or bool(mine == theirs)
 
 
 def _values(operand: Any) -> Iterator[Any]:

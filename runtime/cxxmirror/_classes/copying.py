@@ -16,6 +16,8 @@ def copy_of_subclass(source: Any) -> Any:
     cls: Any = type(source)
     twin = cls.__new__(cls)
     cls._cxx.python.__init__(twin, source)
+    for half in getattr(cls, "_cxx_halves", {}).values():
+        half.copy(source, twin)
     _set_attributes(twin, _attributes_of(source))
     return twin
 
@@ -60,6 +62,11 @@ def reduced(wrapper: Any) -> tuple[Any, ...]:
             "getPointer() gives a second view"
         )
     fields = {name: _plain(getattr(wrapper, name)) for name in bound.all_fields}
+    for name in (each for each in bound.pointer_fields if not isinstance(fields[each], str | None)):
+        raise TypeError(
+            f"a {cls.__qualname__} cannot be pickled, since nothing says how many elements `{name}` points at. "
+            "Give it, or a subclass, __getstate__ and __setstate__"
+        )
     return _with_fields, (name_of(cls), fields | _attributes_of(wrapper))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from struct import calcsize
 from typing import Any
 
 from cxxmirror._call.subclassing import is_overridden
@@ -24,6 +25,17 @@ class Half:
     def of(self, whole: Any) -> Any:
         half = vars(whole).get(self._attribute)
         return self.made_for(whole) if half is None else half
+
+    def copy(self, source: Any, twin: Any) -> None:
+        """One that holds only the address of its virtual table has nothing to copy."""
+        bound = self._class._cxx
+        if bound.table.get("copies"):
+            self.made_for(twin, self.of(source))
+        elif bound.footprint > calcsize("P"):
+            raise TypeError(
+                f"a {type(source).__name__} cannot be copied: its base {bound.name} has data, "
+                "and declares no copy constructor"
+            )
 
 
 def _calling_back(name: str) -> Callable[..., Any]:

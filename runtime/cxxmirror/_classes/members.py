@@ -87,6 +87,13 @@ class Meta(ABCMeta):
                 break
         return type.__setattr__(cls, name, value)
 
+    def __delattr__(cls, name: str) -> None:
+        """Deleting is how a patch of an inherited member is undone."""
+        member = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
+        if isinstance(member, StaticProperty) and member._patched and name not in vars(cls):
+            return member.patch(member)
+        return type.__delattr__(cls, name)
+
     def __dir__(cls) -> list[str]:
         return _listed(cls, type.__dir__(cls))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from datetime import UTC, date, datetime, timedelta
 from math import gcd
+from sys import float_info
 
 from cxxmirror._abi import DUCK, EXACT, LATE
 from cxxmirror._codecs import Codec, Form
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _BITS = {"b": 8, "h": 16, "i": 32, "q": 64}
+_LARGEST_FLOAT = float.fromhex("0x1.fffffep127")
 _DAY = 86_400
 _MICROSECOND = timedelta(microseconds=1)
 
@@ -29,7 +31,8 @@ class _Ticks:
         self.denominator = denominator // common
         # The counts of `duration::min()` and `max()`.
         bits = 0 if self.floating else _BITS[count[1].lower()] - count[1].islower()
-        self._ends = () if self.floating else (-(2**bits) * count[1].islower(), 2**bits - 1)
+        largest = _LARGEST_FLOAT if count[1] == "f" else float_info.max
+        self._ends = (-largest, largest) if self.floating else (-(2**bits) * count[1].islower(), 2**bits - 1)
 
     def _count(self, numerator: int, denominator: int) -> int | float:
         numerator, denominator = numerator * self.denominator, denominator * self.numerator
@@ -40,9 +43,7 @@ class _Ticks:
     def of_delta(self, delta: timedelta) -> int | float:
         """Either end of the range comes back as itself, although a `timedelta` has only come near it."""
         count = self._count(delta // _MICROSECOND, 1)
-        is_near = self._ends and (
-            not self._ends[0] <= count <= self._ends[1] or delta in (timedelta.min, timedelta.max)
-        )
+        is_near = not self._ends[0] <= count <= self._ends[1] or delta in (timedelta.min, timedelta.max)
         return next((end for end in self._ends if self.delta(end) == delta), count) if is_near else count
 
     def of_whole_seconds(self, seconds: int) -> int | float:
@@ -84,7 +85,8 @@ def duration(count: list[Any], numerator: int, denominator: int) -> Codec:
     ticks = _ticks(count, numerator, denominator)
     exact = _Ticks(count, numerator, denominator)
     # Among overloads the finest unit loses least. Those finer than a timedelta's only have less range.
-    order = min(exact.numerator.bit_length() + (exact.denominator > 1) + exact.floating, 60)
+    # A floating count comes next after those two, whatever its unit.
+    order = 3 if exact.floating else min(exact.numerator.bit_length() + (exact.denominator > 1), 60)
     return Codec(
         Form(timedelta, EXACT + order, ticks.of_delta),
         Form(float, DUCK + order, ticks.of_seconds),

@@ -1,5 +1,8 @@
 // What would otherwise be wrong without a word.
 #pragma once
+#include <algorithm>
+#include <bitset>
+#include <chrono>
 #include <exception>
 #include <functional>
 #include <map>
@@ -114,4 +117,33 @@ struct Busy : std::runtime_error { Busy() : std::runtime_error("busy") {} };
 inline void connect() { throw Busy(); }
 inline void run(const std::function<void()>& action) { action(); }
 inline bool caught(const std::function<void()>& action) { try { action(); return false; } catch (const Busy&) { return true; } }
+}
+
+namespace quiet_mistakes::lossy {
+struct Lists {
+    std::vector<int> a{1, 2}, b{1, 3};
+    auto differ() { return std::mismatch(a.begin(), a.end(), b.begin()); }
+    auto again() { return differ(); }
+    auto ones() { return std::equal_range(a.begin(), a.end(), 1); }
+};
+struct Point { int x, y; };
+struct Path { const Point* points; int count; };
+inline Path path() { static Point points[2]; return {points, 2}; }
+struct Hiding : Point { int x; };
+inline double seconds(std::chrono::seconds time) { return time.count(); }
+inline double seconds(std::chrono::duration<double> time) { return time.count(); }
+inline std::chrono::duration<double> forever() { return std::chrono::duration<double>::max(); }
+inline bool is_forever(std::chrono::duration<double> time) { return time == forever(); }
+struct First { virtual ~First() = default; virtual int one() { return 1; } };
+struct Bare { virtual ~Bare() = default; virtual int two() = 0; int count = 2; };
+struct Second { Second() = default; Second(const Second&) = default; virtual ~Second() = default; virtual int two() = 0; int count = 2; };
+inline int count_of(Second& second) { return second.count + second.two(); }
+struct Counted { static inline int count = 1; };
+struct AlsoCounted : Counted {};
+enum Mode { reads = 1, writes = 2 };
+inline Mode operator|(Mode a, Mode b) { return Mode(int(a) | int(b)); }
+inline bool can_read(Mode mode) { return mode & reads; }
+inline int y_of(const std::function<Point()>& make) { return make().y; }
+struct Row : std::vector<int> {};
+struct Bits { std::bitset<4> bits{5}; };
 }

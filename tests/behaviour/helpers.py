@@ -1,6 +1,7 @@
 """What the behaviour tests share."""
 
 import gc
+import os
 from pathlib import Path
 
 import pytest
@@ -41,3 +42,8 @@ class Tensor:
 
     def __dlpack_device__(self):
         return self._array.__dlpack_device__()
+
+
+needs_recent_cpp20 = pytest.mark.skipif(
+    "clang" in os.environ.get("CXX", ""), reason="clang 14 cannot compile libstdc++'s views or source_location"
+)

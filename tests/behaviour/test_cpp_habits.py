@@ -2,7 +2,7 @@
 
 import pytest
 
-from behaviour.helpers import bind, raises
+from behaviour.helpers import bind, needs_recent_cpp20, raises
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +48,7 @@ def test_const_rvalue_result(package):
     assert holder.take().day == 4
 
 
+@needs_recent_cpp20
 def test_defaulted_unbound_parameter(package):
     m = package.defaulted_unbound_parameter
     assert m.note("abc") == 3

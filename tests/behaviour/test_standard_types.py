@@ -8,7 +8,7 @@ import tempfile
 
 import pytest
 
-from behaviour.helpers import HEADERS, bind, raises
+from behaviour.helpers import HEADERS, bind, needs_recent_cpp20, raises
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +48,7 @@ def test_calendar_date(package):
     assert m.weekday_of(datetime.date(2024, 2, 29)) == 4
 
 
+@needs_recent_cpp20
 def test_range_view_result(package):
     m = package.range_view_result
     assert list(m.Registry().names()) == ["a", "b"]
@@ -182,6 +183,7 @@ def test_an_array_that_is_given_away(package):
     assert package.more.zeros(3)[2] == 0
 
 
+@needs_recent_cpp20
 def test_views_iterators_and_lambdas_of_an_object(package):
     scores = package.more.Scores()
     assert (scores.equal_to(2), scores.odd()) == ([2, 2], [1, 3])

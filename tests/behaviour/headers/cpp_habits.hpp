@@ -50,9 +50,11 @@ struct Holder {
 }
 
 namespace cpp_habits::defaulted_unbound_parameter {
+#if !defined(__clang__) || __clang_major__ >= 16
 inline int note(const std::string& text, std::source_location where = std::source_location::current()) {
     return where.line() > 0 ? int(text.size()) : -1;
 }
+#endif
 }
 
 namespace cpp_habits::vector_and_span_overloads {

@@ -52,7 +52,9 @@ inline int weekday_of(std::chrono::sys_days day) { return int(std::chrono::weekd
 namespace standard_types::range_view_result {
 class Registry {
 public:
+#if !defined(__clang__) || __clang_major__ >= 16
     auto names() const { return std::views::keys(entries_); }
+#endif
 private:
     std::map<std::string, int> entries_{{"a", 1}, {"b", 2}};
 };
@@ -151,10 +153,14 @@ inline std::unique_ptr<double[]> zeros(int count) { return std::make_unique<doub
 struct Scores {
     std::vector<int> all{1, 2, 2, 3};
     auto equal_to(int score) const { return std::equal_range(all.begin(), all.end(), score); }
+#if !defined(__clang__) || __clang_major__ >= 16
     auto odd() const { return all | std::views::filter([](int n) { return n % 2; }); }
+#endif
     auto counter() const { return [this] { return int(all.size()); }; }
 };
+#if !defined(__clang__) || __clang_major__ >= 16
 inline auto naturals() { return std::views::iota(0); }
+#endif
 struct Unplugged : std::system_error { Unplugged() : system_error(ENODEV, std::generic_category()) {} };
 inline void unplug() { throw Unplugged(); }
 inline void measure() { (void)std::filesystem::file_size("/no/such/file"); }

@@ -28,7 +28,9 @@ class NoCompilerError(BuildError):
 
 
 def _environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON}
+    """The worker calls no C++, and an accelerator that was built with a sanitizer would not load in it."""
+    passed_on = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON}
+    return passed_on | {"CXXMIRROR_BACKEND": "ctypes"}
 
 
 class _Worker:

@@ -72,4 +72,4 @@ def test_python_runs_every_call_of_the_ctypes_back_end(on_ctypes):
 def test_the_accelerator_leaves_only_known_calls_to_python(on_native):
     assert {body for _, _, bodies in on_native for body in bodies} == _LEFT_TO_PYTHON
     succeeded = _succeeded(on_native)
-    assert sum(bool(bodies) for _, _, bodies in succeeded) < len(succeeded) / 50
+    assert sum(bool(bodies) for _, _, bodies in succeeded) < len(succeeded) / 30

@@ -97,6 +97,7 @@ class Library(Definitions):
         """With a Python exception's three parts, the shim asks how to throw that."""
         if len(exception) == 3:
             pointer, text = import_module("cxxmirror._call.crossing").for_cpp(*exception[:2])
-            self._what = text.encode(errors="replace")  # The shim copies it at once.
-            return pointer, import_module("cxxmirror._call.slots").address_of(self._what)
+            what = text.encode(errors="replace")
+            # The reply keeps the text alive until the shim has copied it, whatever other threads do.
+            return pointer, import_module("cxxmirror._call.slots").address_of(what), what
         self._translator(*exception)

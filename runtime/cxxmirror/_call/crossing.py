@@ -36,7 +36,8 @@ def for_cpp(kind: type[BaseException], value: Any) -> tuple[int, str]:
     """For a Python exception that enters C++: the `exception_ptr` that it came from or zero, and its `what()`."""
     if isinstance(thrown := getattr(value, "__dict__", {}).get("_cxx_thrown"), Thrown):
         in_flight[:] = [value]
-        gc.callbacks.extend([_land] * (_land not in gc.callbacks))
+        if _land not in gc.callbacks:
+            gc.callbacks.append(_land)
         return thrown.pointer, ""
     text = (
         "".join(traceback.format_exception_only(value))

@@ -60,10 +60,10 @@ class Constructor:
 
     def __call__(self, wrapper: Pointer, /, *args: Any, **kwargs: Any) -> None:
         bound = self.bound
-        if getattr(wrapper, "_cxx", None) is not bound and bound in getattr(wrapper, "_cxx_halves", ()):
-            wrapper._cxx_halves[bound].made_for(wrapper, *args, **kwargs)  # type: ignore[attr-defined]
-            return
         if getattr(wrapper, "_cxx", None) is not bound:
+            if half := getattr(wrapper, "_cxx_halves", {}).get(bound):
+                half.made_for(wrapper, *args, **kwargs)
+                return
             raise TypeError(f"a {type(wrapper).__qualname__} cannot also be initialised as a {self.plain.name}")
         subclassed = self._subclass is not None and type(wrapper) is not bound.python
         function = self._for_subclasses if subclassed else self.plain
@@ -94,12 +94,13 @@ class Constructor:
     def _without_constructor(self, wrapper: Pointer, args: Sequence[Any], kwargs: Mapping[str, Any]) -> bool:
         """Returns whether it has made the object. Too many values for an aggregate's own fields start at its base's."""
         table = self.bound.table
-        if table.get("javacpp") and len(args) == 1 and not kwargs and isinstance(args[0], Pointer):
-            cast_into(wrapper, args[0])
-            return True
-        if table.get("javacpp") and len(args) == 1 and not kwargs and type(args[0]) is int:
-            allocate_array(wrapper, args[0])
-            return True
+        if table.get("javacpp") and len(args) == 1 and not kwargs:
+            if isinstance(args[0], Pointer):
+                cast_into(wrapper, args[0])
+                return True
+            if type(args[0]) is int:
+                allocate_array(wrapper, args[0])
+                return True
         for fields in (table.get("fields", ()), self.bound.all_fields) if args or kwargs else ():
             if len(args) <= len(fields) and kwargs.keys() <= set(fields[len(args) :]):
                 self(wrapper)

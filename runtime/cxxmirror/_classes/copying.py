@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections import abc
 from importlib import import_module
+from types import MemberDescriptorType
 from typing import Any
 
 from cxxmirror._core.values import Optional
@@ -24,9 +25,7 @@ def copy_of_subclass(source: Any) -> Any:
 
 def _attributes_of(wrapper: Any) -> dict[str, Any]:
     own = (each for each in type(wrapper).__mro__ if each not in wrapper._cxx.python.__mro__)
-    slots = (
-        name for each in own for name, member in vars(each).items() if type(member).__name__ == "member_descriptor"
-    )
+    slots = (name for each in own for name, member in vars(each).items() if isinstance(member, MemberDescriptorType))
     found = {name: getattr(wrapper, name) for name in slots if hasattr(wrapper, name)} | getattr(
         wrapper, "__dict__", {}
     )
@@ -87,7 +86,7 @@ def _plain(value: Any) -> Any:
 
 def name_of(cls: Any) -> Any:
     """What pickle can find a class by. No module lists that of an instance which was compiled on demand."""
-    bound = vars(getattr(cls, "Native", cls) if "Native" in vars(cls) else cls).get("_cxx")
+    bound = vars(cls.Native if "Native" in vars(cls) else cls).get("_cxx")
     return (bound.library.home.package, bound.name) if bound and bound.library.home is not bound.library else cls
 
 

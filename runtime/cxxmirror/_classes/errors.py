@@ -58,8 +58,8 @@ class BoundError(Exception):
 
 
 def _restored(name: Any, args: tuple[Any, ...], errno: int | None) -> BaseException:
-    cls = name if not isinstance(name, str) else _os_error(name)
-    error = class_of(cls).__new__(class_of(cls), *args)
+    cls: Any = _os_error(name) if isinstance(name, str) else class_of(name)
+    error = cls.__new__(cls, *args)
     error.args = args
     if isinstance(error, OSError):
         error.errno = errno

@@ -72,8 +72,7 @@ class _Ticks:
         return _EPOCH + self.delta(count)
 
 
-def _ticks(count: list[Any], numerator: int, denominator: int) -> Any:
-    ticks = _Ticks(count, numerator, denominator)
+def _accelerated(ticks: _Ticks) -> Any:
     if not IS_NATIVE or max(ticks.numerator, ticks.denominator) >> 48:
         return ticks
     from cxxmirror._native import Ticks
@@ -82,8 +81,8 @@ def _ticks(count: list[Any], numerator: int, denominator: int) -> Any:
 
 
 def duration(count: list[Any], numerator: int, denominator: int) -> Codec:
-    ticks = _ticks(count, numerator, denominator)
     exact = _Ticks(count, numerator, denominator)
+    ticks = _accelerated(exact)
     # Among overloads the finest unit loses least. Those finer than a timedelta's only have less range.
     # A floating count comes next after those two, whatever its unit.
     order = 3 if exact.floating else min(exact.numerator.bit_length() + (exact.denominator > 1), 60)
@@ -98,7 +97,7 @@ def duration(count: list[Any], numerator: int, denominator: int) -> Codec:
 
 def time_point(count: list[Any], numerator: int, denominator: int) -> Codec:
     """A point on the system's clock. A naive `datetime` is local time, as it is for `timestamp`."""
-    ticks = _ticks(count, numerator, denominator)
+    ticks = _accelerated(_Ticks(count, numerator, denominator))
     is_of_days = numerator == denominator * _DAY
     return Codec(
         Form(datetime, EXACT, lambda moment: ticks.of_delta(moment.astimezone(UTC) - _EPOCH)),

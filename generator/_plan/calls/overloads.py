@@ -23,13 +23,12 @@ from generator._plan.context.context import Context
 from generator._plan.convert import convert, named_shape, objects
 from generator._plan.convert.base import OUT, Conversion, Trait, traits_of
 from generator._plan.ir.data import Flags, OverloadPlan, ParameterPlan
-from generator._plan.ir.omissions import Guess, Reason, Unbindable
+from generator._plan.ir.omissions import TYPE_CANNOT_CROSS, Guess, Reason, Unbindable
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.names import spelling
 from generator._plan.names.identifiers import python_name, unused
 from generator._preset.annotations import FORMS, Target
 
-_NO_PYTHON_FORM = (Reason.UNSUPPORTED_TYPE, Reason.UNBOUND_TYPE)
 _TAKE_MORE_THAN_THEY_GIVE = (
     Kind.TEXT,
     Kind.CSTRING,
@@ -52,7 +51,7 @@ def plan_overload(call: Call, context: Context) -> OverloadPlan:
     try:
         return _planned(call, context)
     except Unbindable as why:
-        shorter = _without_last_default(call) if why.reason in _NO_PYTHON_FORM else None
+        shorter = _without_last_default(call) if why.reason in TYPE_CANNOT_CROSS else None
         with suppress(Unbindable):
             if shorter:
                 return plan_overload(shorter, context)

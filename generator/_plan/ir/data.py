@@ -347,7 +347,7 @@ class LayoutPlan:
     protected: tuple[str, ...] = ()  # the members that only a Python subclass has
     conversions: tuple[str, ...] = ()  # the calls that give what C++ converts it to by itself
     text: str | None = None  # the call that converts it to text
-    compared_as: str | None = None  # "value" or "bool", if it converts to one
+    compared_as: str | None = None  # "container", "value" or "bool", if it converts to one
     absent: tuple[str, ...] = ()  # the names that it would have, had they not been left out
 
 
@@ -376,7 +376,7 @@ class EnumPlan:
     spelling: str
     scoped: bool
     members: tuple[tuple[str, int, str], ...]
-    mask: int | None = None  # the bits of a scoped one that is unsigned
+    mask: int | None = None  # the bits of one that is unsigned
     operators: tuple[tuple[str, str], ...] = ()  # each dunder, with the key of its function
 
 

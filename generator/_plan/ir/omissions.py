@@ -82,3 +82,6 @@ class Entry:
     differs: str | None = None
     guesses: tuple[Guess, ...] = ()
     on_demand: bool = False
+
+
+TYPE_CANNOT_CROSS = (Reason.UNSUPPORTED_TYPE, Reason.UNBOUND_TYPE)

@@ -19,7 +19,7 @@ from generator._plan.calls.reporting import SKIPPED
 from generator._plan.context.catalog import NATIVE
 from generator._plan.context.context import Context
 from generator._plan.ir.data import Answer, CallPlan, Frozen, FunctionPlan, OverloadPlan
-from generator._plan.ir.omissions import Reason, Unbindable
+from generator._plan.ir.omissions import TYPE_CANNOT_CROSS, Reason, Unbindable
 from generator._plan.members import constructors, wrappers
 from generator._plan.members.fields import Field
 from generator._plan.members.members import Members
@@ -27,7 +27,6 @@ from generator._plan.members.methods import Operand, member_call, operand_call
 from generator._plan.members.subclasses import plan_subclass
 from generator._plan.names import operators
 
-_NO_PYTHON_FORM = (Reason.UNSUPPORTED_TYPE, Reason.UNBOUND_TYPE)
 _CONSTRUCTING = ("constructor", "subclass constructor", "conversion")
 _PYTHON_TYPES = {"int": "int", "double": "float", "bool": "bool", "std::basic_string<char>": "str"}
 
@@ -43,7 +42,7 @@ class Answers:
             try:
                 answer = self._answer(resolution)
             except Unbindable as why:
-                answer = Answer(refusal=_abi.UNBINDABLE * (why.reason in _NO_PYTHON_FORM) + why.detail)
+                answer = Answer(refusal=_abi.UNBINDABLE * (why.reason in TYPE_CANNOT_CROSS) + why.detail)
             self._check(resolution.question, answer)
             self.by_key |= _entries(resolution, answer)
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import keyword
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from generator._mirror import cpp_types, evidence
 from generator._mirror.java_types import describes, widens
 from generator._mirror.package import BoundClass, Overload, Package, Row, stated
-from generator._mirror.surface import Member, Page, find
+from generator._mirror.surface import Kind, Member, Page, find
 from generator._preset.annotations import suggestion
+from generator._preset.signatures import Signature
 
 
 class Status(StrEnum):
@@ -31,9 +32,16 @@ class Finding:
 
 
 def compare(page: Page, package: Package) -> list[Finding]:
-    row = _class_row(page, package)
+    if page.kind is Kind.CALLBACK:
+        return [Finding(Status.MIRRORED, "class", page.name, "any callable stands for a FunctionPointer")]
+    if page.kind is Kind.GLOBAL:
+        return list(_global_findings(page, package))
+    rows = package.enum_rows if page.kind is Kind.ENUM else package.classes
+    row = _class_row(page, rows)
     if row is None:
-        return [Finding(Status.MISSING, "class", page.name, _why_no_class(page, package))]
+        return [Finding(Status.MISSING, "class", page.name, _why_no_class(page, rows))]
+    if page.lacks_scope:
+        page = replace(page, scope=Signature.parse(row["name"]).scope)
     bound = package.bound_class(row)
     return [
         *_class_findings(page, bound),
@@ -43,8 +51,52 @@ def compare(page: Page, package: Package) -> list[Finding]:
     ]
 
 
-def _class_row(page: Page, package: Package) -> Row | None:
-    named = [row for row in package.classes if f".{row['python']}".endswith(f".{page.name}")]
+def _global_findings(page: Page, package: Package) -> Iterator[Finding]:
+    yield Finding(Status.MIRRORED, "class", page.name, "the package stands for the global class")
+    for member in page.members:
+        findings = [_free_finding(member, page, each, package) for each in _holders(member.name, package)]
+        yield min(
+            [*findings, *_operator_findings(member, page, package)], key=lambda each: each.status is Status.MISSING
+        )
+    for name in page.constants:
+        yield _attribute_finding("constant", name, _holders(name, package)[0])
+
+
+def _holders(name: str, package: Package) -> list[BoundClass]:
+    """JavaCPP merges all namespaces, and a package may keep them apart."""
+    holders = [each for each in package.namespaces if hasattr(each.python, _python_name(name, each))]
+    return holders or package.namespaces[:1]
+
+
+def _free_finding(member: Member, page: Page, bound: BoundClass, package: Package) -> Finding:
+    kinds = {row["kind"] for row in bound.named(_python_name(member.name, bound))}
+    if kinds & {"constant", "macro"} and not member.parameters:
+        return Finding(Status.MIRRORED, "method", member.signature, "it is a constant")
+    finding = _member_finding(member, page, bound, package.enums)
+    is_attribute = "variable" in kinds and finding.status is Status.MIRRORED
+    return replace(finding, detail="it is an attribute") if is_attribute else finding
+
+
+def _operator_findings(member: Member, page: Page, package: Package) -> Iterator[Finding]:
+    """A free operator is a method of its first operand's class."""
+    if member.is_operator and member.parameters:
+        method = replace(member, static=False, parameters=member.parameters[1:])
+        for row in _rows_named(member.parameters[0].type, package.classes):
+            finding = _member_finding(method, page, package.bound_class(row), package.enums)
+            yield replace(
+                finding, member=member.signature, detail=finding.detail or f"as {row['python']}.{member.name}"
+            )
+
+
+def _rows_named(name: str, rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if f".{row['python']}".endswith(f".{name}")]
+
+
+def _class_row(page: Page, rows: Sequence[Row]) -> Row | None:
+    named = _rows_named(page.name, rows)
+    if not named and page.scope is None and "." in page.name:
+        # An outer type that was not given may be the global class.
+        named = [row for row in rows if row["python"] == page.name.partition(".")[2]]
     return min(named, key=lambda row: not _is_named(page.cpp_name, row), default=None)
 
 
@@ -54,10 +106,10 @@ def _is_named(cpp_name: str, row: Row) -> bool:
     return cpp_types.modernised(cpp_name) in map(cpp_types.modernised, names)
 
 
-def _why_no_class(page: Page, package: Package) -> str:
-    if renamed := next((row for row in package.classes if _is_named(page.cpp_name, row)), None):
+def _why_no_class(page: Page, rows: Sequence[Row]) -> str:
+    if renamed := next((row for row in rows if _is_named(page.cpp_name, row)), None):
         return f"{page.cpp_name} is bound as {renamed['python']}"
-    return f"the package has no such class{suggestion(page.name, (row['python'] for row in package.classes))}"
+    return f"the package has no such {page.kind.name.lower()}{suggestion(page.name, (row['python'] for row in rows))}"
 
 
 def _class_findings(page: Page, bound: BoundClass) -> Iterator[Finding]:
@@ -71,7 +123,8 @@ def _class_findings(page: Page, bound: BoundClass) -> Iterator[Finding]:
     note = "" if cpp_types.canonical(name) == cpp_types.canonical(page.cpp_name) else f"the headers spell it {name}"
     yield judged(_is_named(page.cpp_name, bound.row), "class", f"{page.name} = {page.cpp_name}", f"it is {name}", note)
     bases = [each.__name__ for each in bound.python.__mro__[1:]]
-    yield judged(page.base in bases, "class", f"extends {page.base}", "it has no such base")
+    if page.base:
+        yield judged(page.base in bases, "class", f"extends {page.base}", "it has no such base")
     for each in page.annotations:
         yield judged(evidence.holds_for_class(each, bound), "annotation", str(each), "the preset does not state it")
 
@@ -86,7 +139,7 @@ def _python_name(name: str, bound: BoundClass) -> str:
 def _attribute_finding(kind: str, name: str, bound: BoundClass) -> Finding:
     if hasattr(bound.python, _python_name(name, bound)):
         return Finding(Status.MIRRORED, kind, name)
-    return Finding(Status.MISSING, kind, name, "the class has no such attribute")
+    return Finding(Status.MISSING, kind, name, f"the {bound.noun} has no such attribute")
 
 
 def _member_finding(member: Member, page: Page, bound: BoundClass, enums: Collection[str]) -> Finding:
@@ -103,7 +156,9 @@ def _member_finding(member: Member, page: Page, bound: BoundClass, enums: Collec
     if _comes_from_runtime(member, page):
         lack = _runtime_lack(member, bound)
         return finding(Status.MISSING, lack) if lack else finding(Status.MIRRORED, "from the runtime")
-    left_out = [row for row in bound.left_out if row["name"] == f"{bound.row['name']}::{_cpp_name(member, bound)}"]
+    scope = page.namespace_of(member) if page.kind is Kind.GLOBAL else bound.row["name"]
+    qualified = f"{scope}::{_cpp_name(member, bound)}".removeprefix("::")
+    left_out = [row for row in bound.left_out if row["name"] == qualified]
     excusable = [each.row for each in alike if each.has("static") == member.static] + left_out
     if reason := next((row["differs"] for row in excusable if "differs" in row), None):
         return finding(Status.DIFFERS, reason)
@@ -169,6 +224,6 @@ def _why_no_overload(member: Member, overloads: list[Overload], bound: BoundClas
     if overloads or member.result is None:
         count = len(member.parameters)
         return f"no overload takes {count} argument{'s' * (count != 1)}"
-    if any(row["kind"] == "field" and row["python"].endswith(f".{member.name}") for row in bound.rows):
+    if any(row["kind"] == "field" for row in bound.named(member.name)):
         return 'it is a property, and a method only with style = "javacpp"'
-    return f"the class has no such member{suggestion(member.name, set(dir(bound.python)) - {member.name})}"
+    return f"the {bound.noun} has no such member{suggestion(member.name, set(dir(bound.python)) - {member.name})}"

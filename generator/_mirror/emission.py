@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import keyword
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from generator._mirror import cpp_types
 from generator._mirror.evidence import IMMATERIAL
-from generator._mirror.surface import Annotation, Member, Page, Parameter, find
+from generator._mirror.surface import Annotation, Kind, Member, Page, Parameter, find
 from generator._preset import annotations as preset_annotations
 from generator._preset.signatures import Signature
 
@@ -18,8 +19,14 @@ _FALLBACK_NAME = "mirrored"
 
 
 def preset_text(pages: Sequence[Page]) -> str:
-    classes = {page.name.rpartition(".")[2]: page.cpp_name for page in pages}
-    scopes = (Signature.parse(page.cpp_name).scope for page in pages if "." not in page.name)
+    types = [page for page in pages if page.kind in (Kind.CLASS, Kind.ENUM)]
+    globals = [page for page in pages if page.kind is Kind.GLOBAL]
+    classes = {page.name.rpartition(".")[2]: page.cpp_name for page in types if page.kind is Kind.CLASS}
+    scopes = [Signature.parse(page.cpp_name).scope for page in types if "." not in page.name]
+    scopes += (page.namespace_of(member) for page in globals for member in page.members)
+    # A folder may hold a class twice, as its page and as its source.
+    rules = dict.fromkeys(tuple(_class_rule(page, classes)) for page in types)
+    rules |= dict.fromkeys(tuple(_global_rules(page, classes)) for page in globals)
     lines = [
         "# Written from JavaCPP's API pages. They name no headers or libraries, so fill in [library].",
         "# A class that they mention but that has no page here needs a rule of its own.",
@@ -27,11 +34,11 @@ def preset_text(pages: Sequence[Page]) -> str:
         f"name = {_quoted(_package_name(pages))} # @Properties must name this package or the library's python_package",
         'style = "javacpp"',
         f"namespaces = {_listed(dict.fromkeys(filter(None, scopes)))}",
-        "discover = false",
+        "discover = true # the global class gives no namespace for its constants" if globals else "discover = false",
         "",
         "[library]",
         "headers = []",
-        *(line for page in pages for line in _class_rule(page, classes)),
+        *(line for rule in rules for line in rule),
     ]
     return "\n".join(lines) + "\n"
 
@@ -40,26 +47,64 @@ def _package_name(pages: Sequence[Page]) -> str:
     """The name of JavaCPP's preset, since a build checks @Properties against it."""
     properties = (each for page in pages for each in page.annotations if each.name == "Properties")
     inherited = (value for each in properties for key, value in each.options if key == "inherit")
-    name = next(inherited, "").removesuffix(".class").rpartition(".")[2]
+    globals = (page.name for page in pages if page.kind is Kind.GLOBAL)
+    name = next(inherited, next(globals, "")).removesuffix(".class")
     return name if name.isidentifier() else _FALLBACK_NAME
 
 
 def _class_rule(page: Page, classes: Mapping[str, str]) -> Iterator[str]:
-    yield from ("", "[[rule]]", f"match = {_quoted(page.cpp_name)}", f"name = {_quoted(page.name.rpartition('.')[2])}")
+    outer, _, name = page.name.rpartition(".")
+    yield from ("", "[[rule]]")
+    if page.lacks_scope:
+        yield f"# Put the C++ name of {outer} in front, or give its page too."
+    yield from (f"match = {_quoted(page.cpp_name)}", f"name = {_quoted(name)}")
     yield from _setting("annotations", page.annotations)
+    comments, rules = _member_rules(page, classes)
+    yield from comments
+    for key, lines in rules.items():
+        yield from ("", f"[rule.member.{_quoted(key)}]", *lines)
+
+
+def _global_rules(page: Page, classes: Mapping[str, str]) -> Iterator[str]:
+    """The preset discovers what is in its namespaces, so plain names need a rule only outside them."""
+    groups: dict[str, list[Member]] = {}
+    for member in page.members:
+        groups.setdefault(member.name, []).append(member)
+    plain = list(page.constants)
+    for name, members in groups.items():
+        # JavaCPP gives a variable's namespace on its getter alone.
+        is_variable = _is_field(members[0], replace(page, members=tuple(members)))
+        scopes = [page.namespace_of(members[0] if is_variable else each) for each in members]
+        for scope in dict.fromkeys(scopes):
+            own = (_unscoped(each) for each, its in zip(members, scopes, strict=True) if its == scope)
+            comments, rules = _member_rules(replace(page, members=tuple(own)), classes)
+            yield from comments
+            for key, lines in rules.items():
+                yield from ("", "[[rule]]", f"match = {_quoted(f'{scope}::{key}'.removeprefix('::'))}", *lines)
+        plain += [name] * ("" in scopes)
+    if plain:
+        yield from ("", "[[rule]]", f"match = {_listed(dict.fromkeys(plain))}", "optional = true")
+
+
+def _unscoped(member: Member) -> Member:
+    return replace(member, annotations=tuple(each for each in member.annotations if each.name != "Namespace"))
+
+
+def _member_rules(page: Page, classes: Mapping[str, str]) -> tuple[list[str], dict[str, list[str]]]:
+    """The comments for what cannot be a rule, and the settings of each rule."""
+    comments = []
     rules: dict[str, list[str]] = {}
     for member in page.members:
         is_field = _is_field(member, page)
         lines = list(_field_settings(member) if is_field else _function_settings(member, page))
         key = _python_name(member) if is_field else _key(member, page, classes)
         if key is None and lines:
-            yield f"# {member.signature} needs its C++ signature: the page does not give every parameter's type."
-            yield from (f"#     {line}" for line in lines)
+            lack = "needs its C++ signature: the page does not give every parameter's type."
+            comments += [f"# {member.signature} {lack}", *(f"#     {line}" for line in lines)]
         # Several Java overloads may stand for one C++ function. The one that says most is kept.
         elif key is not None and len("".join(lines)) > len("".join(rules.get(key, ()))):
             rules[key] = lines
-    for key, lines in rules.items():
-        yield from ("", f"[rule.member.{_quoted(key)}]", *lines)
+    return comments, rules
 
 
 def _is_field(member: Member, page: Page) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 from generator._mirror.comparison import Finding, Status
 from generator._mirror.surface import Page
@@ -22,17 +23,23 @@ def _totals(results: Results) -> dict[str, int]:
     return _counts(each for _, findings in results for each in findings)
 
 
-def json_text(package: str, results: Results) -> str:
+def json_text(package: str, results: Results, skipped: Sequence[Path] | None) -> str:
     classes = [
         {"name": page.name, "cpp": page.cpp_name, "summary": _counts(findings), "findings": [*map(asdict, findings)]}
         for page, findings in results
     ]
-    return json.dumps({"package": package, "summary": _totals(results), "classes": classes}, indent=1)
+    folders = {} if skipped is None else {"skipped": [*map(str, skipped)]}
+    return json.dumps({"package": package, "summary": _totals(results), "classes": classes, **folders}, indent=1)
 
 
-def table_text(results: Results) -> str:
+def table_text(results: Results, skipped: Sequence[Path] | None) -> str:
     lines = [line for page, findings in results for line in _table(page, findings)]
-    return "\n".join([*lines, f"Total: {_tally(_totals(results))}"])
+    folders = "" if skipped is None else f", in {folder_totals(len(results), skipped)}"
+    return "\n".join([*lines, f"Total: {_tally(_totals(results))}{folders}"])
+
+
+def folder_totals(classes: int, skipped: Sequence[Path]) -> str:
+    return f"{classes} class{'es' * (classes != 1)}; {len(skipped)} file{'s' * (len(skipped) != 1)} skipped"
 
 
 def _tally(counts: dict[str, int]) -> str:

@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -49,21 +50,34 @@ class Overload:
 
 @dataclass(frozen=True)
 class BoundClass:
-    """`rows` has the members that were bound, inherited ones included."""
+    """`rows` has the members that were bound, inherited ones included. `python` is a class, or a namespace's module."""
 
     row: Row
-    python: type
+    python: Any
     javacpp_style: bool
     rows: tuple[Row, ...]
     left_out: tuple[Row, ...]
+
+    @cached_property
+    def _by_name(self) -> Mapping[str, list[Row]]:
+        named: dict[str, list[Row]] = {}
+        for row in self.rows:
+            named.setdefault(row["python"].rpartition(".")[2], []).append(row)
+        return named
+
+    @property
+    def noun(self) -> str:
+        return str(self.row.get("kind", "package"))
+
+    def named(self, name: str) -> list[Row]:
+        return self._by_name.get(name, [])
 
     def overloads(self, name: str | None) -> list[Overload]:
         """The overloads that a call can reach. None names the constructors."""
         if name is None:
             rows = [row for row in self.rows if row["kind"] == "constructor" and row["python"] == self.row["python"]]
         else:
-            named = (row for row in self.rows if row["python"].rpartition(".")[2] == name)
-            rows = [row for row in named if row["kind"] != "constructor" and "result" in row]
+            rows = [row for row in self.named(name) if row["kind"] != "constructor" and "result" in row]
         every = [each for row in rows for each in self._overloads(row)]
         return [each for each in every if not any(_hides(other, each) for other in every)]
 
@@ -121,12 +135,28 @@ class Package:
         self._bound: list[Row] = [row for row in report["declarations"] if "python" in row]
         self._left_out: list[Row] = [row for row in report["declarations"] if "python" not in row]
         self.classes = [row for row in self._bound if row["kind"] == "class"]
-        self.enums = {row["name"] for row in self._bound if row["kind"] == "enum"}
+        self.enum_rows = [row for row in self._bound if row["kind"] == "enum"]
+        self.enums = {row["name"] for row in self.enum_rows}
+
+    def _attribute(self, path: str) -> Any:
+        return reduce(getattr, filter(None, path.split(".")), self._module)
+
+    @cached_property
+    def namespaces(self) -> list[BoundClass]:
+        """The top level, then each module in it, as a class whose members are all static."""
+        members: dict[str, list[Row]] = {"": []}
+        classes = {row["python"] for row in (*self.classes, *self.enum_rows)}
+        for row in self._bound:
+            if (owner := row["python"].rpartition(".")[0]) not in classes:
+                members.setdefault(owner, []).append({**row, "marks": [*row.get("marks", ()), "static"]})
+        left_out = tuple(self._left_out)
+        return [
+            BoundClass({"name": "", "python": owner}, self._attribute(owner), True, tuple(rows), left_out)
+            for owner, rows in members.items()
+        ]
 
     def bound_class(self, row: Row) -> BoundClass:
-        python: Any = self._module
-        for name in row["python"].split("."):
-            python = getattr(python, name)
+        python = self._attribute(row["python"])
         prefix = f"{self._module.__name__}."
         lineage = {f"{each.__module__}.{each.__qualname__}".removeprefix(prefix) for each in python.__mro__}
         owners = lineage | {row["python"]}

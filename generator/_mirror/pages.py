@@ -12,7 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from generator._errors import BuildError
-from generator._mirror.surface import ANNOTATION, Member, Page, Parameter, read_annotations
+from generator._mirror.errors import NoClassError, unreadable
+from generator._mirror.roles import with_role
+from generator._mirror.surface import ANNOTATION, JAVA_OBJECT, Member, Page, Parameter, read_annotations, simple_type
 
 _ANNOTATIONS = rf"(?:{ANNOTATION}\s*)*+"
 _MODIFIERS = r"(?:(?:static|final|abstract|native|synchronized|protected)\s+)*+"
@@ -23,7 +25,8 @@ _PARAMETERS = rf"\s*\(\s*(?P<parameters>(?:{_PARAMETER}\s*(?:,\s*|(?=\))))*+)\)"
 _HEAD = rf"(?<![\w,] )(?P<annotations>{_ANNOTATIONS})(?:public|protected)\s+(?P<modifiers>{_MODIFIERS})"
 
 _CLASS = re.compile(
-    rf"(?P<annotations>{_ANNOTATIONS})public\s+{_MODIFIERS}class\s+(?P<name>[\w.]+)\s+extends\s+(?P<base>{_TYPE})"
+    rf"(?P<annotations>{_ANNOTATIONS})public\s+{_MODIFIERS}(?:class|(?P<enum>enum))\s+(?P<name>[\w.]+)"
+    rf"\s+extends\s+(?P<base>{_TYPE})"
 )
 _DETAIL = re.compile(
     rf"{_HEAD}(?:<[^()|]*?>\s*)?(?P<later>{_ANNOTATIONS})(?:(?P<result>{_TYPE})\s+)?(?P<name>\w+){_PARAMETERS}"
@@ -35,19 +38,18 @@ _CONSTRUCTOR_ROW = re.compile(rf"^\|? ?(?P<name>\w+){_PARAMETERS}(?P<closed> ?\|
 _CONSTANT = re.compile(rf"public\s+static\s+final\s+{_TYPE}\s+(\w++)(?!\s*\()")
 _LIST = re.compile(r"^(?:[^,\n|()]++,\s*+)+[^,\n|()]++$(?!\s*\|)", re.MULTILINE)
 _DECLARATION_START = re.compile(rf"^{_ANNOTATIONS}public\s+{_MODIFIERS}(?:{_TYPE} )?\w+ ?\(", re.MULTILINE)
-_JAVA_OBJECT = {"clone", "finalize", "getClass", "notify", "notifyAll", "wait"}
 
 
 def read_page(path: Path) -> Page:
     try:
-        text = _tidied(path.read_text(encoding="utf-8-sig"))
+        text = tidied(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise BuildError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise BuildError(f"{path} is not a JavaCPP API page in UTF-8; save the page as UTF-8 text") from None
+        raise unreadable(path, "it is not UTF-8; save the page as UTF-8 text") from None
     classes = list(_CLASS.finditer(text))
     if not classes:
-        raise BuildError(f"{path} is not a JavaCPP API page as text: it has no `public class NAME extends BASE`")
+        raise NoClassError(path, "it has no `public class NAME extends BASE`")
     if len(classes) > 1:
         raise BuildError(f"{path} declares {len(classes)} classes; give each page a file of its own")
     head = classes[0]
@@ -55,19 +57,22 @@ def read_page(path: Path) -> Page:
     _refuse_unread(path, text, details)
     summary = slice(head.end(), details[0].start() if details else len(text))
     members = _members(head["name"].rpartition(".")[2], text, summary, details)
-    if not members:
+    if not members and not head["enum"]:
         raise BuildError(f"{path} is not a whole JavaCPP API page: it lists no constructor or method")
-    return Page(
+    page = Page(
         name=head["name"],
-        base=_simple(head["base"]),
+        base=simple_type(head["base"]),
         annotations=read_annotations(head["annotations"]),
         members=members,
-        inherited=tuple(dict.fromkeys(name for name in _listed_names(text[summary]) if name not in _JAVA_OBJECT)),
+        inherited=tuple(dict.fromkeys(name for name in _listed_names(text[summary]) if name not in JAVA_OBJECT)),
         constants=tuple(_CONSTANT.findall(text)),
     )
+    is_mapper = re.match(r"\s+implements\s[\w\s.,]*?\bInfoMapper\b", text[head.end() :]) is not None
+    # Text cannot show that a class is plain Java, so it is taken for JavaCPP's.
+    return with_role(page, is_enum=bool(head["enum"]), is_javacpp=True, is_mapper=is_mapper)
 
 
-def _tidied(text: str) -> str:
+def tidied(text: str) -> str:
     """Plain spaces and quotes, and none of the invisible characters that browsers and editors leave."""
     plain = unicodedata.normalize("NFKC", text).translate({0x201C: '"', 0x201D: '"'})
     visible = "".join(character for character in plain if unicodedata.category(character) != "Cf")
@@ -110,13 +115,8 @@ def _member(match: re.Match[str]) -> Member:
     parameters = re.findall(_PARAMETER, found["parameters"])
     return Member(
         name=found["name"],
-        result=_simple(found.get("result", "")) or None,
-        parameters=tuple(Parameter(_simple(type), name, read_annotations(texts)) for texts, type, name in parameters),
+        result=simple_type(found.get("result", "")) or None,
+        parameters=tuple(Parameter(simple_type(type), name, read_annotations(own)) for own, type, name in parameters),
         static="static" in found.get("modifiers", ""),
         annotations=read_annotations(found.get("annotations", "") + found.get("later", "")),
     )
-
-
-def _simple(type: str) -> str:
-    """A Java type without its package, outer class or type arguments."""
-    return re.sub(r"\s|<.*>|\w+\.(?=\w)", "", type, flags=re.DOTALL)

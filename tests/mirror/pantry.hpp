@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#define PANTRY_SHELVES 4
+
 namespace pantry {
 
 enum class Lid { Open, Shut };
@@ -50,5 +52,29 @@ private:
     std::vector<int> gaps_;
     std::int64_t height_ = 0;
 };
+
+struct Tin : Jar {
+    enum class Metal { Steel, None };
+    struct Stamp {
+        int year = 0;
+    };
+
+    explicit Tin(double litres) : litres_(litres) {}
+    Stamp stamp(Metal metal) const { return {metal == Metal::Steel}; }
+    void inspect(int (*inspector)(int)) { grams = inspector(grams); }
+
+    static constexpr int MOST = 9;
+
+private:
+    double litres_;
+};
+
+enum Season { SUMMER, WINTER };
+inline int visits = 0;
+inline const double DAMP = 0.5;
+inline int weigh(const Jar& jar) { return jar.grams; }
+inline int weigh(int jars, int each) { return jars * each; }
+inline void tidy() {}
+inline bool operator==(const Jar& a, const Jar& b) { return a.grams == b.grams; }
 
 }  // namespace pantry

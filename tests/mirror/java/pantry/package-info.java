@@ -1,0 +1,2 @@
+/** Jars and what holds them. */
+package org.example.pantry;

@@ -17,8 +17,8 @@ class NoClassError(BuildError):
         super().__init__(f"{path} is not a JavaCPP API page or source: {cause}.\n{ACCEPTED}")
 
 
-def unreadable(path: Path, cause: str, line: int | None = None) -> BuildError:
+def unreadable(path: Path, data: bytes, cause: str, line: int | None = None) -> BuildError:
     """A folder may skip a file that cannot be parsed only if nothing in it speaks of JavaCPP's classes."""
-    if re.search(rb"extends\W+(?:\w+\.)*\w*Pointer|org\.bytedeco|@Properties", path.read_bytes().replace(b"\0", b"")):
+    if re.search(rb"extends\W+(?:\w+\.)*\w*Pointer|org\.bytedeco|@Properties", data.replace(b"\0", b"")):
         return BuildError(f"{path}{f':{line}' if line else ''}: {cause}.\n{ACCEPTED}")
     return NoClassError(path, cause)

@@ -13,7 +13,7 @@ from pathlib import Path
 from generator._errors import BuildError
 from generator._mirror.errors import ACCEPTED, NoClassError
 from generator._mirror.family import completed
-from generator._mirror.pages import read_page
+from generator._mirror.pages import contents, read_text
 from generator._mirror.surface import Kind, Page
 
 _HTML = (".html", ".htm", ".xhtml")
@@ -105,21 +105,19 @@ class _Shelf:
 def _read(path: Path) -> list[Page]:
     """A download may have any name, so what the suffix leaves open the content decides."""
     suffix = path.suffix.lower()
+    data = contents(path)
     try:
-        data = b"" if suffix in (*_HTML, *_ARCHIVES, ".java") else path.read_bytes()
-        if suffix in (*_HTML, *_ARCHIVES) or _HTML_START.search(data[:1024]):
+        if suffix in (*_HTML, *_ARCHIVES) or (suffix != ".java" and _HTML_START.search(data[:1024])):
             from generator._mirror import javadoc
 
-            return javadoc.read_archive(path) if suffix in _ARCHIVES else javadoc.read_html(path)
+            return javadoc.read_archive(path, data) if suffix in _ARCHIVES else javadoc.read_html(path, data)
         if suffix == ".java" or _JAVA_LINE.search(data):
             from generator._mirror import java
 
-            return java.read_source(path)
-    except OSError as error:
-        raise BuildError(f"cannot read {path}: {error.strerror}") from None
+            return java.read_source(path, data)
     except ModuleNotFoundError as error:
         if error.name not in _PARSERS:
             raise
         cure = "pip install 'cxxmirror[mirror]', or pip install '.[mirror]' in a clone"
         raise BuildError(f"reading {path} needs {error.name}, one of the parsers for HTML and Java: {cure}") from None
-    return [read_page(path)]
+    return [read_text(path, data)]

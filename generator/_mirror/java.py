@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -25,15 +26,17 @@ class JavaSyntaxError(ValueError):
         self.line = line
 
 
-def read_source(path: Path) -> list[Page]:
+def read_source(path: Path, data: bytes) -> list[Page]:
     # Only comments hold more than ASCII, and they keep the encoding of the C++ headers.
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    text = re.sub(r"\r\n?", "\n", data.decode("utf-8-sig", errors="replace"))
     try:
         pages = list(declared_types(text))
     except JavaSyntaxError as error:
         line = text.split("\n")[error.line - 1].strip()
-        cause = "save the source as UTF-8" if "\0" in text else f"cannot read the Java {line[:80]!r}"
-        raise unreadable(path, cause, error.line) from None
+        cause = (
+            "it holds NUL bytes; save the source as UTF-8" if "\0" in text else f"cannot read the Java {line[:80]!r}"
+        )
+        raise unreadable(path, data, cause, error.line) from None
     if not pages:
         raise NoClassError(path, "it declares no public class")
     return [replace(page, is_source=True) for page in pages]

@@ -48,17 +48,13 @@ _HEAD = re.compile(
 )
 
 
-def read_html(path: Path) -> list[Page]:
-    return _read(path, path.read_bytes())
-
-
-def read_archive(path: Path) -> list[Page]:
+def read_archive(path: Path, data: bytes) -> list[Page]:
     """A browser's "single file" is a MIME message that holds the page."""
-    body = email.message_from_bytes(path.read_bytes(), policy=email.policy.default).get_body(("html",))
-    return _read(path, cast(bytes, body.get_payload(decode=True)) if body else b"")
+    body = email.message_from_bytes(data, policy=email.policy.default).get_body(("html",))
+    return read_html(path, cast(bytes, body.get_payload(decode=True)) if body else b"")
 
 
-def _read(path: Path, data: bytes) -> list[Page]:
+def read_html(path: Path, data: bytes) -> list[Page]:
     root = etree.fromstring(data or b" ", etree.HTMLParser(huge_tree=True))
     heads = [] if root is None else _select(root, _HEADS)
     head = _HEAD.fullmatch(_text(heads[0])) if heads else None

@@ -41,12 +41,21 @@ _DECLARATION_START = re.compile(rf"^{_ANNOTATIONS}public\s+{_MODIFIERS}(?:{_TYPE
 
 
 def read_page(path: Path) -> Page:
+    return read_text(path, contents(path))
+
+
+def contents(path: Path) -> bytes:
     try:
-        text = tidied(path.read_text(encoding="utf-8-sig"))
+        return path.read_bytes()
     except OSError as error:
         raise BuildError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_text(path: Path, data: bytes) -> Page:
+    try:
+        text = tidied(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise unreadable(path, "it is not UTF-8; save the page as UTF-8 text") from None
+        raise unreadable(path, data, "it is not UTF-8; save the page as UTF-8 text") from None
     classes = list(_CLASS.finditer(text))
     if not classes:
         raise NoClassError(path, "it has no `public class NAME extends BASE`")

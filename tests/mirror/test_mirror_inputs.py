@@ -1,6 +1,7 @@
 """The mirror command on sources, HTML and folders, with a package built from the preset that the sources give."""
 
 import json
+import os
 import shutil
 import tomllib
 from pathlib import Path
@@ -138,3 +139,12 @@ def test_only_html_and_java_need_the_extra(path, status):
         f"sys.exit(main(['mirror', {str(path)!r}, '--emit-preset']))"
     )
     assert (done.returncode, "pip install 'cxxmirror[mirror]'" in done.stderr) == (status, bool(status)), done.stderr
+
+
+@pytest.mark.parametrize("path", [HERE / "pages" / "Jar.txt", JAVA / "Jar.java", TIN], ids=["text", "java", "html"])
+def test_a_pipe_is_read_once(path):
+    reading, writing = os.pipe()
+    with open(writing, "wb") as pipe:
+        pipe.write(path.read_bytes())
+    with open(reading, "rb"):
+        assert read_inputs([Path(f"/dev/fd/{reading}")]).pages == read_inputs([path]).pages

@@ -1,4 +1,4 @@
-"""What the libtorch package costs: python -m benchmarks.libtorch [build] [import] [memory] [call]
+"""What the libtorch package costs: python -m benchmarks.libtorch [build] [import] [memory] [call] [epoch] [instance]
 
 `build` makes generated/libtorch afresh. The exit status is 1 if a figure misses its target.
 """
@@ -6,9 +6,11 @@
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -87,7 +89,88 @@ def call() -> Iterator[Figure]:
         yield Figure(f"{code} / Python's torch", ours / theirs, "x", 1, f"{ours:.0f} ns / {theirs:.0f} ns")
 
 
-MEASUREMENTS = {"build": build, "import": import_cost, "memory": memory, "call": call}
+EPOCH = """
+import pathlib, tempfile, time, torch
+from torch import nn
+from examples import libtorch_mnist as ours
+scratch = tempfile.TemporaryDirectory()
+ours.make_up_files(folder := pathlib.Path(scratch.name))
+digits = ours.datasets.MNIST(str(folder))
+
+class Digits(torch.utils.data.Dataset):
+    images, targets = digits.images().to_torch(), digits.targets().to_torch()
+    def __len__(self): return len(self.targets)
+    def __getitem__(self, index): return self.images[index].sub(0.1307).div(0.3081), self.targets[index]
+
+def train(net, optimizer, batches):
+    for images, targets in batches:
+        optimizer.zero_grad()
+        nn.functional.nll_loss(net(images).log_softmax(1), targets).backward()
+        optimizer.step()
+
+net, twin = ours.Net(), nn.Sequential(
+    nn.Flatten(), nn.Linear(784, 64), nn.ReLU(), nn.Dropout(0.5), nn.Linear(64, 32), nn.ReLU(), nn.Linear(32, 10))
+runs = (
+    (ours.train, net, ours.optim.SGD(net.parameters(), 0.01), ours.loader(folder, ours.datasets.MNIST.Mode.kTrain)),
+    (train, twin, torch.optim.SGD(twin.parameters(), 0.01), torch.utils.data.DataLoader(Digits(), 64, shuffle=True)),
+)
+def seconds(epoch, *arguments):
+    start = time.perf_counter()
+    epoch(*arguments)
+    return time.perf_counter() - start
+print(*map(min, zip(*[[seconds(*run) for run in runs] for _ in range(3)])))
+"""
+
+
+def epoch() -> Iterator[Figure]:
+    ours, theirs = numbers(EPOCH)
+    yield Figure("an epoch of MNIST / Python's torch", ours / theirs, "x", 1.1, f"{ours:.2f} s / {theirs:.2f} s")
+
+
+INSTANCE = """
+import time
+from generated import libtorch as lt
+for kind, dtype in (("int", lt.kInt), (float, lt.kDouble), ("float", lt.kFloat)):
+    tensor, start = lt.ones([2, 2], dtype), time.perf_counter()
+    cells = tensor.accessor[kind, 2]()
+    named = time.perf_counter()
+    assert cells[1][1] == 1
+    print(named - start, time.perf_counter() - start)
+"""
+ALONE = '#include "alone.hpp"\ndouble corner(const at::Tensor& tensor) { return tensor.accessor<double, 2>()[1][1]; }\n'
+
+
+def instance() -> Iterator[Figure]:
+    """The first instance starts the worker and precompiles the headers, so the two after it count."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, include = Path(scratch), torch_folder() / "include"
+        compiler = [
+            "g++",
+            "-std=c++20",
+            "-O1",
+            "-fPIC",
+            "-DNDEBUG",
+            f"-I{include}",
+            f"-I{include}/torch/csrc/api/include",
+        ]
+        (folder / "alone.hpp").write_text("#include <torch/torch.h>\n#include <torch/script.h>\n")
+        (folder / "alone.cpp").write_text(ALONE)
+        seconds(*compiler, "-x", "c++-header", folder / "alone.hpp")
+        alone = min(seconds(*compiler, "-shared", folder / "alone.cpp", "-o", folder / "alone.so") for _ in range(2))
+        _, coldest, *times = numbers(INSTANCE, CXXMIRROR_CACHE=str(folder / "cache"))
+    for label, ours in (("accessor[float, 2]()", min(times[::2])), ("that and cells[1][1]", min(times[1::2]))):
+        yield Figure(f"first {label} / g++ alone", ours / alone, "x", 3, f"{ours:.1f} s / {alone:.1f} s")
+    print(f"the very first, with the worker's start and the precompiled header: {coldest:.0f} s")
+
+
+MEASUREMENTS = {
+    "build": build,
+    "import": import_cost,
+    "memory": memory,
+    "call": call,
+    "epoch": epoch,
+    "instance": instance,
+}
 
 
 def main() -> int:

@@ -15,7 +15,7 @@ from generator._preset.preset import Rule
 _GENERATED = re.compile(r"api(_.*)?|shim|library|cm|part|call|b|t")
 
 
-def check_python_helpers(paths: Iterable[Path], rules: Iterable[Rule]) -> None:
+def check_python_helpers(paths: Iterable[Path], rules: Iterable[Rule], exports: Iterable[str]) -> None:
     defined: dict[str, set[str]] = {}
     for path in dict.fromkeys(paths):
         _check_name(path, defined)
@@ -24,6 +24,9 @@ def check_python_helpers(paths: Iterable[Path], rules: Iterable[Rule]) -> None:
     for rule in rules:
         if (base := rule.table.base) is not None and base not in classes:
             raise rule.error(f"the base {base} is no module.Class of a Python helper{suggestion(base, classes)}")
+    for name in exports:
+        if name not in classes:
+            raise BuildError(f"the export {name} is no module.name of a Python helper{suggestion(name, classes)}")
 
 
 def check_python_class(path: Path, name: str, user: str) -> None:

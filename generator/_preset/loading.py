@@ -74,7 +74,10 @@ def load(source: str, folder: Path = Path(), children: tuple[Path, ...] = ()) ->
     library = merged(_library(at.parent, file) for at, file in files.items())
     annotations = [name for name, each in adapters.items() if not each.is_matching]
     rules = tuple(rule for at, file in files.items() for rule in _rules(at, file, annotations))
-    check_python_helpers(python_helpers, rules)
+    exports = tuple(
+        (key, name) for file in files.values() for key, names in file.helpers.exports.items() for name in names
+    )
+    check_python_helpers(python_helpers, rules, [name for _, name in exports])
     preset = Preset(
         name=top.name,
         source=source if bundled else path.name,
@@ -88,6 +91,7 @@ def load(source: str, folder: Path = Path(), children: tuple[Path, ...] = ()) ->
         docstrings=top.docstrings,
         virtualize=top.virtualize,
         python_helpers=python_helpers,
+        helper_exports=exports,
         templates=templates,
         adapters=adapters,
         adapter_files=adapter_files,

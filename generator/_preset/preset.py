@@ -72,6 +72,8 @@ class Preset:
     docstrings: bool = True
     virtualize: bool = True
     python_helpers: tuple[Path, ...] = ()
+    # The key of a module of the package, and a helper's `module.name` to show there.
+    helper_exports: tuple[tuple[str, str], ...] = ()
     templates: Mapping[str, Shape] = field(default_factory=dict)
     adapters: Mapping[str, AdapterTable] = field(default_factory=dict)
     adapter_files: Mapping[str, AdapterFiles] = field(default_factory=dict)

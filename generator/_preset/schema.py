@@ -218,6 +218,8 @@ class Helpers(_Table):
     """Headers that are read and bound with the library's own."""
     python: list[str] = []
     """Modules that are copied into the package, which exports what their __all__ lists."""
+    exports: dict[str, list[str]] = {}
+    """By a module of the package, such as `io.png`: further names for it, each as module.name of a Python helper."""
 
 
 class PlatformTable(LibraryTable):

@@ -1,11 +1,61 @@
-"""Python's protocols for tensors, scalars and modules, where C++ has no operator to derive them from."""
-
-from __future__ import annotations
+"""Tensors, scalars and autograd, where C++ has no operator or only a template to derive Python's forms from."""
 
 from collections.abc import Iterator
+from itertools import compress
+from types import SimpleNamespace
 from typing import Any
 
+from cxxmirror import Pointer
+
 from ._torch_glue import TensorGlue, _package
+
+__all__ = ["from_blob", "tensor"]
+_NAMES = "Bool Char Byte Short UInt16 Int UInt32 Long UInt64 Half Float Double ComplexFloat ComplexDouble"
+_NUMPY_TYPES = dict(zip(_NAMES.split(), "?bBhHiIlLefdFD", strict=True))
+
+
+def tensor(*args: Any, **keywords: Any) -> Any:
+    """A tensor of a number, a list or nested lists, with a `ScalarType` or `TensorOptions` if you give one."""
+    lt, shape, rows = _package(), [], list(args[:1])
+    while rows and all(isinstance(each, list | tuple) and len(each) == len(rows[0]) for each in rows):
+        shape, rows = [*shape, len(rows[0])], [item for row in rows for item in row]
+    options = args[1] if len(args) > 1 else keywords.get("options", lt.TensorOptions())
+    is_bool = bool(rows) and isinstance(rows[0], bool)
+    if len(shape) < 2 and not is_bool and not (isinstance(options, lt.TensorOptions) and options.requires_grad()):
+        return lt._tensor(*args, **keywords)
+    options, kinds = lt.TensorOptions(options), set(map(type, rows))
+    dtype = lt.kBool if kinds == {bool} else lt.kLong if kinds == {int} else lt.get_default_dtype_as_scalartype()
+    flat = lt._tensor([+each for each in rows], lt.kLong if kinds <= {bool, int} else lt.kDouble)
+    made = flat.view(shape).to((options if options.has_dtype() else options.dtype(dtype)).requires_grad(None))
+    return made.requires_grad_(options.requires_grad())
+
+
+def from_blob(data: Any, *args: Any, **keywords: Any) -> Any:
+    """A tensor on a buffer or a pointer, which its storage keeps alive. Then come `sizes` and the rest, as in C++."""
+    made, held = _package()._from_blob(data, *args, **keywords), (data, Pointer(data))
+    _package()._keep_in_storage(made, lambda held=held: None)
+    return made
+
+
+class Function:
+    """A custom autograd function. Give a subclass a static `forward(ctx, *inputs)` and `backward(ctx, gradients)`."""
+
+    @classmethod
+    def apply(cls: Any, *inputs: Any) -> Any:
+        lt, outputs = _package(), list[Any]()
+        is_tensor = [isinstance(each, lt.Tensor) or hasattr(each, "__torch_function__") for each in inputs]
+
+        def forward(context: Any, _: Any) -> Any:
+            outputs.append(cls.forward(context, *inputs))
+            return outputs[0] if isinstance(outputs[0], list | tuple) else outputs
+
+        def backward(context: Any, gradients: Any) -> Any:
+            found = cls.backward(context, gradients)
+            pairs = zip(found if isinstance(found, list | tuple) else [found], is_tensor, strict=True)
+            return [*(lt.Tensor() if each is None else each for each, wanted in pairs if wanted), lt.Tensor()]
+
+        results = lt.detail._apply(list(compress(inputs, is_tensor)), forward, backward)
+        return results if isinstance(outputs[0], list | tuple) else results[0]
 
 
 def _indices(key: Any) -> list[Any]:
@@ -15,7 +65,7 @@ def _indices(key: Any) -> list[Any]:
         if isinstance(item, slice):
             return indexing.Slice(item.start, item.stop, item.step)
         if isinstance(item, list):
-            return _package().tensor(item, _package().kBool if item and isinstance(item[0], bool) else _package().kLong)
+            return tensor(item, _package().kBool if item and isinstance(item[0], bool) else _package().kLong)
         return "..." if item is ... else item
 
     return [indexing.TensorIndex(index(item)) for item in (key if isinstance(key, tuple) else (key,))]
@@ -55,6 +105,28 @@ class TensorProtocols(TensorGlue):
 
     def __rpow__(self, base: Any) -> Any:
         return _package().pow(base, self)
+
+    def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> Any:
+        import numpy
+
+        held, kind = self.detach(), _NUMPY_TYPES.get(self.scalar_type().name)
+        if kind is None or not held.is_cpu() or held.is_conj() or held.is_neg():
+            raise TypeError(f"NumPy has no view of a {held.toString()}, nor of a lazily conjugated or negated tensor")
+        held.storage().unsafeGetStorageImpl().set_resizable(False)  # Growing it would free what the array shows.
+        strides, data = tuple(each * held.itemsize() for each in held.strides()), held.data_ptr()
+        layout = {"shape": tuple(held.sizes()), "strides": strides, "data": (data.address() if data else 1, False)}
+        interface = {"version": 3, "typestr": numpy.dtype(kind).str, **layout}
+        return numpy.array(SimpleNamespace(tensor=held, __array_interface__=interface), dtype, copy=copy or None)
+
+    def __dlpack__(self, **options: Any) -> Any:
+        return self.__array__().__dlpack__(**options)
+
+    def __dlpack_device__(self) -> Any:
+        return self.__array__().__dlpack_device__()
+
+    def register_hook(self, hook: Any) -> int:
+        """`hook(gradient)` gives the gradient to go on with, or None. The result is for `remove_hook`."""
+        return int(_package()._add_hook(self, hook))
 
     def __hash__(self) -> int:
         return int(_package()._impl_of(self))
@@ -102,10 +174,3 @@ class ScalarProtocols:
 
     def __hash__(self) -> int:
         return hash(self.value())
-
-
-class ModuleProtocols:
-    __slots__ = ()
-
-    def __call__(self: Any, *args: Any, **kwargs: Any) -> Any:
-        return self.forward(*args, **kwargs)

@@ -269,6 +269,7 @@ if TYPE_CHECKING:
         implicit: NotRequired[bool]  # is a converting constructor
         template: NotRequired[bool]
         variadic: NotRequired[bool]  # its last parameter also gathers trailing arguments
+        after_list: NotRequired[int]  # or else a run of integers is gathered, for the parameter that so many follow
         late: NotRequired[bool]  # it loses to any overload that is not
         scratch: NotRequired[bool]
         lends: NotRequired[bool]  # what its callbacks are given lasts as long as its receiver and arguments

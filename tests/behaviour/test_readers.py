@@ -61,3 +61,10 @@ def test_a_kept_stream_does_not_move_a_file_that_python_has_moved(m):
         assert scanner.next() == "één"
         file.seek(0)
     assert file.read() == TEXT
+
+
+def test_cpp_may_seek_in_a_binary_file(m):
+    assert m.last_and_next(file := io.BytesIO(b"abcdef")) == "fc" and file.read() == b"def"
+    assert m.last_and_next(io.StringIO("abcdef")) == "no positions"
+    m.write_then_count(file := io.BytesIO())
+    assert file.getvalue() == b"4abc"

@@ -22,6 +22,7 @@ def example(name):
     [
         ("operators", ["tensor([ 3.,  7., 11.]) tensor([3, 3, 3]) 66.0"]),
         ("training", ["same after loading: True"]),
+        ("mnist", ["accuracy after loading 1.00"]),
         ("torchscript", ["[4, 2]", "['0.weight', '0.bias', '1.weight', '1.bias']", "[2, 2, 1]", "['0', '1']"]),
         ("internals", ["operands [6, 6]", "[[0.0, 6.0], [2.0, 8.0], [4.0, 10.0]]", "same object True"]),
     ],

@@ -78,7 +78,7 @@ def _planned(call: Call, context: Context) -> OverloadPlan:
     returned = returned[0], copied_arrays.guarded_result(call, returned[1], [each.argument for each in passed])
     signature = call.signature or spelling.signature(function)
     parameters = _omitted_together([_parameter(call, position, passed, context) for position in range(len(passed))])
-    flags = _flags(call, passed, context)
+    flags = _flags(call, passed, parameters, context)
     is_late = Trait.LATE in traits_of(returned[1], *(each.argument.conversion for each in passed))
     flags = replace(flags, late=True) if is_late else flags
     flags = replace(flags, element=True) if may_give_element(call, returned[1].wire, context) else flags
@@ -319,9 +319,10 @@ def _result_hint(result: Conversion, passed: Sequence[Passed]) -> str:
     return hints[0] if len(hints) == 1 else f"tuple[{', '.join(hints)}]"
 
 
-def _flags(call: Call, passed: Sequence[Passed], context: Context) -> Flags:
+def _flags(call: Call, passed: Sequence[Passed], parameters: Sequence[ParameterPlan], context: Context) -> Flags:
     function = call.function
     constructs = function.kind is FunctionKind.CONSTRUCTOR
+    after_list = None if constructs else _after_list(passed, parameters, context)
     return replace(
         call.flags,
         scratch=any(each.lifetime.scratch for each in passed),
@@ -332,8 +333,26 @@ def _flags(call: Call, passed: Sequence[Passed], context: Context) -> Flags:
         # Of two overloads that fit equally, a template or a braced list is the second choice.
         template=bool(function.template_arguments or function.instance)
         or any(each.argument.conversion.cpp.startswith("cxm::Braced<") for each in passed),
-        variadic=bool(passed) and not constructs and _gathers(passed[-1], context),
+        variadic=after_list is not None,
+        after_list=after_list or 0,
     )
+
+
+def _after_list(passed: Sequence[Passed], parameters: Sequence[ParameterPlan], context: Context) -> int | None:
+    """How many parameters follow the list that separate numbers may stand for, if there is one.
+
+    Those that follow have defaults, and start with an object, which no number of the list could be meant for.
+    """
+    if passed and _gathers(passed[-1], context):
+        return 0
+    at = max((position for position, each in enumerate(parameters) if not each.optional), default=None)
+    if at is None or at == len(passed) - 1 or any(each.out for each in parameters):
+        return None
+    following = referent(passed[at + 1].value.type)
+    if not isinstance(following, RecordType) or context.catalog.shape(following):
+        return None
+    takes_integers = _gathers(passed[at], context) and "_t.Sequence[int]" in passed[at].argument.conversion.hint
+    return len(passed) - 1 - at if takes_integers and context.catalog.is_bound(following.spelling) else None
 
 
 def _gathers(last: Passed, context: Context) -> bool:

@@ -122,6 +122,7 @@ class Flags:
     unowned: bool = False
     template: bool = False
     variadic: bool = False
+    after_list: int = 0
     late: bool = False
 
 

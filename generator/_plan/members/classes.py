@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice, permutations
 
 from generator._model.declarations import Access, Declaration, Function, FunctionKind, Record, Variable
@@ -93,6 +94,8 @@ class Classes:
         constructor = add_initializer(members, constructors, fields, array is not None)
         initializer = members.functions.pop(0)
         replaced = self._helper_methods(record)
+        if "__init__" in replaced:  # the helper has no other way to construct the object
+            initializer = replace(initializer, name="_construct")
         if "__hash__" in replaced:  # a class that defines __eq__ does not inherit it
             members.attributes.append(PyAttribute("__hash__", f"_{settings.table.base}.__hash__", "_t.Any"))
         export = None

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cxxmirror._abi import DEFERRED
+from generator._errors import BuildError
 from generator._model.declarations import Alias, Constant, Enumeration, Function, Template, UnreadKind, Variable
 from generator._model.types import EnumType, RecordType, ScalarKind, ScalarType
 from generator._plan.calls import calls
@@ -31,6 +32,7 @@ from generator._plan.members.fields import Field
 from generator._plan.members.members import Members
 from generator._plan.names.identifiers import enumerator_name, python_name
 from generator._plan.names.scopes import join
+from generator._preset.annotations import suggestion
 
 
 class Namespaces:
@@ -281,9 +283,19 @@ class Namespaces:
             self._exports[key] or self._constants[key] for key in self._scopes.modules if _is_inside(key, module)
         )
 
-    def plans(self) -> Iterator[NamespacePlan]:
-        for path in self._context.preset.python_helpers:
+    def _add_helpers(self) -> None:
+        preset, modules = self._context.preset, self._scopes.modules
+        for path in preset.python_helpers:
             self._exports[""] |= {name: Export("helper", f"_{path.stem}") for name in exported_by(path)}
+        for key, export in () if self._context.model.is_addition else preset.helper_exports:
+            if key not in modules:
+                raise BuildError(f"{export} is exported to {key}, which is no module{suggestion(key, modules)}")
+            helper, _, name = export.partition(".")
+            self._exports[key][name] = Export("helper", f"_{helper}")
+            self._templates_only.discard(join(key, name))
+
+    def plans(self) -> Iterator[NamespacePlan]:
+        self._add_helpers()
         self._follow_directives()
         aliased = {
             each.target for exports in self._exports.values() for each in exports.values() if each.kind == "module"

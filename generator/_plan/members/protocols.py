@@ -211,7 +211,11 @@ class Protocols:
             access = self._members.call("__getattr__", "method", leading).identifier
             body = f"return _cm.forwarded(self, name, _call.{access})"
             self._members.functions.append(wrappers.method("__getattr__", [PyParameter("name", "str")], "_t.Any", body))
-            if self._context.catalog.held_by(self._record) and not self._members.has("__call__"):
+            is_holder = self._context.catalog.held_by(self._record) is not None
+            if is_holder and not self._members.has("__str__"):
+                body = f"return _cm.held_text(self, _call.{access})"
+                self._members.functions.append(wrappers.method("__str__", [], "str", body))
+            if is_holder and not self._members.has("__call__"):
                 anything = [PyParameter("*args", "_t.Any"), PyParameter("**kwargs", "_t.Any")]
                 body = f"return _call.{access}(self)(*args, **kwargs)"
                 self._members.functions.append(wrappers.method("__call__", anything, "_t.Any", body))

@@ -39,10 +39,11 @@ def signature_of(overload: OverloadPlan, leading: tuple[PyParameter, ...]) -> Py
     return PySignature(parameters=(*leading, *parameters), hint=overload.hint, doc=overload.doc)
 
 
-def _gathering(signature: PySignature) -> PySignature:
-    *fixed, last = signature.parameters
-    item = "float" if "float" in last.hint else "int"
-    return PySignature(parameters=(*fixed, PyParameter(f"*{last.name}", item)), hint=signature.hint, doc=signature.doc)
+def _gathering(signature: PySignature, after_list: int) -> PySignature:
+    at = len(signature.parameters) - 1 - after_list
+    listed, *rest = signature.parameters[at:]
+    item = "float" if "float" in listed.hint and not rest else "int"
+    return replace(signature, parameters=(*signature.parameters[:at], PyParameter(f"*{listed.name}", item), *rest))
 
 
 def stubs_of(overloads: Sequence[OverloadPlan], leading: tuple[PyParameter, ...]) -> tuple[PySignature, ...]:
@@ -51,7 +52,8 @@ def stubs_of(overloads: Sequence[OverloadPlan], leading: tuple[PyParameter, ...]
     live = [each for each in overloads if not each.deleted]
     for overload in sorted(live, key=lambda each: each.this is not None and each.this.get("mode") != "mutable"):
         signature = signature_of(overload, leading)
-        for each in (signature, _gathering(signature)) if overload.flags.variadic else (signature,):
+        gathering = [_gathering(signature, overload.flags.after_list)] if overload.flags.variadic else []
+        for each in (signature, *gathering):
             distinct.setdefault(tuple((p.name, p.hint, bool(p.default)) for p in each.parameters), each)
     return tuple(sorted(distinct.values(), key=lambda each: len(each.parameters)))
 

@@ -55,7 +55,7 @@ struct Overload {
     Thunk *thunks;  // by number of parameters
     uint64_t sources;
     Effect *effects;
-    int effect_count;
+    int effect_count, after_list;
     bool prepared, deleted, exact, is_template, is_late, variadic, lends, unowned, is_protected, subclassed;
     // It writes pointers in its receiver or changes a container. The rest is for that, as `contents` in its table.
     bool overwrites, only_adds;

@@ -91,22 +91,39 @@ static int match(const Call *call, Overload *overload, Arguments arguments, cons
     return fit == RANK_FAILED ? -1 : fit >= 0;
 }
 
-// Trailing arguments as the list that the last parameter takes. `items` gets the new arguments.
+static Py_ssize_t list_start(const Call *call, const Overload *overload) {
+    return (call->role != FUNCTION) + overload->inputs - 1 - overload->after_list;
+}
+
+static bool is_gathered_integer(PyObject *value) {
+    return PyLong_CheckExact(value) || (PyIndex_Check(value) && !PyLong_Check(value) && !is_wrapper(value));
+}
+
+// A list that other parameters follow takes only integers.
+static Py_ssize_t list_end(const Call *call, const Overload *overload, Arguments arguments) {
+    Py_ssize_t end = overload->after_list ? list_start(call, overload) : arguments.positional;
+    while (end < arguments.positional && is_gathered_integer(arguments.items[end])) ++end;
+    return end;
+}
+
+// Separate arguments as the list that a parameter takes. `items` gets the new arguments.
 static PyObject *gather(const Call *call, const Overload *overload, Arguments *arguments, PyObject **items) {
-    Py_ssize_t fixed = (call->role != FUNCTION) + overload->inputs - 1;
-    PyObject *list = PyList_New(arguments->positional - fixed);
+    Py_ssize_t fixed = list_start(call, overload), end = list_end(call, overload, *arguments);
+    Py_ssize_t rest = arguments->positional - end;
+    PyObject *list = PyList_New(end - fixed);
     if (!list) return NULL;
-    for (Py_ssize_t i = fixed; i < arguments->positional; ++i)
-        PyList_SET_ITEM(list, i - fixed, Py_NewRef(arguments->items[i]));
+    for (Py_ssize_t i = fixed; i < end; ++i) PyList_SET_ITEM(list, i - fixed, Py_NewRef(arguments->items[i]));
     memcpy(items, arguments->items, fixed * sizeof *items);
     items[fixed] = list;
-    *arguments = (Arguments){items, fixed + 1, NULL};
+    memcpy(items + fixed + 1, arguments->items + end, rest * sizeof *items);
+    *arguments = (Arguments){items, fixed + 1 + rest, NULL};
     return list;
 }
 
 static bool can_gather(const Call *call, const Overload *overload, Arguments arguments) {
-    return overload->variadic && !arguments.keywords &&
-           arguments.positional >= (call->role != FUNCTION) + overload->inputs - 1;
+    if (!overload->variadic || arguments.keywords) return false;
+    Py_ssize_t end = list_end(call, overload, arguments), least = overload->after_list ? 2 : 0;
+    return end - list_start(call, overload) >= least && arguments.positional - end <= overload->after_list;
 }
 
 static int match_gathered(const Call *call, Overload *overload, Arguments arguments, Match *found) {

@@ -88,6 +88,7 @@ static int read_table(Overload *self, PyObject *wires, PyObject *getters) {
     self->is_template = flag(table, "template");
     self->is_late = flag(table, "late");
     self->variadic = flag(table, "variadic");
+    self->after_list = entry(table, "after_list") ? (int)PyLong_AsLong(entry(table, "after_list")) : 0;
     self->lends = flag(table, "lends");
     self->unowned = flag(table, "unowned") && !self->subclassed;
     self->gives_element = flag(table, "element");

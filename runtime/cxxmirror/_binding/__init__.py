@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         at_position,
         checked_index,
         forwarded,
+        held_text,
         holds,
         in_place,
         item_at,
@@ -36,8 +37,8 @@ else:
         "_call.enums": "Enum ScopedEnum",
         "_classes.array_view": "ArrayMember ArrayView UnboundedArray",
         "_classes.container_bases": "MappingView OptionalView SequenceView SetView",
-        "_classes.dunders": "at_position checked_index forwarded holds in_place item_at iterate iterate_by_index "
-        "negated slice_of within_size",
+        "_classes.dunders": "at_position checked_index forwarded held_text holds in_place item_at iterate "
+        "iterate_by_index negated slice_of within_size",
         "_classes.errors": "BoundError",
         "_classes.exported_view": "ExportedView",
         "_classes.exporter": "Exporter",
@@ -75,6 +76,7 @@ __all__ = [
     "at_position",
     "checked_index",
     "forwarded",
+    "held_text",
     "holds",
     "in_place",
     "item_at",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import takewhile
 from types import NoneType
 from typing import Any, NamedTuple
 
@@ -162,9 +163,16 @@ def _match(overload: Overload, receiver: Any, args: Sequence[Any], kwargs: Mappi
 
 
 def _gathered(overload: Overload, args: Sequence[Any]) -> Sequence[Any]:
-    """Trailing arguments as the list that the last parameter takes."""
-    fixed = len(overload.inputs) - 1
-    return [*args[:fixed], list(args[fixed:])] if len(args) >= fixed else args
+    """Separate arguments as the list that a parameter takes. If others follow it, it takes only integers."""
+    fixed = len(overload.inputs) - 1 - overload.after_list
+    listed = list(takewhile(_is_integer, args[fixed:]) if overload.after_list else args[fixed:])
+    is_gathered = len(listed) > 1 if overload.after_list else len(args) >= fixed
+    return [*args[:fixed], listed, *args[fixed + len(listed) :]] if is_gathered else args
+
+
+def _is_integer(value: Any) -> bool:
+    """An enumerator is none, since it may be meant for the next parameter."""
+    return type(value) is int or (hasattr(type(value), "__index__") and not isinstance(value, int | Pointer))
 
 
 def _beats(one: Match, other: Match) -> bool:

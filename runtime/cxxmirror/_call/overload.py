@@ -36,6 +36,7 @@ class Overload:
         # A deleted overload takes part in the choice, so that what C++ rejects is not converted to another.
         self.deleted = not table["thunks"]
         self.variadic = table.get("variadic", False)
+        self.after_list = table.get("after_list", 0)
         self.exact = table.get("exact", False)
 
     def bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Any] | None:

@@ -243,7 +243,10 @@ class BoundClass(Layout):
         holder = getattr(python, "_cxx", None)
         if isinstance(holder, BoundClass) and "holds" in holder.table:
             held = holder.library.find(holder.table["holds"])
-            return _access if self.steps_from(held) is not None else None
+            if self.steps_from(held) is not None:
+                return _access
+            further = self.foreign_conversion(held)
+            return further and (lambda value: further(_access(value)))
         for module, name, convert in self._accepted:
             foreign = getattr(sys.modules.get(module), name, None) if module else self.library.find(name)
             if foreign is not None and issubclass(python, foreign):

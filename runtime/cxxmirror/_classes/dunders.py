@@ -128,6 +128,15 @@ def forwarded(wrapper: Any, name: str, access: Callable[[Any], Any]) -> Any:
     return getattr(target, name)
 
 
+def held_text(holder: Any, access: Callable[[Any], Any]) -> str:
+    """A holder prints as what it holds, if it holds anything."""
+    try:
+        held = _target_of(holder, access)
+    except AttributeError:
+        held = None
+    return repr(holder) if held is None else str(held)
+
+
 def _target_of(wrapper: Any, access: Callable[[Any], Any]) -> Any:
     try:
         return access(wrapper)

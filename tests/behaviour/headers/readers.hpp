@@ -86,6 +86,17 @@ inline std::string sniffed(std::istream& in) {
     for (std::size_t left = sizeof signature; left; --left) in.unget();
     return line(in);
 }
+inline std::string last_and_next(std::istream& in) {
+    auto here = (in.get(), in.tellg());
+    if (here < 0) return "no positions";
+    char last = in.seekg(-1, std::ios::end).get();
+    return {last, char(in.seekg(here).seekg(1, std::ios::cur).get())};
+}
+inline void write_then_count(std::ostream& out) {
+    out << "0abc";
+    auto count = out.tellp();
+    out.seekp(0) << count;
+}
 struct Scanner {
     explicit Scanner(std::istream& in) : in(in) {}
     std::string next() { return word(in); }

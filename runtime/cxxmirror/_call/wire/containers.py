@@ -83,7 +83,7 @@ class Sequence(Converter):
         return coercion.all_fitted((self.element, item) for item in coercion.items_of(value))
 
     def gist(self) -> object:
-        return self.shape == "set", self.length, self.element.gist()
+        return self.shape == "set", self.element.gist()
 
     def _rank_items(self, items: Any) -> int | None:
         kinds = set(map(type, items))

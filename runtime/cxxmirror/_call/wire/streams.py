@@ -6,16 +6,20 @@ import codecs
 import io
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from cxxmirror._abi import DUCK
 from cxxmirror._call.converter import Converter, Void
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.upcalls import Callback, Signature
+from cxxmirror._call.wire.numbers import Integer
 from cxxmirror._call.wire.text import Text
 
 _BLOCK = 8192
 _READING = Signature(Text(1, 0), (Text(1, 0),))
+_OFFSET = Integer("q")
+_SEEKING = Signature(_OFFSET, (_OFFSET, _OFFSET))
 _WRITING = Signature(Void(), (Text(1, 0),))
 
 
@@ -31,8 +35,17 @@ class Stream(Converter):
     def lower(self, value: Any, frame: Frame) -> int:
         is_read = self._method == "read"
         callback = Callback(_READING, _Reader(value)) if is_read else Callback(_WRITING, _writer(value))
-        frame.records.append(callback)
-        return id(callback)
+        by_index = (callback, Callback(_SEEKING, partial(_seek, value)))
+        frame.records.append(target := lambda index, *raw: by_index[index](index, *raw))
+        return id(target)
+
+
+def _seek(file: Any, offset: int, whence: int) -> int:
+    """The positions of a text file are not counts of bytes."""
+    if isinstance(file, io.RawIOBase | io.BufferedIOBase):
+        with suppress(OSError, ValueError):
+            return file.seek(offset, whence)
+    return -1
 
 
 class _Reader:

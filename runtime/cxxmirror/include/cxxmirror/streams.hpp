@@ -34,8 +34,25 @@ protected:
         if (next != traits_type::eof()) xsputn(&character, 1);
         return traits_type::not_eof(next);
     }
+    pos_type seekoff(off_type offset, std::ios::seekdir from, std::ios::openmode) override {
+        long long unread = egptr() - gptr();
+        if (from == std::ios::cur && !offset) {  // `tellg` keeps what was read ahead
+            long long position = seek(0, 1);
+            return position < 0 ? -1 : position - unread;
+        }
+        long long position = from == std::ios::cur ? seek(offset - unread, 1) : seek(offset, 2 * (from == std::ios::end));
+        if (position >= 0) block_.clear(), setg(nullptr, nullptr, nullptr);
+        return position;
+    }
+    pos_type seekpos(pos_type position, std::ios::openmode mode) override { return seekoff(position, std::ios::beg, mode); }
 
 private:
+    // As Python's `seek`, or -1 for a file that has no positions in bytes.
+    long long seek(long long offset, long long whence) {
+        using Offset = Number<long long>;
+        return Signature<long long, Offset, Offset, Offset>::call({target_.get()}, 1, true, zero<long long>, offset, whence);
+    }
+
     using Reading = Signature<std::string, Text<std::string>, Text<std::string>>;
     static constexpr std::size_t putback_ = 64;
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from operator import index
 from typing import Any, Self
 
+from cxxmirror._arrays.c_strings import CStringPointer
 from cxxmirror._arrays.elements import (
     BoolLayout,
     CodeUnitLayout,
@@ -171,7 +172,7 @@ def _offset_and_value(arguments: tuple[Any, ...]) -> tuple[int, Any]:
     return index(arguments[0]) if len(arguments) == 2 else 0, arguments[-1]
 
 
-class BytePointer(TextPointer[int]):
+class BytePointer(CStringPointer):
     """A pointer to signed bytes, to UTF-8 text, or to packed values of any type."""
 
     __slots__ = ()

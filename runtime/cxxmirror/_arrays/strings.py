@@ -37,7 +37,7 @@ class TextPointer(ScalarPointer[T]):
         owner = checked_owner(self)
         length = known_bytes(self)
         if length is None:
-            length = _bytes_before_nul(self, reachable_bytes(self, owner))
+            length = bytes_before_nul(self, reachable_bytes(self, owner))
         # ctypes.string_at takes its size as a C int.
         return bytes((ctypes.c_char * length).from_address(self._cxx_address))
 
@@ -76,7 +76,7 @@ def _encode(pointer: TextPointer[Any], text: str | bytes, encoding: str | None) 
     return data
 
 
-def _bytes_before_nul(pointer: ScalarPointer[Any], reachable: int | None) -> int:
+def bytes_before_nul(pointer: ScalarPointer[Any], reachable: int | None) -> int:
     address, size = pointer._cxx_address, pointer._cxx.size
     if size == 1:
         if reachable is None:

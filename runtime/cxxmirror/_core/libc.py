@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable
-from ctypes import c_int, c_size_t, c_void_p
+from ctypes import c_char_p, c_int, c_size_t, c_void_p
 from typing import Any
 
 # PyDLL holds the GIL: most of these calls take less time than releasing it would.
@@ -24,6 +24,8 @@ free: Callable[[int], None] = _function("free", None, c_void_p)
 memchr: Callable[[int, int, int], int | None] = _function("memchr", c_void_p, c_void_p, c_int, c_size_t)
 memcmp: Callable[[int, int, int], int] = _function("memcmp", c_int, c_void_p, c_void_p, c_size_t)
 strlen: Callable[[int], int] = _function("strlen", c_size_t, c_void_p)
+strcoll: Callable[[bytes, bytes], int] = _function("strcoll", c_int, c_char_p, c_char_p)
+strxfrm: Callable[[Any, bytes, int], int] = _function("strxfrm", c_size_t, c_void_p, c_char_p, c_size_t)
 
 
 def trim() -> None:

@@ -25,14 +25,14 @@ from cxxmirror._pointer.extent import (
 P = TypeVar("P", bound=State)
 
 
-def _size(name: str, value: int) -> int:
+def checked_size(name: str, value: int) -> int:
     value = index(value)
     if value < 0:
         raise ValueError(f"the {name} cannot be negative, and this one is {value}")
     return value
 
 
-def _byte(value: int) -> int:
+def checked_byte(value: int) -> int:
     value = index(value)
     if not -128 <= value <= 255:
         raise OverflowError(f"{value} does not fit in a byte")
@@ -41,7 +41,7 @@ def _byte(value: int) -> int:
 
 def allocate_array(wrapper: State, count: int) -> None:
     """Make `wrapper` the owner of `count` new elements, constructed or zeroed."""
-    count = _size("count", count)
+    count = checked_size("count", count)
     length = count * element_size(wrapper)
     array = None
     if length <= sys.maxsize:
@@ -70,13 +70,13 @@ def _heap_block(cls: type[P], address: int | None, length: int) -> P | None:
 
 def malloc(cls: type[P], size: int) -> P | None:
     """A block that only `free` releases, or None."""
-    size = _size("size", size)
+    size = checked_size("size", size)
     return _heap_block(cls, libc.malloc(size or 1), size) if size <= sys.maxsize else None
 
 
 def calloc(cls: type[P], count: int, size: int) -> P | None:
     """A zeroed block that only `free` releases, or None."""
-    length = _size("count", count) * _size("size", size)
+    length = checked_size("count", count) * checked_size("size", size)
     return _heap_block(cls, libc.calloc(length or 1, 1), length) if length <= sys.maxsize else None
 
 
@@ -114,7 +114,7 @@ def realloc(cls: type[P], pointer: State | None, size: int) -> P | None:
     if pointer is None or has_null_address(pointer):
         return malloc(cls, size)
     require_pointer(pointer)
-    size = _size("size", size)
+    size = checked_size("size", size)
     owner = copyable_owner(pointer)
     if _is_heap_block(pointer, owner):
         # C's realloc would free the old block at once, under any buffer that is still exported.
@@ -140,7 +140,7 @@ def memmove(destination: P, source: State, size: int) -> P:
     """Copy `size` bytes between ranges that may overlap, and return the destination."""
     require_pointer(destination)
     require_pointer(source)
-    size = _size("size", size)
+    size = checked_size("size", size)
     to_owner, from_owner = writable_owner(destination), copyable_owner(source)
     to_address = checked_address(destination, to_owner, 0, size)
     ctypes.memmove(to_address, checked_address(source, from_owner, 0, size), size)
@@ -151,9 +151,9 @@ def memmove(destination: P, source: State, size: int) -> P:
 def memset(destination: P, value: int, size: int) -> P:
     """Set `size` bytes to one value, and return the destination."""
     require_pointer(destination)
-    size = _size("size", size)
+    size = checked_size("size", size)
     owner = writable_owner(destination)
-    ctypes.memset(checked_address(destination, owner, 0, size), _byte(value), size)
+    ctypes.memset(checked_address(destination, owner, 0, size), checked_byte(value), size)
     return destination
 
 
@@ -161,7 +161,7 @@ def memcmp(first: State, second: State, size: int) -> int:
     """Compare `size` bytes: negative, zero or positive as the first range is less, equal or greater."""
     require_pointer(first)
     require_pointer(second)
-    size = _size("size", size)
+    size = checked_size("size", size)
     first_owner, second_owner = checked_owner(first), checked_owner(second)
     first_address = checked_address(first, first_owner, 0, size)
     return libc.memcmp(first_address, checked_address(second, second_owner, 0, size), size)
@@ -170,10 +170,10 @@ def memcmp(first: State, second: State, size: int) -> int:
 def memchr(cls: type[P], pointer: State, value: int, size: int) -> P | None:
     """A view that starts at the first byte with this value, or None."""
     require_pointer(pointer)
-    size = _size("size", size)
+    size = checked_size("size", size)
     owner = checked_owner(pointer)
     start = checked_address(pointer, owner, 0, size)
-    found = libc.memchr(start, _byte(value), size)
+    found = libc.memchr(start, checked_byte(value), size)
     if not found:
         return None
     reachable = reachable_bytes(pointer, owner)

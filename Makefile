@@ -35,7 +35,7 @@ test: lint
 	$(NATIVE) $(BIN)/python -c 'import cxxmirror; cxxmirror.backend'
 	$(BIN)/python -m generator build
 	$(NATIVE) $(PYTEST) -m 'not slow'
-	CXXMIRROR_BACKEND=ctypes $(PYTEST) -m 'not slow' $(BEHAVIOUR) tests/runtime tests/pytorch
+	CXXMIRROR_BACKEND=ctypes $(PYTEST) -m 'not slow' $(BEHAVIOUR) tests/runtime tests/pytorch tests/javacpp
 
 test-all: test
 	$(BIN)/python -m generator build libtorch

@@ -93,6 +93,20 @@ class Dispatch:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Suffix:
+    """How a declaration that a preset makes is reached through the header's `member`.
+
+    For a variable, `text` follows the first `indices` subscripts. For a function it is the whole expression, with `{}`
+    for the call. What `is_temporary` ends with the thunk: the function's own result, or the variable's value.
+    """
+
+    member: str
+    text: str
+    indices: int = 0
+    is_temporary: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Function(Declaration):
     """Operators are named `operator+`, conversions `operator ` plus the canonical type, constructors as the class.
 
@@ -140,6 +154,7 @@ class Function(Declaration):
     deduced: bool = False  # an instance that C++ would not convert an operand for
     template_arguments: str = ""
     instance: str | None = None
+    suffix: Suffix | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,6 +171,7 @@ class Variable(Declaration):
     pointer_offsets: tuple[int, ...] | None = None  # from its own start, as in `Traits`
     constant: Constant | None = None
     macro: bool = False
+    suffix: Suffix | None = None
 
 
 @dataclass(frozen=True)

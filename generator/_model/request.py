@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from generator._model.adaptations import Matcher
+from generator._model.model import Model
 from generator._model.questions import Question
 
 
@@ -34,6 +35,8 @@ class Request:
     names: tuple[str, ...] = ()
     # Type expressions to answer in `Model.types`, and nothing more.
     queries: tuple[str, ...] = ()
+    # Further ones, which can be worded only once the declarations have been read.
+    follow_ups: Callable[[Model], Iterable[str]] = lambda model: ()
     # Function template instances: `ns::twice<int>`, `ns::Node::as<int>()`, `ns::Node::operator[](const char*)`.
     instances: tuple[str, ...] = ()
     # For a type in `names`, or for every instance of a template, the only member names to read.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -84,7 +85,11 @@ class Headers:
         usual_limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(usual_limit, _RECURSION_LIMIT))
         try:
-            return Reading(self._memory_for(request), self._prober_with, request).model()
+            model = Reading(self._memory_for(request), self._prober_with, request).model()
+            if further := tuple(request.follow_ups(model)):
+                request = replace(request, queries=(*request.queries, *further))
+                model = Reading(self._memory_for(request), self._prober_with, request).model()
+            return model
         finally:
             sys.setrecursionlimit(usual_limit)
 

@@ -15,6 +15,7 @@ from generator._plan.check_rules import check_rules
 from generator._plan.context.catalog import Catalog
 from generator._plan.context.context import Context
 from generator._plan.context.rulebook import Rulebook
+from generator._plan.context.suffixes import with_suffixed
 from generator._plan.ir.data import ClassPlan, Definition, Plan, TypeFacts
 from generator._plan.ir.omissions import Entry, Failure, Reason, Unbindable
 from generator._plan.members.answers import Answers
@@ -43,10 +44,10 @@ class Planner:
     """`inherited` has the types of the packages that this one builds on."""
 
     def __init__(self, model: Model, preset: Preset, inherited: Mapping[str, TypeFacts]) -> None:
-        self._model = model
+        self._model = with_suffixed(model, preset)
         self._preset = preset
         self._inherited = inherited
-        self._rules = Rulebook(preset, model)
+        self._rules = Rulebook(preset, self._model)
 
     def plan(self, failures: Mapping[str, Failure]) -> Plan:
         """Plan without the thunks that failed. Raises if that leaves out something that the preset asks for."""
@@ -85,6 +86,7 @@ class Planner:
             },
             report=tuple(context.report),
             python_modules=tuple(dict.fromkeys(path for path, _ in context.python_classes)),
+            javacpp=context.javacpp,
             answers=answers.by_key,
             deferred={catalog.scope_of[each]: catalog.deferred_plan(each) for each in sorted(catalog.deferred)},
         )

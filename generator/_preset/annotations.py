@@ -43,7 +43,7 @@ _CALLS = Target.CLASS | Target.FUNCTION
 _VALUE = Target.RESULT | Target.PARAMETER | Target.VARIABLE
 
 FORMS = {
-    "Name": Form(_DECLARATION, 1, 1),
+    "Name": Form(_DECLARATION, 1, 3),
     "Namespace": Form(_DECLARATION, 0, 1),
     "Properties": Form(Target.CLASS, options=("inherit",)),
     "NoOffset": Form(Target.CLASS | Target.VARIABLE),
@@ -172,10 +172,9 @@ def _annotation(name: str, arguments: str, text: str, adapters: Collection[str])
         if option in OPTIONS_NOT_NEEDED:
             raise ValueError(f"{text}: the option {option} is not needed: {OPTIONS_NOT_NEEDED[option]}")
         raise ValueError(f"{text}: @{name} has no option {option}{suggestion(option, form.options)}")
-    if name == "Name" and len(values) > 1:
-        raise ValueError(f"{text}: text after the name is not needed: an inline function in a C++ helper does that")
     if not form.least <= len(values) <= form.most or any(type(each) is not form.value_type for each in values):
-        raise ValueError(f"{text}: @{name} takes {form.takes()}")
+        takes = "one string, and at most two suffixes" if name == "Name" else form.takes()
+        raise ValueError(f"{text}: @{name} takes {takes}")
     if name == "Adapter" and values[0] not in adapters:
         raise ValueError(f"{text}: there is no [adapter.{values[0]}]{suggestion(str(values[0]), adapters)}")
     return Annotation(name, values, tuple((key, ",".join(map(str, each))) for key, each in given.items()), text)

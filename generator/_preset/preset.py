@@ -17,6 +17,14 @@ from generator._preset.schema import AdapterTable, RuleTable, Shape, Style
 from generator._preset.signatures import Signature
 
 
+@dataclass(frozen=True)
+class NameSuffix:
+    """The C++ member that @Name gives, and the text that follows its indices or its call."""
+
+    name: str
+    text: str
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rule:
     """One thing to match and what to do with it. `table` holds the keys that need no further reading."""
@@ -30,6 +38,10 @@ class Rule:
     instance: str | None = None
     annotations: tuple[Annotation, ...] = ()
     parameters: Mapping[str, tuple[Annotation, ...]] = field(default_factory=dict)
+    # With a suffix, the signature has the Python name: that of the member that this rule makes.
+    suffix: NameSuffix | None = None
+    # What the constructors that it matches call in place of `new`.
+    factory: str | None = None
 
     def matches_broadly(self, qualified_name: str, header: str) -> bool:
         """Whether its pattern and header glob fit. It needs at least one of them."""

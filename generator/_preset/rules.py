@@ -10,9 +10,9 @@ from dataclasses import replace
 
 from generator._errors import BuildError
 from generator._preset.annotations import FORMS, Annotation, Target, find, parse, suggestion
-from generator._preset.preset import Rule
+from generator._preset.preset import NameSuffix, Rule
 from generator._preset.schema import RuleTable
-from generator._preset.signatures import Signature
+from generator._preset.signatures import Signature, split
 
 _EXCEPTIONS = {
     name for name, kind in vars(builtins).items() if isinstance(kind, type) and issubclass(kind, Exception)
@@ -86,12 +86,40 @@ def _native_name(rule: Rule) -> str:
 def _named(rule: Rule, signature: Signature) -> Rule:
     """Under @Name, a plain name in the match is the Python name and the annotation gives the C++ one."""
     native = find(rule.annotations, "Name")
+    if native and _is_constructor(signature) and len(native.values) == 1:
+        is_itself = _bare(Signature.parse(str(native.value)).name) == signature.name
+        return replace(rule, signature=signature, factory=None if is_itself else str(native.value).strip())
+    if native and any(native.values[1:]):
+        return _suffixed(rule, signature, native)
     if native and rule.table.name is None and signature.name.isidentifier():
         target = Signature.parse(str(native.value))
         if not target.scope and target.name != signature.name:
             rule = replace(rule, table=rule.table.model_copy(update={"name": signature.name}))
             signature = replace(signature, name=target.name)
     return replace(rule, signature=signature)
+
+
+def _bare(name: str) -> str:
+    return name.partition("<")[0].strip()
+
+
+def _is_constructor(signature: Signature) -> bool:
+    return _bare(split(signature.scope, "::")[-1]) == signature.name
+
+
+def _suffixed(rule: Rule, signature: Signature, native: Annotation) -> Rule:
+    """A first suffix in angle brackets is a function's template arguments, and so asks for that instance."""
+    written, first, second = (*map(str, native.values), "")[:3]
+    target = Signature.parse(written)
+    name = rule.table.name or signature.name
+    if _is_constructor(signature) or (target.name != signature.name and name != signature.name):
+        raise rule.error(f"{native.text} does not fit {signature.qualified_name}")
+    signature = replace(signature, scope=signature.scope or target.scope)
+    if first.lstrip().startswith("<") and first.rstrip().endswith(">"):
+        instance = str(replace(signature, name=f"{target.name}{first}"))
+        rule = replace(rule, table=rule.table.model_copy(update={"name": name}), instance=instance)
+        return replace(rule, suffix=NameSuffix(target.name, second) if second else None)
+    return replace(rule, signature=replace(signature, name=name), suffix=NameSuffix(target.name, first + second))
 
 
 def _instances(rule: Rule, scope: str) -> Iterator[Rule]:

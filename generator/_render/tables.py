@@ -202,6 +202,7 @@ def index_table(plan: Plan, layout: Layout) -> dict[str, Any]:
         **({"absent": [each.key for each in plan.namespaces if each.has_absences]} if plan.absent else {}),
         **present(
             {
+                "javacpp": plan.javacpp,
                 "unlisted": present(unlisted),
                 "deferred": {key: present(asdict(each)) for key, each in plan.deferred.items()},
             }

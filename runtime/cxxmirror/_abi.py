@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 # Rises whenever generated packages come to need something new of the runtime.
-ABI = 4
+ABI = 5
 
 INDEX = "_cxxmirror.json"
 TYPES = "_types.json"
@@ -277,6 +277,7 @@ if TYPE_CHECKING:
         element: NotRequired[bool]  # its result is an element of a container, an optional, a variant or a unique_ptr
         witness: NotRequired[str]  # the thunk that says whether that element is still there
         unowned: NotRequired[bool]  # constructs an object that is never destroyed
+        factory: NotRequired[bool]  # constructs through a function, and its object is held as that result would be
         virtual: NotRequired[str]  # the name under which a Python subclass overrides it
         protected: NotRequired[bool]
 

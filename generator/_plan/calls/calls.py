@@ -130,12 +130,20 @@ def template_arguments(function: Function) -> str:
     )
 
 
+def cpp_name(function: Function) -> str:
+    return f"{function.suffix.member if function.suffix else function.name}{template_arguments(function)}"
+
+
+def call_of(function: Function, callee: str) -> Expression:
+    plain, suffix = invocation(callee), function.suffix
+    return plain if suffix is None else lambda arguments: suffix.text.replace("{}", plain(arguments), 1)
+
+
 def free_expression(function: Function) -> Expression:
     """The brackets keep a macro of the same name away. A hidden friend must go without, to be found at all."""
-    name = f"{function.name}{template_arguments(function)}"
-    if function.kind is FunctionKind.FRIEND:
-        return invocation(name)
-    return invocation(f"(::{'::'.join((*function.namespace, name))})")
+    name = cpp_name(function)
+    is_friend = function.kind is FunctionKind.FRIEND
+    return call_of(function, name if is_friend else f"(::{'::'.join((*function.namespace, name))})")
 
 
 def receiver_mode(function: Function) -> str:

@@ -78,6 +78,8 @@ class Lifetimes:
         keeping = [each for each in keeping if self._refers_to_built(position, flows, is_decided)]
         effects += (replace(each, source=Party.SCRATCH) for each in keeping if not each.offsets)
         is_lent = borrows and (bool(argument.lasting) or self._refers_to_built(position, flows, True))
+        # What the thunk builds must outlast it, if the call may leave an address in that behind a `const char**`.
+        is_lent |= argument.temporary and any(map(_gives_memory, self._arguments))
         return Lifetime(tuple(effects), bool(keeping) or is_lent, tuple(guesses))
 
     def of_receiver(self) -> tuple[Effect, ...]:
@@ -272,6 +274,11 @@ def _with_copies(effects: Sequence[Effect], argument: Argument) -> list[Effect]:
     kind = EffectKind.MOVE if Trait.OBJECTS in conversion.traits else EffectKind.INHERIT
     kept = [each for each in effects if each.kind is EffectKind.KEEP and each.source is not Party.RECEIVER]
     return _merged(effects, [replace(each, kind=kind) for each in kept if is_copied])
+
+
+def _gives_memory(argument: Argument) -> bool:
+    wire = argument.conversion.wire
+    return wire.kind is Kind.POINTERS and wire.parts[1].kind in (Kind.CSTRING, Kind.NUMBERS, Kind.UNTYPED)
 
 
 def _merged(suggested: Sequence[Effect], shown: Sequence[Effect]) -> list[Effect]:

@@ -14,6 +14,7 @@ from generator._plan.calls.calls import Call, Expression, shortened
 from generator._plan.calls.contents import contents_of
 from generator._plan.calls.in_place import passed_in_place
 from generator._plan.calls.lifetime_effects import Lifetimes
+from generator._plan.calls.pointer_hints import with_pointers
 from generator._plan.calls.reshaping import may_give_element
 from generator._plan.calls.signature_effects import CallSite
 from generator._plan.calls.thunks import Passed, call_thunk
@@ -166,7 +167,7 @@ def _is_fetched(call: Call, position: int, passed: Sequence[Passed], parameters:
 
 def _returned(call: Call, context: Context) -> tuple[Annotated, Conversion]:
     function = call.function
-    if function.kind is FunctionKind.CONSTRUCTOR:
+    if function.kind is FunctionKind.CONSTRUCTOR and not call.flags.factory:
         assert call.owner is not None
         facts = context.facts(call.owner)
         if call.direct and not function.deleted:
@@ -180,7 +181,11 @@ def _returned(call: Call, context: Context) -> tuple[Annotated, Conversion]:
         return Annotated(type=function.result), call.result or passing.VOID
     annotations = [each for each in call.settings.annotations if Target.RESULT in FORMS[each.name].targets]
     value = annotate(function.result, annotations, call.settings, context, inbound=False)
-    return value, passing.result(value, call.result_way, context)
+    result = passing.result(value, call.result_way, context)
+    if call.flags.factory and call.owner:
+        borrows = Trait.BORROWS | Trait.BORROWS_MEMORY if context.facts(call.owner).view else Trait.NONE
+        result = replace(result, hint="None", traits=result.traits | borrows)
+    return value, result
 
 
 def _passed(call: Call, result: Conversion, context: Context) -> tuple[list[Passed], Lifetimes]:
@@ -256,10 +261,11 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
     out = this.value.find("Out")
     if out and this.argument.written is None:
         raise call.settings.error(out, f"does not fit {declared.type.spelling}: pass the object for C++ to fill")
+    hint = with_pointers(conversion.hint, wire) if context.javacpp else conversion.hint
     plan = ParameterPlan(
         name=this.name,
         wire=wire,
-        hint=_overridable_hint(declared, conversion, context) if call.function.virtual else conversion.hint,
+        hint=_overridable_hint(declared, conversion, context) if call.function.virtual else hint,
         out=bool(out),
         counts=_counted(call, this, passed, context),
     )

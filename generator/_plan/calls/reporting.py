@@ -86,7 +86,11 @@ def entry_for(call: Call, declaration: Declaration, kind: str, python: str, plan
 
 def check_names(declaration: Declaration, settings: Settings, context: Context) -> None:
     """@Name and @Namespace must agree with the header."""
-    if name := settings.find("Name"):
+    name = settings.find("Name")
+    if name and any(name.values[1:]):
+        if not (getattr(declaration, "suffix", None) or getattr(declaration, "instance", None)):
+            raise settings.error(name, f"does not fit {identity(declaration)}: a suffix needs `match` on a member")
+    elif name and not any(each.factory for each in settings.rules):
         named = context.rules.type(str(name.value))
         known = (declaration.name, declaration.qualified_name, identity(declaration))
         if squeezed(named.spelling if named else str(name.value)) not in map(squeezed, known):
@@ -98,7 +102,7 @@ def check_names(declaration: Declaration, settings: Settings, context: Context) 
         raise settings.error(namespace, f"is not where {identity(declaration)} is declared")
 
 
-def _check_function(function: Function, settings: Settings, context: Context) -> None:
+def _check_function(function: Function, settings: Settings, by_factory: bool, context: Context) -> None:
     check_names(function, settings, context)
     if (promise := settings.find("NoException")) and promise.value and not function.noexcept:
         raise settings.error(promise, "says noexcept, but the header does not; a plain @NoException only promises it")
@@ -106,7 +110,7 @@ def _check_function(function: Function, settings: Settings, context: Context) ->
         raise settings.error(virtual, f"does not fit {spelling.signature(function)}")
     is_constructor = function.kind is FunctionKind.CONSTRUCTOR
     for each in settings.annotations:
-        fits = Target.FUNCTION in FORMS[each.name].targets or not is_constructor
+        fits = Target.FUNCTION in FORMS[each.name].targets or not is_constructor or by_factory
         if each.name == "Index":
             fits = int(each.value or 1) == len(function.parameters)
         if not fits or (each.name == "NoDeallocator" and not is_constructor):
@@ -123,7 +127,7 @@ def plan_declared(call: Call, declared: Function, python: str, context: Context)
         if call.settings.table.skip:
             raise Unbindable(SKIPPED.reason, SKIPPED.detail)
         if call.settings.annotations:
-            _check_function(declared, call.settings, context)
+            _check_function(declared, call.settings, call.flags.factory, context)
         plan = plan_overload(call, context)
     except Unbindable as why:
         note_left_out(declared, kind, _DELETED if declared.deleted else why, context, scope)

@@ -108,6 +108,8 @@ class Steps:
         thunk = ThunkCall(self._thunks[count], overload.result.returns)
         if ending in (Ending.RETURN, Ending.DISCARD):
             yield Step(Action.RESULT, (overload.result, thunk), returns=early or ending is Ending.RETURN)
+        elif overload.flags.factory:
+            yield Step(Action.CONSTRUCT_BY_FACTORY, (_SELF, overload.result, thunk), returns=early)
         else:
             options = _switch("subclassed", ending is Ending.CONSTRUCT_SUBCLASS)
             options += _switch("unowned", overload.flags.unowned)

@@ -57,6 +57,7 @@ def call_thunk(
     guards = ((each.argument.guard, names[i], slot + i) for i, each in enumerate(passed) if call.function.may_block)
     statements += (text.replace("@", name).replace("$", f"slots_[{at}]") for text, name, at in guards if text)
     statements += call.checks
+    statements += ["cxm::Scratch whole_;"] if call.function.suffix and call.function.suffix.is_temporary else []
     statements += [call.change.statement] if call.change else []
     statements += filter(None, (_precondition(each, call, passed) for each in call.settings.annotations))
     if invalidates := call.settings.find("Invalidates"):

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from generator._model.adaptations import Matcher
 from generator._model.questions import Question
 from generator._model.request import Deferral, Request
+from generator._plan.context import name_forms
 from generator._plan.names import value_kinds
 from generator._preset.preset import Preset, Rule
 from generator._preset.signatures import Signature, split, squeezed
@@ -21,8 +23,9 @@ def request_for(preset: Preset, inherited: Iterable[str], defers: Deferral = Def
         namespaces=preset.namespaces,
         discover=preset.discover,
         macros=preset.macros,
-        names=_distinct(rule.signature.qualified_name for rule in _wanted(preset) if rule.signature),
+        names=_distinct(name for rule in _wanted(preset) for name in _names(rule)),
         queries=_distinct(_queries(preset)),
+        follow_ups=partial(name_forms.follow_ups, preset.rules),
         instances=_distinct(rule.instance for rule in preset.rules if rule.instance),
         members=dict(member_filters(preset)),
         value_templates=frozenset({*value_kinds.STANDARD, *value_kinds.INDIRECT, *preset.templates}),
@@ -95,13 +98,20 @@ def _queries(preset: Preset) -> Iterator[str]:
         yield from (*rule.table.implicit, element_query(rule))
         for each in (*rule.annotations, *(each for listed in rule.parameters.values() for each in listed)):
             if each.name in _TYPED_ANNOTATIONS:
-                yield from map(str, each.values)
+                yield from map(str, each.values[:1] if each.name == "Name" else each.values)
             if each.name == "StdVector" and each.value:
                 yield vector_of(str(each.value))
 
 
 def _wanted(preset: Preset) -> list[Rule]:
     return [rule for rule in preset.rules if rule.signature and not rule.table.skip]
+
+
+def _names(rule: Rule) -> list[str]:
+    """The declarations that it needs."""
+    assert rule.signature is not None
+    own = replace(rule.signature, name=rule.suffix.name) if rule.suffix else rule.signature
+    return [own.qualified_name, *(name_forms.factory_names(rule.factory, own.scope) if rule.factory else ())]
 
 
 def member_filters(preset: Preset) -> Iterator[tuple[str, frozenset[str]]]:
@@ -114,7 +124,9 @@ def member_filters(preset: Preset) -> Iterator[tuple[str, frozenset[str]]]:
         if (preset.templates.get(template) or value_kinds.STANDARD.get(template)) in value_kinds.WRITTEN:
             yield name, frozenset()
         elif rule.table.members is not None:
-            ruled = (each.signature.name for each in wanted if each.signature and each.signature.scope == name)
+            own = [each for each in wanted if each.signature and each.signature.scope == name]
+            ruled = [each.signature.name for each in own if each.signature]
+            ruled += (each.suffix.name for each in own if each.suffix)
             yield name, frozenset(member_name(member) for member in (*rule.table.members, *ruled))
 
 

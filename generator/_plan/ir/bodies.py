@@ -34,6 +34,7 @@ class Action(StrEnum):
     SWAP = auto()
     RESULT = auto()
     CONSTRUCT = auto()
+    CONSTRUCT_BY_FACTORY = auto()
 
 
 @dataclass(frozen=True)

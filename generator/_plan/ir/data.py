@@ -120,6 +120,7 @@ class Flags:
     element: bool = False
     witness: str | None = None
     unowned: bool = False
+    factory: bool = False
     template: bool = False
     variadic: bool = False
     after_list: int = 0
@@ -457,6 +458,7 @@ class Plan:
     types: Mapping[str, TypeFacts]
     report: tuple[Entry, ...]
     python_modules: tuple[Path, ...] = ()  # those that the adapters in use need
+    javacpp: bool = False  # its parameters also take the wrappers that JavaCPP's would
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by the key of their question
     deferred: Mapping[str, DeferredPlan] = field(default_factory=dict)  # by key
     # Why declarations were left out, by the scope and the name that each would have had.

@@ -88,8 +88,9 @@ class Classes:
         array = _attempt(object_thunks.array, type, context) if has_default else None
         is_aggregate = bool(record.traits and record.traits.aggregate and has_default and not context.javacpp)
         fields = fields if is_aggregate else []
-        stored = [each for each in visible if isinstance(each, Variable) and not each.static]
+        stored = [each for each in visible if isinstance(each, Variable) and not (each.static or each.suffix)]
         is_whole = len(fields) == len(stored) and not any(each.in_union for each in stored)
+        is_whole = is_whole and not any(each.suffix and each.suffix.member == each.name for each in record.variables)
         is_whole = is_whole and self._shows_all_data(record)
         constructor = add_initializer(members, constructors, fields, array is not None)
         initializer = members.functions.pop(0)
@@ -257,7 +258,9 @@ class Classes:
         settable = []
         for variable in variables:
             name = self._context.settings(variable, record).table.name or name_among(variable.name, record.member_names)
-            if Field(variable, record, self._context).add_to(members, name) and not variable.static:
+            if Field(variable, record, self._context).add_to(members, name) and not (
+                variable.static or variable.suffix
+            ):
                 hint = members.functions[-1].signature.parameters[-1].hint if members.functions else ""
                 settable.append(PyParameter(name, hint, "..."))
         return [each for each in settable if each.name != "self"]

@@ -17,6 +17,7 @@ from generator._plan.ir.data import CallPlan, Flags, OverloadPlan, PyParameter, 
 from generator._plan.ir.omissions import Reason, Unbindable
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members import container_classes, wrappers
+from generator._plan.members.factories import Factories, without_factory
 from generator._plan.members.members import Members
 from generator._plan.members.subclasses import Subclass
 from generator._plan.names import hierarchy, spelling, value_kinds
@@ -25,12 +26,17 @@ from generator._plan.names import hierarchy, spelling, value_kinds
 def plan_constructors(
     record: Record, members: Members, subclass: Subclass | None, context: Context
 ) -> list[OverloadPlan]:
+    factories = Factories(record, members.key, context)
     if not context.facts(record.type).complete:
-        return []
+        factories.check()
+        return factories.overloads
     planned = []
     for function in (each for each in record.functions if each.kind is FunctionKind.CONSTRUCTOR):
         call = constructor_call(function, record, subclass, context)
-        if function.access is not Access.PUBLIC:
+        if factories.stands_in(function, call.flags):
+            is_reachable = subclass is not None and function.access is not Access.PRIVATE
+            planned.append(plan_quietly(replace(call, direct=False), context) if is_reachable else None)
+        elif function.access is not Access.PUBLIC:
             usable = subclass is not None and function.access is Access.PROTECTED and not function.deleted
             planned.append(plan_quietly(call, context) if usable else None)
         elif context.settings(record).table.purify:
@@ -40,7 +46,8 @@ def plan_constructors(
             note_left_out(function, "", why, context, record.type.spelling)
         else:
             planned.append(plan_declared(call, function, members.key, context))
-    planned += _written(record, context)
+    factories.check()
+    planned += (*factories.overloads, *_written(record, context))
     overloads = [each for each in planned if each is not None]
     if any(_takes_parent(each, record, context) for each in record.functions):
         return [each for each in overloads if not (each.deleted and _takes_own(each, members.key))]
@@ -68,7 +75,7 @@ def is_copying(overload: OverloadPlan, key: str) -> bool:
 def constructor_call(function: Function, record: Record, subclass: Subclass | None, context: Context) -> Call:
     facts, name = context.facts(record.type), record.type.spelling
     assert record.traits is not None
-    settings = context.settings(function, record)
+    settings = without_factory(context.settings(function, record))
 
     def for_subclass(arguments: Sequence[str]) -> str:
         assert subclass is not None
@@ -158,7 +165,7 @@ def add_initializer(
     if fields:
         extra.append(PySignature(parameters=(wrappers.SELF, *fields), hint="None"))
     if members.context.javacpp:
-        size, pointer = PyParameter("size", "int"), PyParameter("pointer", "cxxmirror.Pointer")
+        size, pointer = PyParameter("size", "int"), PyParameter("pointer", "cxxmirror.Pointer | None")
         for parameter in (size, pointer) if can_be_array else (pointer,):
             extra.append(PySignature(parameters=(wrappers.SELF, parameter, PyParameter("/")), hint="None"))
     call = replace(members.call("__init__", "constructor", overloads), name=members.key)

@@ -58,17 +58,27 @@ class Field:
         self._context = context
         self._settings = context.settings(variable, record)
         self._chains = context.javacpp and not variable.static
+        name = variable.suffix.member if variable.suffix else variable.name
         if variable.macro:
-            self._place = f"({variable.name})"
+            self._place = f"({name})"
         elif protected and record:
             self._place = _protected_place(record.type.spelling, variable.name)
         elif not variable.static:
-            self._place = f"self.{variable.name}"
+            self._place = f"self.{name}"
         else:
-            self._place = f"{record.type.spelling}::{variable.name}" if record else f"::{variable.qualified_name}"
+            self._place = (
+                f"{record.type.spelling}::{name}" if record else f"::{replace(variable, name=name).qualified_name}"
+            )
+        if variable.suffix and not variable.suffix.indices:
+            self._place = f"({self._place}{variable.suffix.text})"
         self._signature = spelling.declared(
             f"{'static ' if variable.static and record else ''}{variable.written}", variable.name
         )
+
+    @property
+    def _is_scattered(self) -> bool:
+        """Whether it is a part of each element of an array, and so no array itself."""
+        return bool(self._variable.suffix and self._variable.suffix.indices)
 
     def add_to(self, members: Members, name: str) -> bool:
         """Plan it and report it. Returns whether it can be written."""
@@ -131,7 +141,7 @@ class Field:
             text = self._accessors(type, tuple(shape[:-1]), shape[-1])
             return [text, self._accessors(type, tuple(shape))] if self._context.javacpp else [text]
         forms = [self._accessors(type, tuple(shape))]
-        if len(shape) == 1 and self._context.javacpp and isinstance(type, ScalarType):
+        if len(shape) == 1 and self._context.javacpp and isinstance(type, ScalarType) and not self._is_scattered:
             decayed = plan_quietly(self._reading(spelling.pointer_to(type), ()), self._context)
             forms += [Accessors(replace(decayed, result=_like_receiver(decayed)), None, ())] if decayed else []
         return forms
@@ -171,7 +181,10 @@ class Field:
     def _call(self, shape: tuple[int, ...], result: Type, template: str, *value: tuple[str, Type]) -> Call:
         indices = [(name, spelling.INDEX) for name in "ijklmnop"[: len(shape)]]
         function = written(self._variable.name, result, *indices, *value, place=self._variable.place)
-        place = self._place + "".join(f"[${position}]" for position in range(len(shape)))
+        steps = [f"[${position}]" for position in range(len(shape))]
+        if self._variable.suffix and self._is_scattered:
+            steps.insert(self._variable.suffix.indices, self._variable.suffix.text)
+        place = self._place + "".join(steps)
         checks = tuple(
             f'if (cxm::Slot(arg{i}_) >= {length}) cxm::refuse("IndexError", "the array has {length} elements");'
             for i, length in enumerate(shape)
@@ -195,12 +208,13 @@ class Field:
         )
         if variable.macro:
             return replace(call, settings=self._settings)
+        is_computed = variable.suffix and variable.suffix.is_temporary
         return replace(
             call,
             settings=replace(self._settings, annotations=kept),
             receiver=None if variable.static else "const",
             unchecked_const=True,
-            result_way=lent(type.const or (follows_receiver and LIKE_RECEIVER)),
+            result_way=OUT if is_computed else lent(type.const or (follows_receiver and LIKE_RECEIVER)),
         )
 
     def _is_writable(self, type: Type) -> bool:

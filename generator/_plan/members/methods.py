@@ -48,7 +48,7 @@ def python_names(function: Function, renamed: str | None) -> tuple[str, ...]:
 
 def member_call(function: Function, record: Record, siblings: Sequence[Function], context: Context) -> Call:
     settings = context.settings(function, record)
-    name = f"{function.name}{calls.template_arguments(function)}"
+    name = calls.cpp_name(function)
     owner = record.type.spelling
     checks: tuple[str, ...] = ()
     if function.kind is FunctionKind.STATIC:
@@ -61,7 +61,7 @@ def member_call(function: Function, record: Record, siblings: Sequence[Function]
     names = python_names(function, settings.table.name) if function.virtual else ()
     return Call(
         function=function,
-        expression=calls.invocation(callee),
+        expression=calls.call_of(function, callee),
         owner=record.type,
         receiver=None if function.kind is FunctionKind.STATIC else calls.receiver_mode(function),
         settings=settings,

@@ -57,6 +57,7 @@ struct Overload {
     Effect *effects;
     int effect_count, after_list;
     bool prepared, deleted, exact, is_template, is_late, variadic, lends, unowned, is_protected, subclassed;
+    bool is_factory;  // only the reference runs it
     // It writes pointers in its receiver or changes a container. The rest is for that, as `contents` in its table.
     bool overwrites, only_adds;
     Thunk trace, survey;

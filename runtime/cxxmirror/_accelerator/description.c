@@ -91,6 +91,7 @@ static int read_table(Overload *self, PyObject *wires, PyObject *getters) {
     self->after_list = entry(table, "after_list") ? (int)PyLong_AsLong(entry(table, "after_list")) : 0;
     self->lends = flag(table, "lends");
     self->unowned = flag(table, "unowned") && !self->subclassed;
+    self->is_factory = flag(table, "factory");
     self->gives_element = flag(table, "element");
     self->is_protected = flag(table, "protected");
     self->virtual = entry(table, "virtual");

@@ -25,7 +25,7 @@ int overload_prepare(Overload *self) {
     int is_frameless = self->constructs ? !self->constructs->is_view : lifts_without_frame(self->result);
     if (is_frameless < 0) return -1;
     self->thunk = self->thunks[self->count];
-    bool is_plain = self->thunk && !self->is_protected && !self->new_scratch;
+    bool is_plain = self->thunk && !self->is_protected && !self->new_scratch && !self->is_factory;
     for (int i = 0; i < self->count; ++i) is_plain &= !self->parameters[i].counted;
     if (self->inputs == self->count) self->passed = (self->this != NULL) + self->count;
     for (int i = 0, first = self->this != NULL; i < Py_MIN(self->passed, MOST_BARE); ++i) {
@@ -211,7 +211,7 @@ INLINE PyObject *call_lowered(Overload *self, Thunk thunk, const Slot *slots, in
 PyObject *overload_run(Overload *self, PyObject **values, PyObject *into) {
     if (UNLIKELY(!self->prepared) && overload_prepare(self) < 0) return FAILED_EARLY;
     int count = count_for(self, values);
-    if (count < 0) return DECLINED;
+    if (count < 0 || UNLIKELY(self->is_factory)) return DECLINED;
     Frame frame;
     Slot slots[MOST_ARGUMENTS + 1];
     frame_open(&frame, values[RECEIVER], values, count + 1, self->sources);

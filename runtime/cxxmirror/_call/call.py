@@ -11,7 +11,7 @@ from cxxmirror._call.asking import asking
 from cxxmirror._call.coercion import UNFIT, Coercion
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.effects import Effect, apply_effects
-from cxxmirror._call.frame import Frame, owners_among
+from cxxmirror._call.frame import Filled, Frame, keep_all, owners_among
 from cxxmirror._call.overwriting import Contents, Overwriting
 from cxxmirror._call.shim import Shim
 from cxxmirror._call.slots import pack
@@ -20,7 +20,7 @@ from cxxmirror._call.transfer import Handover, Transfer, transfer
 from cxxmirror._call.wire.memory import available_bytes
 from cxxmirror._core.linking import hold_by_pointees
 from cxxmirror._core.ownership import UNOWNED, disarm, keep
-from cxxmirror._core.state import HELD, READ_ONLY, SUBCLASSED, Owner
+from cxxmirror._core.state import BORROWED, HELD, OWNING, READ_ONLY, SUBCLASSED, Owner
 from cxxmirror._core.values import Out
 from cxxmirror._pointer.pointer import Pointer
 
@@ -42,6 +42,7 @@ class Call(Frame):
     # Few calls change these.
     _has_receiver = False
     _is_subclassed = False
+    _has_stand_in = False
     _lends = False
     _bypassed: tuple[object, str] | None = None
     _scratch: Owner | None = None
@@ -74,7 +75,7 @@ class Call(Frame):
                     self._overwriting.change.finish()
             else:
                 self._apply_effects(None)
-        elif self._stage == _PREPARING and self._unchecked and isinstance(error, Exception):
+        elif self._stage == _PREPARING and self._unchecked and isinstance(error, Exception) and not self._has_stand_in:
             part, name, given = self._unchecked
             getattr(part.functions, name).check(*given)
 
@@ -118,6 +119,7 @@ class Call(Frame):
                     slot = wire.take(value, self)
             if slot is None and (fitted := Coercion().fitted(wire, value)) is not UNFIT:
                 self.records.append(fitted)
+                self._has_stand_in = True  # The check would call the value a misfit, and hide the real error.
                 slot = wire.take(fitted, self)
         elif constant is not _NO_CONSTANT:
             slot = wire.lower(None if constant is None else wire.constant(constant), self)
@@ -126,6 +128,7 @@ class Call(Frame):
         else:
             raise TypeError(f"the default of '{private}' is private to C++: pass it, or omit all that follow it")
         if slot is None:
+            self._has_stand_in = False
             raise TypeError("an argument does not fit")
         self._slots.append(slot)
         self._lowered.append((value, start, len(self.held)))
@@ -143,6 +146,8 @@ class Call(Frame):
             return
         count = int(count)
         elements = len(data) if isinstance(data, list | tuple) else wire and wire.count_of(data)
+        if self._is_filled(data):
+            elements = 1
         available = available_bytes(data) if elements is None else elements * size
         if count < 0 and not signed:
             raise IndexError(f"'{name}' is a count, and cannot be {count}")
@@ -174,6 +179,16 @@ class Call(Frame):
         if source is self._scratch and source is not None:
             return [source]
         return [item for value, start, end in self._lowered if value is source for item in self.held[start:end]]
+
+    def _is_filled(self, value: Any) -> bool:
+        return isinstance(value, Filled) or any(value is each for each in self.filled)
+
+    def _kept_for(self, source: Any) -> list[object]:
+        """A loop that fills one wrapper must not pile up its cells and its earlier places in the receiver."""
+        items = self._held_for(source)
+        if not (self.filled and self._has_receiver and self._is_filled(source)):
+            return items
+        return [root for each in owners_among(items) for root in (each.roots if each.kind == BORROWED else [each])]
 
     def borrow(self, source: Any) -> None:
         """The result may point into this argument."""
@@ -226,7 +241,7 @@ class Call(Frame):
         effects = []
         for kind, source, by, into, offsets in self._effects:
             is_constructed = source is self.RESULT and not any(each is source for each, _, _ in self._lowered)
-            if items := self._constructed(results) if is_constructed else self._held_for(source):
+            if items := self._constructed(results) if is_constructed else self._kept_for(source):
                 party = by if isinstance(by, str) else _abi.RECEIVER
                 effects.append(
                     Effect(kind, items, owners_among(self._held_for(into)) if by is None else party, offsets)
@@ -285,6 +300,8 @@ class Call(Frame):
         if self.frees_on_success and raw:
             self._handovers[-1].undo()
             self._handovers = self._handovers[:-1]
+        if self.filled and not wire.is_void:  # Such a wrapper is about to stand for something else.
+            self.wrappers = [each for each in self.wrappers if not self._is_filled(each)]
         return self._finish(wire.lift, raw, wire.is_void)
 
     def construct(self, wrapper: Any, address: int, *, subclassed: bool = False, unowned: bool = False) -> None:
@@ -300,6 +317,22 @@ class Call(Frame):
             disarm(wrapper._cxx_owner)
             keep(UNOWNED, wrapper._cxx_owner)
 
+    def construct_by_factory(self, wrapper: Any, wire: Converter, raw: Any) -> None:
+        """Make the wrapper that `__init__` was given stand for a factory's result, which the `wire` may own."""
+        from cxxmirror._call.repointing import repoint_as_own_class
+
+        def lift(raw: Any, frame: Frame) -> Any:
+            repoint_as_own_class(wrapper, wire.lift(raw, frame))
+            if wrapper._cxx_flags & OWNING:
+                keep_all(wrapper._cxx_owner, frame.sources)
+                if "share" in wrapper._cxx.table:
+                    wrapper._cxx.share(wrapper)
+            return wrapper
+
+        self._leave_cxx()
+        self.wrappers = []
+        self._finish(lift, raw, False)
+
     def _finish(self, lift: Callable[[Any, Frame], Any], raw: Any, is_void: bool) -> Any:
         try:
             value = lift(raw, self)
@@ -309,7 +342,8 @@ class Call(Frame):
             self._apply_effects([])  # C++ has stored its arguments all the same.
             raise
         if self._effects or self._handovers or self._overwriting:
-            self._apply_effects([value, *(each.value for each, _, _ in self._lowered if isinstance(each, Out))])
+            outs = (each.value for each, _, _ in self._lowered if isinstance(each, Out))
+            self._apply_effects([value, *outs, *self.filled])
         if not self._outs:
             return value
         results = [*([] if is_void else [value]), *(out.value for out in self._outs)]

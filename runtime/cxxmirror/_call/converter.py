@@ -53,6 +53,14 @@ class Converter:
     def target_refusal(self, value: Any) -> str | None:
         return None
 
+    def rank_filled(self, wrapper: Any) -> int | None:
+        """For a pointer: the rank of a wrapper that is to stand for whatever C++ stores in it."""
+        return None
+
+    def as_pointer(self) -> Converter:
+        """For a pointer: the converter that lifts it as a wrapper, even where a result would be text."""
+        return self
+
     def applied_to(self, value: Any) -> Converter:
         """The converter that does the work for this value."""
         return self

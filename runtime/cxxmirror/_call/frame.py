@@ -28,11 +28,20 @@ class Gift(NamedTuple):
     is_moved: bool = False
 
 
+class Filled:
+    """The stand-in for a wrapper that a call may point elsewhere."""
+
+    def __init__(self, wrapper: Pointer) -> None:
+        self.wrapper = wrapper
+
+
 class Frame:
     """Lowering fills `held`, `gifts` and `afterwards`; lifting reads `sources`, `wrappers` and `read_only`."""
 
     # If the result is an element: the addresses of its witness, or zero, and of its container.
     element: tuple[int, int] | None = None
+    # The wrappers that the call may point elsewhere.
+    filled: tuple[Pointer, ...] = ()
 
     def __init__(self) -> None:
         # Owners, and Python objects whose memory C++ sees.

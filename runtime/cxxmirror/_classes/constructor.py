@@ -1,4 +1,4 @@
-"""What `__init__` does: a C++ constructor, the fields of an aggregate, or JavaCPP's array and cast forms."""
+"""What `__init__` does: a C++ constructor, the fields of an aggregate, or JavaCPP's null, array and cast forms."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ from cxxmirror._call.subclassing import Director, Virtual, is_overridden
 from cxxmirror._call.upcalls import Signature
 from cxxmirror._core.bonds import share_in
 from cxxmirror._core.lazy import cached
-from cxxmirror._pointer.casts import cast_into
+from cxxmirror._core.ownership import NULL, attach
+from cxxmirror._pointer.casts import cast_into, has_null_address, view_class
 from cxxmirror._pointer.memory import allocate_array
 from cxxmirror._pointer.pointer import Pointer
 
@@ -68,6 +69,8 @@ class Constructor:
         subclassed = self._subclass is not None and type(wrapper) is not bound.python
         function = self._for_subclasses if subclassed else self.plain
         match = function.match(None, args, kwargs)
+        if match is None and len(args) == 1 and not kwargs and self._cannot_be_cast(args[0]):
+            match = function.match_by_coercion(None, args, kwargs)
         if match is None and self._without_constructor(wrapper, args, kwargs):
             return
         match = match or function.match_by_coercion(None, args, kwargs)
@@ -91,10 +94,21 @@ class Constructor:
         if "share" in self.bound.table:
             share_in(wrapper)
 
+    def _cannot_be_cast(self, value: Any) -> bool:
+        """Whether it is an unrelated wrapper, which may still stand for a string, a container or a `T**`."""
+        if not (self.bound.table.get("javacpp") and isinstance(value, Pointer)):
+            return False
+        is_related = isinstance(value, self.bound.python) or issubclass(self.bound.python, view_class(value))
+        may_cast_sideways = getattr(value._cxx, "polymorphic", False) and self.bound.table.get("polymorphic")
+        return not is_related and (has_null_address(value) or not may_cast_sideways)
+
     def _without_constructor(self, wrapper: Pointer, args: Sequence[Any], kwargs: Mapping[str, Any]) -> bool:
         """Returns whether it has made the object. Too many values for an aggregate's own fields start at its base's."""
         table = self.bound.table
         if table.get("javacpp") and len(args) == 1 and not kwargs:
+            if args[0] is None:
+                attach(wrapper, 0, NULL)
+                return True
             if isinstance(args[0], Pointer):
                 cast_into(wrapper, args[0])
                 return True

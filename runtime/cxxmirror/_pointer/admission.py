@@ -47,6 +47,13 @@ def admit(wrapper: State, *, is_new: bool = True) -> None:
             return
 
 
+def withdraw(wrapper: State) -> None:
+    """Take a new wrapper back from its scope, so that another can own its object instead."""
+    for scope in open_scopes.stack:
+        if scope._pointers and scope._pointers[-1] is wrapper:
+            scope.detach(wrapper)
+
+
 def _destroy_now(wrapper: State) -> None:
     """The traceback will hold the owner, and a handler that tries again needs the memory back before then."""
     owner = wrapper._cxx_owner

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 Spec = list[Any]
 
 
-def _of_arrays(module: str, name: str, *arguments: Any) -> Converter:
-    """Imported on first use, so that a package with no arrays starts without them."""
+def _imported(module: str, name: str, *arguments: Any) -> Converter:
+    """Imported on first use, so that a package that has no need of it starts without it."""
     converter: Converter = getattr(import_module(f"{__name__}.{module}"), name)(*arguments)
     return converter
 
@@ -32,6 +32,11 @@ class Converters:
         self._library = library
         self._made: dict[str, Converter] = {}
         make, bound, shim = self.make, self._bound, library.shim
+        # JavaCPP's style passes typed pointers for strings and containers, and wrappers for pointers to pointers.
+        javacpp = library.index.get("javacpp", False)
+        sequence, packed = (partial(each, takes_pointers=javacpp) for each in (containers.Sequence, containers.Packed))
+        pointers = partial(_imported, "filling", "FillingPointers") if javacpp else memory.Pointers
+        changed = partial(_imported, *(("filling", "FillingChanged") if javacpp else ("changed", "Changed")))
         self._kinds: dict[str, Callable[..., Converter]] = {
             "void": Void,
             "receiver": Receiver,
@@ -43,14 +48,14 @@ class Converters:
             "float": numbers.Floating,
             "char": numbers.Character,
             "enum": lambda key, *rest: numbers.Enumeration(partial(library.find, key), *rest),
-            "text": text.Text,
-            "cstring": text.CString,
+            "text": partial(text.Text, takes_pointers=javacpp),
+            "cstring": partial(text.CString, takes_pointers=javacpp),
             "bytes": Bytes,
             "lent text": lambda: text.Lent(shim.thunk("cxxmirror_assign_text", "")),
             "untyped": memory.Untyped,
             "numbers": lambda element, *rest: memory.Numbers(make(element), *rest),
-            "pointers": lambda first, last, reference: memory.Pointers(make(first), make(last), reference),
-            "changed": lambda first, last, *rest: _of_arrays("changed", "Changed", make(first), make(last), *rest),
+            "pointers": lambda first, last, reference: pointers(make(first), make(last), reference),
+            "changed": lambda first, last, *rest: changed(make(first), make(last), *rest),
             "this": lambda key, *rest: objects.This(bound(key), *rest),
             "reference": lambda key, const: objects.Reference(bound(key), const, False),
             "pointer": lambda key, const: objects.Reference(bound(key), const, True),
@@ -64,9 +69,9 @@ class Converters:
             "array": lambda key: objects.HeldArray(partial(library.find, key), shim.release),
             "number array": lambda code: objects.HeldArray(lambda: POINTER_TYPES[code], shim.release),
             "holder": lambda: objects.Holder(shim.release),
-            "cells": partial(_of_arrays, "bulk", "Cells"),
-            "sequence": lambda element, *rest: containers.Sequence(make(element), *rest),
-            "packed": lambda element, *rest: containers.Packed(make(element), *rest),
+            "cells": partial(_imported, "bulk", "Cells"),
+            "sequence": lambda element, *rest: sequence(make(element), *rest),
+            "packed": lambda element, *rest: packed(make(element), *rest),
             "map": lambda key, value: containers.Map(make(key), make(value)),
             "tuple": lambda *members: containers.Tuple(*map(make, members)),
             "optional": lambda element: containers.Maybe(make(element), False),
@@ -74,7 +79,7 @@ class Converters:
             "variant": lambda *alternatives: containers.Variant(*map(make, alternatives)),
             "in place": lambda spelling, writable, inner: containers.InPlace(spelling, writable, make(inner)),
             "codec": lambda *spec: codec.Coded(load_codec(*spec), make(spec[2])),
-            "ndarray": partial(_of_arrays, "ndarrays", "NDArray", shim.release),
+            "ndarray": partial(_imported, "ndarrays", "NDArray", shim.release),
             "adapted": lambda module, name, inner: codec.Adapted(partial(library.helper, module, name), make(inner)),
             "native span": lambda key: objects.NativeSpan(bound(key)),
             "owned text": lambda release: text.OwnedText(shim.destructor(release)),
@@ -91,7 +96,7 @@ class Converters:
     def make(self, spec: Spec) -> Converter:
         name = repr(spec)
         if name not in self._made and isinstance(spec[-1], dict):
-            self._made[name] = _of_arrays("bulk", "Bulk", self.make(spec[:-1]), spec)
+            self._made[name] = _imported("bulk", "Bulk", self.make(spec[:-1]), spec)
         elif name not in self._made:
             self._made[name] = self._kinds[spec[0]](*spec[1:])
         return self._made[name]

@@ -11,9 +11,13 @@ from cxxmirror._arrays.strided import is_numpy, strided_of
 from cxxmirror._call.coercion import Coercion, conversions_of
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.frame import Frame
+from cxxmirror._call.wire.containers import Sequence
 from cxxmirror._call.wire.memory import hold_pointer
 from cxxmirror._call.wire.objects import Shared
+from cxxmirror._call.wire.ranges import Range
+from cxxmirror._call.wire.text import Text
 from cxxmirror._core.values import Out
+from cxxmirror._pointer.casts import has_null_address
 from cxxmirror._pointer.pointer import Pointer
 
 
@@ -21,7 +25,7 @@ class Changed(Converter):
     """A string, container or other value that C++ takes by non-const reference or pointer.
 
     An `Out` receives the last value; a list, dict, set or bytearray is updated in place. So is an array, if the
-    value keeps its shape and dtype.
+    value keeps its shape and dtype. A typed pointer gets a new limit, or a new array.
     """
 
     def __init__(self, first: Converter, last: Converter, reference: bool, lasts: bool = False) -> None:
@@ -35,6 +39,9 @@ class Changed(Converter):
             return EXACT if value.value is None else self.first.rank(value.value)
         if value is None:
             return None if self.reference else EXACT + 5
+        if isinstance(value, Range):
+            rank = self.first.rank(value)
+            return None if rank is None else rank - 1
         if (self._lasts and not _is_container(value)) or any(map(_is_member_container, conversions_of(value))):
             return None  # The second is passed as the container that it derives from.
         rank = self.first.rank(value) if _is_container(value) else self.first.rank_target(value)
@@ -53,11 +60,16 @@ class Changed(Converter):
 
     def stand_ins(self, value: Any, coercion: Coercion) -> Iterable[Any]:
         """An object does for a `shared_ptr&`, which is seldom pointed elsewhere. Only an `Out` would show that."""
+        is_copied = isinstance(self.last, Text) or (isinstance(self.last, Sequence) and not self.last.writable)
+        if is_copied and isinstance(value, Pointer) and not self._lasts:
+            return (each for each in self.first.stand_ins(value, coercion) if isinstance(each, Range))
         return [Out(value)] if isinstance(self.first, Shared) and self.reference else ()
 
     def lower(self, value: Any, frame: Frame) -> int:
         if value is None:
             return 0
+        if isinstance(value, Range):
+            return self._lower_range(value, frame)
         if isinstance(value, Pointer):
             hold_pointer(value, frame, writable=True)
         # A bytearray cannot be resized while the call holds a view of it.
@@ -65,6 +77,15 @@ class Changed(Converter):
         written: list[Any] = []
         frame.afterwards.append(lambda frame: self._write_back(value, self.last.lift(written[0], frame), frame))
         return frame.record(first is not None, 0 if first is None else self.first.lower(first, frame), id(written))
+
+    def _lower_range(self, value: Range, frame: Frame) -> int:
+        """A null pointer goes in as an empty value."""
+        is_given = not has_null_address(value.pointer)
+        hold_pointer(value.pointer, frame, writable=True)
+        room = value.count() if is_given else 0
+        written: list[Any] = []
+        frame.afterwards.append(lambda frame: value.receive(written[0], room))
+        return frame.record(is_given, self.first.lower(value, frame) if is_given else 0, id(written))
 
     @staticmethod
     def _write_back(target: Any, value: Any, frame: Frame) -> None:

@@ -13,7 +13,8 @@ from cxxmirror._call.coercion import Coercion
 from cxxmirror._call.converter import Converter, first_refusal, worst
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.wire.memory import hold_numbers, hold_object, is_writable, packed_address, view_of
-from cxxmirror._call.wire.numbers import Floating, Integer
+from cxxmirror._call.wire.numbers import Character, Floating, Integer
+from cxxmirror._call.wire.ranges import UNITS, Range, ranges_of
 from cxxmirror._core.ownership import attach
 from cxxmirror._core.state import READ_ONLY
 from cxxmirror._core.values import Optional
@@ -21,6 +22,8 @@ from cxxmirror._pointer.buffers import element_code
 from cxxmirror._pointer.pointer import Pointer
 
 _STEP = 2  # leaves room for a container that C++ changes to rank just before one that it reads
+# A pointer to bytes is first of all a narrow string, and any other is numbers before it is a wide one.
+_RANGE_ORDER = 3
 _NATURAL = (list, tuple, abc.Set)
 
 
@@ -50,10 +53,29 @@ def _is_other_iterable(value: Any) -> bool:
     return isinstance(value, abc.Iterable) and not is_judged and is_collection and not hasattr(value, "__dlpack__")
 
 
+def _pointer_codes(element: Converter) -> str:
+    """The struct codes of the typed pointers that hold such elements."""
+    if isinstance(element, Character):
+        return UNITS[element.size]
+    storage: str = getattr(element, "storage", "")
+    return UNITS[1] if storage in ("b", "B") else storage
+
+
 class Sequence(Converter):
     """A list, or a set when `shape` says so. `length` is that of a fixed array. `lone` takes one item for a list."""
 
-    def __init__(self, element: Converter, shape: str, length: int | None = None, lone: bool = False) -> None:
+    writable = False
+
+    def __init__(
+        self,
+        element: Converter,
+        shape: str,
+        length: int | None = None,
+        lone: bool = False,
+        *,
+        takes_pointers: bool = False,
+    ) -> None:
+        self._pointer_codes = _pointer_codes(element) if takes_pointers else ""
         self.lone = lone
         self.element = element
         self.shape = shape
@@ -62,6 +84,9 @@ class Sequence(Converter):
         self.lends = element.lends or shape == "span"
 
     def rank(self, value: Any) -> int | None:
+        if isinstance(value, Range):
+            order = _RANGE_ORDER + 2 * (self.shape == "set") - self.writable
+            return value.rank(self._pointer_codes, order, self.length)
         if self.lone and not isinstance(value, list | tuple) and (rank := self.element.rank(value)) is not None:
             return IMPLICIT // 2 + rank
         natural = isinstance(value, _NATURAL)
@@ -79,7 +104,7 @@ class Sequence(Converter):
 
     def stand_ins(self, value: Any, coercion: Coercion) -> abc.Iterable[Any]:
         if not isinstance(value, _NATURAL) and not _is_other_iterable(value):
-            return ()
+            return ranges_of(value, is_text=False)
         return coercion.all_fitted((self.element, item) for item in coercion.items_of(value))
 
     def gist(self) -> object:
@@ -101,7 +126,8 @@ class Sequence(Converter):
         return items
 
     def lower(self, value: Any, frame: Frame) -> int:
-        slots = [self.element.lower(item, frame) for item in self.items(value)]
+        is_range = isinstance(value, Range)
+        slots = value.slots() if is_range else [self.element.lower(item, frame) for item in self.items(value)]
         return frame.record(len(slots), frame.record(*slots))
 
     def lift(self, raw: list[Any], frame: Frame) -> Any:
@@ -119,9 +145,16 @@ class Packed(Sequence):
     """
 
     def __init__(
-        self, element: Any, shape: str, length: int | None = None, writable: bool = False, lone: bool = False
+        self,
+        element: Any,
+        shape: str,
+        length: int | None = None,
+        writable: bool = False,
+        lone: bool = False,
+        *,
+        takes_pointers: bool = False,
     ) -> None:
-        super().__init__(element, shape, length, lone)
+        super().__init__(element, shape, length, lone, takes_pointers=takes_pointers)
         self.storage: str = element.storage
         self.codes = "bB" if self.storage in "bB" else self.storage
         self.writable = writable
@@ -138,9 +171,11 @@ class Packed(Sequence):
         if view is not None:
             fits = self.length in (None, view.nbytes // view.itemsize) and (not self.writable or is_writable(view))
             return 10 + _STEP - self.writable if fits else None
-        return None if self.writable else super().rank(value)
+        return None if self.writable and not isinstance(value, Range) else super().rank(value)
 
     def lower(self, value: Any, frame: Frame) -> int:
+        if isinstance(value, Range):
+            return frame.record(*value.hold(frame, writable=self.writable))
         view = self.view_of(value)
         if view is not None:
             return frame.record(view.nbytes // view.itemsize, hold_numbers(view, frame))

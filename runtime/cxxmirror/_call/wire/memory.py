@@ -104,6 +104,16 @@ class _Memory(Converter):
         owner = frame.place(raw, self.python._cxx.size if self.result_extent else 0)
         return attach(wrapper, raw, owner, flags_for(self.const, frame), self.result_extent)
 
+    def rank_filled(self, wrapper: Any) -> int | None:
+        return self.rank(wrapper)
+
+
+class BorrowedText(_Memory):
+    """A C string that stays where it is."""
+
+    def __init__(self, const: bool) -> None:
+        self.const = const
+
 
 class Untyped(_Memory):
     """`void*`: any wrapper or buffer."""

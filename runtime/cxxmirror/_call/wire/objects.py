@@ -104,6 +104,11 @@ class Reference(_ClassConverter):
             with suppress(io.UnsupportedOperation):
                 yield c_files.opened_on(value, self.target.blank())
 
+    def rank_filled(self, wrapper: Any) -> int | None:
+        """What C++ stores need not be of a derived class, so no wrapper of one will do."""
+        rank = self.rank(wrapper)
+        return rank if rank is not None and wrapper._cxx is self.target else None
+
     def _is_array(self, value: Any) -> bool:
         """A list may stand for `const T*` when the bytes of its items are all that a copy needs."""
         is_read = self.nullable and self.const is True

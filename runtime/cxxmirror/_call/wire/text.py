@@ -14,7 +14,8 @@ from cxxmirror._call.converter import Converter
 from cxxmirror._call.frame import Frame
 from cxxmirror._call.host import Thunk
 from cxxmirror._call.slots import address_of, pack
-from cxxmirror._call.wire.memory import hold_pointer, is_pointer_to
+from cxxmirror._call.wire.memory import BorrowedText, OwnedMemory, hold_pointer, is_pointer_to
+from cxxmirror._call.wire.ranges import UNITS, Range, ranges_of
 from cxxmirror._core.ownership import attach
 from cxxmirror._pointer.pointer import Pointer
 
@@ -28,7 +29,8 @@ def _is_bytes(value: Any) -> bool:
 class Text(Converter):
     """Text with a length. `order` puts a string before a view, and narrow characters before wide ones."""
 
-    def __init__(self, width: int, order: int) -> None:
+    def __init__(self, width: int, order: int, *, takes_pointers: bool = False) -> None:
+        self._takes_pointers = takes_pointers
         self.width = width
         self.order = order + 4 * (width - 1)
         self.direct = width == 1
@@ -38,15 +40,19 @@ class Text(Converter):
     def rank(self, value: Any) -> int | None:
         if isinstance(value, str) or (self.width == 1 and _is_bytes(value)):
             return EXACT + self.order
-        return None
+        return value.rank(UNITS[self.width], self.order) if isinstance(value, Range) else None
 
     def stand_ins(self, value: Any, coercion: Coercion) -> Iterable[Any]:
-        return [os.fspath(value)] if isinstance(value, os.PathLike) else ()
+        if isinstance(value, os.PathLike):
+            return [os.fspath(value)]
+        return ranges_of(value, is_text=True) if self._takes_pointers else ()
 
     def encode(self, value: Any) -> bytes:
         return value.encode(*self._codec) if isinstance(value, str) else bytes(value)
 
     def lower(self, value: Any, frame: Frame) -> int:
+        if isinstance(value, Range):
+            return frame.record(*reversed(value.hold(frame)))
         data = self.encode(value)
         frame.held.append(data)
         return frame.record(address_of(data), len(data) // self.width)
@@ -58,8 +64,8 @@ class Text(Converter):
 class CString(Text):
     """C++ stops at a NUL, so one inside is refused, unless a length may follow and make it `binary`."""
 
-    def __init__(self, width: int, binary: bool = False) -> None:
-        super().__init__(width, 3)
+    def __init__(self, width: int, binary: bool = False, *, takes_pointers: bool = False) -> None:
+        super().__init__(width, 3, takes_pointers=takes_pointers)
         self.binary = binary
 
     def rank(self, value: Any) -> int | None:
@@ -71,13 +77,19 @@ class CString(Text):
         if value is None:
             return 0
         if not isinstance(value, str) and not _is_bytes(value):
-            return hold_pointer(value, frame, writable=False)
+            return hold_pointer(value.pointer if isinstance(value, Range) else value, frame, writable=False)
         # A bytes object ends in one NUL of its own.
         data = self.encode(value) + bytes(self.width - 1)
         if not self.binary and ("\0" in value if isinstance(value, str) else 0 in data):
             raise ValueError("a C string cannot hold a NUL")
         frame.held.append(data)
         return address_of(data)
+
+    def rank_filled(self, wrapper: Any) -> int | None:
+        return EXACT + 1 if is_pointer_to(wrapper, UNITS[self.width]) else None
+
+    def as_pointer(self) -> Converter:
+        return BorrowedText(True)
 
     def lift_address(self, address: int, frame: Frame) -> str | None:
         if not address:
@@ -94,6 +106,9 @@ class OwnedText(Converter):
 
     def __init__(self, release: Callable[[int], object]) -> None:
         self._release = release
+
+    def as_pointer(self) -> Converter:
+        return OwnedMemory(BorrowedText(False), self._release)
 
     def lift(self, raw: int, frame: Frame) -> str | None:
         if not raw:

@@ -49,6 +49,12 @@ template <class T> struct Pointer {
     static Boxed box(T* value) { return host.from_unsigned((Slot)value); }
 };
 
+// A result that a suffix of @Name reads through.
+template <class T> T* followed(T* result) {
+    if (!result) refuse("ValueError", "the call gave a null pointer, which the suffix of its @Name cannot follow");
+    return result;
+}
+
 // An object that stays where it is.
 template <class T> struct Borrowed {
     static T& load(Slot slot, Scratch* = nullptr) { return *address<T>(slot); }

@@ -208,7 +208,7 @@ class Route(_cm.Object):
             return call.result(_wire.Point_pointer, _shim.uint64.cxx_Path_origin_pointer_4dd52b2bf1(call.slots()))
 
     @_part.runs("Route_find_origin")
-    def find_origin(self, found: cxxmirror.PointerPointer | _t.Out[Point | None] | _t.Sequence[Point | None] | None) -> None:
+    def find_origin(self, found: cxxmirror.PointerPointer | _t.Out[Point | None] | _t.Sequence[Point | None] | Point | None) -> None:
         """void find_origin(Point** found)
             found: @ByPtrPtr
         """
@@ -219,7 +219,7 @@ class Route(_cm.Object):
             return call.result(_wire.void, _shim.void.cxx_Path_find_origin_dab3c58bd1(call.slots()))
 
     @_part.runs("Route_aim_at_origin")
-    def aim_at_origin(self, found: cxxmirror.PointerPointer | _t.Out[Point | None]) -> None:
+    def aim_at_origin(self, found: cxxmirror.PointerPointer | _t.Out[Point | None] | Point) -> None:
         """void aim_at_origin(Point*& found)
             found: @ByPtrRef
         """

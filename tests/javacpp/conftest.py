@@ -15,3 +15,8 @@ def m():
 @pytest.fixture(scope="session")
 def named():
     return bind_preset(HERE / "named.toml", "javacpp_named")
+
+
+@pytest.fixture(scope="session")
+def properties():
+    return bind_preset(HERE / "named_properties.toml", "named_properties")

@@ -255,3 +255,8 @@ def test_other_wrappers_are_refused(m):
     closed.close()
     with pytest.raises(ValueError, match="is closed"):
         m.create(closed)
+
+
+def test_the_python_style_has_no_null_wrappers(properties):
+    with pytest.raises(TypeError, match="matches none"):
+        properties.Handle(None)

@@ -13,7 +13,6 @@ from generator._plan.context.request import request_for
 from generator._plan.planner import Planner
 from generator._preset.loading import load
 from generator._toolchain import locate
-from support import bind_preset
 
 HERE = Path(__file__).parent
 
@@ -57,13 +56,12 @@ def test_a_suffix_gives_template_arguments(named):
     assert (named.Shape().as_int(), named.zero_count(3)) == (2, 3)
 
 
-def test_suffixes_are_properties_in_the_python_style():
-    package = bind_preset(HERE / "named_properties.toml", "named_properties")
-    pair, shape = package.Pair(package.Point(5, 6), 7), package.Shape()
+def test_suffixes_are_properties_in_the_python_style(properties):
+    pair, shape = properties.Pair(properties.Point(5, 6), 7), properties.Shape()
     pair.first_x += 1
     shape.weight[1] = 3
     assert (pair.first.x, len(tuple(pair)), list(shape.weight)) == (6, 2, [0, 3, 0])
-    assert package.read_handle(package.Handle(4)) == 4
+    assert properties.read_handle(properties.Handle(4)) == 4
 
 
 def test_make_shared_constructs(named, made):

@@ -25,7 +25,7 @@ from generator._plan.names.spelling import as_value, qualified, with_const
 from generator._preset.annotations import find
 from generator._preset.preset import Preset, Rule
 
-M = TypeVar("M", Function, Variable)
+M = TypeVar("M", bound=Function | Variable)
 
 
 def with_suffixed(model: Model, preset: Preset) -> Model:

@@ -6,8 +6,6 @@ import builtins as _b
 
 import cxxmirror as cxxmirror
 
-from . import _api
-ArrayRef: _api._ArrayRef_template
 from ._api import BackendMeta as BackendMeta
 from ._api import BackendMetaRef as BackendMetaRef
 from ._api import Device as Device

@@ -877,7 +877,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
             return call.result(_wire.StrideVector, _shim.uint64.cxx_SmallVector_copy_c00d0d453f(call.slots()))
 
     @_part.runs("StrideVector_assign")
-    def assign(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
+    def assign(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """void assign(c10::SmallVector<long, 6> value)"""
         with _cm.Call(_part, "StrideVector_assign", self, value) as call:
             call.receiver(_wire.this_StrideVector, self)
@@ -898,7 +898,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
         return _call.StrideVector_push_back(self, value)
 
     @_part.runs("StrideVector_insert_all")
-    def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
+    def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """void insert_all(c10::SmallVector<long, 6> values)"""
         return _call.StrideVector_insert_all(self, values)
 
@@ -1013,7 +1013,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
         return _cm.at_position(_call.StrideVector_pop, self, index)
 
     @_part.runs("StrideVector__cxx_replace")
-    def _cxx_replace(self, start: int, step: int, count: int, values: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
+    def _cxx_replace(self, start: int, step: int, count: int, values: StrideVector | _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """void _cxx_replace(unsigned long start, unsigned long step, unsigned long count, c10::SmallVector<long, 6> values)"""
         with _cm.Call(_part, "StrideVector__cxx_replace", self, start, step, count, values) as call:
             call.receiver(_wire.this_StrideVector, self)

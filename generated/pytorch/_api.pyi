@@ -124,7 +124,7 @@ class Error(_cm.BoundError, RuntimeError):
 class Error_Native(_cm.Object):
     """c10::Error"""
 
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     def msg(self) -> str:
@@ -150,7 +150,7 @@ class IndexError_(Error, IndexError):
 class IndexError_Native(Error_Native):
     """c10::IndexError"""
 
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     def __copy__(self) -> IndexError_Native:
@@ -167,7 +167,7 @@ class ValueError_(Error, ValueError):
 class ValueError_Native(Error_Native):
     """c10::ValueError"""
 
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     def __copy__(self) -> ValueError_Native:
@@ -184,7 +184,7 @@ class TypeError_(Error, TypeError):
 class TypeError_Native(Error_Native):
     """c10::TypeError"""
 
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     def __copy__(self) -> TypeError_Native:
@@ -201,7 +201,7 @@ class NotImplementedError_(Error, NotImplementedError):
 class NotImplementedError_Native(Error_Native):
     """c10::NotImplementedError"""
 
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     def __copy__(self) -> NotImplementedError_Native:
@@ -218,7 +218,7 @@ class TensorBase(_cm.Object):
         """TensorBase() noexcept"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -307,7 +307,7 @@ class Tensor(_torch_glue.TensorGlue, TensorBase):
         """Tensor() noexcept"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -340,7 +340,7 @@ class TensorBaseMaybeOwned(_cm.Object):
         """MaybeOwned(const MaybeOwned<at::TensorBase>& rhs)"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -392,7 +392,7 @@ class TensorOptional(_cm.OptionalView, _cm.Object):
         """optional()"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -434,7 +434,7 @@ class DeviceOptional(_cm.OptionalView, _cm.Object):
         """optional()"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -476,7 +476,7 @@ class StrideVector(_cm.SequenceView[int], _cm.Object, _cm.Exporter):
         """SmallVector()"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -488,11 +488,11 @@ class StrideVector(_cm.SequenceView[int], _cm.Object, _cm.Exporter):
         """SmallVector(size_t Size, const long& Value = T())"""
 
     @_t.overload
-    def __init__(self, IL: _t.Sequence[int] | _t.AnyArray) -> None:
+    def __init__(self, IL: _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """SmallVector(std::initializer_list<long> IL)"""
 
     @_t.overload
-    def __init__(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
+    def __init__(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """SmallVector(c10::SmallVector<long, 6> value)"""
 
     @_t.overload
@@ -512,7 +512,7 @@ class StrideVector(_cm.SequenceView[int], _cm.Object, _cm.Exporter):
     def copy(self) -> StrideVector:
         """c10::SmallVector<long, 6> copy() const"""
 
-    def assign(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
+    def assign(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """void assign(c10::SmallVector<long, 6> value)"""
 
     def clear(self) -> None:
@@ -521,7 +521,7 @@ class StrideVector(_cm.SequenceView[int], _cm.Object, _cm.Exporter):
     def push_back(self, value: int) -> None:
         """void push_back(long value)"""
 
-    def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
+    def insert_all(self, values: StrideVector | _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """void insert_all(c10::SmallVector<long, 6> values)"""
 
     def insert(self, index: int, value: int) -> None:
@@ -580,7 +580,7 @@ class StrideVector(_cm.SequenceView[int], _cm.Object, _cm.Exporter):
     def pop(self, index: int = -1) -> int:
         ...
 
-    def _cxx_replace(self, start: int, step: int, count: int, values: StrideVector | _t.Sequence[int] | _t.AnyArray) -> None:
+    def _cxx_replace(self, start: int, step: int, count: int, values: StrideVector | _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """void _cxx_replace(unsigned long start, unsigned long step, unsigned long count, c10::SmallVector<long, 6> values)"""
 
 
@@ -592,7 +592,7 @@ class LongArrayRef(_cm.Object, _cm.Exporter):
         """ArrayRef()"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -604,7 +604,7 @@ class LongArrayRef(_cm.Object, _cm.Exporter):
         ...
 
     @_t.overload
-    def __init__(self, Vec: _t.Sequence[int] | _t.AnyArray) -> None:
+    def __init__(self, Vec: _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """ArrayRef(const std::initializer_list<long>& Vec)"""
 
     @_t.overload
@@ -618,7 +618,7 @@ class LongArrayRef(_cm.Object, _cm.Exporter):
         """ArrayRef(const long* begin, const long* end)"""
 
     @_t.overload
-    def __init__(self, value: LongArrayRef | _t.Sequence[int] | int | _t.AnyArray) -> None:
+    def __init__(self, value: LongArrayRef | _t.Sequence[int] | int | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """ArrayRef(c10::ArrayRef<long> value)"""
 
     @_t.overload
@@ -703,10 +703,6 @@ class BackendMetaRef(_cm.Object):
         """intrusive_ptr() noexcept"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
-
-    @_t.overload
     def __init__(self, arg0: cxxmirror.PointerPointer | None) -> None:
         """intrusive_ptr(std::nullptr_t) noexcept
             0: @ByVal @Cast("std::nullptr_t*")
@@ -715,6 +711,10 @@ class BackendMetaRef(_cm.Object):
     @_t.overload
     def __init__(self, rhs: BackendMeta | None) -> None:
         """intrusive_ptr(std::unique_ptr<c10::BackendMeta> rhs) noexcept"""
+
+    @_t.overload
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
+        ...
 
     @_t.overload
     def __init__(self, target: BackendMeta | None, arg1: DontIncreaseRefcount) -> None:
@@ -917,7 +917,7 @@ class OperandInfo(_cm.Object):
         """OperandInfo(const OperandInfo&)"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -937,7 +937,7 @@ class OperandInfo(_cm.Object):
         """StrideVector stride_bytes"""
 
     @_t.overload
-    def stride_bytes(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray) -> _t.Self:
+    def stride_bytes(self, value: StrideVector | _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> _t.Self:
         """StrideVector stride_bytes"""
 
     @_t.overload
@@ -1061,7 +1061,7 @@ class SizesAndStrides(_cm.Object):
         """SizesAndStrides(const SizesAndStrides& rhs)"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -1115,7 +1115,7 @@ class SizesAndStrides(_cm.Object):
         """
 
     @_t.overload
-    def set_sizes(self, newSizes: LongArrayRef | _t.Sequence[int] | _t.AnyArray) -> None:
+    def set_sizes(self, newSizes: LongArrayRef | _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """void set_sizes(IntArrayRef newSizes)
             newSizes: @ByVal @Cast({"int64_t*", "c10::ArrayRef<int64_t>", "std::vector<int64_t>&"}) @StdVector("int64_t")
         """
@@ -1127,7 +1127,7 @@ class SizesAndStrides(_cm.Object):
         """
 
     @_t.overload
-    def set_strides(self, strides: LongArrayRef | _t.Sequence[int] | _t.AnyArray) -> None:
+    def set_strides(self, strides: LongArrayRef | _t.Sequence[int] | _t.AnyArray | cxxmirror.LongPointer) -> None:
         """void set_strides(IntArrayRef strides)
             strides: @ByVal @Cast({"int64_t*", "c10::ArrayRef<int64_t>", "std::vector<int64_t>&"}) @StdVector("int64_t")
         """
@@ -1214,12 +1214,12 @@ class buffer_iterator(_cm.Object):
         """slot_iterator_impl(const slot_iterator_impl& other)"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
-
-    @_t.overload
     def __init__(self, root: JitModule, recurse: bool, return_module: bool) -> None:
         """slot_iterator_impl(Module root, bool recurse, bool return_module)"""
+
+    @_t.overload
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
+        ...
 
     @_t.overload
     def __init__(self, size: int, /) -> None:
@@ -1273,7 +1273,7 @@ class TensorOptionalArrayRef(_cm.Object):
         """ArrayRef()"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -1414,7 +1414,7 @@ class BackendMeta(_cm.Object):
         """BackendMeta(const BackendMeta& other)"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -1443,7 +1443,7 @@ class DontIncreaseRefcount(_cm.Object):
         """DontIncreaseRefcount(const DontIncreaseRefcount& other)"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -1480,7 +1480,7 @@ class TensorOptions(_cm.Object):
         """TensorOptions(MemoryFormat memory_format)"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -1559,15 +1559,15 @@ class Device(_cm.Object):
     """c10::Device"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
-        ...
-
-    @_t.overload
     def __init__(self, type: DeviceType, index: int = -1) -> None:
         """Device(DeviceType type, DeviceIndex index = -1)"""
 
     @_t.overload
-    def __init__(self, device_string: _b.str | bytes) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
+        ...
+
+    @_t.overload
+    def __init__(self, device_string: _b.str | bytes | cxxmirror.BytePointer) -> None:
         """Device(const std::string& device_string)"""
 
     @_t.overload
@@ -1620,7 +1620,7 @@ class JitModule(_cm.Object):
         """Module(const Module&)"""
 
     @_t.overload
-    def __init__(self, pointer: cxxmirror.Pointer, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
         ...
 
     @_t.overload
@@ -1637,7 +1637,7 @@ class JitModule(_cm.Object):
         """bool is_training() const"""
 
     @_t.overload
-    def save(self, filename: str | bytes, extra_files: _t.Mapping[str | bytes, str | bytes] = ...) -> None:
+    def save(self, filename: str | bytes | cxxmirror.BytePointer, extra_files: _t.Mapping[str | bytes, str | bytes] = ...) -> None:
         """void save(const std::string& filename, const ExtraFilesMap& extra_files = ExtraFilesMap()) const"""
 
     @_t.overload
@@ -1657,12 +1657,12 @@ def _tensor_from_impl(impl: int) -> Tensor:
 
 
 @_t.overload
-def load(filename: str | bytes, device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None = None, load_debug_files: bool = True) -> JitModule:
+def load(filename: str | bytes | cxxmirror.BytePointer, device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None = None, load_debug_files: bool = True) -> JitModule:
     """Module load(const std::string& filename, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)"""
 
 
 @_t.overload
-def load(filename: str | bytes, device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None, extra_files: _t.Out[dict[str, str]] | dict[str, str], load_debug_files: bool = True) -> JitModule:
+def load(filename: str | bytes | cxxmirror.BytePointer, device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None, extra_files: _t.Out[dict[str, str]] | dict[str, str], load_debug_files: bool = True) -> JitModule:
     """Module load(const std::string& filename, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)"""
 
 
@@ -1674,13 +1674,3 @@ def load(in_: _t.IO[_t.Any], device: DeviceOptional | Device | DeviceType | str 
 @_t.overload
 def load(in_: _t.IO[_t.Any], device: DeviceOptional | Device | DeviceType | str | cxxmirror.Optional[Device | DeviceType | str] | None, extra_files: _t.Out[dict[str, str]] | dict[str, str], load_debug_files: bool = True) -> JitModule:
     """Module load(std::istream& in, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)"""
-
-
-class _ArrayRef_template:
-    """template ArrayRef<T>"""
-
-    def __getitem__(self, brackets: object, /) -> _t.Any:
-        ...
-
-    def __call__(self, /, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
-        ...

@@ -201,7 +201,7 @@ static int read_moved(Wire *wire, PyObject *arguments) {
 // A wrapper is an lvalue.
 static Rank rank_moved(Wire *wire, PyObject *value) {
     Rank fit = rank_object(wire, value);
-    return wire->options & PREFERRED ? fit : rank_plus(fit, fit >= FOREIGN ? 1 : MOVED);
+    return wire->options & PREFERRED ? fit : rank_plus(fit, fit == FOREIGN ? 2 : fit > FOREIGN ? 1 : MOVED);
 }
 
 // ---- Values ----

@@ -190,7 +190,7 @@ class Moved(Reference):
         rank = super().rank(value)
         if rank is None or self.prefers:
             return rank
-        return rank + (1 if rank >= FOREIGN else MOVED)
+        return rank + (2 if rank == FOREIGN else 1 if rank > FOREIGN else MOVED)  # each just after `const T&`
 
 
 class Value(Reference):

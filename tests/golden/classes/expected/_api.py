@@ -296,6 +296,9 @@ class CageHolder(_cm.Object):
     def __getattr__(self, name: str) -> _t.Any:
         return _cm.forwarded(self, name, _call.CageHolder_getattr)
 
+    def __str__(self) -> str:
+        return _cm.held_text(self, _call.CageHolder_getattr)
+
     def __call__(self, *args: _t.Any, **kwargs: _t.Any) -> _t.Any:
         return _call.CageHolder_getattr(self)(*args, **kwargs)
 

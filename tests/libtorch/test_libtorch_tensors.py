@@ -90,6 +90,10 @@ def test_separate_sizes_before_options(lt):
     assert (made.sizes(), made.scalar_type()) == ([2, 3], lt.kLong)
 
 
+def test_a_dtype_is_not_taken_for_a_size_or_a_stride(lt):
+    assert lt.eye(2, lt.kDouble).sizes() == [2, 2] and lt.from_blob(np.ones(4), [4], lt.kDouble).strides() == [1]
+
+
 def test_gradient_hooks(lt):
     x, seen = leaf(lt, 1.0), []
     doubling = x.register_hook(lambda gradient: gradient * 2)

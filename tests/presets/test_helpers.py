@@ -30,6 +30,8 @@ inline long volume(Ref<long> sizes, Options options = {}) {
     return product;
 }
 inline long count(Ref<long> sizes, int more = 0) { return sizes.size() + more; }
+inline int square(int, int) { return 1; }
+inline int square(int, Options) { return 2; }
 inline int pick(std::vector<int>) { return 1; }
 inline int pick(std::array<int, 2>) { return 2; }
 
@@ -126,3 +128,7 @@ def test_no_separate_integers_before_a_number(kit):
 
 def test_of_two_sequences_that_fit_the_first_is_chosen(kit):
     assert kit.pick([1, 2]) == 1
+
+
+def test_an_enum_class_prefers_a_converting_constructor_to_a_number(kit):
+    assert kit.square(3, kit.Kind.ten) == 2

@@ -14,9 +14,9 @@ static PyTypeObject *scoped_enum(void) {
     return loaded_type(&cache, "cxxmirror._call.enums", "ScopedEnum");
 }
 
-// As in C++, an `enum class` is hardly a number.
+// C++ never takes an `enum class` for a number, so even a converting constructor comes first.
 static int penalty_for_scope(PyObject *value) {
-    return !PyLong_CheckExact(value) && !PyBool_Check(value) && is_instance(value, scoped_enum()) ? DUCK : 0;
+    return !PyLong_CheckExact(value) && !PyBool_Check(value) && is_instance(value, scoped_enum()) ? IMPLICIT + DUCK : 0;
 }
 
 // ---- Integers ----

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
-from cxxmirror._abi import DUCK, EXACT, OUT_OF_RANGE, PROMOTED
+from cxxmirror._abi import DUCK, EXACT, IMPLICIT, OUT_OF_RANGE, PROMOTED
 from cxxmirror._call.converter import Converter
 from cxxmirror._call.enums import ScopedEnum
 from cxxmirror._call.frame import Frame
@@ -38,6 +38,11 @@ def _converts(convert: Callable[[Any], object], value: Any) -> bool:
     return True
 
 
+def _penalty_for_scope(value: int) -> int:
+    """C++ never takes an `enum class` for a number, so even a converting constructor comes first."""
+    return IMPLICIT + DUCK if isinstance(value, ScopedEnum) else 0
+
+
 def _is_numpy_bool(value: Any) -> bool:
     return type(value) is getattr(sys.modules.get("numpy"), "bool_", None)
 
@@ -57,7 +62,7 @@ class Integer(Converter):
     def rank(self, value: Any) -> int | None:
         if isinstance(value, int):
             base = PROMOTED if isinstance(value, bool | IntEnum) else EXACT
-            base += DUCK if isinstance(value, ScopedEnum) else 0
+            base += _penalty_for_scope(value)
         elif _is_like(value, "__index__") and _converts(operator.index, value):
             base = DUCK
         else:
@@ -87,7 +92,7 @@ class Floating(Converter):
         if isinstance(value, float):
             return EXACT + self.order
         if isinstance(value, int):
-            return PROMOTED + 20 + self.order + (DUCK if isinstance(value, ScopedEnum) else 0)
+            return PROMOTED + 20 + self.order + _penalty_for_scope(value)
         if _is_like(value, "__float__") and not getattr(type(value), "_cxx_no_number", False):
             return DUCK + 20 + self.order
         return None

@@ -198,7 +198,8 @@ def _note(member: Member, overload: Overload) -> str:
 def _comes_from_runtime(member: Member, page: Page) -> bool:
     """JavaCPP adds these to every class. No C++ declaration stands behind them."""
     name = page.name.rpartition(".")[2]
-    added = (f"{name}(long)", f"{name}(Pointer)", f"{name} position(long)", f"{name} getPointer(long)")
+    added: tuple[str, ...] = (f"{name}(long)", f"{name}(Pointer)", f"{name} position(long)", f"{name} getPointer(long)")
+    added += (f"{name}()",) if find(page.annotations, "Opaque") else ()
     annotations = (*member.annotations, *(each for parameter in member.parameters for each in parameter.annotations))
     return member.signature in added and all(each.name in evidence.IMMATERIAL for each in annotations)
 
@@ -208,7 +209,11 @@ def _runtime_lack(member: Member, bound: BoundClass) -> str | None:
         return f"the C++ member {member.name} hides it" if bound.overloads(member.name) else None
     if not bound.javacpp_style:
         return 'it needs style = "javacpp"'
-    if member.parameters[0].type == "long" and all(each.parameters for each in bound.overloads(None)):
+    if (
+        member.parameters
+        and member.parameters[0].type == "long"
+        and all(each.parameters for each in bound.overloads(None))
+    ):
         return "an array needs a default constructor"
     return None
 

@@ -5,7 +5,6 @@
 #include <torch/torch.h>
 
 namespace torch::cxxmirror_glue {
-
 using SizesAndStrides = c10::impl::SizesAndStrides;
 using DontIncreaseRefcount = c10::raw::DontIncreaseRefcount;
 using JitModule = jit::Module;
@@ -79,8 +78,8 @@ template <class Layer> nn::AnyModule any_module(std::shared_ptr<Layer> layer, st
 }
 
 // Python composes the dataset, since each chain of transforms would be a C++ type. An error crosses as a batch.
-using Batch = std::variant<data::Example<>, data::TensorExample, std::vector<data::Example<>>,
-                           std::vector<data::TensorExample>, std::exception_ptr>;
+using Batch = std::variant<std::exception_ptr, data::Example<>, data::TensorExample, std::vector<data::Example<>>,
+                           std::vector<data::TensorExample>>;
 struct Batches {
     using BatchType = Batch;
     std::function<Batch(std::vector<size_t>)> get_batch;
@@ -144,12 +143,11 @@ inline IValue _run(const jit::Method& method, std::vector<IValue> inputs, jit::K
     for (size_t i = 1; i < arguments.size(); ++i) {
         auto named = kwargs.find(arguments[i].name());
         IValue* given = i <= inputs.size() ? &inputs[i - 1] : named == kwargs.end() ? nullptr : &named->second;
-        bool is_container = given && (given->isList() || given->isTuple() || given->isGenericDict());
-        if (is_container) *given = detail::fitted(*given, arguments[i].type());
+        bool is_open = given && (given->isList() || given->isTuple() || given->isGenericDict() || given->isInt());
+        if (is_open) *given = detail::fitted(*given, arguments[i].type());
     }
     return method(std::move(inputs), kwargs);
 }
-
 }  // namespace torch::cxxmirror_glue
 
 template <> inline std::shared_ptr<torch::nn::Module>

@@ -16,14 +16,15 @@ _NUMPY_TYPES = dict(zip(_NAMES.split(), "?bBhHiIlLefdFD", strict=True))
 
 def tensor(*args: Any, **keywords: Any) -> Any:
     """A tensor of a number, a list or nested lists, with a `ScalarType` or `TensorOptions` if you give one."""
-    lt, shape, rows = _package(), [], list(args[:1])
+    lt, shape, rows = _package(), [], [each.tolist() if getattr(each, "ndim", 0) > 1 else each for each in args[:1]]
     while rows and all(isinstance(each, list | tuple) and len(each) == len(rows[0]) for each in rows):
         shape, rows = [*shape, len(rows[0])], [item for row in rows for item in row]
     options = args[1] if len(args) > 1 else keywords.get("options", lt.TensorOptions())
     is_bool = bool(rows) and isinstance(rows[0], bool)
     if len(shape) < 2 and not is_bool and not (isinstance(options, lt.TensorOptions) and options.requires_grad()):
         return lt._tensor(*args, **keywords)
-    options, kinds = lt.TensorOptions(options), set(map(type, rows))
+    options = lt.TensorOptions(options)
+    kinds = {bool if isinstance(e, bool) else int if hasattr(e, "__index__") else float for e in rows}
     dtype = lt.kBool if kinds == {bool} else lt.kLong if kinds == {int} else lt.get_default_dtype_as_scalartype()
     flat = lt._tensor([+each for each in rows], lt.kLong if kinds <= {bool, int} else lt.kDouble)
     made = flat.view(shape).to((options if options.has_dtype() else options.dtype(dtype)).requires_grad(None))
@@ -43,7 +44,7 @@ class Function:
     @classmethod
     def apply(cls: Any, *inputs: Any) -> Any:
         lt, outputs = _package(), list[Any]()
-        is_tensor = [isinstance(each, lt.Tensor) or hasattr(each, "__torch_function__") for each in inputs]
+        is_tensor = [hasattr(each, "requires_grad") and lt.Tensor(each).defined() for each in inputs]
 
         def forward(context: Any, _: Any) -> Any:
             outputs.append(cls.forward(context, *inputs))
@@ -51,7 +52,7 @@ class Function:
 
         def backward(context: Any, gradients: Any) -> Any:
             found = cls.backward(context, gradients)
-            pairs = zip(found if isinstance(found, list | tuple) else [found], is_tensor, strict=True)
+            pairs = zip(found if isinstance(found, list | tuple) else [found], is_tensor, strict=False)
             return [*(lt.Tensor() if each is None else each for each, wanted in pairs if wanted), lt.Tensor()]
 
         results = lt.detail._apply(list(compress(inputs, is_tensor)), forward, backward)
@@ -73,6 +74,7 @@ def _indices(key: Any) -> list[Any]:
 
 class TensorProtocols(TensorGlue):
     __slots__ = ()
+    __array_priority__ = 1000  # or `numpy.float64(2) * tensor` would leave autograd
 
     def __getitem__(self: Any, key: Any) -> Any:
         return self.index(_indices(key))
@@ -110,13 +112,13 @@ class TensorProtocols(TensorGlue):
         import numpy
 
         held, kind = self.detach(), _NUMPY_TYPES.get(self.scalar_type().name)
-        if kind is None or not held.is_cpu() or held.is_conj() or held.is_neg():
-            raise TypeError(f"NumPy has no view of a {held.toString()}, nor of a lazily conjugated or negated tensor")
+        if kind is None or not held.is_cpu() or held.is_conj() or held.is_neg() or held._is_zerotensor():
+            raise TypeError(f"NumPy has no view of a {held.toString()}, nor of one whose values are computed lazily")
         held.storage().unsafeGetStorageImpl().set_resizable(False)  # Growing it would free what the array shows.
         strides, data = tuple(each * held.itemsize() for each in held.strides()), held.data_ptr()
         layout = {"shape": tuple(held.sizes()), "strides": strides, "data": (data.address() if data else 1, False)}
         interface = {"version": 3, "typestr": numpy.dtype(kind).str, **layout}
-        return numpy.array(SimpleNamespace(tensor=held, __array_interface__=interface), dtype, copy=copy or None)
+        return numpy.array(SimpleNamespace(owner=data, __array_interface__=interface), dtype, copy=copy or None)
 
     def __dlpack__(self, **options: Any) -> Any:
         return self.__array__().__dlpack__(**options)

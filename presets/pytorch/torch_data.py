@@ -17,7 +17,7 @@ class Dataset(Mappable):
     """Give a subclass `size()`, and `get(index)`, which returns an `Example` or a pair of tensors."""
 
     def get_batch(self: Any, indices: list[int]) -> Any:
-        examples = map(self.get, indices)
+        examples = [self.get(each) for each in indices]
         return [_package().data.Example_Tensor_Tensor(*each) if isinstance(each, tuple) else each for each in examples]
 
 
@@ -35,8 +35,8 @@ class Epochs:
     def __iter__(self: Any) -> Iterator[Any]:
         self._restart()
         while (batch := self._next()).has_value():
-            if isinstance(value := batch.value(), BaseException):
-                raise value
+            if (value := batch.value()) is None or isinstance(value, BaseException):
+                raise value or TypeError("a batch must be an Example or a list of them")
             yield value
 
 
@@ -53,7 +53,7 @@ class _LoaderMaker:
         def get_batch(indices: list[int]) -> Any:
             try:
                 return dataset.get_batch(indices)
-            except Exception as error:  # A worker has no caller to raise it to.
+            except BaseException as error:  # A worker has no caller to raise it to.
                 return error
 
         if not hasattr(sampler, "next"):

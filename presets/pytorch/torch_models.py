@@ -36,7 +36,7 @@ class LayerList:
     def __init__(self: Any, *layers: Any, **keywords: Any) -> None:
         """It takes layers, or a dict of them by name."""
         only = layers[0] if len(layers) == 1 else None
-        is_own = isinstance(only, type(self) | _package().nn.SequentialImpl)
+        is_own = type(only) in (type(self), _package().nn.SequentialImpl)
         is_plain = len(layers) == 1 and not isinstance(only, dict) and (is_own or not hasattr(only, "forward"))
         self._construct(*(layers if is_plain else ()), **keywords)
         for each in only.items() if isinstance(only, dict) else () if is_plain else zip(layers):
@@ -49,7 +49,7 @@ class LayerList:
         return iter(self.children())
 
 
-class Erasure:
+class Erasure(ModuleProtocols):
     __slots__ = ()
 
     @staticmethod
@@ -71,6 +71,7 @@ class MethodProtocols:
     __slots__ = ()
 
     def __call__(self, stack: Any, kwargs: Any = None) -> Any:
+        stack = [stack] if hasattr(stack, "requires_grad") else stack  # A tensor would be taken apart.
         return _package()._run(self, [*map(_ivalue, stack)], {k: _ivalue(v) for k, v in dict(kwargs or {}).items()})
 
 

@@ -42,7 +42,7 @@ def test_functions_and_static_methods_fill_it(m, made):
 
 
 def test_an_opaque_handle_is_filled(m):
-    handle = m.Handle(None)
+    handle = m.Handle()
     m.open_handle(handle)
     assert m.read_handle(handle) == 5
     m.close_handle(handle)

@@ -123,3 +123,20 @@ print(len(next(iter(loader))))
 """
     done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stdout, done.stderr) == (0, "4\n", "")
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_a_worker_gives_no_batch_of_the_wrong_type(lt, squares):
+    dataset = squares()
+    dataset.get = lambda index: None
+    with pytest.raises(TypeError, match="must be an Example"):
+        list(in_order(lt, dataset, lt.data.DataLoaderOptions(3).workers(1)))
+
+
+def test_a_sampler_in_python(lt, squares):
+    class Backwards(lt.data.samplers.SequentialSampler):
+        def next(self, batch_size):
+            indices = super().next(batch_size)
+            return [9 - each for each in indices.value()] if indices.has_value() else None
+
+    assert targets(lt.data.make_data_loader(squares().map(lt.data.transforms.Stack()), Backwards(2), 2)) == [[81, 64]]

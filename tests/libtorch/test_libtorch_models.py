@@ -2,6 +2,7 @@
 
 import gc
 import io
+import tempfile
 import warnings
 
 import pytest
@@ -164,3 +165,18 @@ def test_torchscript_names_the_type_that_it_wanted(lt, scripted):
 def test_the_type_of_an_ivalue(lt, value, kind):
     assert lt.pickle_load(lt.pickle_save(lt.IValue(value))).tagKind() == lt.IValue(value).tagKind()
     assert lt.ivalue.Tuple.create([lt.IValue(value)]).type().annotation_str() == f"Tuple[{kind}]"
+
+
+def test_a_dict_from_torchscript_iterates(lt):
+    assert [(each.key().toStringRef(), each.value().toInt()) for each in lt.IValue({"a": 1}).toGenericDict()] == [
+        ("a", 1)
+    ]
+
+
+def test_saving_to_a_file_that_fails_raises_its_error(lt, tmp_path):
+    with tempfile.NamedTemporaryFile() as file:
+        lt.save(lt.ones([2]), file)
+        lt.load(loaded := lt.Tensor(), file)
+    assert loaded.sizes() == [2]
+    with pytest.raises(ValueError, match="closed file"):
+        lt.save(loaded, file)

@@ -137,3 +137,27 @@ def test_an_accessor_on_demand(lt, monkeypatch):
     assert float(tensor.sum()) == 5 and cells[1][2] == 5
     with pytest.raises(IndexError):
         cells[2]
+
+
+def test_an_array_outlasts_a_scope(lt):
+    with lt.cxxmirror.PointerScope():
+        array = np.asarray(lt.full([1 << 22], 7.0))
+    assert array[-1] == 7
+
+
+def test_a_numpy_scalar_on_the_left_keeps_the_gradient(lt):
+    (np.float64(2) * (x := leaf(lt, 1.0))).sum().backward()
+    assert float(x.grad()) == 2
+
+
+def test_a_function_with_an_optional_tensor(lt):
+    class Shift(lt.autograd.Function):
+        forward = staticmethod(lambda ctx, x, bias=None: x * 2)
+        backward = staticmethod(lambda ctx, gradients: [gradients[0] * 2, lt.Tensor()])
+
+    (Shift.apply(x := leaf(lt, 1.0)) + Shift.apply(x, lt.Tensor())).sum().backward()
+    assert float(x.grad()) == 4
+
+
+def test_a_tensor_of_a_matrix_on_a_device_type(lt):
+    assert np.asarray(lt.tensor(np.eye(2, dtype=int)).to(lt.kCPU)).tolist() == [[1, 0], [0, 1]]

@@ -128,7 +128,9 @@ def _cast(annotation: Annotation, value: Annotated, context: Context, inbound: b
     first, *others = map(str, annotation.values)
     declared = value.type
     between = tuple(qualified(_resolved(text, context)) for text in reversed(others) if text)
-    if not first or value.find("StdVector"):
+    # Beside an adapter, JavaCPP's first type is that of the raw pointer which the adapter is made from.
+    is_raw = bool(others) and value.find(*_SHAPES) is not None and isinstance(declared, PointerType)
+    if not first or is_raw or value.find("StdVector"):
         return replace(value, casts=between)
     seen = _resolved(first, context)
     # As in JavaCPP, what goes by value or by reference is spelled as a pointer.

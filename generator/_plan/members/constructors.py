@@ -166,6 +166,7 @@ def add_initializer(
         extra.append(PySignature(parameters=(wrappers.SELF, *fields), hint="None"))
     if members.context.javacpp:
         size, pointer = PyParameter("size", "int"), PyParameter("pointer", "cxxmirror.Pointer | None")
+        pointer = pointer if overloads else replace(pointer, default="...")  # an opaque class's `T()` is null
         for parameter in (size, pointer) if can_be_array else (pointer,):
             extra.append(PySignature(parameters=(wrappers.SELF, parameter, PyParameter("/")), hint="None"))
     call = replace(members.call("__init__", "constructor", overloads), name=members.key)

@@ -40,11 +40,16 @@ class Stream(Converter):
         return id(target)
 
 
+def _is_binary(file: Any) -> bool:
+    """`tempfile` wraps its files in classes of its own."""
+    return isinstance(file, io.RawIOBase | io.BufferedIOBase) or "b" in str(getattr(file, "mode", ""))
+
+
 def _seek(file: Any, offset: int, whence: int) -> int:
     """The positions of a text file are not counts of bytes."""
-    if isinstance(file, io.RawIOBase | io.BufferedIOBase):
+    if _is_binary(file):
         with suppress(OSError, ValueError):
-            return file.seek(offset, whence)
+            return int(file.seek(offset, whence))
     return -1
 
 
@@ -87,7 +92,7 @@ def _without(text: str, ending: bytes) -> str:
 
 
 def _writer(file: Any) -> Callable[[str], object]:
-    if isinstance(file, io.RawIOBase | io.BufferedIOBase):
+    if _is_binary(file):
         return lambda text: file.write(text.encode("utf-8", "surrogateescape"))
     # C++ may write a character one byte at a time.
     decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")

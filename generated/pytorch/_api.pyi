@@ -124,7 +124,7 @@ class Error(_cm.BoundError, RuntimeError):
 class Error_Native(_cm.Object):
     """c10::Error"""
 
-    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None = ..., /) -> None:
         ...
 
     def msg(self) -> str:
@@ -150,7 +150,7 @@ class IndexError_(Error, IndexError):
 class IndexError_Native(Error_Native):
     """c10::IndexError"""
 
-    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None = ..., /) -> None:
         ...
 
     def __copy__(self) -> IndexError_Native:
@@ -167,7 +167,7 @@ class ValueError_(Error, ValueError):
 class ValueError_Native(Error_Native):
     """c10::ValueError"""
 
-    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None = ..., /) -> None:
         ...
 
     def __copy__(self) -> ValueError_Native:
@@ -184,7 +184,7 @@ class TypeError_(Error, TypeError):
 class TypeError_Native(Error_Native):
     """c10::TypeError"""
 
-    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None = ..., /) -> None:
         ...
 
     def __copy__(self) -> TypeError_Native:
@@ -201,7 +201,7 @@ class NotImplementedError_(Error, NotImplementedError):
 class NotImplementedError_Native(Error_Native):
     """c10::NotImplementedError"""
 
-    def __init__(self, pointer: cxxmirror.Pointer | None, /) -> None:
+    def __init__(self, pointer: cxxmirror.Pointer | None = ..., /) -> None:
         ...
 
     def __copy__(self) -> NotImplementedError_Native:

@@ -158,8 +158,9 @@ def instance() -> Iterator[Figure]:
         seconds(*compiler, "-x", "c++-header", folder / "alone.hpp")
         alone = min(seconds(*compiler, "-shared", folder / "alone.cpp", "-o", folder / "alone.so") for _ in range(2))
         _, coldest, *times = numbers(INSTANCE, CXXMIRROR_CACHE=str(folder / "cache"))
-    for label, ours in (("accessor[float, 2]()", min(times[::2])), ("that and cells[1][1]", min(times[1::2]))):
-        yield Figure(f"first {label} / g++ alone", ours / alone, "x", 3, f"{ours:.1f} s / {alone:.1f} s")
+    ours = min(times[::2])
+    yield Figure("first accessor[float, 2]() / g++ alone", ours / alone, "x", 3, f"{ours:.1f} s / {alone:.1f} s")
+    print(f"with cells[1][1], which needs the instance of one dimension too: {min(times[1::2]) / alone:.2f}x")
     print(f"the very first, with the worker's start and the precompiled header: {coldest:.0f} s")
 
 

@@ -1,6 +1,7 @@
 """What the libtorch package costs: python -m benchmarks.libtorch [build] [import] [memory] [call] [epoch] [instance]
 
-`build` makes generated/libtorch afresh. The exit status is 1 if a figure misses its target.
+`build` makes generated/libtorch afresh, and again after edits of one rule.
+The exit status is 1 if a figure misses its target.
 """
 
 import shutil
@@ -30,6 +31,13 @@ def watched(*command: object) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e6
 
 
+EDITS = {
+    "a new name": 'match = "at::Tensor::abs"\nname = "magnitude"',
+    "a new annotation": 'match = "at::Tensor::flip"\nannotations = [\'@Precondition("self.defined()")\']',
+    "a skip": 'match = "at::cosh"\nskip = true',
+}
+
+
 def build() -> Iterator[Figure]:
     shutil.rmtree(ROOT / "generated" / ".cxxmirror" / "libtorch", ignore_errors=True)
     command = (sys.executable, "-m", "generator", "build", "libtorch")
@@ -37,6 +45,13 @@ def build() -> Iterator[Figure]:
     yield Figure("cold build", cold / 60, " min", 10)
     yield Figure("its peak memory", peak / 1000, " GB", 6)
     yield Figure("build with nothing changed", seconds(*command), " s", 5)
+    preset = (ROOT / "presets" / "libtorch.toml").read_text().replace('"pytorch/', f'"{ROOT}/presets/pytorch/')
+    with tempfile.TemporaryDirectory() as folder:
+        for label, rule in EDITS.items():
+            (edited := Path(folder, "libtorch.toml")).write_text(f"{preset}\n[[rule]]\n{rule}\n")
+            took = seconds(*command[:-1], edited)
+            yield Figure(f"build after {label} / cold", took / cold, "x", 0.1, f"{took:.0f} s")
+    seconds(*command)
 
 
 IMPORT = """

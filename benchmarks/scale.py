@@ -5,6 +5,7 @@ binds ten times as many. Every tool gets one core, and what it built must give t
 """
 
 import itertools
+import resource
 import shutil
 import sys
 import sysconfig
@@ -79,13 +80,19 @@ def commands(tool: str, folder: Path) -> tuple[list[tuple[object, ...]], Path | 
     return [(*compile, *trimmed, *extra, source, "-o", module)], module
 
 
+def cpu_seconds_of_children() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def row(tool: str) -> str:
     folder = OUT / tool.replace(" ", "_")
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     (folder / "subject.hpp").write_text("\n".join(header(10 if tool.endswith("x10") else 1)))
     steps, binary = commands(tool, folder)
-    costs = [watched(*step) for step in steps]
+    start = cpu_seconds_of_children()
+    peaks = [watched(*step)[1] for step in steps]
+    seconds = cpu_seconds_of_children() - start
     load = "import subject"
     if tool == "cppyy":
         load = f"import cppyy; cppyy.include({str(folder / 'subject.hpp')!r}); subject = cppyy.gbl"
@@ -93,8 +100,7 @@ def row(tool: str) -> str:
     loading, resident = map(min, zip(*runs, strict=True))
     built = "| | |"
     if binary is not None:
-        seconds, peak = sum(each[0] for each in costs), max(each[1] for each in costs)
-        built = f"{seconds:.1f} | {peak:,.0f} | {binary.stat().st_size / 1000:,.0f} |"
+        built = f"{seconds:.1f} | {max(peaks):,.0f} | {binary.stat().st_size / 1000:,.0f} |"
     return f"| {tool} | {built} {loading * 1000:.0f} | {resident / 1e6:.1f} |"
 
 
@@ -104,7 +110,7 @@ TOOLS = ("cxxmirror", "cxxmirror x10", "nanobind", "pybind11", "SWIG", "cppyy")
 def main() -> None:
     if unknown := set(sys.argv[1:]) - set(TOOLS):
         raise SystemExit(f"there is no tool {min(unknown)}; choose from {', '.join(TOOLS)}")
-    print("| Tool | Build, s | Build, MB | Binary, kB | Import, ms | Import, MB |\n|---|--:|--:|--:|--:|--:|")
+    print("| Tool | Build, CPU s | Build, MB | Binary, kB | Import, ms | Import, MB |\n|---|--:|--:|--:|--:|--:|")
     for tool in sys.argv[1:] or TOOLS:
         print(row(tool), flush=True)
 

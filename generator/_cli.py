@@ -8,7 +8,6 @@ import json
 import os
 import shlex
 import sys
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -23,6 +22,7 @@ from generator._render.package import REPORT
 from generator._render.report import report_text, summary_text
 from generator._render.templates import template
 from generator._toolchain.child import in_child
+from generator._toolchain.progress import Progress
 
 _DEFAULT_PRESET = "pytorch"
 _DEFAULT_WHEEL_VERSION = "0.1.0"
@@ -172,16 +172,15 @@ def _wheel(arguments: argparse.Namespace) -> None:
 def _bring_up_to_date(preset: Preset, arguments: argparse.Namespace) -> None:
     from generator._pipeline import Options, build
 
-    start = time.monotonic()
-
-    def progress(message: str) -> None:
-        print(f"[{time.monotonic() - start:5.1f} s] {message}", file=sys.stderr, flush=True)
-
-    folder = arguments.out / preset.name
-    options = Options(out=arguments.out, command=arguments.command_line, jobs=arguments.jobs, progress=progress)
-    if in_child(lambda: build(preset, options)):
+    folder, progress = arguments.out / preset.name, Progress()
+    options = Options(out=arguments.out, command=arguments.command_line, jobs=arguments.jobs, progress=progress.say)
+    try:
+        has_built = in_child(lambda: build(preset, options), progress.tick)
+    finally:
+        progress.clear()
+    if has_built:
         report = _read_report(folder)
-        print(f"Built {folder} in {time.monotonic() - start:.1f} s.", summary_text(report), *_pruned(report), sep="\n")
+        print(f"Built {folder} in {progress.seconds:.1f} s.", summary_text(report), *_pruned(report), sep="\n")
         print(f"Details: python -m generator report {shlex.quote(str(folder))}")
     else:
         print(f"{folder} is up to date.")

@@ -29,19 +29,34 @@ def probed_plan(
     count: int,
     say: Callable[[str], None],
     jobs: int | None = None,
+    sound: set[str | Trampoline] | None = None,
 ) -> Plan:
-    """Plan again until `check` accepts each of `count` shards. What it rejects is added to `failures`."""
-    sound: set[object] = set()
-    while doubtful := [each for each in shards(plan, count) if not sound >= {*each.trampolines, *each.thunks}]:
+    """Plan again until `check` accepts all the thunks, which fill `count` shards.
+
+    What it rejects is added to `failures`, and what it accepts to `sound`, where a thunk goes by its symbol.
+    """
+    sound = set() if sound is None else sound
+    while doubtful := _doubtful(plan, count, sound):
         say(f"probing {sum(len(each.thunks) for each in doubtful):,} thunks")
         known = len(failures)
         with ThreadPoolExecutor(jobs or os.cpu_count()) as pool:
             for found, rest in pool.map(lambda each: probe(each, lambda shard: check(shard.text)), doubtful):
                 failures |= found
-                sound.update((*rest.trampolines, *rest.thunks) if rest else ())
+                sound.update((*rest.trampolines, *(each.symbol for each in rest.thunks)) if rest else ())
         if len(failures) > known:
             plan = planner.plan(failures)
     return plan
+
+
+def _doubtful(plan: Plan, count: int, sound: set[str | Trampoline]) -> list[Shard]:
+    """A subclass is judged with the thunks of its class, since only they instantiate its constructors."""
+    subclassed = {each.group for each in plan.trampolines}
+    groups = {each.group for each in plan.trampolines if each not in sound}
+    groups |= {each.group for each in plan.thunks if each.group in subclassed and each.symbol not in sound}
+    thunks = tuple(each for each in plan.thunks if each.symbol not in sound or each.group in groups)
+    part = replace(plan, thunks=thunks, trampolines=tuple(each for each in plan.trampolines if each.group in groups))
+    needed = -(-count * len(thunks) // len(plan.thunks)) if thunks else 1
+    return [each for each in shards(part, needed) if each.thunks or each.trampolines]
 
 
 def probe(shard: Shard, check: Check) -> tuple[dict[str, Failure], Shard | None]:
@@ -87,10 +102,18 @@ def blame(shard: Shard, complaints: Sequence[Complaint], check: Check) -> dict[s
         symbols = [symbol for line in complaint.lines if (symbol := shard.symbol_at(line))]
         # An error inside a subclass or an adapter is the fault of the thunk that instantiated it, if one did.
         if culprit := next((each for each in symbols if each in thunks), next(iter(symbols), None)):
-            found.setdefault(culprit, Failure(Reason.DOES_NOT_COMPILE, complaint.message))
+            found.setdefault(culprit, _failure(shard, culprit, complaint))
     if outside := {symbol: failure for symbol, failure in found.items() if symbol not in thunks}:
         return outside
     return found or _bisect(shard, complaints[0], check)
+
+
+def _failure(shard: Shard, symbol: str, complaint: Complaint) -> Failure:
+    """The symbol of a thunk or an adapter is a hash of its text. That of a subclass leaves out its overrides."""
+    subclasses = [each.symbol for each in shard.trampolines]
+    subclasses += [each.symbol for one in shard.trampolines for each in one.overrides]
+    text = " ".join([symbol, *(line for each in shard.thunks if each.symbol == symbol for line in each.statements)])
+    return Failure(Reason.DOES_NOT_COMPILE, complaint.message, lasts=not any(each in text for each in subclasses))
 
 
 def _bisect(shard: Shard, complaint: Complaint, check: Check) -> dict[str, Failure]:
@@ -101,7 +124,7 @@ def _bisect(shard: Shard, complaint: Complaint, check: Check) -> dict[str, Failu
     while bad - good > 1:
         middle = (good + bad) // 2
         good, bad = (good, middle) if check(shard.with_thunks(shard.thunks[:middle])) else (middle, bad)
-    return {shard.thunks[good].symbol: Failure(Reason.DOES_NOT_COMPILE, complaint.message)}
+    return {shard.thunks[good].symbol: _failure(shard, shard.thunks[good].symbol, complaint)}
 
 
 def _blame_trampolines(shard: Shard, complaint: Complaint, check: Check) -> dict[str, Failure]:
@@ -111,4 +134,4 @@ def _blame_trampolines(shard: Shard, complaint: Complaint, check: Check) -> dict
     guilty = [] if fails(()) else [each for each in shard.trampolines if fails([each])]
     if not guilty:
         raise BuildError(f"the headers do not compile: {complaint.message}")
-    return {each.symbol: Failure(Reason.DOES_NOT_COMPILE, complaint.message) for each in guilty}
+    return {each.symbol: _failure(shard, each.symbol, complaint) for each in guilty}

@@ -15,7 +15,7 @@ from generator._model.library import Environment
 from generator._model.model import Model
 from generator._model.request import Deferral, Request
 from generator._parse.ask.probes import HELPER_DEFINITIONS, Prober
-from generator._parse.clang.text import without_paths
+from generator._parse.checking import Precompiled
 from generator._parse.clang.units import CompileError, Unit
 from generator._parse.read.declarations import DeclarationReader
 from generator._parse.reading import Memory, Reading
@@ -52,7 +52,6 @@ class Headers:
         self._scratch = scratch.absolute()
         self._scratch.mkdir(parents=True, exist_ok=True)
         self._flags = [*environment.preprocessor_flags, *search_flags(environment), *_FLAGS]
-        self._precompiled = self._scratch / "libclang-prelude.pch"
         header = self._scratch / "libclang-prelude.hpp"
         header.write_text(_free_of_macros(HELPER_DEFINITIONS + STAND_INS) + prelude, "utf-8", "surrogateescape")
         unit = Unit(header, ["-x", "c++-header", *self._flags], macros=macros)
@@ -61,7 +60,8 @@ class Headers:
             unit = Unit(header, ["-x", "c++-header", *self._flags], macros=macros)
             if any(unit.errors()):
                 raise BuildError(_failure(errors, unit.path))
-        unit.save(self._precompiled)
+        self.precompiled = Precompiled(self._scratch / "libclang-prelude.pch", tuple(self._flags))
+        unit.save(self.precompiled.file)
         self._unit = unit
         self._sources = Sources(unit, environment, foreign)
         self._index = Index(unit, self._sources)
@@ -101,19 +101,11 @@ class Headers:
         return self._memory
 
     def check(self, source: str) -> tuple[Complaint, ...]:
-        """Compile text that follows the prelude. Clang reports each failed instantiation only at its first use."""
-        unit = self._compile(source.replace('#include "prelude.hpp"', "", 1))
-        return tuple(Complaint(without_paths(error.message), error.lines_in(unit.path)) for error in unit.errors())
+        return self.precompiled.check(source, self._further_flags)
 
     def _prober_with(self, includes: Sequence[Path]) -> Prober:
         flags = [word for each in includes for word in ("-include", str(each))]
-        return Prober(lambda source: self._compile(source, flags))
-
-    def _compile(self, source: str, flags: Sequence[str] = ()) -> Unit:
-        # The precompiled header was just made with these flags; checking each of its inputs again is only slow.
-        precompiled = ["-include-pch", str(self._precompiled), "-Xclang", "-fno-validate-pch"]
-        arguments = ["-x", "c++", *self._flags, *precompiled, *self._further_flags, *flags]
-        return Unit(self._scratch / "libclang-probe.cpp", arguments, text=source, prelude=self._unit)
+        return Prober(lambda source: self.precompiled.compile(source, [*self._further_flags, *flags], self._unit))
 
 
 def _free_of_macros(text: str) -> str:

@@ -15,7 +15,10 @@ from generator._render.templates import template
 
 _THUNKS_WORTH_A_SECOND_SHARD = 500
 # Each shard instantiates what the headers use all over again, so shards are as large as memory allows.
-_THUNKS_PER_PAIR_OF_SHARDS = 7500
+THUNKS_PER_SHARD = 3750
+# A further shard pays beside this many thunks, while it holds at most one in eight.
+_LEAST_THUNKS_TO_ADD_TO = 200
+_SHARE_WORTH_ADDING = 8
 
 
 def prelude(
@@ -30,7 +33,7 @@ def shard_count(plan: Plan, single_unit: bool) -> int:
     """It does not depend on the machine, so that the text is the same everywhere."""
     if single_unit or len(plan.thunks) < _THUNKS_WORTH_A_SECOND_SHARD:
         return 1
-    return 2 * -(-len(plan.thunks) // _THUNKS_PER_PAIR_OF_SHARDS)
+    return 2 * -(-len(plan.thunks) // (2 * THUNKS_PER_SHARD))
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,22 @@ def shards(plan: Plan, count: int) -> list[Shard]:
         )
         for i in range(count)
     ]
+
+
+def on_top_of(compiled: Sequence[Shard], plan: Plan) -> Shard | None:
+    """A further shard with the thunks that these lack, if that is possible and quicker than compiling them again.
+
+    A subclass is private to its shard, so no thunk of its class can go into another.
+    """
+    present = {each.symbol for shard in compiled for each in shard.thunks}
+    lacking = tuple(each for each in plan.thunks if each.symbol not in present)
+    is_possible = {each for shard in compiled for each in shard.trampolines} >= set(plan.trampolines) and not any(
+        each.symbol in statement for each in plan.trampolines for one in lacking for statement in one.statements
+    )
+    is_worth_it = len(present) >= max(_LEAST_THUNKS_TO_ADD_TO, len(lacking) * _SHARE_WORTH_ADDING)
+    if not (is_worth_it and is_possible):
+        return None
+    return Shard("thunks_added.cpp", _adapters(plan, lacking, ()), (), lacking)
 
 
 def _adapters(

@@ -12,11 +12,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from generator._data import TEMPLATES
 from generator._model.declarations import Constant
 
+_UNUSUAL = re.compile(r"[^\n -~]")
+
 
 def docstring(text: str) -> str:
     # A quote needs escaping only where it could join others to close the string.
     escaped = re.sub(r'"(?=""|"?\Z)', r'\\"', text.replace("\\", "\\\\"))
-    escaped = "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in escaped)
+    escaped = _UNUSUAL.sub(lambda found: found[0] if found[0].isprintable() else ascii(found[0])[1:-1], escaped)
     return f'"""{escaped}\n"""' if "\n" in escaped else f'"""{escaped}"""'
 
 

@@ -30,10 +30,7 @@ def guarded_prelude(prelude: str) -> str:
 
 
 class ShimBuilder:
-    """Builds in `folder`, which keeps the objects from one build to the next.
-
-    After `finish`, `inputs` holds every file outside the folder that the compiler or the linker read.
-    """
+    """Builds in `folder`, which keeps the objects from one build to the next."""
 
     def __init__(
         self,
@@ -56,10 +53,12 @@ class ShimBuilder:
         }
         self._outputs: list[str] = []
         self._linker = Linker(environment, self._folder, (), ())
-        self.inputs: tuple[Path, ...] = ()
 
-    def compile(self, prelude: str, sources: Mapping[str, str]) -> dict[str, tuple[Complaint, ...]]:
-        """Compile the shards, given by file name, and return the errors of those that fail."""
+    def compile(self, prelude: str, sources: Mapping[str, str], count: int = 0) -> dict[str, tuple[Complaint, ...]]:
+        """Compile the shards, given by file name, and return the errors of those that fail.
+
+        `count` is how many shards a clean build has, if that may be another number.
+        """
         self._folder.mkdir(parents=True, exist_ok=True)
         self._write(_COMPILER_STAMP, self._environment.compiler_version)
         self._write(PRELUDE, guarded_prelude(prelude))
@@ -67,7 +66,7 @@ class ShimBuilder:
             self._write(name, text)
 
         shards = {f"{name}.o": name for name in sources}
-        steps = self._steps(shards)
+        steps = self._steps(shards, count or len(shards))
         failures = run_steps(self._folder, steps, self._jobs, self._progress)
         self._outputs = [step.output for step in steps]
         self._linker = Linker(self._environment, self._folder, [*shards, _SUPPORT_OBJECT], list(self._library_sources))
@@ -84,6 +83,14 @@ class ShimBuilder:
     def link(self, thunks: Collection[str]) -> dict[str, str]:
         """Leave out the thunks that cannot link, and return each with a missing symbol that it needs."""
         return self._linker.discard_unlinkable(thunks)
+
+    def links_without(self, symbols: Collection[str]) -> bool:
+        """In place of `link`, if it holds: whether leaving out what an earlier build `discarded` is enough."""
+        return self._linker.links_without(symbols)
+
+    def discarded(self) -> frozenset[str]:
+        """After `link`."""
+        return self._linker.discarded
 
     def defined_in_c(self, names: Collection[str]) -> set[str]:
         return self._linker.defined_in_c(names)
@@ -112,15 +119,18 @@ class ShimBuilder:
         command = [*environment.compiler, *environment.compile_flags, "-w", "-fPIC", "-fvisibility=default"]
         output_of([*command, "-c", "cxxmirror-manifest.cpp"], "cannot compile the manifest", folder=self._folder)
         self._linker.link("cxxmirror-manifest.o", "shim.so", SONAME_PREFIX + name)
-
-        compiled = sorted(filter(os.path.isabs, files_read(self._folder, self._outputs)))
-        self.inputs = tuple(dict.fromkeys([*map(Path, compiled), *self._linker.libraries]))
         return self._folder / "shim.so"
 
-    def _steps(self, shards: Mapping[str, str]) -> list[Step]:
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """After `link`: every file outside the folder that the compiler or the linker read."""
+        compiled = sorted(filter(os.path.isabs, files_read(self._folder, self._outputs)))
+        return tuple(dict.fromkeys([*map(Path, compiled), *self._linker.libraries]))
+
+    def _steps(self, shards: Mapping[str, str], count: int) -> list[Step]:
         commands = self._commands
         always = (_COMPILER_STAMP,)
-        precompiled = len(shards) > _MOST_SHARDS_WITHOUT_PRECOMPILING
+        precompiled = count > _MOST_SHARDS_WITHOUT_PRECOMPILING
         steps = []
         if precompiled:
             steps.append(Step(commands.precompiled_prelude, commands.prelude(), always))

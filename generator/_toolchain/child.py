@@ -22,7 +22,7 @@ def end_with(parent: int, ending: signal.Signals) -> None:
         os._exit(1)
 
 
-def in_child(action: Callable[[], Result]) -> Result:
+def in_child(action: Callable[[], Result], each_second: Callable[[], None] = lambda: None) -> Result:
     """Return what `action` returns, or raise the `BuildError` or `OSError` that it raises."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
@@ -40,6 +40,8 @@ def in_child(action: Callable[[], Result]) -> Result:
     child.start()
     sender.close()
     try:
+        while not receiver.poll(1):
+            each_second()
         outcome: Result | Exception = receiver.recv()
     except EOFError:
         child.join()

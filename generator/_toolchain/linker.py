@@ -73,6 +73,16 @@ class Linker:
                 )
             missing |= remaining
 
+    def links_without(self, symbols: Collection[str]) -> bool:
+        self._discarded = set(symbols)
+        if is_lacking := bool(self._missing_symbols()):
+            self._discarded = set()
+        return not is_lacking
+
+    @property
+    def discarded(self) -> frozenset[str]:
+        return frozenset(self._discarded)
+
     def defined_in_c(self, names: Collection[str]) -> set[str]:
         """Those that a source file or a library defines under the plain name, the C library aside."""
         traces = [f"-Wl,-u,{name},-y,{name}" for name in names]

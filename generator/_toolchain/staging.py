@@ -5,6 +5,7 @@ import os
 import py_compile
 import shutil
 from collections.abc import Collection, Iterator, Mapping
+from importlib.util import cache_from_source
 from pathlib import Path, PurePosixPath
 
 from cxxmirror._abi import ANSWERS
@@ -18,7 +19,10 @@ def write_package(staged: Path, package: Path, files: Mapping[str, str | bytes],
     for name, text in files.items():
         file = staged / name
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(text if isinstance(text, bytes) else text.replace("\r\n", "\n").encode())
+        contents = text if isinstance(text, bytes) else text.replace("\r\n", "\n").encode()
+        if file.suffix == ".py" and _copy_compiled(package / name, file, contents):
+            continue
+        file.write_bytes(contents)
         if file.suffix == ".py":
             try:
                 py_compile.compile(str(file), dfile=str(package / name), doraise=True)
@@ -26,6 +30,17 @@ def write_package(staged: Path, package: Path, files: Mapping[str, str | bytes],
                 raise BuildError(f"{name} in the package is not valid Python:\n{error.msg.rstrip()}") from error
     # A copy, since a process that has this file mapped would crash when the next link wrote to it.
     shutil.copy(shim, staged / SHIM)
+
+
+def _copy_compiled(former: Path, file: Path, contents: bytes) -> bool:
+    """Copy a module that has not changed, with its bytecode. That stays valid, as the file's time is copied too."""
+    bytecode, copy = Path(cache_from_source(former)), Path(cache_from_source(file))
+    if not (bytecode.is_file() and former.is_file() and former.read_bytes() == contents):
+        return False
+    shutil.copy2(former, file)
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy2(bytecode, copy)
+    return True
 
 
 def generated_files(package: Path, written: Collection[str]) -> set[str]:

@@ -32,7 +32,7 @@ class Workspace:
         self._record_file = self._own / "record.json"
         self._swap = FolderSwap(self.package, self._own)
         self._held = ExitStack()
-        self._started_ns = 0
+        self.started_ns = 0
 
     def __enter__(self) -> Self:
         from filelock import FileLock
@@ -46,7 +46,7 @@ class Workspace:
             self._refuse_foreign_folder()
             self._swap.sweep()
             self._held = held.pop_all()
-        self._started_ns = time.time_ns()
+        self.started_ns = time.time_ns()
         time.sleep(_FILE_CLOCK_TICK_SECONDS)  # From here on, an edit is stamped later than the start.
         return self
 
@@ -78,7 +78,7 @@ class Workspace:
                 # If the build dies around the swap, the next one must know both versions' files as ours.
                 Record(None, {}, dict.fromkeys([*ours, *written])).save(self._record_file)
                 self._swap.install(staged)
-                Record(key, stamp_inputs(inputs, self._started_ns), published).save(self._record_file)
+                Record(key, stamp_inputs(inputs, self.started_ns), published).save(self._record_file)
             finally:
                 self._swap.sweep()
 

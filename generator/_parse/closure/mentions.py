@@ -38,6 +38,14 @@ def _parts(type_: Type | str | None, value_templates: Container[str | None]) -> 
     return type_.arguments if is_value and isinstance(type_, RecordType) else None
 
 
+def named_in(type_: Type | str) -> Iterator[RecordType | EnumType]:
+    """Every class and enum that it is spelled with."""
+    if isinstance(type_, RecordType | EnumType):
+        yield type_
+    for part in type_.arguments if isinstance(type_, RecordType) else _parts(type_, ()) or ():
+        yield from named_in(part)
+
+
 def records_in(type_: Type | str, value_templates: Container[str | None]) -> Iterator[RecordType]:
     parts = _parts(type_, value_templates)
     if parts is None and isinstance(type_, RecordType):

@@ -37,10 +37,11 @@ class Unbindable(Exception):
 
 @dataclass(frozen=True)
 class Failure:
-    """Why the compiler or the linker rejected a thunk."""
+    """Why the compiler or the linker rejected a thunk. It `lasts` if its symbol alone says what was judged."""
 
     reason: Reason
     detail: str
+    lasts: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 
+import psutil
 import pytest
 from pointer_doubles import bound_class, bounds, new_object, read_only
 
@@ -171,6 +172,13 @@ def test_memory_figures():
     assert (Pointer.totalBytes(), Pointer.totalCount()) == before
     for figure in (Pointer.physicalBytes(), Pointer.physicalBytesInaccurate(1), Pointer.availablePhysicalBytes()):
         assert 0 < figure <= Pointer.totalPhysicalBytes()
+
+
+def test_memory_figures_are_those_of_psutil():
+    machine, process = psutil.virtual_memory(), psutil.Process().memory_info()
+    assert Pointer.physicalBytes() == pytest.approx(process.rss - process.shared, abs=2**22)
+    assert Pointer.totalPhysicalBytes() == machine.total
+    assert Pointer.availablePhysicalBytes() == pytest.approx(machine.available, abs=machine.total // 10)
 
 
 def test_format_bytes():

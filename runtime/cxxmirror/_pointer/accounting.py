@@ -50,24 +50,25 @@ def total_count() -> int:
 
 def physical_bytes() -> int:
     """The resident memory of this process, less what it shares with others."""
-    import psutil
-
-    memory = psutil.Process().memory_info()
-    return int(memory.rss - getattr(memory, "shared", 0))
+    with open("/proc/self/statm", "rb") as file:
+        resident, shared = map(int, file.read().split()[1:3])
+    return (resident - shared) * os.sysconf("SC_PAGE_SIZE")
 
 
 def total_physical_bytes() -> int:
     """The memory installed in the machine."""
-    import psutil
-
-    return int(psutil.virtual_memory().total)
+    return _machine_memory()[b"MemTotal:"]
 
 
 def available_physical_bytes() -> int:
     """The memory that the machine can still hand out without swapping."""
-    import psutil
+    memory = _machine_memory()
+    return memory.get(b"MemAvailable:") or memory[b"MemFree:"]  # Some sandboxes give no estimate.
 
-    return int(psutil.virtual_memory().available)
+
+def _machine_memory() -> dict[bytes, int]:
+    with open("/proc/meminfo", "rb") as file:
+        return {words[0]: int(words[1]) * 1024 for words in map(bytes.split, file) if words[2:] == [b"kB"]}
 
 
 def _limit(variable: str) -> int:

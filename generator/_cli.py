@@ -79,6 +79,7 @@ def _parser() -> argparse.ArgumentParser:
     wheel.add_argument(
         "--version", default=_DEFAULT_WHEEL_VERSION, metavar="V", help="the wheel's version (default: %(default)s)"
     )
+    wheel.add_argument("--manylinux", action="store_true", help="make it fit for PyPI, through auditwheel")
     init = command("init", _init, "Write a commented preset, NAME.toml, to start from.")
     _add_library_arguments(init)
     init.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="where to write it (default: here)")
@@ -164,9 +165,12 @@ def _wheel(arguments: argparse.Namespace) -> None:
         arguments.usage_error(f"--version takes a version such as 1.2.0, not {arguments.version!r}")
     preset = _preset(arguments)
     described = [(each, metadata_of(each, version)) for each in preset.lineage()]
+    out = arguments.out
+    if arguments.manylinux and not (out / preset.name / REPORT).exists():
+        arguments.out = out / ".build"  # `twine upload DIR/*` must find only wheels.
     _bring_up_to_date(preset, arguments)
     for each, metadata in described:
-        print(write_wheel([each], arguments.out, metadata, arguments.out).summary())
+        print(write_wheel([each], arguments.out, metadata, out, manylinux=arguments.manylinux).summary())
 
 
 def _bring_up_to_date(preset: Preset, arguments: argparse.Namespace) -> None:

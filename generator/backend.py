@@ -1,17 +1,15 @@
-"""The PEP 517 build backend. A project names it with `build-backend = "generator.backend"`."""
+"""The build backend, after PEP 517 and PEP 660. A project names it with `build-backend = "generator.backend"`."""
 
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
-from packaging.specifiers import SpecifierSet
-from packaging.utils import canonicalize_name
-
 from generator._errors import BuildError
-from generator._packaging.metadata import RUNTIME_PYTHON, requirements_of
+from generator._packaging.config_settings import GivenSettings, read_settings
+from generator._packaging.dependencies import packed_presets, with_pins
+from generator._packaging.dist_info import write_dist_info
 from generator._packaging.project import read_project
 from generator._packaging.sdist import write_sdist
 from generator._packaging.wheels import write_wheel
@@ -19,45 +17,67 @@ from generator._pipeline import Options, build
 from generator._preset import loading
 from generator._toolchain.child import in_child
 
-__all__ = ["build_sdist", "build_wheel"]
+__all__ = [
+    "build_editable",
+    "build_sdist",
+    "build_wheel",
+    "prepare_metadata_for_build_editable",
+    "prepare_metadata_for_build_wheel",
+]
 
 
 def build_wheel(
-    wheel_directory: str, config_settings: Mapping[str, str] | None = None, metadata_directory: str | None = None
+    wheel_directory: str, config_settings: GivenSettings = None, metadata_directory: str | None = None
 ) -> str:
-    """The setting `build-dir` names a folder that keeps the build from one run to the next."""
-    with _errors_as_messages(), tempfile.TemporaryDirectory() as scratch:
-        project = read_project(Path())
-        preset = loading.load(project.preset)
-        built = Path((config_settings or {}).get("build-dir", scratch))
-        options = Options(out=built, command="pip install --force-reinstall .", progress=_say)
-        in_child(lambda: build(preset, options))
-
-        # A backend gives one wheel, so an inherited package goes into it unless the project depends on its wheel.
-        stated = project.metadata
-        required = {canonicalize_name(each.name) for each in stated.dependencies}
-        elsewhere = [each for each in preset.lineage()[:-1] if canonicalize_name(each.name) in required]
-        left_out = {ancestor.name for each in elsewhere for ancestor in each.lineage()}
-        packed = [each for each in preset.lineage() if each.name not in left_out]
-        metadata = replace(
-            stated,
-            name=stated.canonical_name,
-            requires_python=(stated.requires_python or SpecifierSet()) & RUNTIME_PYTHON,
-            dependencies=[*stated.dependencies, *requirements_of(packed)],
-            dynamic_metadata=[],
-        )
-        wheel = write_wheel(packed, built, metadata, Path(wheel_directory), project)
-        _say(wheel.summary())
-        return wheel.path.name
+    return _wheel(Path(wheel_directory), config_settings, editable=False)
 
 
-def build_sdist(sdist_directory: str, config_settings: Mapping[str, str] | None = None) -> str:
+def build_editable(
+    wheel_directory: str, config_settings: GivenSettings = None, metadata_directory: str | None = None
+) -> str:
+    """The generated packages are installed as from any wheel, since cxxmirror may be gone once the build ends."""
+    return _wheel(Path(wheel_directory), config_settings, editable=True)
+
+
+def build_sdist(sdist_directory: str, config_settings: GivenSettings = None) -> str:
     with _errors_as_messages():
         return write_sdist(read_project(Path()), Path(sdist_directory)).name
 
 
+def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: GivenSettings = None) -> str:
+    """Lets an installer resolve dependencies without compiling."""
+    with _errors_as_messages():
+        project = read_project(Path())
+        packed = packed_presets(loading.load(project.preset), project.metadata)
+        metadata = with_pins(project.metadata, packed, _warn)
+        return write_dist_info(Path(metadata_directory), metadata, project.folder).name
+
+
+prepare_metadata_for_build_editable = prepare_metadata_for_build_wheel
+
+
+def _wheel(out: Path, given: GivenSettings, *, editable: bool) -> str:
+    with _errors_as_messages(), tempfile.TemporaryDirectory() as scratch:
+        settings = read_settings(given, _warn)
+        project = read_project(Path())
+        preset = loading.load(project.preset)
+        packed = packed_presets(preset, project.metadata)
+        metadata = with_pins(project.metadata, packed, _warn)
+        built = settings.build_dir or Path(scratch)
+        command = "pip install --editable ." if editable else "pip install --force-reinstall ."
+        in_child(lambda: build(preset, Options(out=built, command=command, progress=_say)))
+        manylinux = settings.manylinux and not editable
+        wheel = write_wheel(packed, built, metadata, out, project, manylinux=manylinux, editable=editable)
+        _say(wheel.summary())
+        return wheel.path.name
+
+
 def _say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def _warn(message: str) -> None:
+    _say(f"warning: {message}")
 
 
 @contextmanager

@@ -1,13 +1,16 @@
 """A project whose pyproject.toml names cxxmirror as its build backend."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pyproject_metadata import ConfigurationError, StandardMetadata
 
 from generator._errors import BuildError
+from generator._packaging.metadata import RUNTIME_PYTHON
+
+_DYNAMIC_KEYS = ("dependencies", "requires-python")
 
 
 class _Settings(BaseModel):
@@ -33,7 +36,7 @@ def read_project(folder: Path) -> Project:
     file = folder / "pyproject.toml"
     try:
         tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-        metadata = StandardMetadata.from_pyproject(tables, folder, dynamic_metadata=["Requires-Dist"])
+        metadata = _completed(StandardMetadata.from_pyproject(tables, folder))
         settings = _Settings.model_validate(tables.get("tool", {}).get("cxxmirror", {}))
     except ValidationError as error:
         problem = error.errors()[0]
@@ -41,8 +44,11 @@ def read_project(folder: Path) -> Project:
         raise BuildError(f"{file}: `{key}`: {problem['msg']}") from None
     except (ValueError, ConfigurationError) as error:
         raise BuildError(f"{file}: {error}") from None
-    if "version" in metadata.dynamic:
-        raise BuildError(f"{file}: cxxmirror cannot work out a dynamic version. State `version` under [project].")
+    if key := next((each for each in metadata.dynamic if each not in _DYNAMIC_KEYS), ""):
+        raise BuildError(
+            f"{file}: cxxmirror cannot work out a dynamic {key}. State `{key}` under [project], and take it out of "
+            f"`dynamic`, which may hold only {' and '.join(_DYNAMIC_KEYS)}."
+        )
     names = [name.replace("-", "_") for name in (metadata.name, metadata.canonical_name)]
     # The name that `init` gives to a preset.
     presets = [f"{name}.toml" for name in names]
@@ -55,3 +61,14 @@ def read_project(folder: Path) -> Project:
         if not each.is_dir():
             raise BuildError(f"{file}: `tool.cxxmirror.packages`: {each} is no folder")
     return Project(folder, metadata, preset, tuple(packages), tuple(settings.sdist_exclude))
+
+
+def _completed(stated: StandardMetadata) -> StandardMetadata:
+    """What the sdist and the wheel both say. A backend may fill in only the keys that are listed as `dynamic`."""
+    metadata = replace(
+        stated,
+        requires_python=RUNTIME_PYTHON if "requires-python" in stated.dynamic else stated.requires_python,
+        dynamic_metadata=["Requires-Dist"] if "dependencies" in stated.dynamic else [],
+    )
+    # An sdist needs 2.2, from which on installers trust what it says.
+    return replace(metadata, metadata_version="2.2") if metadata.auto_metadata_version == "2.1" else metadata

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
+from pyproject_metadata import License
 
+from generator._errors import BuildError
 from generator._packaging.metadata import file_stem
 from generator._packaging.project import Project
 
@@ -15,9 +17,11 @@ _ALWAYS_EXCLUDED = (".*", "__pycache__/", "/build/", "/dist/", "/generated/", "/
 
 
 def write_sdist(project: Project, out: Path) -> Path:
-    stem = file_stem(project.metadata.canonical_name, project.metadata.version)
+    stem = file_stem(project.metadata.name, project.metadata.version)
     path = out / f"{stem}.tar.gz"
-    files = [file for file in _sources(project) if file.resolve() != path.resolve()]
+    sources = (file for file in _sources(project) if file.resolve() != path.resolve())
+    files = dict.fromkeys([*sources, *_named_in_metadata(project)])
+    out.mkdir(parents=True, exist_ok=True)
     with tarfile.open(path, "w:gz", format=tarfile.PAX_FORMAT, dereference=True) as archive:
         for file in files:
             archive.add(file, f"{stem}/{file.relative_to(project.folder)}", filter=_anonymous)
@@ -26,6 +30,18 @@ def write_sdist(project: Project, out: Path) -> Path:
         entry.size, entry.mtime = len(text), int((project.folder / "pyproject.toml").stat().st_mtime)
         archive.addfile(entry, io.BytesIO(text))
     return path
+
+
+def _named_in_metadata(project: Project) -> Iterator[Path]:
+    """No pattern excludes these: without them, the sdist's metadata would be false and no wheel could be built."""
+    metadata = project.metadata
+    files = [project.folder / name for name in ("pyproject.toml", *(metadata.license_files or ()))]
+    texts = (metadata.readme, metadata.license if isinstance(metadata.license, License) else None)
+    for file in (*files, *(each.file for each in texts if each and each.file)):
+        inside = Path(os.path.relpath(file, project.folder))
+        if inside.parts[0] == os.pardir:
+            raise BuildError(f"pyproject.toml names {file}, which an sdist cannot hold: it is outside the project")
+        yield project.folder / inside
 
 
 def _sources(project: Project) -> Iterator[Path]:

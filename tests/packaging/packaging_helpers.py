@@ -23,6 +23,11 @@ def run(*command, cwd=None, env=None):
     return done.stdout.strip()
 
 
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
 def find_python(version):
     if version == "{}.{}".format(*sys.version_info):
         return sys.executable

@@ -124,7 +124,12 @@ def test_wheel_declares_what_it_needs(built):
     wheel = built[0][1]
     assert wheel.name == f"more-2.5-py3-none-linux_{os.uname().machine}.whl"
     metadata = Metadata.from_email(zipfile.ZipFile(wheel).read("more-2.5.dist-info/METADATA"))
-    assert [*map(str, metadata.requires_dist)] == ["psutil>=5.9", f"packaging=={packaging.__version__}", "base==2.5"]
+    assert [*map(str, metadata.requires_dist)] == [f"packaging=={packaging.__version__}", "base==2.5"]
+
+
+def test_the_memory_figures_need_no_other_package(colleague):
+    code = "import base; p = base.cxxmirror.Pointer; print(p.physicalBytes() > 0, p.availablePhysicalBytes() > 0)"
+    assert colleague("3.11").output(code) == "True True"
 
 
 def test_private_libraries_travel_and_are_reported(built):

@@ -1,25 +1,13 @@
 """The PEP 517 hooks, on the example project."""
 
-import shutil
 import sys
 import tarfile
 import zipfile
 
 import pytest
-from packaging_helpers import EXAMPLE, Venv, run
+from packaging_helpers import Venv, edit, run
 
 from generator import backend
-
-
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    folder = shutil.copytree(EXAMPLE, tmp_path / "project")
-    monkeypatch.chdir(folder)
-    return folder
-
-
-def edit(file, old, new):
-    file.write_text(file.read_text().replace(old, new))
 
 
 def test_wheel_has_the_projects_metadata_and_works(project, tmp_path):
@@ -29,7 +17,7 @@ def test_wheel_has_the_projects_metadata_and_works(project, tmp_path):
     run(sys.executable, "-m", "pip", "wheel", "--no-build-isolation", "--no-deps", "--wheel-dir", tmp_path, ".")
     (wheel,) = tmp_path.glob("tally-1.0.0-*.whl")
     info = zipfile.Path(wheel, "tally-1.0.0.dist-info/")
-    assert "Requires-Dist: numpy\nRequires-Dist: psutil" in (info / "METADATA").read_text()
+    assert (info / "METADATA").read_text().partition("Requires-Dist: ")[2].strip() == "numpy"
     assert (info / "licenses" / "LICENSE").read_text() == "Free"
     venv = Venv(tmp_path / "venv")
     venv.install("--no-index", "--no-deps", wheel)
@@ -52,6 +40,7 @@ def test_sdist_holds_the_sources_only(project, tmp_path):
     ("old", "new", "message"),
     [
         ('version = "1.0.0"', 'dynamic = ["version"]', "dynamic version"),
+        ("[project]", '[project]\ndynamic = ["dependencies", "readme"]', "dynamic readme"),
         ('version = "1.0.0"', "", "project.version"),
         ("preset =", "presets =", "tool.cxxmirror.presets"),
         ("preset =", 'packages = ["absent"]\npreset =', "absent is no folder"),
@@ -62,6 +51,12 @@ def test_mistake_in_the_project_is_a_message(project, tmp_path, old, new, messag
     edit(project / "pyproject.toml", old, new)
     with pytest.raises(SystemExit, match=message):
         backend.build_wheel(str(tmp_path))
+
+
+def test_a_mistaken_config_setting_is_named(project, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="`manylinux` takes true or false, not 'please'"):
+        backend.build_wheel(str(tmp_path), {"manylinux": ["true", "please"], "builddir": "kept"})
+    assert "ignores the config setting `builddir`" in capsys.readouterr().err
 
 
 def test_the_projects_own_package_and_an_inherited_one_go_in(project, tmp_path, capfd):

@@ -46,8 +46,8 @@ def _check(pin: Requirement, stated: StandardMetadata, warn: Callable[[str], Non
     named = required or [each for extra in stated.optional_dependencies.values() for each in _naming(pin, extra)]
     advice = f'Under [project], put "{pin}" in `dependencies`, or add `dynamic = ["dependencies"]`.'
     if not named:
-        raise BuildError(f"the binding needs the Python package {pin.name}, which pyproject.toml omits. {advice}")
-    if not any(part.operator in ("==", "===") and "*" not in part.version for each in named for part in each.specifier):
+        warn(f"the binding needs the Python package {pin.name}, which pyproject.toml omits. {advice}")
+    elif not any(part.operator in ("==", "===") and "*" not in part.version for each in named for part in each.specifier):
         warn(f"the binding loads only with {pin}, but pyproject.toml allows other versions. {advice}")
 
 

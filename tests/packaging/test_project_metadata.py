@@ -60,12 +60,14 @@ def test_static_dependencies_stay_as_they_are(borrower, tmp_path, capsys, requir
     assert (f"loads only with {PIN}" in capsys.readouterr().err) == warns
 
 
-@pytest.mark.parametrize(
-    ("line", "message"), [("", f'put "{PIN}" in `dependencies`'), ('dependencies = ["packaging<20"]', "packaging<20")]
-)
-def test_dependencies_with_which_the_binding_cannot_load_are_refused(borrower, tmp_path, line, message):
-    state(borrower, line)
-    with pytest.raises(SystemExit, match=message):
+def test_an_omitted_dependency_is_named_but_not_added(borrower, tmp_path, capsys):
+    assert Metadata.from_email(of_wheel(tmp_path)).requires_dist is None
+    assert f'put "{PIN}" in `dependencies`' in capsys.readouterr().err
+
+
+def test_dependencies_with_which_the_binding_cannot_load_are_refused(borrower, tmp_path):
+    state(borrower, 'dependencies = ["packaging<20"]')
+    with pytest.raises(SystemExit, match="packaging<20"):
         backend.build_wheel(str(tmp_path))
 
 

@@ -97,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     mirror.add_argument("--json", action="store_true", help="print the result as JSON")
     mirror.add_argument("--emit-preset", nargs="?", const="-", metavar="FILE", help="write rules from the pages")
     command("schema", _schema, "Print the JSON Schema of presets.")
+    command("cmake-dir", _cmake_dir, "Print the folder of the CMake package, for cxxmirror_DIR.")
     return parser
 
 
@@ -256,6 +257,12 @@ def _mirror(arguments: argparse.Namespace) -> int:
     if not arguments.package and not arguments.emit_preset:
         arguments.usage_error("give --package, --emit-preset or both")
     return run(arguments.pages, arguments.package, as_json=arguments.json, emit_preset=arguments.emit_preset)
+
+
+def _cmake_dir(arguments: argparse.Namespace) -> None:
+    from generator._cmake import FOLDER
+
+    print(FOLDER)
 
 
 def _schema(arguments: argparse.Namespace) -> None:

@@ -1,7 +1,8 @@
 """Runs the code in the README and the manual.
 
-A block that follows a line ending in a file name and a colon is that file. The `python -m generator` lines of a
-shell block are run, a wheel that it installs is unpacked, and each Python block is run, all in one folder per page.
+A block that follows a line ending in a file name and a colon is that file. The `python -m generator` and `cmake`
+lines of a shell block are run, a wheel that it installs is unpacked, and each Python block is run, all in one folder
+per page.
 """
 
 import os
@@ -38,6 +39,11 @@ def run_page(page, folder):
             for line in re.findall(r"^python -m generator (.*)", text, re.MULTILINE):
                 done = run_generator(*words_of(line, folder), cwd=folder, env=variables)
                 assert done.returncode == 0, done.stderr
+            for line in re.findall(r"^cmake .*", text, re.MULTILINE):
+                path = {"PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])}
+                environment = os.environ | variables | path
+                done = subprocess.run(line, shell=True, cwd=folder, env=environment, capture_output=True, text=True)
+                assert done.returncode == 0, done.stdout + done.stderr
             for line in re.findall(r"^pip install (\S+\.whl)", text, re.MULTILINE):
                 shutil.unpack_archive(*words_of(line, folder), folder, "zip")
         elif language == "python":

@@ -96,3 +96,14 @@ def test_pip_installs_the_example_project_from_its_sdist(tool, tool_wheel, tmp_p
     venv.install("--find-links", tool_wheel.parent.as_uri(), sdist)
     assert venv.output(f"{USE_TALLY}; print(tally.cxxmirror.Pointer.physicalBytes() > 0)").split() == ["2.5", "True"]
     assert not (venv.site / "cxxmirror").exists()
+
+
+def test_pip_installs_the_cmake_example_through_scikit_build_core(tool_wheel, tmp_path, monkeypatch):
+    import cmake
+
+    monkeypatch.setenv("CMAKE_EXECUTABLE", str(Path(cmake.CMAKE_BIN_DIR, "cmake")))
+    project = shutil.copytree(ROOT / "examples" / "cmake", tmp_path / "project")
+    venv = Venv(tmp_path / "venv")
+    venv.install("--find-links", tool_wheel.parent.as_uri(), project)
+    assert venv.output(USE_TALLY) == "2.5"
+    assert not (venv.site / "cxxmirror").exists()

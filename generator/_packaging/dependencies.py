@@ -47,7 +47,7 @@ def _check(pin: Requirement, stated: StandardMetadata, warn: Callable[[str], Non
     advice = f'Under [project], put "{pin}" in `dependencies`, or add `dynamic = ["dependencies"]`.'
     if not named:
         warn(f"the binding needs the Python package {pin.name}, which pyproject.toml omits. {advice}")
-    elif not any(part.operator in ("==", "===") and "*" not in part.version for each in named for part in each.specifier):
+    elif not any(one.operator in ("==", "===") and "*" not in one.version for each in named for one in each.specifier):
         warn(f"the binding loads only with {pin}, but pyproject.toml allows other versions. {advice}")
 
 

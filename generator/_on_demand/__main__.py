@@ -11,13 +11,17 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from generator._on_demand.worker import Worker
+from generator._errors import BuildError
 
 _IDLE_SECONDS = 1800
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Most of what is read stays, so the usual 700 only costs time.
 
 
 def main() -> None:
+    try:
+        from generator._on_demand.worker import Worker
+    except BuildError as error:  # libclang is unusable. The program shows what this process printed last.
+        sys.exit(str(error))
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     connection, scratch = Connection(int(sys.argv[1])), Path(sys.argv[2])
     worker = Worker(scratch, lambda stage: connection.send(("progress", stage)))

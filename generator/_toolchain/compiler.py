@@ -16,6 +16,8 @@ _LAUNCHERS = ("ccache", "sccache", "distcc", "icecc", "buildcache")
 _LAUNCHER_VARIABLES = ("CXXMIRROR_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER")
 _SEARCH_LIST = re.compile(r"^#include <\.\.\.> search starts here:\n(.*?)^End of search list", re.M | re.S)
 _VERSION = re.compile(r"^.*\b(?:gcc|clang) version .*$", re.M)
+_RELEASE = re.compile(r"\b(gcc|clang) version ((\d+)[\d.]*)")
+_OLDEST = {"gcc": 11, "clang": 13}  # `make test-oldest` runs these
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ def describe_compiler(command: Sequence[str]) -> tuple[str, tuple[Path, ...]]:
     """The compiler's version and its own include path, given the flags in `command`."""
     result = run([*command, "-x", "c++", "-E", "-v", os.devnull])
     version, search_list = _VERSION.search(result.stderr), _SEARCH_LIST.search(result.stderr)
+    # One that is too old for -std=c++20 fails before it gives its version.
+    _refuse_if_old(command[0], result.stderr if version else run([command[0], "-v"]).stderr)
     if result.returncode:
         errors = "\n".join(line for line in result.stderr.splitlines() if "error:" in line)
         raise BuildError(
@@ -60,6 +64,16 @@ def describe_compiler(command: Sequence[str]) -> tuple[str, tuple[Path, ...]]:
     if not version or not search_list:
         raise BuildError(f"{command[0]} is not a C++ compiler that works like g++ or clang++. Name one in CXX.")
     return version[0].strip(), tuple(Path(line.strip()).resolve() for line in search_list[1].splitlines())
+
+
+def _refuse_if_old(program: str, description: str) -> None:
+    release = _RELEASE.search(description)
+    if release and int(release[3]) < _OLDEST[release[1]]:
+        needed = " or ".join(f"{family} {oldest}" for family, oldest in _OLDEST.items())
+        raise BuildError(
+            f"{program} is {release[1]} {release[2]}, and cxxmirror needs at least {needed}. "
+            "Install a newer compiler, and name it in CXX."
+        )
 
 
 def _find_program(name: str, role: str, variable: str) -> str:

@@ -13,7 +13,7 @@ from ctypes import POINTER, Structure, c_char_p, c_double, c_int, c_longlong, c_
 from pathlib import Path
 from typing import Any
 
-from clang.cindex import Config, conf
+from generator._parse.clang.installation import unusable
 
 
 class CXString(Structure):
@@ -130,8 +130,8 @@ _SIGNATURES: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
 class _Api:
     """libclang's functions, named without their `clang_` prefix."""
 
-    def __init__(self) -> None:
-        library = ctypes.CDLL(conf.get_filename())
+    def __init__(self, file: str) -> None:
+        library = ctypes.CDLL(file)
         for result, arguments, names in _SIGNATURES:
             for name in names.split():
                 function = library[f"clang_{name}"]
@@ -142,8 +142,13 @@ class _Api:
         raise AttributeError(f"clang_{name} has no declared signature")
 
 
-api = _Api()
-RESOURCE_FOLDER = Path(str(Config.resource_dir))
+try:
+    from clang.cindex import Config, conf
+
+    RESOURCE_FOLDER = Path(str(Config.resource_dir))
+    api = _Api(conf.get_filename())
+except (ImportError, AttributeError, OSError) as error:
+    raise unusable(error) from None
 
 
 def _take_bytes(string: CXString) -> bytes:

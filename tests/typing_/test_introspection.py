@@ -2,6 +2,7 @@
 
 import inspect
 import pydoc
+import re
 import typing
 
 import pytest
@@ -60,7 +61,8 @@ def test_help_on_a_module_shows_no_machinery(typed):
 
 def test_help_on_a_class_has_signatures_and_comments(typed):
     text = help_on(typed.Shape)
-    assert "area(self) -> 'float'" in text and "unit() -> 'Shape'" in text
+    # Python 3.14 shows hints without quotes.
+    assert re.search(r"area\(self\) -> '?float", text) and re.search(r"unit\(\) -> '?Shape", text)
     for expected in ("Something to draw.", "How much it covers.", "What it is called.", "Shape(std::string name, int"):
         assert expected in text
 

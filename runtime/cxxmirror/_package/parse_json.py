@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 class _Defaults:
     strict = True
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None
     parse_float = parse_constant = float
     parse_int = int
 
@@ -24,7 +24,8 @@ def parse_json(text: str | bytes) -> Any:
         value, end = make_scanner(_Defaults)(text, 0)  # type: ignore[arg-type]
         if not text[end:].strip(" \t\r\n"):
             return value
-    except (ImportError, StopIteration, SystemError):  # SystemError: the scanner's own error class is in `json`
+    # AttributeError: a later scanner wants another option. SystemError: its own error class is in `json`.
+    except (AttributeError, ImportError, StopIteration, SystemError):
         pass
     import json
 

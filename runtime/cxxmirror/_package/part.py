@@ -229,6 +229,10 @@ class Part:
     def finish(self, names: dict[str, Any]) -> None:
         """Give each definition the name and the module under which users see it."""
         names["__builtins__"] = self.library.hint_scope
+        if sys.version_info >= (3, 14) and names["__name__"].rpartition(".")[2].startswith("_api_"):
+            from cxxmirror._package.bare_hints import resolve_on_demand
+
+            resolve_on_demand([names[each] for each in self.table["definitions"].values()], names)
         for key, identifier in self.table["definitions"].items():
             definition = names[identifier]
             if not isinstance(definition, StaticProperty):

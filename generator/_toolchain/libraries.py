@@ -25,7 +25,9 @@ def library_word(entry: str) -> str:
 
 def link_flags(words: Sequence[str], compiler: Sequence[str]) -> tuple[str, ...]:
     """`words` with absolute paths, and a run-time path for every folder."""
-    flags: list[str] = []
+    # libc++ brings a second unwinder. If libgcc_s came after it, it would be bound to a part of that one, and then any
+    # exception from libstdc++ would crash the process.
+    flags = ["-lgcc_s"] if "-stdlib=libc++" in (*compiler, *words) else []
     folders: list[Path] = []
     names: list[str] = []
     remaining = iter(words)

@@ -3,6 +3,7 @@
 import array
 import datetime
 import operator
+import os
 import pathlib
 
 import pytest
@@ -71,7 +72,9 @@ ROUND_TRIPS = {
 
 
 @pytest.mark.parametrize("name", ROUND_TRIPS)
-def test_round_trip(m, name):
+def test_round_trip(m, name, request):
+    if name in ("u8string", "u16string", "u32string") and "clang++-13" in os.environ.get("CXX", ""):
+        request.applymarker(pytest.mark.xfail(reason="clang 13 leaves their constructor in libstdc++ 12 undefined"))
     assert getattr(m, name)(ROUND_TRIPS[name]) == ROUND_TRIPS[name]
 
 

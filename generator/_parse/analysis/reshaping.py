@@ -25,8 +25,8 @@ _PERMUTES = frozenset(
     """.split()
 )
 _ADAPTORS = ("stack", "queue", "priority_queue")
-# The layouts that the shim knows, by the sizes that they have outside a library's debug mode.
-_SEQUENCES = {"vector": (Layout.VECTOR, 24), "deque": (Layout.DEQUE, 80)}
+# The layouts that the shim knows, by their sizes outside a library's debug mode. libc++ has the smaller deque.
+_SEQUENCES = {"vector": (Layout.VECTOR, (24,)), "deque": (Layout.DEQUE, (80, 48))}
 _NEVER_HELD = ("basic_string", "basic_string_view", "shared_ptr", "unique_ptr", "weak_ptr")
 _MOST_DEPTH = 12
 
@@ -148,10 +148,10 @@ def _standard_member(record: ClangType, around: frozenset[int]) -> Iterator[_Mem
     )
     if not held or any(each.size <= 0 for each in values):
         return
-    if name in _SEQUENCES and record.size == _SEQUENCES[name][1] and arguments[1].declaration.name == "allocator":
+    if name in _SEQUENCES and record.size in _SEQUENCES[name][1] and arguments[1].declaration.name == "allocator":
         yield _Member(0, _SEQUENCES[name][0], values[0].size, around, held)
     elif name in ("optional", "variant"):
-        alignment = max(each.alignment for each in values)
+        alignment = record.alignment  # libc++'s variant has an int for its index, however small its values are
         yield _Member(0, Layout.HOLDER, -(-max(each.size for each in values) // alignment) * alignment, around, held)
 
 

@@ -91,7 +91,11 @@ struct Game {
     virtual void drop() { points.erase(points.begin()); }
     void swap_and_pop() { points[0] = points.back(), points.pop_back(); }
     void regrow() { points.resize(0), points.resize(3); }
+#ifdef __cpp_lib_ranges
     void sort_down() { std::ranges::sort(points, std::greater(), &Point::x); }
+#else  // as in libc++ 14
+    void sort_down() { std::sort(points.begin(), points.end(), [](auto& a, auto& b) { return a.x > b.x; }); }
+#endif
     void sort_backwards() { std::sort(points.rbegin(), points.rend(), [](auto& a, auto& b) { return a.x < b.x; }); }
 };
 

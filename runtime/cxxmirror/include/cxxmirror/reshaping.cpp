@@ -3,19 +3,14 @@
 
 #include <cstring>
 
+#include "deque_layout.hpp"
+
 namespace cxxmirror {
 namespace {
 
 // As the standard library lays them out. A holder has its index, or whether it has a value, just after the value.
 struct VectorLayout {
     Slot begin, end, room;
-};
-struct DequeLayout {
-    Slot blocks, block_count;
-    struct {
-        Slot at, first, last;
-        const Slot* block;
-    } begin, end;
 };
 
 }  // namespace
@@ -37,10 +32,8 @@ void Reshaping::note(Member member) {
         before_[1] = vector.end;
         copy_held(vector.begin, vector.end);
     } else if (member.layout == kDeque) {
-        const auto& [blocks, block_count, begin, end] = *address<DequeLayout>(container_);
-        for (const Slot* block = begin.block; member.compares && block <= end.block; ++block) {
-            copy_held(block == begin.block ? begin.at : *block, block == end.block ? end.at : *block + end.last - end.first);
-        }
+        const auto copy = [this](Slot start, Slot end) { copy_held(start, end); };
+        if (member.compares) address<DequeLayout>(container_)->each_run(member.size, copy);
     } else {
         before_[0] = *address<unsigned char>(container_ + member.size);
         copy_held(container_, container_ + member.size);
@@ -81,11 +74,7 @@ void Reshaping::review() noexcept {
         // Another buffer may have come to lie where the old one was, but the elements that were in that have ended.
         if (vector.begin != before_[0] || vector.room < before_[1]) delete std::exchange(copies_, nullptr);
     } else if (member_.layout == kDeque) {
-        const auto& [blocks, block_count, begin, end] = *address<DequeLayout>(container_);
-        // One that the call has destroyed may hold anything.
-        const Slot most = size + 512;
-        if (begin.at - begin.first < most) end_within(begin.first, begin.at);
-        if (end.last - end.at < most) end_within(end.at, end.last);
+        address<DequeLayout>(container_)->each_gap(size, [this](Slot start, Slot end) { end_within(start, end); });
     } else if (before_[0] != *address<unsigned char>(container_ + size)) {
         end_within(container_, container_ + size);
     }

@@ -35,11 +35,18 @@ struct Crossing {
 };
 inline thread_local Crossing crossing;
 
-// As libstdc++ lays it out.
+// As the standard library lays it out.
 struct SharedCounts {
+#ifdef _LIBCPP_VERSION
+    using Count = long;
+    static constexpr Count kOne = 0;
+#else
+    using Count = int;
+    static constexpr Count kOne = 1;
+#endif
     const void* virtual_table;
-    int owners;
-    int observers;  // the weak_ptrs, and one for all the owners
+    Count owners;
+    Count observers;  // the weak_ptrs, and one for all the owners
 };
 
 namespace {
@@ -174,21 +181,34 @@ using Demangled = std::unique_ptr<char, void (*)(void*)>;
 
 Demangled demangled(const char* name) { return {abi::__cxa_demangle(name, nullptr, nullptr, nullptr), std::free}; }
 
+// The Itanium ABI's `__vmi_class_type_info`, which libc++ does not declare.
+struct TypeWithBases {
+    const void *virtual_table, *name;
+    unsigned flags, base_count;
+    struct {
+        const std::type_info* type;
+        long offset_and_flags;
+    } bases[2];
+};
+
+// How the name of the block that `make_shared` allocates goes, before and after that of its object.
+#ifdef _LIBCPP_VERSION
+constexpr std::string_view kMade = "std::__1::__shared_ptr_emplace<", kAfterMade = ", std::__1::allocator<";
+#else
+constexpr std::string_view kMade = "std::_Sp_counted_ptr_inplace<", kAfterMade = ", std::allocator<";
+#endif
+
 // A class that was compiled without RTTI has no `type`.
 __attribute__((noinline)) TypeName name_of(const std::type_info* type) noexcept {
     if (!type) return 0;
-#ifdef __GLIBCXX__
-    auto* derived = dynamic_cast<const abi::__vmi_class_type_info*>(type);
-    if (derived && derived->__base_count == 2) {
-        const abi::__base_class_type_info* bases = derived->__base_info;
-        if (*bases[0].__base_type == typeid(Directed)) type = bases[1].__base_type;
+    if (!std::strcmp(typeid(*type).name(), "N10__cxxabiv121__vmi_class_type_infoE")) {
+        const auto& derived = *reinterpret_cast<const TypeWithBases*>(type);
+        if (derived.base_count == 2 && *derived.bases[0].type == typeid(Directed)) type = derived.bases[1].type;
     }
-#endif
     Demangled text = demangled(type->name());
     if (!text) return 0;
     std::string_view name = text.get();
-    constexpr std::string_view kMade = "std::_Sp_counted_ptr_inplace<";
-    const std::size_t end = name.rfind(", std::allocator<");
+    const std::size_t end = name.rfind(kAfterMade);
     if (name.rfind(kMade, 0) == 0 && end != name.npos) name = name.substr(kMade.size(), end - kMade.size());
     return named(name.data(), name.size());
 }
@@ -198,8 +218,8 @@ __attribute__((noinline)) TypeName name_of(const std::type_info* type) noexcept 
 // Gives up a share unless it is the last. Looking at `use_count` first would race with the other owners.
 bool leave_to_others(std::shared_ptr<const void>& pointer) {
     SharedCounts* counts = counts_of(pointer);
-    int owners = counts ? __atomic_load_n(&counts->owners, __ATOMIC_RELAXED) : 0;
-    while (owners > 1) {
+    SharedCounts::Count owners = counts ? __atomic_load_n(&counts->owners, __ATOMIC_RELAXED) : 0;
+    while (owners > SharedCounts::kOne) {
         if (__atomic_compare_exchange_n(&counts->owners, &owners, owners - 1, true, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) {
             new (&pointer) std::shared_ptr<const void>();
             return true;
@@ -232,7 +252,7 @@ TypeName dynamic_type(const void* polymorphic) noexcept {
 }
 
 SharedCounts* counts_of([[maybe_unused]] const std::shared_ptr<const void>& pointer) noexcept {
-#ifdef __GLIBCXX__
+#if defined(__GLIBCXX__) || defined(_LIBCPP_VERSION)
     struct { const void* object; SharedCounts* counts; } layout;
     static_assert(sizeof layout == sizeof pointer);
     std::memcpy(&layout, static_cast<const void*>(&pointer), sizeof layout);

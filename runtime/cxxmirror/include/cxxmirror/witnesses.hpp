@@ -4,6 +4,12 @@
 
 #include "elements.hpp"
 
+#ifdef _LIBCPP_VERSION
+#include <deque>
+
+#include "deque_layout.hpp"
+#endif
+
 namespace cxxmirror {
 
 // An element outside the container's memory has been freed, which is seen, or has gone to another with its buffer.
@@ -20,6 +26,22 @@ template <class C> auto witness(C& deque, Slot element, int) -> decltype(Slot(de
                             lies_in(element, last._M_cur, last._M_last - last._M_cur);
     return is_outside ? 0 : CXX_IN_SEQUENCE;
 }
+
+#ifdef _LIBCPP_VERSION
+// libc++'s iterators do not show its spare blocks. An allocator with a state changes its layout.
+template <class T, class A> Slot deque_witness(const std::deque<T, A>& deque, Slot element) {
+    if (sizeof deque != sizeof(DequeLayout)) return 0;
+    DequeLayout layout;
+    __builtin_memcpy(&layout, static_cast<const void*>(&deque), sizeof layout);
+    bool is_outside = false;
+    layout.each_gap(sizeof(T), [&](Slot start, Slot end) { is_outside |= element - start < end - start; });
+    return is_outside ? 0 : CXX_IN_SEQUENCE;
+}
+
+template <class C> auto witness(C& deque, Slot element, int) -> decltype(cxxmirror::deque_witness(deque, element)) {
+    return cxxmirror::deque_witness(deque, element);
+}
+#endif
 
 template <class C> Slot witness(C& sequence, Slot element, long) {
     if constexpr (is_contiguous<C>) {

@@ -1,15 +1,22 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
+PYTEST_OPTIONS := -m pytest -q -n auto --maxprocesses 4 --dist loadfile
+PYTEST := $(BIN)/python $(PYTEST_OPTIONS)
 READY := $(VENV)/.ready
 ACCELERATOR := $(shell find runtime/cxxmirror/_accelerator -name '*.[ch]') runtime/cxxmirror/include/cxxmirror/watch.h
 # Asked for by name, a missing accelerator is an error and no reason to fall back.
 NATIVE := CXXMIRROR_BACKEND=native
 BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_ tests/arrays tests/on_demand
 INSTANCES := tests/on_demand/test_naming.py tests/on_demand/test_callables.py tests/on_demand/test_habits.py
+NEWEST_PYTHON ?= python3.15
+OLDEST_COMPILERS ?= g++-11 clang++-13
+# These build two packages, and reach the counts of shared_ptr, exceptions, threads and the collector.
+CROSSINGS := $(patsubst %,tests/behaviour/test_%.py,shared_instances smart_pointers callbacks exceptions subclasses \
+	conversions iterators fields)
+LAYOUTS := $(patsubst %,tests/behaviour/test_%.py,library_layouts other_runtime gil)
 
-.PHONY: setup demo lint test test-all test-clang test-asan golden bench clean
+.PHONY: setup demo lint test test-all test-clang test-asan test-libcxx test-oldest test-newest golden bench clean
 
 setup: $(READY)
 
@@ -46,6 +53,24 @@ test-all: test
 # For these two, TESTS=... names other tests, such as tests/libraries.
 test-clang: $(READY)
 	CXX=clang++ $(NATIVE) $(PYTEST) $(or $(TESTS),tests/behaviour tests/arrays $(INSTANCES))
+
+# The next three run a small part of the tests on other tools. TESTS=... names another part.
+test-libcxx: $(READY)
+	CXX='clang++ -stdlib=libc++' $(NATIVE) $(PYTEST) \
+		$(or $(TESTS),$(CROSSINGS) $(LAYOUTS))
+
+test-oldest: $(READY)
+	for compiler in $(OLDEST_COMPILERS); do \
+		CXX=$$compiler $(NATIVE) $(PYTEST) $(or $(TESTS),$(LAYOUTS) tests/behaviour/test_values.py) || exit; \
+	done
+
+# Not an editable install: that would leave a second accelerator in the runtime, and so in every wheel of a binding.
+NEWEST := build/newest/bin/python
+test-newest:
+	test -x $(NEWEST) || $(NEWEST_PYTHON) -m venv build/newest
+	$(NEWEST) -m pip install --quiet . numpy pytest pytest-xdist
+	$(NATIVE) $(NEWEST) $(PYTEST_OPTIONS) $(or $(TESTS),$(CROSSINGS) tests/typing_/test_introspection.py)
+	CXXMIRROR_BACKEND=ctypes $(NEWEST) $(PYTEST_OPTIONS) $(or $(TESTS),$(CROSSINGS) tests/typing_/test_introspection.py)
 
 # A copy of the runtime with an instrumented accelerator comes first on the path, so the normal one stays as it is.
 # Python itself is not instrumented, so the sanitizer is preloaded, with the C++ runtime that it intercepts.

@@ -84,11 +84,12 @@ def test_what_loads_late_comes_from_the_bundled_runtime(colleague):
 
 
 def test_the_accelerator_runs_only_on_the_python_that_built_it(colleague):
-    code = "import base; print(base.cxxmirror.backend)"
+    listen = "import warnings; heard = []; warnings.showwarning = lambda *warning: heard.append(warning)"
+    code = f"{listen}; import base; print(base.cxxmirror.backend, len(heard))"
     mine = "{}.{}".format(*sys.version_info)
-    built = "native" if find_spec("cxxmirror._native") else "ctypes"
+    built = "native 0" if find_spec("cxxmirror._native") else "ctypes 1"
     assert colleague(mine).output(code) == built
-    assert colleague("3.13" if mine != "3.13" else "3.12").output(code) == "ctypes"
+    assert colleague("3.13" if mine != "3.13" else "3.12").output(code) == "ctypes 1"
 
 
 def test_a_type_checker_needs_only_the_wheels(colleague, tmp_path):

@@ -68,7 +68,7 @@ test-oldest: $(READY)
 NEWEST := build/newest/bin/python
 test-newest:
 	test -x $(NEWEST) || $(NEWEST_PYTHON) -m venv build/newest
-	$(NEWEST) -m pip install --quiet . numpy pytest pytest-xdist
+	$(NEWEST) -m pip install --quiet . hypothesis numpy pytest pytest-xdist
 	$(NATIVE) $(NEWEST) $(PYTEST_OPTIONS) $(or $(TESTS),$(CROSSINGS) tests/typing_/test_introspection.py)
 	CXXMIRROR_BACKEND=ctypes $(NEWEST) $(PYTEST_OPTIONS) $(or $(TESTS),$(CROSSINGS) tests/typing_/test_introspection.py)
 

@@ -31,6 +31,9 @@ from generator._render import shim
 from generator._render.shim import Shard
 from generator._toolchain import ShimBuilder, Workspace
 from generator._toolchain.c_headers import unguarded_includes
+from generator._toolchain.complaints import LayoutError
+from generator._toolchain.dialect import with_other_layout
+from generator._toolchain.shadows import shadowing_paths
 
 # Reading leaves cycles that hold whole translation units, so it needs Python's usual threshold.
 _OBJECTS_BETWEEN_COLLECTIONS_IN_READING = 700
@@ -116,6 +119,7 @@ class Run:
         self.environment = environment
         self.options = options
         self.prelude = ""
+        self.shadows: list[Path] = []  # where a new file would take the place of one that was read
         self._inherited = inherited
         self._workspace = workspace
         self._failures: dict[str, Failure] = {}
@@ -134,8 +138,19 @@ class Run:
         of_adapters = filter(None, (each.include for each in self.preset.adapter_files.values()))
         return [*self.parsed.files, *of_adapters, *own_files()]
 
-    def compile(self, c_includes: Sequence[str] | None = None) -> tuple[Plan, list[Shard], ShimBuilder]:
+    def compile(self) -> tuple[Plan, list[Shard], ShimBuilder]:
         """The shards are the plan's. The objects may also hold thunks that an earlier build needed."""
+        try:
+            return self._attempt()
+        except LayoutError as error:
+            self._say("starting again, with libclang's other rule for layouts")
+            self.environment = with_other_layout(self.environment)
+            try:
+                return self._attempt()
+            except LayoutError:
+                raise error from None
+
+    def _attempt(self, c_includes: Sequence[str] | None = None) -> tuple[Plan, list[Shard], ShimBuilder]:
         includes = self.environment.includes
         self.prelude = shim.prelude(
             includes, self.environment.clashing_macros, c_includes or (), standard_includes(self.preset.frozen)
@@ -157,6 +172,7 @@ class Run:
         self._failures |= {
             thunk: Failure(Reason.DOES_NOT_LINK, f"{name} is not defined") for thunk, name in missing.items()
         }
+        self.shadows = shadowing_paths([*self.parsed.included, *builder.inputs], self.environment)
         if c_includes is None:
             self._leave_notes(builder, sound, shards)
         plan = planner.plan(self._failures) if missing else plan
@@ -171,7 +187,7 @@ class Run:
         while True:
             added = None if single_unit else shim.on_top_of(earlier, plan)
             whole = earlier if added else tuple(shim.shards(plan, self._shard_count(plan, single_unit)))
-            shards = (*whole, added) if added and added.thunks else whole
+            shards = (*whole, added) if added and (added.thunks or added.layout_checks) else whole
             self._say(f"compiling {len((added or plan).thunks):,} thunks")
             rejected = builder.compile(self.prelude, {each.name: each.text for each in shards}, len(whole))
             if not rejected:
@@ -189,17 +205,19 @@ class Run:
     def _leave_notes(self, builder: ShimBuilder, sound: set[str | Trampoline], shards: tuple[Shard, ...]) -> None:
         unlinked = {symbol: each for symbol, each in self._failures.items() if each.reason is Reason.DOES_NOT_LINK}
         failures = {symbol: each for symbol, each in self._failures.items() if each.lasts and symbol not in unlinked}
-        headers = [*self._header_files(), *map(Path, builder.headers())]
+        headers = [*self._header_files(), *map(Path, builder.headers()), *self.shadows]
         self._note("compiled").write(_Compiled(failures, frozenset(sound), shards), headers)
         self._note("linked").write(_Linked(unlinked, builder.discarded()), [*headers, *builder.inputs])
 
     def _compile_as_c(self, includes: Sequence[str]) -> tuple[Plan, list[Shard], ShimBuilder]:
         self._say(f"starting again, with {', '.join(includes)} as C")
         try:
-            return self.compile(includes)
+            return self._attempt(includes)
+        except LayoutError:
+            raise
         except BuildError as error:
             self._say(f'leaving the C functions out; put their header in `extern "C"` to bind them, since as C {error}')
-            return self.compile(())
+            return self._attempt(())
 
     def _complaints(self, builder: ShimBuilder, shard: Shard) -> tuple[Complaint, ...]:
         return builder.compile(self.prelude, {shard.name: shard.text}).get(shard.name, ())
@@ -237,7 +255,7 @@ class Run:
         with collecting(_OBJECTS_BETWEEN_COLLECTIONS_IN_READING):
             transcript = read(parsed, request)
         self.parsed = Parsed(transcript, parsed.precompiled, parsed.files, parsed.included, parsed.internal_state)
-        note.write(self.parsed, self._header_files())
+        note.write(self.parsed, [*self._header_files(), *shadowing_paths(parsed.included, self.environment)])
         self.options.keep(parsed)
         return transcript.model
 

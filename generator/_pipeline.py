@@ -69,7 +69,8 @@ def _build_one(preset: Preset, options: Options) -> bool:
             **rendered.files,
             RECIPE: replace(recipe, soname=SONAME_PREFIX + soname).packed(),
         }
-        workspace.publish(files, binary, key, [*preset.files, *run.parsed.files, *builder.inputs, *own_files()])
+        inputs = [*preset.files, *run.parsed.files, *builder.inputs, *run.shadows, *own_files()]
+        workspace.publish(files, binary, key, inputs)
     # An editable install has no bytecode of its own, and a package's import time is mostly the runtime's.
     compileall.compile_dir(RUNTIME, quiet=2)
     return True

@@ -14,10 +14,11 @@ from typing import Any
 
 from cxxmirror._abi import RECIPE
 from generator._errors import BuildError
-from generator._model.library import Environment
+from generator._model.library import Dialect, Environment
+from generator._toolchain.dialect import dialect_of
 from generator._toolchain.environment import runtime_include_path
 
-_FORMAT = 1
+_FORMAT = 2
 _TABLE = "recipe.json"
 _PATH_LISTS = ("headers", "include_paths", "system_paths", "sources")
 
@@ -73,6 +74,8 @@ class Recipe:
             name: tuple(each) if isinstance(each, list) else each for name, each in table["environment"].items()
         }
         fields |= {name: tuple(map(Path, fields[name])) for name in _PATH_LISTS}
+        if dialect := fields.get("dialect"):
+            fields["dialect"] = Dialect(**{name: tuple(each) for name, each in dialect.items()})
         return Recipe(**table | {"environment": Environment(**fields), "contents": contents})
 
     def changed_file(self) -> str | None:
@@ -108,6 +111,8 @@ class Recipe:
             headers=tuple(Path(self.path_in(folder, each)) for each in environment.headers),
             include_paths=tuple(Path(self.path_in(folder, each)) for each in environment.include_paths),
             sources=(),
+            dialect=environment.dialect
+            or dialect_of(environment.compiler, environment.preprocessor_flags[0], environment.compile_flags),
         )
 
 

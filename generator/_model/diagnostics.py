@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# In the message of a failed check in the shim, the type's name follows this.
+LAYOUT_DIFFERS = "libclang saw another layout of "
+
 
 @dataclass(frozen=True)
 class Complaint:

@@ -32,13 +32,27 @@ class Library:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Dialect:
+    """What libclang needs, beyond definitions and include paths, to see the program that the compiler sees.
+
+    `flags` change the language or a layout. `macro_flags` repeat what the user's flags do to the compiler's own macros.
+    `macros` names all of those macros, and is empty if the user gave no flag.
+    """
+
+    flags: tuple[str, ...] = ()
+    macro_flags: tuple[str, ...] = ()
+    macros: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Environment:
     """A library as found on this machine.
 
     `includes` holds what follows each `#include`, such as `<box2d/box2d.h>`, never an absolute path; `headers`
     holds the files that they name. `preprocessor_flags` suit both libclang and the compiler: the standard,
     definitions and include paths, the runtime's among them. `system_paths` is the compiler's own search list.
-    `clashing_macros` are defined by a flag, and are also names in the runtime's headers.
+    `clashing_macros` are defined by a flag, and are also names in the runtime's headers. `dialect` is None in
+    a recipe of the first format.
     """
 
     includes: tuple[str, ...]
@@ -54,3 +68,4 @@ class Environment:
     sources: tuple[Path, ...]
     package_version: str | None
     clashing_macros: tuple[str, ...] = ()
+    dialect: Dialect | None = None

@@ -19,6 +19,7 @@ from generator._preset import loading
 from generator._preset.preset import Preset
 from generator._recipe import Recipe
 from generator._toolchain import Workspace
+from generator._toolchain.environment import flag_files
 from generator._toolchain.record import Record, stamp_of
 
 SOURCE = "source.hpp"
@@ -90,11 +91,13 @@ def _name_for(names: list[str]) -> str:
 
 def _build(preset: Preset, cache: Path, options: Options) -> dict[str, Any]:
     scratch = options.out
+    # A later call does not look for the library again, so it has to notice when the flags change.
+    described = {str(file): stamp_of(file) for each in preset.lineage() for file in flag_files(each.library)}
     build(preset, options)
     stamps = {
         file: stamp for each in preset.lineage() for file, stamp in Workspace(scratch, each.name).inputs().items()
     }
-    stamps = {file: stamp for file, stamp in stamps.items() if not Path(file).is_relative_to(scratch)}
+    stamps = {file: stamp for file, stamp in stamps.items() if not Path(file).is_relative_to(scratch)} | described
     name = Recipe.read(scratch / preset.name).build
     shutil.rmtree(scratch / ".cxxmirror")
     return {"build": name, "name": preset.name, "stamps": stamps | _install(scratch, cache / _store.BUILDS / name)}

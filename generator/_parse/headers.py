@@ -11,11 +11,12 @@ from pathlib import Path
 
 from generator._errors import BuildError
 from generator._model.diagnostics import Complaint
-from generator._model.library import Environment
+from generator._model.library import Dialect, Environment
 from generator._model.model import Model
 from generator._model.request import Deferral, Request
 from generator._parse.ask.probes import HELPER_DEFINITIONS, Prober
 from generator._parse.checking import Precompiled
+from generator._parse.clang.dialect import PLAIN_C_LIBRARY, dialect_flags
 from generator._parse.clang.units import CompileError, Unit
 from generator._parse.read.declarations import DeclarationReader
 from generator._parse.reading import Memory, Reading
@@ -51,9 +52,12 @@ class Headers:
     ) -> None:
         self._scratch = scratch.absolute()
         self._scratch.mkdir(parents=True, exist_ok=True)
-        self._flags = [*environment.preprocessor_flags, *search_flags(environment), *_FLAGS]
+        standard = [each for each in environment.preprocessor_flags if each.startswith("-std=")]
+        dialect = dialect_flags(environment.dialect or Dialect(), standard)
+        self._flags = [*dialect, *environment.preprocessor_flags, *search_flags(environment), *_FLAGS]
         header = self._scratch / "libclang-prelude.hpp"
-        header.write_text(_free_of_macros(HELPER_DEFINITIONS + STAND_INS) + prelude, "utf-8", "surrogateescape")
+        text = PLAIN_C_LIBRARY + _free_of_macros(HELPER_DEFINITIONS + STAND_INS) + prelude
+        header.write_text(text, "utf-8", "surrogateescape")
         unit = Unit(header, ["-x", "c++-header", *self._flags], macros=macros)
         if errors := list(unit.errors()):
             self._flags.append(_LENIENT)

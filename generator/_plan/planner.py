@@ -18,6 +18,7 @@ from generator._plan.context.rulebook import Rulebook
 from generator._plan.context.suffixes import with_suffixed
 from generator._plan.ir.data import ClassPlan, Definition, Plan, TypeFacts
 from generator._plan.ir.omissions import Entry, Failure, Reason, Unbindable
+from generator._plan.layout_checks import layout_checks
 from generator._plan.members.answers import Answers
 from generator._plan.members.bodies import with_bodies
 from generator._plan.members.classes import Classes
@@ -85,6 +86,7 @@ class Planner:
                 if name not in self._inherited and name not in catalog.deferred
             },
             report=tuple(context.report),
+            layout_checks=layout_checks(definitions, context),
             python_modules=tuple(dict.fromkeys(path for path, _ in context.python_classes)),
             javacpp=context.javacpp,
             answers=answers.by_key,

@@ -10,7 +10,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from generator._plan.ir.data import Adapter, ArrayAdapter, Override, Plan, Thunk, Trampoline
+from generator._model.diagnostics import LAYOUT_DIFFERS
+from generator._plan.ir.data import Adapter, ArrayAdapter, LayoutCheck, Override, Plan, Thunk, Trampoline
 from generator._render.templates import template
 
 _THUNKS_WORTH_A_SECOND_SHARD = 500
@@ -42,6 +43,7 @@ class Shard:
     adapters: tuple[Adapter | ArrayAdapter, ...]
     trampolines: tuple[Trampoline, ...]
     thunks: tuple[Thunk, ...]
+    layout_checks: tuple[LayoutCheck, ...] = ()
 
     def with_thunks(self, thunks: Iterable[Thunk]) -> Shard:
         return replace(self, thunks=tuple(thunks))
@@ -62,6 +64,10 @@ class Shard:
             yield from ((each.symbol, macros.override(each)) for each in trampoline.overrides)
             yield trampoline.symbol, macros.trampoline_tail()
         yield from ((each.symbol, macros.thunk(each)) for each in self.thunks)
+        for check in self.layout_checks:
+            # The type's name may hold a quote or a backslash, as a template's argument.
+            message = LAYOUT_DIFFERS + check.type.replace("\\", "\\\\").replace('"', "'")
+            yield check.symbol, macros.layout_check(check, message)
 
     @cached_property
     def text(self) -> str:
@@ -87,7 +93,11 @@ def shards(plan: Plan, count: int) -> list[Shard]:
         trampolines[zlib.crc32(trampoline.group.encode()) % count].append(trampoline)
     return [
         Shard(
-            f"thunks_{i + 1}.cpp", _adapters(plan, thunks[i], trampolines[i]), tuple(trampolines[i]), tuple(thunks[i])
+            f"thunks_{i + 1}.cpp",
+            _adapters(plan, thunks[i], trampolines[i]),
+            tuple(trampolines[i]),
+            tuple(thunks[i]),
+            _layout_checks(plan, thunks[i], is_first=i == 0),
         )
         for i in range(count)
     ]
@@ -106,7 +116,14 @@ def on_top_of(compiled: Sequence[Shard], plan: Plan) -> Shard | None:
     is_worth_it = len(present) >= max(_LEAST_THUNKS_TO_ADD_TO, len(lacking) * _SHARE_WORTH_ADDING)
     if not (is_worth_it and is_possible):
         return None
-    return Shard("thunks_added.cpp", _adapters(plan, lacking, ()), (), lacking)
+    checked = {each for shard in compiled for each in shard.layout_checks}
+    checks = tuple(each for each in _layout_checks(plan, plan.thunks, is_first=True) if each not in checked)
+    return Shard("thunks_added.cpp", _adapters(plan, lacking, ()), (), lacking, checks)
+
+
+def _layout_checks(plan: Plan, thunks: Sequence[Thunk], *, is_first: bool) -> tuple[LayoutCheck, ...]:
+    groups = {each.group for each in thunks}
+    return tuple(each for each in plan.layout_checks if each.group in groups or (is_first and each.group is None))
 
 
 def _adapters(

@@ -47,9 +47,9 @@ class AdditionBuilder:
         others = (each for each in environment.link_flags if os.path.basename(each) != SHIM)
         self._environment = replace(environment, link_flags=(*first, *others))
         # So clang must not inline a function that the package has too, as g++ does not.
-        self._commands = Commands(
-            replace(environment, compile_flags=("-fsemantic-interposition", "-pipe", *environment.compile_flags))
-        )
+        flags = ("-fsemantic-interposition", "-pipe", *environment.compile_flags)
+        # A launcher can neither cache nor send what the compiler reads from a pipe.
+        self._commands = Commands(replace(environment, compile_flags=flags, launcher=()))
         self._host = host
         self._tools = tools
         self._scratch = scratch

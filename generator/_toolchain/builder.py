@@ -67,7 +67,7 @@ class ShimBuilder:
 
         shards = {f"{name}.o": name for name in sources}
         steps = self._steps(shards, count or len(shards))
-        failures = run_steps(self._folder, steps, self._jobs, self._progress)
+        failures = run_steps(self._folder, steps, self._jobs, self._progress, self._environment)
         self._outputs = [step.output for step in steps]
         self._linker = Linker(self._environment, self._folder, [*shards, _SUPPORT_OBJECT], list(self._library_sources))
 
@@ -130,7 +130,7 @@ class ShimBuilder:
     def _steps(self, shards: Mapping[str, str], count: int) -> list[Step]:
         commands = self._commands
         always = (_COMPILER_STAMP,)
-        precompiled = count > _MOST_SHARDS_WITHOUT_PRECOMPILING
+        precompiled = count > _MOST_SHARDS_WITHOUT_PRECOMPILING and commands.gains_by_precompiling
         steps = []
         if precompiled:
             steps.append(Step(commands.precompiled_prelude, commands.prelude(), always))

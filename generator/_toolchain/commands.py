@@ -5,9 +5,11 @@ from pathlib import Path
 from generator._model.library import Environment
 
 PRELUDE = "prelude.hpp"
+# Those of the shim's own flags that a header can notice.
+SHIM_DIALECT = ("-O1", "-fPIC", "-pthread")
 
 # With a section for each function and variable, the linker can drop exactly those that cannot link.
-_COMMON = ("-fPIC", "-w", "-pthread", "-ffunction-sections", "-fdata-sections", "-fno-plt")
+_COMMON = ("-w", "-pthread", "-ffunction-sections", "-fdata-sections", "-fno-plt")
 # Only a function that can throw gets an unwind table, which saves a tenth of a shim.
 _SHIM = ("-O1", "-fvisibility-inlines-hidden", "-ftemplate-backtrace-limit=0", "-fno-asynchronous-unwind-tables")
 # With this heap, gcc compiles an ordinary shard without stopping to collect garbage.
@@ -15,6 +17,9 @@ _GCC = ("-fmax-errors=0", "-fno-diagnostics-show-caret", "--param=ggc-min-heapsi
 _CLANG = ("-ferror-limit=0", "-fno-caret-diagnostics", "-fmacro-backtrace-limit=0")
 # These follow the user's flags, since this stage has to read the messages and the objects' machine code.
 _READABLE = ("-fdiagnostics-color=never", "-fmessage-length=0", "-fno-lto")
+# So do these: Python looks the thunks up in a shared library, and instances share its static variables.
+_LOADABLE = ("-fPIC", "-fvisibility=default")
+_DISTRIBUTORS = ("distcc", "icecc")
 
 
 class Commands:
@@ -24,6 +29,9 @@ class Commands:
         self._environment = environment
         self._is_clang = "clang" in environment.compiler_version
         self.precompiled_prelude = PRELUDE + (".pch" if self._is_clang else ".gch")
+        # Another machine has no precompiled header, and no cache keeps what clang compiles from one.
+        launcher = environment.launcher
+        self.gains_by_precompiling = not launcher or not (self._is_clang or Path(launcher[0]).name in _DISTRIBUTORS)
 
     def prelude(self) -> tuple[str, ...]:
         eager = ("-fpch-instantiate-templates",) if self._is_clang else ()
@@ -31,7 +39,9 @@ class Commands:
 
     def shim(self, source: str, *, precompiled: bool) -> tuple[str, ...]:
         # gcc finds a precompiled header by itself, but leaves what is in it out of the depfile unless asked.
-        prelude = ("-include-pch", self.precompiled_prelude) if self._is_clang else ("-fpch-deps",)
+        # Asking crashes it under sccache, which makes the depfile in a run of its own.
+        listing = () if self._environment.launcher else ("-fpch-deps",)
+        prelude = ("-include-pch", self.precompiled_prelude) if self._is_clang else listing
         return self._compile(source, *self._shim_flags(), *(prelude if precompiled else ()), "-x", "c++")
 
     def support(self, source: Path) -> tuple[str, ...]:
@@ -42,7 +52,7 @@ class Commands:
         flags = [*self._environment.preprocessor_flags, *self._environment.compile_flags]
         if source.suffix == ".c":
             flags = [*(flag for flag in flags if not flag.startswith("-std=")), "-x", "c"]
-        return self._compile(str(source), "-O2", *_COMMON, *flags, "-fvisibility=default", *_READABLE)
+        return self._compile(str(source), "-O2", *_COMMON, *flags, *_LOADABLE, *_READABLE)
 
     def _shim_flags(self) -> tuple[str, ...]:
         particular = _CLANG if self._is_clang else _GCC
@@ -51,7 +61,7 @@ class Commands:
         if any(flag.startswith("-fsanitize=") and "address" in flag for flag in flags):
             # The sanitizer's table of globals refers to every virtual table, even those that cannot link.
             flags += ("-mllvm", "-asan-globals=0") if self._is_clang else ("--param=asan-globals=0",)
-        return (*_SHIM, *_COMMON, *particular, *flags, *_READABLE)
+        return (*_SHIM, *_COMMON, *particular, *flags, *_LOADABLE, *_READABLE)
 
     def _compile(self, source: str, *flags: str) -> tuple[str, ...]:
         return (*self._environment.launcher, *self._environment.compiler, *flags, "-c", source)

@@ -8,10 +8,11 @@ from generator._errors import BuildError
 from generator._model.library import Environment, Library
 from generator._toolchain.compile_commands import compile_commands_flags
 from generator._toolchain.compiler import describe_compiler, find_compiler
-from generator._toolchain.flags import Flags, absolute, sort_flags, words_of_variable
+from generator._toolchain.dialect import dialect_of, known_to, refuse_impossible
+from generator._toolchain.flags import Flags, absolute, expanded, sort_flags, words_of_variable
 from generator._toolchain.headers import name_headers
 from generator._toolchain.libraries import library_word, link_flags
-from generator._toolchain.pkg_config import pkg_config_flags
+from generator._toolchain.pkg_config import pkg_config_files, pkg_config_flags
 from generator._toolchain.python_package import package_folder, package_version
 
 _DEFAULT_STANDARD = "c++20"
@@ -34,7 +35,7 @@ def locate(library: Library) -> Environment:
 
     own = sort_flags(compiler.arguments, Path.cwd())
     command = (compiler.program, *own.other)
-    flags = _gather_flags(library, package, own)
+    flags = _gather_flags(library, package, compiler.program, own)
     standard = f"-std={flags.standard}"
     version, system_paths = describe_compiler([*command, standard, *flags.other])
     headers = name_headers(library.headers, flags, system_paths)
@@ -45,8 +46,7 @@ def locate(library: Library) -> Environment:
         *(f"-L{folder}" for folder in link_paths),
         *map(library_word, library.link),
         *pkg_config_flags(library.pkg_config, "--libs"),
-        *library.link_flags,
-        *words_of_variable("LDFLAGS"),
+        *_stated_link_words(library, []),
     ]
     return Environment(
         includes=headers.includes,
@@ -62,7 +62,20 @@ def locate(library: Library) -> Environment:
         sources=sources,
         package_version=package_version(library.python_package) if library.python_package else None,
         clashing_macros=_clashing_macros(flags),
+        dialect=dialect_of(command, standard, flags.other),
     )
+
+
+def flag_files(library: Library) -> list[Path]:
+    """The files that `locate` takes flags from, for a caller that wants to know when to locate again."""
+    compiler = find_compiler()
+    files = _gather_flags(library, None, compiler.program, sort_flags(compiler.arguments, Path.cwd())).files
+    _stated_link_words(library, files)
+    return [*files, *pkg_config_files(library.pkg_config)]
+
+
+def _stated_link_words(library: Library, files: list[Path]) -> list[str]:
+    return list(expanded([*library.link_flags, *words_of_variable("LDFLAGS")], Path.cwd(), files))
 
 
 def _clashing_macros(flags: Flags) -> tuple[str, ...]:
@@ -72,7 +85,7 @@ def _clashing_macros(flags: Flags) -> tuple[str, ...]:
     return tuple(sorted(defined & set(re.findall(r"\b[A-Za-z]\w*", text))))
 
 
-def _gather_flags(library: Library, package: Path | None, from_compiler: Flags) -> Flags:
+def _gather_flags(library: Library, package: Path | None, program: str, from_compiler: Flags) -> Flags:
     """Every source of flags, merged so that what the library states outranks what surrounds it."""
     here = Path.cwd()
     include_paths = [*library.include_paths, *_inside(package, library.package_include_paths)]
@@ -86,7 +99,15 @@ def _gather_flags(library: Library, package: Path | None, from_compiler: Flags) 
     if library.compile_commands:
         headers = [header for header in library.headers if isinstance(header, Path)]
         recorded = compile_commands_flags(library.compile_commands, library.sources, headers)
+        recorded.other = known_to([program, *from_compiler.other], recorded.other, str(library.compile_commands))
 
+    others = (
+        (str(library.compile_commands), recorded.other),
+        ("pkg-config", packaged.other),
+        ("CXXFLAGS or CPPFLAGS", variables.other),
+        ("the library's `flags`", stated.other),
+    )
+    refuse_impossible([("CXX", from_compiler.other), *others])
     standards = (
         library.std,
         stated.standard,
@@ -102,7 +123,8 @@ def _gather_flags(library: Library, package: Path | None, from_compiler: Flags) 
     return Flags(
         standard=next(filter(None, standards), _DEFAULT_STANDARD),
         preprocessor=[*macros, *dict.fromkeys(paths)],
-        other=[*packaged.other, *variables.other, *stated.other],
+        other=[word for _, words in others for word in words],
+        files=[file for flags in ranked for file in flags.files],
     )
 
 

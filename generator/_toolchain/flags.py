@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,15 +13,35 @@ _FILE_OPTIONS = ("-include", "-imacros")
 _MACRO_OPTIONS = ("-D", "-U")
 # The word after one of these belongs to another tool, however much it looks like a flag of the compiler's.
 _FORWARDING_OPTIONS = ("-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-mllvm", "-include-pch")
+_PREPROCESSOR_OPTIONS = (*_SEARCH_OPTIONS, *_FILE_OPTIONS, *_MACRO_OPTIONS)
+_LONG_OPTIONS = {
+    "--include-directory": "-I",
+    "--include-directory-after": "-idirafter",
+    "--define-macro": "-D",
+    "--undefine-macro": "-U",
+    "--include": "-include",
+    "--imacros": "-imacros",
+    "--std": "-std=",
+    "--stdlib": "-stdlib=",
+    "--sysroot": "--sysroot=",
+    "-target": "--target=",
+}
+# The compiler runs in another folder, so these need absolute paths too.
+_FOLDER_OPTIONS = ("--sysroot=", "--gcc-toolchain=")
+_DEEPEST_RESPONSE_FILE = 20
 
 
 @dataclass
 class Flags:
-    """Compiler flags. `preprocessor` holds (option, value) pairs, with paths made absolute."""
+    """Compiler flags. `preprocessor` holds (option, value) pairs, with paths made absolute.
+
+    `files` are those that the flags were read from.
+    """
 
     standard: str | None = None
     preprocessor: list[tuple[str, str]] = field(default_factory=list)
     other: list[str] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
 
     def search_paths(self, *options: str) -> list[Path]:
         """The folders given with these options, or with any, in the order that they are searched."""
@@ -42,24 +62,92 @@ class Flags:
 def sort_flags(words: Iterable[str], base: Path) -> Flags:
     """Sort a command line whose relative paths start at `base`."""
     flags = Flags()
-    remaining = iter(words)
+    plain = list(_in_short_form(_unwrapped(expanded(words, base, flags.files))))
+    sysroot = next((word.partition("=")[2] for word in reversed(plain) if word.startswith("--sysroot=")), "")
+    remaining = iter(plain)
     for word in remaining:
-        option = next((o for o in (*_SEARCH_OPTIONS, *_FILE_OPTIONS, *_MACRO_OPTIONS) if word.startswith(o)), None)
+        option = next((each for each in _PREPROCESSOR_OPTIONS if word.startswith(each)), None)
         if word in _FORWARDING_OPTIONS:
             flags.other += [word, next(remaining, "")]
-        elif word.startswith(("-std=", "--std=")):
+        elif word.startswith("-std="):
             flags.standard = word.partition("=")[2]
+        elif word.startswith(_FOLDER_OPTIONS) and not word.endswith("="):
+            name, _, folder = word.partition("=")
+            flags.other.append(f"{name}={absolute(base / folder)}")
         elif option is None:
             flags.other.append(word)
         else:
             value = word.removeprefix(option) or next(remaining, "")
             if not value:
                 raise BuildError(f"the compiler flag {option} needs a value")
+            if option in _SEARCH_OPTIONS and value.startswith("="):
+                value = sysroot + value[1:]
             # A forced include that is not beside `base` is a name to look up on the include path.
             if option in _SEARCH_OPTIONS or (option in _FILE_OPTIONS and (base / value).is_file()):
                 value = str(absolute(base / value))
             flags.preprocessor.append((option, value))
     return flags
+
+
+def options_in(words: Iterable[str]) -> Iterator[str]:
+    """The words that are meant for the compiler's driver itself."""
+    remaining = iter(words)
+    for word in remaining:
+        if word in _FORWARDING_OPTIONS:
+            next(remaining, "")
+        else:
+            yield word
+
+
+def expanded(words: Iterable[str], base: Path, files: list[Path], depth: int = 0) -> Iterator[str]:
+    """With the contents of each `@file` in its place. Those files are added to `files`."""
+    for word in words:
+        if not word.startswith("@"):
+            yield word
+            continue
+        files.append(file := absolute(base / word[1:]))
+        if depth > _DEEPEST_RESPONSE_FILE:
+            raise BuildError(f"the response file {file} includes itself")
+        try:
+            inner = shlex.split(os.fsdecode(file.read_bytes()))
+        except (OSError, ValueError) as error:
+            raise BuildError(f"cannot read the response file {file}: {getattr(error, 'strerror', error)}") from error
+        yield from expanded(inner, base, files, depth + 1)
+
+
+def _unwrapped(words: Iterable[str]) -> Iterator[str]:
+    """Takes definitions and include options out of `-Wp,`, `-Xpreprocessor` and `-Xclang`."""
+    remaining = iter(words)
+    awaits_value = False
+    for word in remaining:
+        if word.startswith("-Wp,"):
+            inner = word.split(",")[1:]
+        elif word in ("-Xpreprocessor", "-Xclang"):
+            inner = [next(remaining, "")]
+        else:
+            yield word
+            continue
+        kept = []
+        for each in inner:
+            if awaits_value or (each.startswith(_PREPROCESSOR_OPTIONS) and each != "-include-pch"):
+                awaits_value = not awaits_value and each in _PREPROCESSOR_OPTIONS
+                yield each
+            else:
+                kept.append(each)
+        if kept:
+            yield from [",".join(["-Wp", *kept])] if word.startswith("-Wp,") else [word, *kept]
+
+
+def _in_short_form(words: Iterable[str]) -> Iterator[str]:
+    remaining = iter(words)
+    for word in remaining:
+        name, equals, value = word.partition("=")
+        if word in _FORWARDING_OPTIONS:
+            yield from (word, next(remaining, ""))
+        elif name in _LONG_OPTIONS:
+            yield _LONG_OPTIONS[name] + (value if equals else next(remaining, ""))
+        else:
+            yield word
 
 
 def words_of_variable(name: str) -> list[str]:

@@ -3,8 +3,9 @@
 import hashlib
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from subprocess import CompletedProcess
 
 from generator._errors import BuildError
 from generator._model.library import Environment
@@ -14,6 +15,7 @@ from generator._toolchain.references import ReferenceGraph
 from generator._toolchain.tools import excerpt, output_of, run
 
 _DISCARD_SCRIPT = "discarded.map"
+_DEPENDENCIES = "trial.d"
 _LARGEST_HASHED_LIBRARY = 32 << 20
 # As GNU ld and gold, then lld and mold, word it.
 _UNDEFINED = re.compile(
@@ -25,6 +27,8 @@ _DEFINITION = re.compile(r"^(.*): (?:shared )?definition of (\w+)", re.M)
 _C_LIBRARY = re.compile(r"/lib[cm]\.so")
 _ARCHIVE_MEMBER = re.compile(r"\((.+\.a)\).*|(.+\.a)\(.*\)")
 _COMPILER_ARCHIVES = ("libgcc", "libclang_rt.", "libc_nonshared.")
+# At link time these add code that changes the arithmetic of the whole process as the shim loads.
+_PROCESS_WIDE = re.compile(r"-ffast-math|-Ofast|-funsafe-math-optimizations|-ffp-model=fast|-mpc(32|64|80)")
 _DEBUG_FLAG = re.compile(r"-g([1-3]|gdb[1-3]?|dwarf.*|line-tables-only)?")
 
 
@@ -48,6 +52,8 @@ class Linker:
         self._library_objects = frozenset(library_objects)
         self._hidden = frozenset(hidden)
         self._discarded: set[str] = set()
+        self._nulled: set[str] = set()
+        self._reporting = {f"-Wl,--dependency-file={_DEPENDENCIES}"}
         self.libraries: tuple[Path, ...] = ()
 
     def discard_unlinkable(self, thunks: Collection[str]) -> dict[str, str]:
@@ -65,13 +71,25 @@ class Linker:
             if not remaining:
                 readable = _demangle(missing)
                 return {thunk: readable[causes[thunk]] for thunk in thunks if thunk in causes}
-            if remaining <= missing:
+            if remaining <= missing and (unused := self._caught_only_by_discarded(remaining, graph) - self._nulled):
+                self._nulled |= unused
+            elif remaining <= missing:
                 raise BuildError(
                     "a static initialiser or a source file needs symbols that nothing defines:\n"
                     + excerpt("\n".join(f"- {name}" for name in _demangle(remaining).values()))
                     + "\nName the library that defines them with -l, or their source file with --source."
                 )
             missing |= remaining
+
+    def _caught_only_by_discarded(self, symbols: Collection[str], graph: ReferenceGraph) -> set[str]:
+        """lld and gold keep the exception table of a function that they drop, and so want the types that it catches."""
+        return {
+            each
+            for each in symbols
+            if each.startswith("_ZTI")
+            and graph.symbols_reaching([each]).keys() <= self._discarded
+            and not graph.is_used_at_load(each)
+        }
 
     def links_without(self, symbols: Collection[str]) -> bool:
         self._discarded = set(symbols)
@@ -116,9 +134,8 @@ class Linker:
 
     def _missing_symbols(self) -> set[str]:
         """Try a link, and note the libraries that it reads."""
-        checks = ["-Wl,--no-undefined,--no-demangle,--trace", "-s"]
-        result = run([*self._command("trial.so"), *checks], folder=self._folder)
-        self.libraries = _traced_files(result.stdout)
+        result = self._try_link()
+        self.libraries = _existing_files([*_traced(result.stdout), *_dependencies(self._folder / _DEPENDENCIES)])
         if result.returncode == 0:
             return set()
         undefined = {quoted or bare for quoted, bare in _UNDEFINED.findall(result.stderr)}
@@ -126,6 +143,19 @@ class Linker:
             readable = output_of(["c++filt"], "cannot demangle symbols", stdin=result.stderr)
             raise BuildError(f"the shim does not link:\n{excerpt(readable)}")
         return {symbol for symbol in undefined if not _SANITIZER_SYMBOL.match(symbol)}
+
+    def _try_link(self) -> CompletedProcess[str]:
+        (self._folder / _DEPENDENCIES).unlink(missing_ok=True)
+        checks = ["-Wl,--no-undefined,--no-demangle,--trace", "-s", *sorted(self._reporting)]
+        result = run([*self._command("trial.so"), *checks], folder=self._folder)
+        # An old linker lists no dependencies, and lld stops at 20 errors unless it is told otherwise.
+        reporting = {each for each in self._reporting if each.removeprefix("-Wl,") not in result.stderr}
+        if "too many errors emitted" in result.stderr:
+            reporting.add("-Wl,--error-limit=0")
+        if reporting == self._reporting:
+            return result
+        self._reporting = reporting
+        return self._try_link()
 
     def _command(self, output: str) -> list[str]:
         environment = self._environment
@@ -135,12 +165,15 @@ class Linker:
         if self._discarded or self._hidden:
             # Once it is local, a symbol no longer keeps its section alive. All the others stay exported, so that
             # a singleton in a header is one object for the shim and the library.
-            names = "".join(f'  "{symbol}";\n' for symbol in sorted(self._discarded | self._hidden))
+            names = "".join(f'  "{symbol}";\n' for symbol in sorted(self._discarded | self._hidden | self._nulled))
             (self._folder / _DISCARD_SCRIPT).write_bytes(os.fsencode(f"{{ local:\n{names}}};\n"))
             command.append(f"-Wl,--version-script={_DISCARD_SCRIPT}")
+        command += [f"-Wl,--defsym={symbol}=0" for symbol in sorted(self._nulled)]
         # A library that nothing refers to may still register things as it loads; archives may need each other.
         opening, closing = "-Wl,--push-state,--no-as-needed,--start-group", "-Wl,--end-group,--pop-state"
-        return [*command, opening, *environment.link_flags, closing]
+        return [
+            each for each in (*command, opening, *environment.link_flags, closing) if not _PROCESS_WIDE.fullmatch(each)
+        ]
 
 
 def _identity(file: Path) -> object:
@@ -151,11 +184,23 @@ def _identity(file: Path) -> object:
         return hashlib.file_digest(contents, "sha256").digest()
 
 
-def _traced_files(trace: str) -> tuple[Path, ...]:
-    files = []
+def _traced(trace: str) -> Iterator[str]:
     for line in trace.splitlines():
-        member = _ARCHIVE_MEMBER.fullmatch(line)
-        name = (member[1] or member[2]) if member else line
+        name = line.removeprefix("trace: ")  # mold's
+        member = _ARCHIVE_MEMBER.fullmatch(name)
+        yield (member[1] or member[2]) if member else name
+
+
+def _dependencies(file: Path) -> Iterator[str]:
+    """A trace may leave out scripts, and archives that gave nothing. Only lld escapes the names here."""
+    for line in os.fsdecode(file.read_bytes()).splitlines() if file.exists() else ():
+        if line.endswith(":"):
+            yield from (line[:-1], re.sub(r"\\([ #])|\$(\$)", r"\1\2", line[:-1]))
+
+
+def _existing_files(names: Sequence[str]) -> tuple[Path, ...]:
+    files = []
+    for name in dict.fromkeys(names):
         if os.path.isabs(name) and os.path.isfile(name):
             # Only the folder is resolved: libx.so may come to link to another version.
             files.append(absolute(Path(name).parent.resolve() / Path(name).name))

@@ -13,7 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from generator._errors import BuildError
+from generator._model.library import Environment
 from generator._toolchain.child import end_with
+from generator._toolchain.shadows import HeaderSearch
 from generator._toolchain.tools import excerpt, installed_program, tool_environment
 
 # A step's log outlives it only if it fails, which keeps each compiler's output apart from the others'.
@@ -38,9 +40,12 @@ class Step:
     after: tuple[str, ...]
 
 
-def run_steps(folder: Path, steps: Sequence[Step], jobs: int, progress: Callable[[str], None]) -> dict[str, str]:
+def run_steps(
+    folder: Path, steps: Sequence[Step], jobs: int, progress: Callable[[str], None], environment: Environment
+) -> dict[str, str]:
     """Run the steps that are out of date, past any failure. Return what each failed one printed, by its output."""
     with _compilers_lock(folder, progress) as lock:
+        _drop_outdated(folder, steps, HeaderSearch(environment))
         return _run_ninja(folder, steps, jobs, progress, lock)
 
 
@@ -66,7 +71,6 @@ def _run_ninja(
     logs = {step.output: folder / f"{step.output}.log" for step in steps}
     for log in logs.values():
         log.unlink(missing_ok=True)
-    _drop_outdated(folder, steps)
 
     other_output = []
     with subprocess.Popen(
@@ -105,8 +109,11 @@ def files_read(folder: Path, outputs: Iterable[str]) -> set[str]:
     return {_DEPFILE_ESCAPE.sub(r"\1\2", word) for word in words}
 
 
-def _drop_outdated(folder: Path, steps: Sequence[Step]) -> None:
-    """Ninja misses a header replaced by an older one, as `mv` and package managers do. Its change time shows it."""
+def _drop_outdated(folder: Path, steps: Sequence[Step], search: HeaderSearch) -> None:
+    """Ninja misses a header replaced by an older one, as `mv` and package managers do. Its change time shows it.
+
+    It also misses a new header that comes before an old one on the include path.
+    """
 
     @functools.cache
     def changed_at(name: str) -> int:
@@ -122,8 +129,8 @@ def _drop_outdated(folder: Path, steps: Sequence[Step]) -> None:
         if not (folder / f"{step.output}.d").exists():
             output.unlink()
             continue
-        outside = filter(os.path.isabs, files_read(folder, [step.output]))
-        if max(map(changed_at, outside), default=0) > output.stat().st_mtime_ns:
+        outside = [*filter(os.path.isabs, files_read(folder, [step.output]))]
+        if max([*map(changed_at, outside), search.newest_rival(outside)]) > output.stat().st_mtime_ns:
             output.unlink()
 
 

@@ -6,14 +6,18 @@ import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PosixPath
 
 from cxxmirror._store import are_unchanged
 from cxxmirror._store import stamp_of as stamp_of
 
 # A file's size, modification time and change time. Only the last cannot be set back.
-# None matches no file.
+# An empty one matches the lack of a file, and None matches nothing.
 Stamp = list[int] | None
+
+
+class AbsentPath(PosixPath):
+    """An input that a build relied on not to exist."""
 
 
 @dataclass(frozen=True)
@@ -43,5 +47,11 @@ class Record:
 
 def stamp_inputs(files: Iterable[Path], started_ns: int) -> dict[str, Stamp]:
     """The files' stamps, without one for a file that changed once the build began: it may have read the old text."""
-    stamps = {str(file.absolute()): stamp_of(file) for file in files}
-    return {file: stamp if stamp and stamp[-1] <= started_ns else None for file, stamp in stamps.items()}
+    return {str(file.absolute()): _stamp_input(file, started_ns) for file in files}
+
+
+def _stamp_input(file: Path, started_ns: int) -> Stamp:
+    stamp = stamp_of(file)
+    if isinstance(file, AbsentPath):
+        return None if stamp else []
+    return stamp if stamp and stamp[-1] <= started_ns else None

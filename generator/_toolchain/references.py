@@ -17,6 +17,7 @@ _RELOCATION_TABLE = re.compile(r"' at offset 0x([0-9a-f]+) ")
 # A relocation's second column holds the symbol's index, then the type: 8 + 8 digits, or 6 + 2 in 32-bit objects.
 _RELOCATED_SYMBOL = re.compile(r"\n[0-9a-f]+  ([0-9a-f]{8}(?=[0-9a-f]{8} )|[0-9a-f]{6}(?=[0-9a-f]{2} ))")
 _EXCEPTION_TABLE = ".gcc_except_table."
+_RUN_AT_LOAD = (".init_array", ".fini_array", ".ctors", ".dtors")
 
 # A global symbol is its name, and a section is a number unique across all objects.
 _Node = str | int
@@ -50,6 +51,16 @@ class ReferenceGraph:
                     causes[referrer] = causes[node]
                     queue.append(referrer)
         return {symbol: causes[symbol] for symbol in self._definitions if symbol in causes}
+
+    def is_used_at_load(self, symbol: str) -> bool:
+        """Whether a static initialiser or finaliser leads to it."""
+        queue = deque[_Node]([symbol])
+        seen = set(queue)
+        while queue:
+            fresh = set(self._referrers.get(queue.popleft(), ())) - seen
+            seen |= fresh
+            queue += fresh
+        return any(self._section_names.get(each, "").startswith(_RUN_AT_LOAD) for each in seen if isinstance(each, int))
 
     def section_names(self) -> list[str]:
         return list(self._section_names.values())

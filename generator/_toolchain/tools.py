@@ -12,7 +12,8 @@ _EXCERPT_LINES = 40
 
 def tool_environment() -> dict[str, str]:
     """The environment in which tools print the untranslated messages that this stage reads."""
-    return {**os.environ, "LC_ALL": "C"}
+    # In its direct mode, a compiler cache misses a new header that shadows an old one.
+    return {"CCACHE_NODIRECT": "1", "SCCACHE_DIRECT": "false", **os.environ, "LC_ALL": "C"}
 
 
 def installed_program(name: str) -> str:

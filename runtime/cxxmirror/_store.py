@@ -103,8 +103,8 @@ def note_use(folder: str) -> None:
 
 
 def are_unchanged(stamps: Mapping[str, list[int] | None]) -> bool:
-    """Whether each file still has this size, modification time and change time."""
-    return all(stamp is not None and stamp == stamp_of(file) for file, stamp in stamps.items())
+    """Whether each file still has this size, modification time and change time. An empty stamp means no file."""
+    return all(stamp == (stamp_of(file) or []) for file, stamp in stamps.items())
 
 
 def stamp_of(file: str | os.PathLike[str]) -> list[int] | None:

@@ -444,6 +444,19 @@ class TypeFacts:
     ancestors: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class LayoutCheck:
+    """It goes with the thunks of its `group`, since they need the class complete anyway. An enum has none."""
+
+    type: str
+    conditions: tuple[str, ...]
+    group: str | None
+
+    @property
+    def symbol(self) -> str:
+        return f"layout of {self.type}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     """`definitions` has bases before derived classes. `derived` gives key and downcast, by base."""
@@ -457,6 +470,7 @@ class Plan:
     derived: Mapping[str, tuple[tuple[str, str], ...]]
     types: Mapping[str, TypeFacts]
     report: tuple[Entry, ...]
+    layout_checks: tuple[LayoutCheck, ...] = ()
     python_modules: tuple[Path, ...] = ()  # those that the adapters in use need
     javacpp: bool = False  # its parameters also take the wrappers that JavaCPP's would
     answers: Mapping[str, Answer] = field(default_factory=dict)  # by the key of their question

@@ -549,3 +549,34 @@ extern "C" cxm::Slot cxx_Closed_message_285af24153(const cxm::Slot* slots_) try 
     auto& self = *cxm::address<const zoo::Closed>(slots_[0]);
     return cxm::Slot(cxm::Text<std::string>::box("closed until " + std::to_string(self.until)));
 } catch (...) { return cxm::fail(); }
+
+static_assert(sizeof(zoo::Animal) == 16
+    && __builtin_offsetof(zoo::Animal, age) == 8,
+    "libclang saw another layout of zoo::Animal");
+
+static_assert(sizeof(zoo::Plant) == 8,
+    "libclang saw another layout of zoo::Plant");
+
+static_assert(sizeof(zoo::Licence) == 4
+    && alignof(zoo::Licence) == 4,
+    "libclang saw another layout of zoo::Licence");
+
+static_assert(sizeof(zoo::Weight) == 4,
+    "libclang saw another layout of zoo::Weight");
+
+static_assert(sizeof(zoo::CageHolder) == 16,
+    "libclang saw another layout of zoo::CageHolder");
+
+static_assert(sizeof(zoo::Pens) == 12,
+    "libclang saw another layout of zoo::Pens");
+
+static_assert(sizeof(zoo::Escaped) == 16,
+    "libclang saw another layout of zoo::Escaped");
+
+static_assert(sizeof(zoo::Closed) == 4
+    && alignof(zoo::Closed) == 4,
+    "libclang saw another layout of zoo::Closed");
+
+static_assert(sizeof(zoo::Cage) == 4
+    && alignof(zoo::Cage) == 4,
+    "libclang saw another layout of zoo::Cage");

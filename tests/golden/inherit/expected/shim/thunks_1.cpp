@@ -123,3 +123,6 @@ extern "C" cxm::Slot cxx_heavier_2977075fd7(const cxm::Slot* slots_) try {
 extern "C" cxm::Slot cxx_resident_6de26c2532(const cxm::Slot* slots_) try {
     return cxm::Slot((::aviary::resident)());
 } catch (...) { return cxm::fail(); }
+
+static_assert(sizeof(aviary::Bird) == 16,
+    "libclang saw another layout of aviary::Bird");

@@ -217,3 +217,11 @@ extern "C" double cxx_wrapped_f1d5ed22c9(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Number<double>::load(slots_[0]);
     return double((::geometry::wrapped)(((unsigned char)(((int)(arg0_))))));
 } catch (...) { return cxm::fail(); }
+
+static_assert(sizeof(geometry::Point) == 8
+    && alignof(geometry::Point) == 4
+    && __builtin_offsetof(geometry::Point, y) == 4,
+    "libclang saw another layout of geometry::Point");
+
+static_assert(sizeof(geometry::Path) == 40,
+    "libclang saw another layout of geometry::Path");

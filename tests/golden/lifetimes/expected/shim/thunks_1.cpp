@@ -346,3 +346,18 @@ extern "C" cxm::Slot cxx_recycled_1717e6cf35(const cxm::Slot* slots_) try {
     ::pool::recycled = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
+
+static_assert(sizeof(pool::Immortal) == 1,
+    "libclang saw another layout of pool::Immortal");
+
+static_assert(sizeof(pool::Shared) == 1,
+    "libclang saw another layout of pool::Shared");
+
+static_assert(sizeof(pool::Lease) == 8,
+    "libclang saw another layout of pool::Lease");
+
+static_assert(sizeof(pool::Bag) == 24,
+    "libclang saw another layout of pool::Bag");
+
+static_assert(sizeof(pool::Item) == 4,
+    "libclang saw another layout of pool::Item");

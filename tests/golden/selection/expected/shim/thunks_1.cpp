@@ -203,3 +203,17 @@ extern "C" double cxx_twice_e41841323b(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Number<double>::load(slots_[0]);
     return double((::shop::twice<double>)(arg0_));
 } catch (...) { return cxm::fail(); }
+
+static_assert(sizeof(shop::colour_t) == 4,
+    "libclang saw another layout of shop::colour_t");
+
+static_assert(sizeof(shop::Box<double>) == 8
+    && alignof(shop::Box<double>) == 8,
+    "libclang saw another layout of shop::Box<double>");
+
+static_assert(sizeof(shop::Till) == 4,
+    "libclang saw another layout of shop::Till");
+
+static_assert(sizeof(shop::Box<short>) == 2
+    && alignof(shop::Box<short>) == 2,
+    "libclang saw another layout of shop::Box<short>");

@@ -159,3 +159,17 @@ extern "C" cxm::Slot cxx_total_261e2389a4(const cxm::Slot* slots_) try {
     auto arg0_ = cxm::PackedSpan<units::Slice<int>, const int, cxm::Number<int>>::load(slots_[0]);
     return cxm::Slot((::units::total)(std::move(arg0_)));
 } catch (...) { return cxm::fail(); }
+
+static_assert(sizeof(units::Label) == 32,
+    "libclang saw another layout of units::Label");
+
+static_assert(sizeof(units::Percent) == 4
+    && alignof(units::Percent) == 4,
+    "libclang saw another layout of units::Percent");
+
+static_assert(sizeof(units::Metres) == 8
+    && alignof(units::Metres) == 8,
+    "libclang saw another layout of units::Metres");
+
+static_assert(sizeof(units::Maybe<int>) == 8,
+    "libclang saw another layout of units::Maybe<int>");

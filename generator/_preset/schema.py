@@ -53,7 +53,7 @@ class LibraryTable(_Table):
     link_paths: list[str] = []
     pkg_config: list[str] = []
     compile_commands: str | None = None
-    """A compile_commands.json to take include paths, defines and the standard from."""
+    """A compile_commands.json to take flags from."""
     sources: list[str] = []
     """C or C++ files to compile into the shim."""
     std: str | None = None

@@ -2974,3 +2974,89 @@ extern "C" cxm::Slot cxx_Error_message_1899ac1e2c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::Error>(slots_[0]);
     return cxm::Slot(cxm::Text<std::string>::box(self.what_without_backtrace()));
 } catch (...) { return cxm::fail(); }
+
+static_assert(sizeof(c10::ScalarType) == 1,
+    "libclang saw another layout of c10::ScalarType");
+
+static_assert(sizeof(c10::DeviceType) == 1,
+    "libclang saw another layout of c10::DeviceType");
+
+static_assert(sizeof(c10::Layout) == 1,
+    "libclang saw another layout of c10::Layout");
+
+static_assert(sizeof(c10::MemoryFormat) == 1,
+    "libclang saw another layout of c10::MemoryFormat");
+
+static_assert(sizeof(c10::Error) == 128,
+    "libclang saw another layout of c10::Error");
+
+static_assert(sizeof(c10::IndexError) == 128,
+    "libclang saw another layout of c10::IndexError");
+
+static_assert(sizeof(c10::ValueError) == 128,
+    "libclang saw another layout of c10::ValueError");
+
+static_assert(sizeof(c10::TypeError) == 128,
+    "libclang saw another layout of c10::TypeError");
+
+static_assert(sizeof(c10::NotImplementedError) == 128,
+    "libclang saw another layout of c10::NotImplementedError");
+
+static_assert(sizeof(at::TensorBase) == 8,
+    "libclang saw another layout of at::TensorBase");
+
+static_assert(sizeof(at::Tensor) == 8,
+    "libclang saw another layout of at::Tensor");
+
+static_assert(sizeof(c10::MaybeOwned<at::TensorBase>) == 16,
+    "libclang saw another layout of c10::MaybeOwned<at::TensorBase>");
+
+static_assert(sizeof(std::optional<at::Tensor>) == 16,
+    "libclang saw another layout of std::optional<at::Tensor>");
+
+static_assert(sizeof(std::optional<c10::Device>) == 3,
+    "libclang saw another layout of std::optional<c10::Device>");
+
+static_assert(sizeof(c10::SmallVector<long, 6>) == 64,
+    "libclang saw another layout of c10::SmallVector<long, 6>");
+
+static_assert(sizeof(c10::ArrayRef<long>) == 16,
+    "libclang saw another layout of c10::ArrayRef<long>");
+
+static_assert(sizeof(c10::intrusive_ptr<c10::BackendMeta>) == 8,
+    "libclang saw another layout of c10::intrusive_ptr<c10::BackendMeta>");
+
+static_assert(sizeof(at::OperandInfo) == 136
+    && __builtin_offsetof(at::OperandInfo, stride_bytes) == 8
+    && __builtin_offsetof(at::OperandInfo, device) == 72
+    && __builtin_offsetof(at::OperandInfo, target_dtype) == 75
+    && __builtin_offsetof(at::OperandInfo, current_dtype) == 76
+    && __builtin_offsetof(at::OperandInfo, is_output) == 77
+    && __builtin_offsetof(at::OperandInfo, will_resize) == 78
+    && __builtin_offsetof(at::OperandInfo, is_read_write) == 79
+    && __builtin_offsetof(at::OperandInfo, is_const) == 80,
+    "libclang saw another layout of at::OperandInfo");
+
+static_assert(sizeof(c10::impl::SizesAndStrides) == 88,
+    "libclang saw another layout of c10::impl::SizesAndStrides");
+
+static_assert(sizeof(torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>) == 32,
+    "libclang saw another layout of torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>");
+
+static_assert(sizeof(c10::ArrayRef<std::optional<at::Tensor>>) == 16,
+    "libclang saw another layout of c10::ArrayRef<std::optional<at::Tensor>>");
+
+static_assert(sizeof(c10::BackendMeta) == 16,
+    "libclang saw another layout of c10::BackendMeta");
+
+static_assert(sizeof(c10::raw::DontIncreaseRefcount) == 1,
+    "libclang saw another layout of c10::raw::DontIncreaseRefcount");
+
+static_assert(sizeof(c10::TensorOptions) == 8,
+    "libclang saw another layout of c10::TensorOptions");
+
+static_assert(sizeof(c10::Device) == 2,
+    "libclang saw another layout of c10::Device");
+
+static_assert(sizeof(torch::jit::Module) == 48,
+    "libclang saw another layout of torch::jit::Module");

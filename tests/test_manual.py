@@ -19,7 +19,7 @@ from support import ROOT, run_generator
 BLOCK = re.compile(r"(?:`(\w+\.[\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
 SLOW = ("docs/arrays.md", "docs/libtorch.md", "docs/templates.md")
-WITH_CODE = [page for page in PAGES if page not in SLOW and "```" in (ROOT / page).read_text(encoding="utf-8")]
+WITH_CODE = [page for page in PAGES if page not in SLOW and "```python" in (ROOT / page).read_text(encoding="utf-8")]
 
 
 def words_of(line, folder):

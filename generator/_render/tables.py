@@ -121,6 +121,7 @@ def _layout(plan: LayoutPlan, wire_name: WireNames) -> dict[str, Any]:
         "pool": plan.pool,
         "copies to move": plan.copies_to_move,
         "javacpp": plan.javacpp,
+        "undefined": plan.undefined,
         "subclass": subclass,
         "converts": plan.converts,
         "templates": plan.templates,

@@ -338,6 +338,7 @@ class LayoutPlan:
     pool: bool = False
     copies_to_move: bool = False
     javacpp: bool = False
+    undefined: bool = False  # It is only declared, so as in JavaCPP `T()` is a null wrapper.
     converts: bool = False  # by a constructor template
     # The members that only templates give it, and those of them that `dir` leaves out.
     templates: tuple[str, ...] = ()

@@ -128,6 +128,7 @@ class Classes:
             pool=self._is_pool(record),
             copies_to_move=bool(record.traits and record.traits.copies_to_move),
             javacpp=context.javacpp,
+            undefined=context.javacpp and record.traits is None,
             converts=self._catalog.converts_by_template(record),
             templates=of_templates,
             aggregate=("whole" if is_whole else "partly") if is_aggregate else None,

@@ -105,8 +105,7 @@ class Constructor:
     def _without_constructor(self, wrapper: Pointer, args: Sequence[Any], kwargs: Mapping[str, Any]) -> bool:
         """Returns whether it has made the object. Too many values for an aggregate's own fields start at its base's."""
         table = self.bound.table
-        is_opaque = not self.bound.size  # JavaCPP's `new T()` is then a null wrapper
-        if table.get("javacpp") and (len(args) == 1 or (is_opaque and not args)) and not kwargs:
+        if table.get("javacpp") and (len(args) == 1 or (table.get("undefined") and not args)) and not kwargs:
             if not args or args[0] is None:
                 attach(wrapper, 0, NULL)
                 return True

@@ -7,7 +7,8 @@ READY := $(VENV)/.ready
 ACCELERATOR := $(shell find runtime/cxxmirror/_accelerator -name '*.[ch]') runtime/cxxmirror/include/cxxmirror/watch.h
 # Asked for by name, a missing accelerator is an error and no reason to fall back.
 NATIVE := CXXMIRROR_BACKEND=native
-BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_ tests/arrays tests/on_demand
+BEHAVIOUR := tests/behaviour tests/golden tests/presets tests/libraries tests/stress tests/typing_ tests/arrays tests/on_demand \
+	tests/javacpp
 INSTANCES := tests/on_demand/test_naming.py tests/on_demand/test_callables.py tests/on_demand/test_habits.py
 NEWEST_PYTHON ?= python3.15
 OLDEST_COMPILERS ?= g++-11 clang++-13

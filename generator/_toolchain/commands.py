@@ -10,8 +10,7 @@ SHIM_DIALECT = ("-O1", "-fPIC", "-pthread")
 
 # With a section for each function and variable, the linker can drop exactly those that cannot link.
 _COMMON = ("-w", "-pthread", "-ffunction-sections", "-fdata-sections", "-fno-plt")
-# Only a function that can throw gets an unwind table, which saves a tenth of a shim.
-_SHIM = ("-O1", "-fvisibility-inlines-hidden", "-ftemplate-backtrace-limit=0", "-fno-asynchronous-unwind-tables")
+_SHIM = ("-O1", "-fvisibility-inlines-hidden", "-ftemplate-backtrace-limit=0")
 # With this heap, gcc compiles an ordinary shard without stopping to collect garbage.
 _GCC = ("-fmax-errors=0", "-fno-diagnostics-show-caret", "--param=ggc-min-heapsize=262144")
 _CLANG = ("-ferror-limit=0", "-fno-caret-diagnostics", "-fmacro-backtrace-limit=0")

@@ -37,6 +37,27 @@ def test_a_preset(project):
     project.run("assert cxxmirror.load('presets/shop.toml').priced(1) == 102")
 
 
+def test_an_edit_of_an_adapters_header_counts_in_the_same_process(project):
+    project.write("length.hpp", "struct Length { int units; };\ninline Length three() { return {3}; }")
+    project.write("scale.hpp", "inline int scaled(int units) { return units * 10; }")
+    text = """
+        format = 1
+        name = "lengths"
+        library.headers = ["length.hpp"]
+        [adapters.Scaled]
+        type = "int"
+        from_cpp = "scaled(value.units)"
+        applies_to = ["Length"]
+        include = "scale.hpp"
+    """
+    project.write("lengths.toml", text)
+    project.run("""
+        assert cxxmirror.load("lengths.toml").three() == 30
+        Path("scale.hpp").write_text("inline int scaled(int units) { return units * 100; }")
+        assert cxxmirror.load("lengths.toml").three() == 300
+    """)
+
+
 def test_the_keys_of_a_library(project):
     project.write("include/tax.hpp", "int tax();\ntemplate <class T> T taxed(T n) { return n + tax() + FEE; }")
     project.write("tax.cpp", "int tax() { return __cplusplus / 100; }")

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
 from generator._errors import BuildError
 from generator._model.types import Type
@@ -89,9 +87,4 @@ def registered(adapter: Adapter | ArrayAdapter, name: str, context: Context) -> 
 
 def support_of(name: str, context: Context) -> str:
     files = context.preset.adapter_files.get(name)
-    return _text_of(files.include) if files and files.include else ""
-
-
-@cache
-def _text_of(header: Path) -> str:
-    return header.read_text(encoding="utf-8-sig")
+    return files.include.read_text(encoding="utf-8-sig") if files and files.include else ""

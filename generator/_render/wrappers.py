@@ -10,7 +10,7 @@ from functools import cached_property
 
 from cxxmirror._abi import DEFERRED
 from generator._plan.context.catalog import NATIVE
-from generator._plan.ir.bodies import Body
+from generator._plan.ir.bodies import WIRES, Body
 from generator._plan.ir.data import (
     ClassPlan,
     Definition,
@@ -34,6 +34,7 @@ _NAMES = re.compile(
     r"`([^`]+)`|(?<=Literal)\[(?:'[^']*'|\"[^\"]*\")\]|(?<![\w.])(bool|bytes|complex|dict|float|int|list|memoryview|object|property|set|staticmethod|str|tuple)\b"
 )
 _SELF = PyParameter("self")
+_WIRE_HELPER = "_cxx_wire"
 
 
 @dataclass(frozen=True)
@@ -211,7 +212,8 @@ class PartText:
     def _base(self, base: str) -> str:
         module = base.partition(".")[0]
         if module.startswith("_") and module != "_cm":
-            self._needed.add(f"from . import {module}")
+            base = _of_helper(base)
+            self._needed.add(f"from . import {module}" + f" as {_WIRE_HELPER}" * (module == WIRES))
         return self._resolved(base if self._stub else base.partition("[")[0], needed=True)
 
     def _attribute(self, attribute: PyAttribute, hidden: Collection[str], owner: str) -> str:
@@ -224,7 +226,7 @@ class PartText:
             return f"{attribute.name}: _t.TypeAlias = {self._resolved(attribute.alias, hidden)}"
         if self._stub:
             return f"{attribute.name}: _t.ClassVar[{self._resolved(attribute.hint or attribute.value, hidden)}]"
-        return f"{attribute.name} = {attribute.value}"
+        return f"{attribute.name} = {_of_helper(attribute.value)}"
 
     def _function(self, function: PyFunction, hidden: Collection[str], name: str) -> Iterator[_Function]:
         decorator = "property" if self._stub and function.decorator == "_cm.Field" else function.decorator
@@ -252,6 +254,11 @@ class PartText:
             default = "" if not each.default else f" = {each.default}" if hint else f"={each.default}"
             texts.append(f"{each.name}{hint}{default}")
         return ", ".join(texts)
+
+
+def _of_helper(expression: str) -> str:
+    """A helper `wire.py` cannot go by its usual name, which the module has for its wires."""
+    return expression.replace(WIRES, _WIRE_HELPER, 1) if expression.startswith(f"{WIRES}.") else expression
 
 
 def _runs(runs: Runs) -> str:

@@ -63,23 +63,24 @@ class Labels:
     def of(cls, part):
         return cls(part.id)
 """
+# The helper is called wire.py, since the generated module has a `_wire` of its own that must not hide it.
 PRESET = """
 format = 1
 name = "kit"
 namespaces = ["kit"]
 library.headers = ["kit.hpp"]
 templates."kit::Ref" = "array_ref"
-helpers = { python = ["extras.py"], exports = { %s = ["%s"] } }
+helpers = { python = ["wire.py"], exports = { %s = ["%s"] } }
 rule = [
     { match = "kit::io::read", name = "_read" },
     { match = "kit::Holder", forwards = true },
-    { match = "kit::Label", base = "extras.Labels", accepts = [{ python = "Part", convert = "of" }] },
+    { match = "kit::Label", base = "wire.Labels", accepts = [{ python = "Part", convert = "of" }] },
 ]
 """
 
 
-def written(folder, module="io", export="extras.read"):
-    for name, text in {"kit.hpp": HEADER, "extras.py": HELPER, "kit.toml": PRESET % (module, export)}.items():
+def written(folder, module="io", export="wire.read"):
+    for name, text in {"kit.hpp": HEADER, "wire.py": HELPER, "kit.toml": PRESET % (module, export)}.items():
         (folder / name).write_text(text)
     return folder / "kit.toml"
 
@@ -95,7 +96,7 @@ def test_an_export_takes_the_place_of_a_function(kit):
 
 @pytest.mark.parametrize(
     ("module", "export", "message"),
-    [("oi", "extras.read", "oi, which is no module"), ("io", "extras.raed", "did you mean extras.read")],
+    [("oi", "wire.read", "oi, which is no module"), ("io", "wire.raed", "did you mean wire.read")],
 )
 def test_a_mistaken_export_is_named(tmp_path, module, export, message):
     done = run_generator("build", written(tmp_path, module, export), "--out", tmp_path / "out")

@@ -15,7 +15,7 @@ OLDEST_COMPILERS ?= g++-11 clang++-13
 # These build two packages, and reach the counts of shared_ptr, exceptions, threads and the collector.
 CROSSINGS := $(patsubst %,tests/behaviour/test_%.py,shared_instances smart_pointers callbacks exceptions subclasses \
 	conversions iterators fields)
-LAYOUTS := $(patsubst %,tests/behaviour/test_%.py,library_layouts other_runtime gil)
+LAYOUTS := $(patsubst %,tests/behaviour/test_%.py,library_layouts plain_bytes other_runtime gil)
 
 .PHONY: setup demo lint test test-all test-clang test-asan test-libcxx test-oldest test-newest golden bench clean
 

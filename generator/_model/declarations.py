@@ -244,6 +244,15 @@ class Base:
     virtual: bool
 
 
+@dataclass(frozen=True)
+class Bytes:
+    """A class that no code copies, assigns or deletes. A derived class may use the padding after its `data_size`."""
+
+    size: int
+    alignment: int
+    data_size: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Traits:
     """What the compiler says of a complete record.
@@ -277,6 +286,7 @@ class Traits:
     copies_to_move: bool = False
     copies_blindly: bool = False
     plain: PlainStruct | None = None
+    as_bytes: Bytes | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,14 +21,15 @@ def layout_checks(definitions: Sequence[Definition], context: Context) -> tuple[
             name = each.layout.name
             record = context.model.records.get(name)
             conditions = (f"sizeof({name}) == {each.layout.size}", *(_inner_conditions(record) if record else ()))
-            checks.append(LayoutCheck(name, conditions, name))
+            shares_thunks = record and record.traits and record.traits.as_bytes
+            checks.append(LayoutCheck(name, conditions, None if shares_thunks else name))
     return tuple(each for each in checks if each.symbol not in context.failures)
 
 
 def _inner_conditions(record: Record) -> Iterator[str]:
     name = record.type.spelling
-    if record.traits and record.traits.plain:
-        yield f"alignof({name}) == {record.traits.plain.alignment}"
+    if record.traits and (aligned := record.traits.plain or record.traits.as_bytes):
+        yield f"alignof({name}) == {aligned.alignment}"
     for field in record.variables:
         if field.offset and not (field.static or field.suffix or field.bits or isinstance(field.type, ReferenceType)):
             yield f"__builtin_offsetof({name}, {field.name}) == {field.offset}"

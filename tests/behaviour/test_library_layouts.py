@@ -26,6 +26,13 @@ def test_a_method_that_pops_from_a_deque_ends_just_those_elements(m, count):
     assert living(held) == list(range(count, COUNT - count))
 
 
+def test_a_deque_in_a_second_base_is_seen(m):
+    desk = m.Desk()
+    held = [desk.at(index) for index in range(3)]
+    desk.serve()
+    assert living(held) == [1, 2]
+
+
 def test_a_method_that_shifts_a_deque_ends_what_it_moves(m):
     line = m.Private(COUNT)
     held = [line.at(index) for index in range(COUNT)]

@@ -1,17 +1,42 @@
-"""What moving an object does, where its class does not say."""
+"""What copying or moving an object does, where its class does not say."""
 
 from __future__ import annotations
 
+from generator._model.declarations import Bytes
+from generator._parse.ask.patterns import class_pattern
 from generator._parse.clang.cursors import ClangType, Cursor
-from generator._parse.clang.kinds import Kind, TypeKind
+from generator._parse.clang.kinds import REFERENCES, Kind, TypeKind
 from generator._parse.scan.index import is_reserved, namespace_of
 
 _BY_VALUE = ("array", "optional", "pair", "tuple", "variant")
+_BITS_PER_BYTE = 8
 
 
 def _declared(record: ClangType) -> list[Cursor]:
     """A member that the compiler declares is at the class's own place."""
     return [each for each in record.methods() if each.location_code != record.declaration.location_code]
+
+
+def as_bytes(record: ClangType) -> Bytes | None:
+    """`record` must be trivially copyable. A base or a member template could still bring code of its own."""
+    members = (class_pattern(record.declaration) or record.declaration).children()
+    ends = [*map(_end_of, record.fields())]
+    has_code = any(
+        each.kind == Kind.FUNCTION_TEMPLATE or each.name.startswith(("operator new", "operator delete"))
+        for each in members
+        if each.kind != Kind.FIELD
+    )
+    if has_code or record.bases() or not ends or None in ends:
+        return None
+    return Bytes(record.size, record.alignment, max(filter(None, ends), default=0))
+
+
+def _end_of(field: Cursor) -> int | None:
+    """None for an array with no length, and for an object that `[[no_unique_address]]` may let others overlap."""
+    type_, bits = field.type.canonical, field.bit_width
+    if type_.size < 0 or type_.kind in REFERENCES or (type_.kind == TypeKind.RECORD and field.has_attributes()):
+        return None
+    return -(-(field.bit_offset + (type_.size * _BITS_PER_BYTE if bits is None else bits)) // _BITS_PER_BYTE)
 
 
 def copies_to_move(record: ClangType) -> bool:

@@ -126,18 +126,12 @@ def _find_members(record: ClangType) -> Iterator[_Member]:
     if declaration.kind == Kind.UNION:
         return
     parts = [(each.bit_offset // 8, each) for each in record.fields() if each.bit_offset >= 0]
-    # libclang gives no offset for a base. The first is at the start, unless a virtual table comes before it.
-    for base in record.bases()[:1]:
-        if not base.is_virtual_base() and (_is_dynamic(base.type.canonical) or not _is_dynamic(record)):
-            parts.append((0, base))
+    # A virtual base has no fixed offset.
+    offsets = ((declaration.bit_offset_of(each), each) for each in record.bases() if not each.is_virtual_base())
+    parts += ((offset // 8, each) for offset, each in offsets if offset >= 0)
     for offset, part in parts:
         for each in _members(part.type.canonical):
             yield replace(each, offset=offset + each.offset, around=each.around | around | {part.identity})
-
-
-def _is_dynamic(record: ClangType) -> bool:
-    bases = (each.is_virtual_base() or _is_dynamic(each.type.canonical) for each in record.bases())
-    return any(each.is_virtual() for each in record.methods()) or any(bases)
 
 
 def _standard_member(record: ClangType, around: frozenset[int]) -> Iterator[_Member]:

@@ -9,7 +9,7 @@ from generator._model.declarations import Access, Base, Function, Traits, Unread
 from generator._model.types import EnumType, RecordType
 from generator._parse.analysis.attributes import is_declared_view
 from generator._parse.analysis.blocking import body_may_block, destructor_may_block, has_brief_destructor
-from generator._parse.analysis.copying import copies_blindly, copies_to_move
+from generator._parse.analysis.copying import as_bytes, copies_blindly, copies_to_move
 from generator._parse.analysis.destructors import viewed_number_sizes
 from generator._parse.analysis.holding import pointer_offsets
 from generator._parse.analysis.layout import has_inline_elements, holds_pointer, is_self_contained
@@ -84,6 +84,7 @@ def _traits(record: ClangType, flags: dict[str, bool]) -> Traits:
         viewed_number_sizes=viewed_number_sizes(record),
         declared_view=is_declared_view(record),
         plain=plain_struct(record) if flags["trivially_copyable"] else None,
+        as_bytes=as_bytes(record) if flags["trivially_copyable"] and flags["trivially_destructible"] else None,
     )
 
 

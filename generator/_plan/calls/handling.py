@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from generator._model.types import ArrayType, RecordType, Type
+from generator._model.value_types import VALUE_TYPES
 from generator._plan.context.context import Context
 from generator._plan.names import hierarchy, value_kinds
 
 # Standard templates that do no more than handle their arguments, with how many of those are values that they hold.
 _HOLDERS = {"sequence": 1, "array": 1, "bag": 1, "set": 1, "map": 2, "multimap": 2, "optional": 1}
 _WHOLE = ("tuple", "variant")
-_PLAIN = ("string", "string_view", "span", "nothing", "path", "complex", "duration", "time_point", "reference")
+_PLAIN = ("string", "string_view", "span", "nothing", "reference", *VALUE_TYPES)
 
 
 def destroying_may_block(type: Type | str, context: Context) -> bool:

@@ -134,7 +134,7 @@ def argument(value: Annotated, declared: Parameter, context: Context) -> Argumen
         conversion = _value(value, IN, context)
         conversion = arrays.with_access(conversion, _abi.READS) if by_reference else conversion
     if target is type and Trait.BUILT not in conversion.traits:
-        return _plain(conversion)
+        return Argument(conversion=conversion, local=f"const auto @ = {scalars.loader(conversion, type)}($);")
     return _built(conversion, by_reference=by_reference)
 
 

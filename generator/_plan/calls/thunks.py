@@ -13,12 +13,13 @@ from generator._plan.calls.gil import unlocking
 from generator._plan.calls.lifetime_effects import Lifetime
 from generator._plan.calls.passing import Argument
 from generator._plan.calls.reshaping import reshaping
+from generator._plan.context import bytewise
 from generator._plan.context.annotated import Annotated
 from generator._plan.context.context import Context
 from generator._plan.context.object_thunks import SUCCEED
 from generator._plan.convert.base import Conversion, Trait
 from generator._plan.ir.wires import Kind
-from generator._plan.names import operators
+from generator._plan.names import hierarchy, operators
 from generator._plan.names.spelling import simple, string_literal
 from generator._preset.annotations import Annotation
 
@@ -73,6 +74,9 @@ def call_thunk(
     statements += _invocation(call, expression(uses), returned, unlocking(call, values, slot, context), after, context)
     if statements[-1] == SUCCEED and any(each.argument.conversion.wire.kind is Kind.FREED for each in passed):
         statements[-1] = "return 0;"  # It is read as the status of a function that frees on success.
+    only_calls = len(statements) == slot + len(passed) + 1 and expression is call.expression
+    if only_calls and (shared := _shared_copy(call, passed, returned[1], context)):
+        return shared
     function = call.function
     scope = call.owner.spelling if call.owner else ""
     name = "new" if function.kind is FunctionKind.CONSTRUCTOR else operators.spoken(function)
@@ -84,6 +88,19 @@ def call_thunk(
         returns=returned[1].returns,
         includes=(*call.includes, *(name for each in passed for name in each.argument.conversion.includes)),
     )
+
+
+def _shared_copy(call: Call, passed: Sequence[Passed], result: Conversion, context: Context) -> str | None:
+    """The thunk of a copy constructor or a copy assignment that only moves bytes, if no rule has a say in it."""
+    block = bytewise.bytes_of(call.owner, context) if call.owner and not call.settings.rules else None
+    wires = [each.argument.conversion.wire.kind for each in passed]
+    if not (block and call.owner and result.scalar and wires == [Kind.REFERENCE]):
+        return None
+    record, constructs = context.model.records[call.owner.spelling], call.function.kind is FunctionKind.CONSTRUCTOR
+    is_copy = hierarchy.copy_kind(call.function, record) == "copy" and not call.flags.factory
+    if not (is_copy and hierarchy.has_special(record, "copy", constructor=constructs)):
+        return None
+    return (bytewise.copy if constructs else bytewise.assign)(block, context)
 
 
 def _after(passed: Passed) -> str | None:

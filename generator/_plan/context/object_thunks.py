@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from generator._model.types import Type
-from generator._plan.context import dynamic_types
+from generator._plan.context import bytewise, dynamic_types
 from generator._plan.context.context import Context
 from generator._plan.ir.data import TypeFacts
 from generator._plan.ir.omissions import Reason, Unbindable
@@ -47,6 +47,8 @@ def delete(type: Type, context: Context) -> str:
     facts, name = context.facts(type), type.spelling
     if not facts.ownable:
         raise Unbindable(Reason.NOT_CONSTRUCTIBLE, f"{name} has no destructor that Python may call")
+    if block := bytewise.bytes_of(type, context):
+        return bytewise.delete(block, context)
     statement = f"{'::' if facts.global_new else ''}delete cxm::address<{name}>(slots_[0]);"
     statements = destroying(type, statement, context, is_exact=False)
     return context.thunk(f"{name} delete", statements, comment=f"Destroys a {name}.", group=name)

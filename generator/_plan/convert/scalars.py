@@ -40,6 +40,13 @@ def number(type: ScalarType, way: Direction) -> Conversion:
     return plain
 
 
+def loader(conversion: Conversion, type: Type) -> str:
+    """What reads an argument from its slot. For an integer that is a cast, which compiles more quickly than a call."""
+    is_integer = isinstance(type, ScalarType) and type.kind is not ScalarKind.FLOATING
+    is_cast = is_integer and conversion.cpp == f"cxm::Number<{type.spelling}>"
+    return f"static_cast<{type.spelling}>" if is_cast else f"{conversion.cpp}::load"
+
+
 def enumeration(type: EnumType, way: Direction, context: Context) -> Conversion:
     """One that has no name, or is not bound, is a plain integer."""
     code = storage_code(type.underlying).replace("?", "B")

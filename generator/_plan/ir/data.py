@@ -447,7 +447,10 @@ class TypeFacts:
 
 @dataclass(frozen=True)
 class LayoutCheck:
-    """It goes with the thunks of its `group`, since they need the class complete anyway. An enum has none."""
+    """It goes with the thunks of its `group`, since they need the class complete anyway.
+
+    An enum has no group, and neither has a class that may have no thunk of its own.
+    """
 
     type: str
     conditions: tuple[str, ...]
@@ -455,7 +458,11 @@ class LayoutCheck:
 
     @property
     def symbol(self) -> str:
-        return f"layout of {self.type}"
+        return self.symbol_of(self.type)
+
+    @staticmethod
+    def symbol_of(type: str) -> str:
+        return f"layout of {type}"
 
 
 @dataclass(frozen=True, kw_only=True)

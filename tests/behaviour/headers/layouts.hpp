@@ -1,4 +1,4 @@
-// Containers whose memory the shim reads, and which libstdc++ and libc++ lay out differently.
+// Memory that the shim reads or copies by its layout. libstdc++ and libc++ lay the containers out differently.
 #pragma once
 
 #include <deque>
@@ -18,6 +18,20 @@ public:
 
 private:
     std::deque<Ticket> tickets_;
+};
+
+struct Named { const char* name = "desk"; };
+
+class Queue {
+public:
+    Ticket& at(int index) { return tickets_[index]; }
+
+protected:
+    std::deque<Ticket> tickets_{{0}, {1}, {2}};
+};
+
+struct Desk : Named, Queue {
+    void serve() { tickets_.pop_front(); }
 };
 
 struct Public {
@@ -40,6 +54,45 @@ public:
 
 private:
     std::variant<Flag, char> value_{Flag{true}};
+};
+
+// Its constructor lets a derived class use the padding after `small`.
+struct Padded {
+    Padded(long large, char small) : large(large), small(small) {}
+    long large;
+    char small;
+};
+struct InPadding : Padded {
+    InPadding() : Padded(1, 'a') {}
+    char extra = 'x';
+};
+struct Overlapping {
+    Overlapping(long large) : inner(large, 'b') {}
+    [[no_unique_address]] Padded inner;
+};
+struct AfterOverlapping : Overlapping {
+    AfterOverlapping() : Overlapping(1) {}
+    char extra = 'x';
+};
+
+struct Bits { unsigned low : 3, high : 18; };
+union Either { char letter; double number; };
+struct alignas(256) Aligned {
+    long number;
+    bool is_aligned() const { return reinterpret_cast<unsigned long>(this) % 256 == 0; }
+};
+typedef struct { int number; } AlignedByName __attribute__((aligned(16)));
+
+struct Allocating {
+    static void* operator new(unsigned long size) { return ++blocks, ::operator new(size); }
+    static void operator delete(void* block) { --blocks, ::operator delete(block); }
+    static inline int blocks;
+    long number;
+};
+struct OnlyMoved {
+    OnlyMoved() = default;
+    OnlyMoved(OnlyMoved&&) = default;
+    long number;
 };
 
 }  // namespace layouts

@@ -67,6 +67,11 @@ template <class T> struct Object {
     template <class V> static Boxed box(V&& value) { return Pointer<T>::box(new T(static_cast<V&&>(value))); }
 };
 
+// Stands in for any class of this size that no code copies or deletes.
+template <std::size_t Size, std::size_t Alignment> struct alignas(Alignment) ByteBlock {
+    unsigned char bytes[Size];
+};
+
 template <class T> struct Moved : Object<T> {
     static T&& load(Slot slot, Scratch* = nullptr) { return static_cast<T&&>(*address<T>(slot)); }
 };

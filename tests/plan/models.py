@@ -2,7 +2,17 @@
 
 from dataclasses import replace
 
-from generator._model.declarations import Default, Function, FunctionKind, Parameter, Place, Record, Traits, Variable
+from generator._model.declarations import (
+    Default,
+    Enumeration,
+    Function,
+    FunctionKind,
+    Parameter,
+    Place,
+    Record,
+    Traits,
+    Variable,
+)
 from generator._model.library import Library
 from generator._model.model import Model
 from generator._model.types import PointerType, RecordType, ReferenceType, ScalarKind, ScalarType
@@ -106,7 +116,7 @@ class Planned:
         model = Model(
             records={each.type.spelling: each for each in given if isinstance(each, Record)},
             functions=tuple(each for each in given if isinstance(each, Function)),
-            enumerations=(),
+            enumerations=tuple(each for each in given if isinstance(each, Enumeration)),
             variables=(),
             aliases=(),
             namespace_aliases=(),

@@ -30,7 +30,7 @@ from generator._plan.ir.omissions import Reason, Unbindable
 from generator._plan.members import templates, wrappers
 from generator._plan.members.fields import Field
 from generator._plan.members.members import Members
-from generator._plan.names.identifiers import enumerator_name, python_name
+from generator._plan.names.identifiers import enumerator_name, name_among, python_name
 from generator._plan.names.scopes import join
 from generator._preset.annotations import suggestion
 
@@ -87,18 +87,24 @@ class Namespaces:
         if enum.parent in self._catalog.records:
             target = self._catalog.scope_of[enum.type.spelling]
             self.export(str(self._claim(enum, python_name(enum.name))), target)
-            for each in () if enum.scoped else enum.enumerators:
-                self.export(str(self._claim(enum, python_name(each.name))), target, enumerator_name(each.name))
+            self._export_enumerators(enum, target)
+
+    def _export_enumerators(self, enum: Enumeration, target: str) -> None:
+        """Those of an unscoped enum also stand beside it."""
+        real = _names_in(enum)
+        for each in () if enum.scoped else enum.enumerators:
+            if key := self._claim(enum, name_among(each.name, real)):
+                self.export(key, target, enumerator_name(each.name, real))
 
     def _enum(self, enum: Enumeration, key: str) -> EnumPlan:
         context = self._context
         self.export(key)
-        members = []
-        for each in enum.enumerators:
-            name = enumerator_name(each.name)
-            members.append((name, each.value, cleaned(each.comment) if context.preset.docstrings else ""))
-            if not enum.scoped and (outer := self._claim(enum, python_name(each.name))):
-                self.export(outer, key, name)
+        self._export_enumerators(enum, key)
+        real = _names_in(enum)
+        members = (
+            (enumerator_name(each.name, real), each.value, cleaned(each.comment) if context.preset.docstrings else "")
+            for each in enum.enumerators
+        )
         doc = for_declaration(enum.type.spelling, enum, context.settings(enum), context)
         underlying = enum.type.underlying
         mask = 256**underlying.size - 1 if not underlying.signed else None
@@ -247,7 +253,7 @@ class Namespaces:
         if isinstance(type, EnumType) and (enum := self._catalog.enums.get(type.spelling)):
             member = next((each.name for each in enum.enumerators if each.value == value), None)
             if member is not None:
-                self.export(key, self._catalog.scope_of[type.spelling], enumerator_name(member))
+                self.export(key, self._catalog.scope_of[type.spelling], enumerator_name(member, _names_in(enum)))
             return member is not None
         if isinstance(type, ScalarType) and type.kind is ScalarKind.CHARACTER:
             if not isinstance(value, int) or not 0 <= value < 0x80:
@@ -330,6 +336,10 @@ class Namespaces:
             yield NamespacePlan(
                 key=key, exports=dict(sorted(self._exports[key].items())), constants=self._constants[key]
             )
+
+
+def _names_in(enum: Enumeration) -> set[str]:
+    return {each.name for each in enum.enumerators}
 
 
 def _is_inside(module: str, outer: str) -> bool:

@@ -26,10 +26,12 @@ def name_among(name: str, real: Container[str]) -> str:
     return name if changed == name else unused(changed, real)
 
 
-def enumerator_name(name: str) -> str:
-    """`enum` keeps `mro`, and names between single underscores, for itself."""
-    name = python_name(name)
-    return f"{name}_" if name == "mro" or re.fullmatch(r"_[^_].*[^_]_|_[^_]_", name) else name
+def enumerator_name(name: str, real: Container[str]) -> str:
+    """As `name_among`, but `enum` also keeps `mro`, and names between single underscores, for itself."""
+    changed = python_name(name)
+    if changed == "mro" or re.fullmatch(r"_[^_].*[^_]_|_[^_]_", changed):
+        changed += "_"
+    return name if changed == name else unused(changed, real)
 
 
 def unused(name: str, taken: Container[str]) -> str:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import codecs
+import copy
 import glob
-import json
 import os
 from collections.abc import Iterator, Mapping, MutableMapping
 from pathlib import Path
@@ -19,6 +19,7 @@ from generator._errors import BuildError
 from generator._model.questions import Question
 from generator._on_demand.loading import SOURCE
 from generator._preset import schema
+from generator._preset.loading import FLAG_LISTS
 from generator._preset.paths import rebase
 from generator._recipe import Recipe
 
@@ -78,43 +79,44 @@ def _preset_of(recipe: Recipe, folder: Path, stem: str) -> tuple[tomlkit.TOMLDoc
     """As it would be written in this folder, with the files that must then be beside it."""
     document, beside = tomlkit.document(), {}
     if recipe.preset:
-        document, home = (
-            _parsed(recipe.contents[recipe.copied[recipe.preset]], recipe.preset),
-            Path(recipe.preset).parent,
-        )
+        home = Path(recipe.preset).parent
+        document = _parsed(recipe.contents[recipe.copied[recipe.preset]], recipe.preset)
         rebase(document, home, folder)
-        modules = (
-            each["python"].rpartition(".")[0] for each in document.get("adapter", {}).values() if "python" in each
-        )
-        beside = {folder / f"{each}.py": (home / f"{each}.py").read_bytes() for each in modules}
-    settings = json.loads(json.dumps({key: value for key, value in recipe.settings.items() if key != "folder"}))
+        classes = (each["python"] for each in document.get("adapter", {}).values() if "python" in each)
+        modules = (f"{each.rpartition('.')[0]}.py" for each in classes)
+        beside = {folder / each: (home / each).read_bytes() for each in modules}
+    settings = copy.deepcopy({key: value for key, value in recipe.settings.items() if key != "folder"})
     rebase(settings, Path(recipe.settings.get("folder", folder)), folder)
-    headers = settings.get("library", {}).get("headers", [])
-    if (
-        recipe.is_loaded
-        and headers
-        and Path(headers[-1]).parent.parent.name == _store.LOADS
-        and headers[-1].endswith(SOURCE)
-    ):
+    library = settings.get("library", {})
+    headers = library.get("headers", [])
+    if recipe.is_loaded and headers and _is_given_source(headers[-1]):
         source = next(file for file in recipe.copied if os.path.realpath(file) == os.path.realpath(headers[-1]))
         headers[-1] = f"{stem}.hpp"
         beside[folder / headers[-1]] = recipe.contents[recipe.copied[source]]
     document.setdefault("format", schema.FORMAT)
     document.update({key: settings.pop(key) for key in ("name", "style") if key in settings})
-    _fill_in(document, settings, extends=True)
+    _fill_in(document, settings, overrules=True)
+    # A platform's key replaces that of [library], and would hide what was just added there.
+    for platform in document.get("platform", {}).values():
+        _fill_in(platform, {key: value for key, value in library.items() if key in platform}, overrules=True)
     return document, beside
 
 
-def _fill_in(table: MutableMapping[str, Any], values: Mapping[str, Any], *, extends: bool = False) -> None:
-    """What the table has stays. It `extends` a list with the items that it lacks."""
+def _is_given_source(header: str) -> bool:
+    """Whether it is the file in the cache that holds the `source` of a `load`."""
+    return header.endswith(SOURCE) and Path(header).parent.parent.name == _store.LOADS
+
+
+def _fill_in(table: MutableMapping[str, Any], values: Mapping[str, Any], *, overrules: bool = False) -> None:
+    """Add the keys that the table lacks. If it `overrules`, the others are joined as `loading.merged` joins them."""
     for key, value in sorted(values.items(), key=lambda each: isinstance(each[1], dict)):
         if isinstance(value, dict) and value:
-            _fill_in(table.setdefault(key, tomlkit.table()), value, extends=extends)
+            _fill_in(table.setdefault(key, tomlkit.table()), value, overrules=overrules)
         elif key not in table and value not in ([], {}, None):
             table[key] = value
-        elif extends and isinstance(value, list) and key in table:
-            table[key].extend([each for each in value if each not in table[key]])
-        elif extends and value:
+        elif overrules and isinstance(value, list) and key in table:
+            table[key].extend([each for each in value if key in FLAG_LISTS or each not in table[key]])
+        elif overrules and value:
             table[key] = value
 
 

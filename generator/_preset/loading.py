@@ -29,6 +29,8 @@ from generator._preset.rules import expand
 from generator._preset.schema import LibraryTable, PlatformTable, PresetFile, RuleFile
 
 MAX_PRESET_BYTES = 4_000_000
+# A word may repeat in these, as the -include of two files does.
+FLAG_LISTS = ("flags", "link_flags")
 # As JavaCPP names them.
 _SYSTEMS = ("android", "freebsd", "ios", "linux", "macosx", "windows")
 
@@ -122,7 +124,7 @@ def described(settings: Mapping[str, Any], written: Preset | None = None) -> Pre
     except ValidationError as error:
         raise BuildError(explained(error, PresetFile, given)) from None
     check_package_name(file.name)
-    library = library_from(file.library, folder)
+    library = _library_from(file.library, folder)
     base = written or Preset(name=file.name, source=f"--header HEADER --name {file.name}", library=library)
     preset = replace(
         base,
@@ -179,12 +181,12 @@ def _adapter_files(files: Mapping[Path, RuleFile]) -> dict[str, AdapterFiles]:
 
 
 def merged(libraries: Iterable[Library]) -> Library:
-    """Lists are joined in order, without repeats; for any other setting the last one given wins."""
+    """Lists are joined in order, and only flags may repeat. For any other setting the last one given wins."""
     settings: dict[str, Any] = {}
     for library in libraries:
         for name in (each.name for each in fields(Library)):
             value = getattr(library, name)
-            if name.endswith("flags"):
+            if name in FLAG_LISTS:
                 settings[name] = (*settings.get(name, ()), *value)
             elif isinstance(value, tuple):
                 settings[name] = tuple(dict.fromkeys((*settings.get(name, ()), *value)))
@@ -245,10 +247,10 @@ def _library(folder: Path, file: RuleFile) -> Library:
     table = file.library
     for override in _platforms(file).values():
         table = table.model_copy(update=override.model_dump(exclude_unset=True, exclude={"rule"}))
-    return library_from(table, folder)
+    return _library_from(table, folder)
 
 
-def library_from(table: LibraryTable, folder: Path) -> Library:
+def _library_from(table: LibraryTable, folder: Path) -> Library:
     def paths(names: list[str]) -> tuple[Path, ...]:
         return tuple((folder / name).resolve() for name in names)
 

@@ -89,6 +89,21 @@ def test_a_loaded_package(project):
     project.run_frozen("shop.toml", PROGRAM)
 
 
+def test_keywords_on_top_of_a_preset_mean_the_same_when_frozen(project):
+    project.write("sum.hpp", "inline int sum() { return FIRST + SECOND + THIRD + FOURTH; }")
+    text = """
+        format = 1
+        name = "shop"
+        library = { headers = ["sum.hpp"], flags = ["-D", "FIRST=1"] }
+        platform.linux.defines = ["THIRD=4"]
+    """
+    project.write("written.toml", text)
+    loading = "shop = cxxmirror.load('written.toml', flags=['-D', 'SECOND=2'], defines=['FOURTH=8'])"
+    project.run(loading, "assert shop.sum() == 15")
+    project.generator("freeze", "shop", "--to", "shop.toml")
+    project.run_frozen("shop.toml", "assert shop.sum() == 15")
+
+
 def test_the_stubs_have_the_instances(built):
     built.run(IMPORT, PROGRAM)
     built.generator("freeze", "out/shop", "--to", "shop.toml")

@@ -1,14 +1,12 @@
-"""What lives outside classes: functions, variables, constants, enums and aliases, and the modules that hold them."""
+"""What lives outside classes: functions, variables, constants, enums, aliases and templates."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cxxmirror._abi import DEFERRED
-from generator._errors import BuildError
-from generator._model.declarations import Alias, Constant, Enumeration, Function, Template, UnreadKind, Variable
+from generator._model.declarations import Alias, Enumeration, Function, Template, UnreadKind, Variable
 from generator._model.types import EnumType, RecordType, ScalarKind, ScalarType
 from generator._plan.calls import calls
 from generator._plan.calls.calls import Call
@@ -16,7 +14,6 @@ from generator._plan.calls.docstrings import cleaned, for_declaration
 from generator._plan.calls.reporting import SKIPPED, check_names, note_bound, note_left_out, plan_declared
 from generator._plan.context.catalog import NATIVE
 from generator._plan.context.context import Context
-from generator._plan.context.helpers import exported_by
 from generator._plan.ir.data import (
     EnumPlan,
     Export,
@@ -30,9 +27,9 @@ from generator._plan.ir.omissions import Reason, Unbindable
 from generator._plan.members import templates, wrappers
 from generator._plan.members.fields import Field
 from generator._plan.members.members import Members
+from generator._plan.members.modules import Modules
 from generator._plan.names.identifiers import enumerator_name, name_among, python_name
 from generator._plan.names.scopes import join
-from generator._preset.annotations import suggestion
 
 
 class Namespaces:
@@ -42,9 +39,7 @@ class Namespaces:
         self._context = context
         self._catalog = context.catalog
         self._scopes = context.catalog.scopes
-        self._exports: dict[str, dict[str, Export]] = defaultdict(dict)
-        self._constants: dict[str, dict[str, Constant]] = defaultdict(dict)
-        self._templates_only: set[str] = set()
+        self._modules = Modules(context)
         self.nested: dict[str, list[PyAttribute]] = defaultdict(list)
 
     def export(self, key: str, target: str | None = None, member: str | None = None, kind: str = "definition") -> None:
@@ -52,7 +47,9 @@ class Namespaces:
         scope, _, name = key.rpartition(".")
         target = target or key
         if scope in self._scopes.modules:
-            self._exports[scope][name] = Export("instance" if target.startswith(DEFERRED) else kind, target, member)
+            self._modules.exports[scope][name] = Export(
+                "instance" if target.startswith(DEFERRED) else kind, target, member
+            )
         elif member is None:
             self.nested[scope].append(PyAttribute(name, f'_part.nested("{target}")', alias=f"`{target}`"))
         else:
@@ -64,8 +61,6 @@ class Namespaces:
             return self._scopes.claim(beside.namespace, name, "constant")
         scope = self._catalog.scope_of.get(beside.parent) if beside.parent in self._catalog.records else None
         return None if scope is None else self._scopes.claim_in(scope, name, "constant")
-
-    # ---- Enums and aliases ----
 
     def plan_enums(self) -> Iterator[EnumPlan]:
         context = self._context
@@ -117,7 +112,7 @@ class Namespaces:
             if key := self._claim(enum, python_name(each.name)):
                 scope, _, name = key.rpartition(".")
                 if enum.parent is None:
-                    self._constants[scope][name] = each.value
+                    self._modules.constants[scope][name] = each.value
                 else:
                     self.nested[scope].append(PyAttribute(name, repr(each.value), "int"))
                 constant = Alias(
@@ -151,21 +146,19 @@ class Namespaces:
         for each in context.model.namespace_aliases:
             key = self._scopes.claim(each.namespace, python_name(each.name), "constant")
             scope, _, name = key.rpartition(".")
-            self._exports[scope][name] = Export("module", self._scopes.module(each.target))
+            self._modules.exports[scope][name] = Export("module", self._scopes.module(each.target))
             note_bound(each, "namespace", key, context)
 
     def _add_alias(self, alias: Alias, renamed: str | None, target: str) -> str:
         name = renamed or python_name(alias.name)
         scope = self._catalog.scope_of[alias.parent] if alias.parent else self._scopes.module(alias.namespace)
-        existing = self._exports[scope].get(name) if scope in self._scopes.modules else None
+        existing = self._modules.exports[scope].get(name) if scope in self._scopes.modules else None
         if join(scope, name) == target or (existing and existing.target == target):
             return join(scope, name)
         key = self._claim(alias, name)
         assert key is not None
         self.export(key, target)
         return key
-
-    # ---- Functions and variables ----
 
     def plan_functions(self, functions: Sequence[Function]) -> Iterator[FunctionPlan]:
         context = self._context
@@ -176,6 +169,7 @@ class Namespaces:
             if key is None:
                 note_left_out(function, "function", SKIPPED, context)
                 continue
+            # Two merged namespaces declare this very overload, so the one that loses keeps it in a module of its own.
             if signatures.setdefault((key, tuple(p.type.spelling for p in function.parameters)), priority) != priority:
                 scope = self._scopes.module(function.namespace, merged=False)
                 key = self._scopes.claim_in(scope, key.rpartition(".")[2], "function")
@@ -191,14 +185,12 @@ class Namespaces:
             if not all(each.deleted for each in overloads):
                 self.export(key)
             elif key in opened:
-                self._export_template(key, Export("definition", key), bool(opened[key].frozen))
+                self._modules.add_template(key, Export("definition", key), bool(opened[key].frozen))
             else:
                 continue
             planned = wrappers.plan_call(key, "function", overloads, context, opened.get(key))
             wrapper = wrappers.forwarder(key.rpartition(".")[2], planned)
             yield FunctionPlan(key=key, functions=(wrapper,), calls=(planned,))
-
-    # ---- Templates ----
 
     def _templates(self, *, of_functions: bool) -> Iterator[tuple[str, list[Template]]]:
         """Those of each name, with its key. They claim it last, and so take no other declaration's."""
@@ -220,12 +212,7 @@ class Namespaces:
         """Those of classes and of variables."""
         for key, (first, *_) in self._templates(of_functions=False):
             attribute = templates.attribute_of(first, "", self._context)
-            self._export_template(key, Export("template", key, template=attribute), bool(attribute.frozen))
-
-    def _export_template(self, key: str, export: Export, has_instances: bool) -> None:
-        scope, _, name = key.rpartition(".")
-        self._templates_only.add(key)
-        self._exports[scope][name] = replace(export, listed=self._context.plain or has_instances)
+            self._modules.add_template(key, Export("template", key, template=attribute), bool(attribute.frozen))
 
     def plan_variables(self) -> Iterator[FunctionPlan]:
         context = self._context
@@ -259,88 +246,13 @@ class Namespaces:
             if not isinstance(value, int) or not 0 <= value < 0x80:
                 return False
             value = chr(value)
-        self._constants[scope][name] = bool(value) if type.spelling == "bool" else value
+        self._modules.constants[scope][name] = bool(value) if type.spelling == "bool" else value
         return True
 
-    # ---- Modules ----
-
-    def _around(self, keys: set[str]) -> list[str]:
-        """These modules, and those that they are in."""
-        return [key for key in self._scopes.modules if not key or any(_is_inside(each, key) for each in keys)]
-
-    def _follow_directives(self) -> None:
-        """A namespace's own names hide those that a using-directive brings in."""
-        modules = self._scopes.modules
-        pairs = [
-            (self._scopes.module(each), self._scopes.module(target)) for each, target in self._context.model.directives
-        ]
-        for shower, shown in pairs * len(pairs):  # One may lead to another.
-            inner = (key for key in modules if key and key.rpartition(".")[0] == shown and self._has_names(key))
-            exports = {key.rpartition(".")[2]: Export("module", key) for key in inner} | self._exports[shown]
-            taken = {*self._exports[shower], *self._constants[shower]}
-            taken |= {key.rpartition(".")[2] for key in modules if key.rpartition(".")[0] == shower}
-            self._exports[shower] |= {name: each for name, each in exports.items() if name not in taken}
-            self._constants[shower] |= {
-                name: each for name, each in self._constants[shown].items() if name not in taken
-            }
-
-    def _has_names(self, module: str) -> bool:
-        return any(
-            self._exports[key] or self._constants[key] for key in self._scopes.modules if _is_inside(key, module)
-        )
-
-    def _add_helpers(self) -> None:
-        preset, modules = self._context.preset, self._scopes.modules
-        for path in preset.python_helpers:
-            self._exports[""] |= {name: Export("helper", f"_{path.stem}") for name in exported_by(path)}
-        for key, export in () if self._context.model.is_addition else preset.helper_exports:
-            if key not in modules:
-                raise BuildError(f"{export} is exported to {key}, which is no module{suggestion(key, modules)}")
-            helper, _, name = export.partition(".")
-            self._exports[key][name] = Export("helper", f"_{helper}")
-            self._templates_only.discard(join(key, name))
-
     def plans(self) -> Iterator[NamespacePlan]:
-        self._add_helpers()
-        self._follow_directives()
-        aliased = {
-            each.target for exports in self._exports.values() for each in exports.values() if each.kind == "module"
-        }
-        used = {key for key in self._scopes.modules if not key or self._exports[key] or self._constants[key]} | aliased
-        modules = self._around(used)
-        # A namespace that has nothing but templates changes nothing for the others.
-        names = {key: {join(key, name) for name in self._exports[key]} - self._templates_only for key in used}
-        solid = self._around({key for key in used if names[key] or self._constants[key]} | aliased)
-        for key in filter(None, modules):
-            scope, _, name = key.rpartition(".")
-            is_listed = key in solid or any(
-                e.listed
-                for one in used
-                if _is_inside(one, key)
-                for e in self._exports[one].values()
-                if e.kind != "module"
-            )
-            self._exports[scope][name] = Export("module", key, listed=is_listed)
-        top = [key for key in modules if key and "." not in key and key not in self._context.model.foreign_namespaces]
-        top = [key for key in top if key in solid] or top
-        if len(top) == 1 and not self._context.preset.namespaces:
-            # A library's only namespace is also shown at the top level.
-            taken = {*self._exports[""], *self._constants[""]} - self._templates_only - (set(modules) - set(solid))
-            taken |= {name for name in self._exports[""] if join(top[0], name) in self._templates_only}
-            self._exports[""] |= {name: each for name, each in self._exports[top[0]].items() if name not in taken}
-            self._constants[""] |= {name: each for name, each in self._constants[top[0]].items() if name not in taken}
-        for path, name in self._context.python_classes:
-            if not name.startswith("_") and name not in self._constants[""]:
-                self._exports[""].setdefault(name, Export("helper", f"_{path.stem}"))
-        for key in modules:
-            yield NamespacePlan(
-                key=key, exports=dict(sorted(self._exports[key].items())), constants=self._constants[key]
-            )
+        """Call it last."""
+        return self._modules.plans()
 
 
 def _names_in(enum: Enumeration) -> set[str]:
     return {each.name for each in enum.enumerators}
-
-
-def _is_inside(module: str, outer: str) -> bool:
-    return f"{module}.".startswith(f"{outer}.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -144,17 +144,15 @@ class Answers:
 
     def _note(self, question: Question, *, hint: str = "", overload: OverloadPlan | None = None) -> None:
         """For the stub of its template."""
-        brackets = [self._hint(each) for each in question.brackets or ()]
-        listed = (
-            None
-            if question.brackets is None
-            else brackets[0]
-            if len(brackets) == 1
-            else f"tuple[{', '.join(brackets) or '()'}]"
-        )
-        frozen = Frozen(listed, hint, replace(wrappers.signature_of(overload, ()), doc="") if overload else None)
+        brackets = None if question.brackets is None else self._brackets_hint(question.brackets)
+        frozen = Frozen(brackets, hint, replace(wrappers.signature_of(overload, ()), doc="") if overload else None)
         known = self._context.frozen.setdefault((question.name, question.of.removeprefix("const ").rstrip("&")), [])
-        known += [frozen] * (frozen not in known)
+        if frozen not in known:
+            known.append(frozen)
+
+    def _brackets_hint(self, items: Sequence[str | Text]) -> str:
+        hints = [self._hint(each) for each in items]
+        return hints[0] if len(hints) == 1 else f"tuple[{', '.join(hints) or '()'}]"
 
     def _hint(self, item: str | Text) -> str:
         if isinstance(item, Text):

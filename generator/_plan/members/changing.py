@@ -15,10 +15,9 @@ from generator._plan.convert import convert
 from generator._plan.convert.base import OUT
 from generator._plan.ir.omissions import Unbindable
 from generator._plan.ir.wires import Kind
+from generator._plan.members.elements import HOLDERS, HOLDERS_OR_UNIQUE
 from generator._plan.names import hierarchy
 from generator._plan.names.value_kinds import STAYS_IN_CPP
-
-_HOLDERS = ("optional", "variant", "unique")
 
 
 def _shape(type: Type | str, context: Context) -> str | None:
@@ -42,7 +41,7 @@ def _renews(type: Type | str, context: Context) -> bool:
 
 def _may_be_moved(type: Type | str, is_copied_anyway: bool, context: Context) -> bool:
     """Whether one more copy and destructor do no harm. A vector runs those itself, unless it is never changed."""
-    if isinstance(type, RecordType) and _shape(type, context) in (*_HOLDERS[:2], "tuple", "array"):
+    if isinstance(type, RecordType) and _shape(type, context) in (*HOLDERS, "tuple", "array"):
         return all(_may_be_moved(each, is_copied_anyway, context) for each in type.arguments)
     record = context.model.records.get(type.spelling) if isinstance(type, RecordType) else None
     traits = record.traits if record else None
@@ -55,7 +54,7 @@ def change_of(whole: Type, context: Context, *, is_container: bool) -> Change:
     options = {
         "kTakesAlong": context.plain,
         "kBuries": destroying_may_block(whole, context),
-        "kHolds": _shape(item, context) in _HOLDERS,
+        "kHolds": _shape(item, context) in HOLDERS_OR_UNIQUE,
         "kRenews": _renews(item, context),
         "kTwoEnded": is_container and getattr(whole, "template", None) == "std::deque",
     }
@@ -71,7 +70,7 @@ def assignment(type: Type, place: str, value: str, context: Context) -> str | No
     shape = _shape(type, context)
     if shape in STAYS_IN_CPP:
         return f"change_.{'assign_array' if shape == 'array' else 'assign'}({place}, {value})"
-    return f"change_.set_member({place}, {value})" if shape in _HOLDERS or _renews(type, context) else None
+    return f"change_.set_member({place}, {value})" if shape in HOLDERS_OR_UNIQUE or _renews(type, context) else None
 
 
 def change_of_member(type: Type, context: Context) -> Change:
@@ -79,7 +78,10 @@ def change_of_member(type: Type, context: Context) -> Change:
 
 
 def popping(call: Call, context: Context) -> Call:
-    """The call, whose expression has `IS_OBJECT` in it, gives the element that it removes."""
+    """The call gives the element that it removes.
+
+    Its expression has the word `IS_OBJECT`, which becomes whether that element reaches Python as a bound object.
+    """
     try:
         result = convert(call.function.result, OUT, context)
     except Unbindable:

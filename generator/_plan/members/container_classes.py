@@ -17,7 +17,7 @@ from generator._plan.members.container_calls import IN_PLACE, ContainerCalls
 from generator._plan.members.container_protocols import MapProtocol, SequenceProtocol, SetProtocol, add_array_protocol
 from generator._plan.members.members import Members
 from generator._plan.names import spelling
-from generator._plan.names.spelling import BOOL, SIZE, VOID
+from generator._plan.names.spelling import BOOL, SIZE, VOID, vector_holding
 
 _BASES = {"sequence": "SequenceView", "array": "SequenceView", "map": "MappingView", "set": "SetView"}
 _PROTOCOLS: dict[str, type[SequenceProtocol | MapProtocol | SetProtocol]] = {
@@ -96,7 +96,7 @@ class ContainerClass:
 
     def _map(self, type: RecordType) -> Iterator[Call]:
         key, value = ("key", argument(type, 0)), argument(type, 1)
-        keys = RecordType(spelling=f"std::vector<{key[1].spelling}>", template="std::vector", arguments=(key[1],))
+        keys = vector_holding(key[1])
         yield from self._common()
         yield self._query("at", value, "self.at($0)", key, way=IN_PLACE)
         yield self._query("contains", BOOL, "self.count($0) != 0", key)
@@ -108,7 +108,7 @@ class ContainerClass:
 
     def _set(self, type: RecordType) -> Iterator[Call]:
         item = ("value", argument(type, 0))
-        values = RecordType(spelling=f"std::vector<{item[1].spelling}>", template="std::vector", arguments=(item[1],))
+        values = vector_holding(item[1])
         yield from self._common()
         yield self._query("contains", BOOL, "self.count($0) != 0", item)
         yield self._query("values", values, f"{values.spelling}(self.begin(), self.end())")

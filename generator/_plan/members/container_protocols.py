@@ -16,14 +16,14 @@ from generator._plan.members import cursors, wrappers
 from generator._plan.members.container_calls import IN_PLACE, ContainerCalls
 from generator._plan.members.indexing import sliceable
 from generator._plan.members.searching import compared_as
-from generator._plan.names.spelling import BOOL, INDEX, SIZE, VOID, reference_to, with_const
+from generator._plan.names.spelling import BOOL, INDEX, SIZE, VOID, reference_to, vector_holding, with_const
 
 _LAST = Default(text="-1", expression="-1", constant=-1)
 _POSITION = "cxm::position($0, self.size())"
 _AT = f"cxm::nth(self, {_POSITION})"
 _SLICE = "cxm::Slice(self, $0, $1, $2)"
 _SLICING = (("start", SIZE), ("step", SIZE), ("count", SIZE))
-_ORDER = RecordType(spelling=f"std::vector<{SIZE.spelling}>", template="std::vector", arguments=(SIZE,))
+_ORDER = vector_holding(SIZE)
 _DOES_NOT_FIT = "except (_b.TypeError, _b.OverflowError):"
 _INDEX = PyParameter("index", "_t.Any")
 _VALUE = PyParameter("value", "_t.Any")
@@ -57,7 +57,7 @@ class SequenceProtocol(_Protocol):
         if not calls.gives_ownership(item):
             self._by_position(calls.setting("__setitem__", item, f"*{_AT}", ("index", INDEX)), "None", _VALUE)
         if calls.shape == "array":
-            values = RecordType(spelling=f"std::vector<{item.spelling}>", template="std::vector", arguments=(item,))
+            values = vector_holding(item)
         else:
             values = self._type
             self._add_resizing(item)
@@ -229,7 +229,7 @@ def add_array_protocol(calls: ContainerCalls, type: ArrayType) -> None:
         writing = calls.setting("__setitem__", item, place, index, value)
         write = calls.hidden("__setitem__", calls.plan(writing))
         calls.shortcut("__setitem__", write, [_INDEX, _VALUE], "None", "self._cxx_write(index, value, {})")
-        values = RecordType(spelling=f"std::vector<{item.spelling}>", template="std::vector", arguments=(item,))
+        values = vector_holding(item)
         replacing = "change_.replace(cxm::Slice(range_, $0, $1, $2), $3)"
         whole = calls.change("_cxx_replace", VOID, replacing, *_SLICING, ("values", values))
         calls.method(replace(whole, checks=("cxm::ArrayRange range_(self);",)))

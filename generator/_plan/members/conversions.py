@@ -16,7 +16,6 @@ from generator._plan.names import hierarchy, operators, spelling
 from generator._plan.names.value_kinds import STAYS_IN_CPP
 
 _COMPARED_AS = ("container", "value", "bool")
-_TEXTS = (spelling.STRING.spelling, "std::basic_string_view<char>")
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ def plan_conversions(record: Record, functions: Sequence[Function], members: Mem
     for function in (each for each in functions if _is_conversion(each)):
         call = calls.giving_value(member_call(function, record, (), context))
         result = referent(function.result)
-        is_text = result.spelling in (*_TEXTS, "const char *")
+        is_text = result.spelling in (*spelling.STRINGS, "const char *")
         is_wanted = (is_text or not function.explicit) and not call.settings.table.skip
         if is_wanted and (plan := plan_quietly(call, context)):
             identifier = members.call(f"__as__.{len(members.calls)}", "method", [plan]).identifier
@@ -63,10 +62,10 @@ def _is_conversion(function: Function) -> bool:
 def _comparable_as(type: Type) -> str | None:
     if isinstance(type, ScalarType) and type.kind is ScalarKind.BOOL:
         return "bool"
-    return "value" if isinstance(type, ScalarType | EnumType) or type.spelling in _TEXTS else None
+    return "value" if isinstance(type, ScalarType | EnumType) or type.spelling in spelling.STRINGS else None
 
 
-def container_bases(record: Record, members: Members) -> Iterator[Type]:
+def _container_bases(record: Record, members: Members) -> Iterator[Type]:
     catalog = members.context.catalog
     for base in (base for each in hierarchy.lineage(record, members.context.model) for base in each.bases):
         if (
@@ -78,7 +77,7 @@ def container_bases(record: Record, members: Members) -> Iterator[Type]:
 
 
 def _as_containers(record: Record, members: Members) -> Iterator[Call]:
-    for base in container_bases(record, members):
+    for base in _container_bases(record, members):
         function = written("as_container", spelling.reference_to(base), place=record.place)
         expression = formatted(f"static_cast<{base.spelling}&>(self)")
         yield Call(function=function, expression=expression, owner=record.type, receiver="mutable")

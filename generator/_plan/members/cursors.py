@@ -15,5 +15,5 @@ GIVEN = ("cursor", ADDRESS)
 
 
 def outlasting(step: OverloadPlan) -> OverloadPlan:
-    """A step whose result is known to lie in the range, and so need not keep the cursor."""
+    """A step whose result is known to lie in the range, and so need not keep the cursor, its only parameter."""
     return replace(step, effects=tuple(each for each in step.effects if each.source != 0))

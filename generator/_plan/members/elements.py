@@ -11,7 +11,9 @@ from generator._plan.context.context import Context
 from generator._plan.ir.data import OverloadPlan
 from generator._plan.ir.omissions import Unbindable
 
+# The shapes that hold one value, in their own bytes or behind a pointer.
 HOLDERS = ("optional", "variant")
+HOLDERS_OR_UNIQUE = (*HOLDERS, "unique")
 
 
 def as_element(plan: OverloadPlan, whole: Type, place: str, owner: Type | None, context: Context) -> OverloadPlan:

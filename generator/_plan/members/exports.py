@@ -11,8 +11,6 @@ from generator._model.types import (
     PointerType,
     RecordType,
     ReferenceType,
-    ScalarKind,
-    ScalarType,
     Type,
     referent,
 )
@@ -22,16 +20,16 @@ from generator._plan.context.context import Context
 from generator._plan.convert import arrays
 from generator._plan.convert.base import LIKE_RECEIVER, Conversion, argument, lent
 from generator._plan.convert.bulk import cell_of
-from generator._plan.ir.data import ExportPlan, PyFunction, PyParameter, PySignature
+from generator._plan.ir.data import ExportPlan, PyFunction, PySignature
 from generator._plan.ir.wires import Kind, Wire
 from generator._plan.members.members import Members
-from generator._plan.members.wrappers import SELF
+from generator._plan.members.wrappers import ANY_ARGUMENTS, SELF
 from generator._plan.names import hierarchy
-from generator._plan.names.spelling import VOID
+from generator._plan.names.spelling import VOID, is_integer
 
 _NUMBER = Wire(Kind.INT, "Q")
 # The address of the first element, their number, and whether they are const.
-MEMORY = Conversion(
+_MEMORY = Conversion(
     cpp="cxm::Exported", wire=Wire(Kind.TUPLE, _NUMBER, _NUMBER, Wire(Kind.BOOL)), hint="tuple[int, int, bool]"
 )
 
@@ -39,7 +37,7 @@ MEMORY = Conversion(
 def planned(members: Members, name: str, item: Type, calls: Sequence[Call]) -> ExportPlan | None:
     """`calls` are overloads that give a `cxm::Exported` of these items."""
     cell = cell_of(item, members.context)
-    plans = [plan_quietly(replace(each, result=MEMORY), members.context) for each in calls] if cell else []
+    plans = [plan_quietly(replace(each, result=_MEMORY), members.context) for each in calls] if cell else []
     overloads = [each for each in plans if each]
     if cell is None or not overloads:
         return None
@@ -76,7 +74,7 @@ def of_class(record: Record, functions: Sequence[Function], members: Members) ->
     """One whose `data()` gives `size()` elements. `functions` are those that it has from no bound base."""
     if not any(each.name in ("data", "size") for each in functions):
         return None
-    sizes = [each for each in _getters("size", record, functions, members.context) if _is_count(each.result)]
+    sizes = [each for each in _getters("size", record, functions, members.context) if is_integer(each.result)]
     getters = _getters("data", record, functions, members.context)
     items = {
         each.result.target.spelling: each.result.target for each in getters if isinstance(each.result, PointerType)
@@ -110,8 +108,9 @@ def add_array_of_base(record: Record, members: Members) -> None:
     call = _call(record.type, f"static_cast<{base.spelling}&>(self)")
     call = replace(call, function=replace(call.function, result=base), unchecked_const=True)
     if view := plan_quietly(replace(call, result_way=lent(LIKE_RECEIVER)), context):
-        given = (PyParameter("*args", "_t.Any"), PyParameter("**kwargs", "_t.Any"))
-        signature = PySignature(parameters=(SELF, *given), hint=view.hint, doc=f"A view of its {base.spelling}.")
+        signature = PySignature(
+            parameters=(SELF, *ANY_ARGUMENTS), hint=view.hint, doc=f"A view of its {base.spelling}."
+        )
         body = f"return _call.{members.call('__array__', 'method', [view]).identifier}(self).__array__(*args, **kwargs)"
         members.functions.append(PyFunction(name="__array__", signature=signature, body=(body,)))
 
@@ -125,7 +124,3 @@ def _getters(name: str, record: Record, functions: Sequence[Function], context: 
     if any(each.table.skip or each.annotations for each in settings):
         return []
     return [each for each in found if each.access is Access.PUBLIC and not each.deleted and each.ref_qualifier != "&&"]
-
-
-def _is_count(type: Type) -> bool:
-    return isinstance(type, ScalarType) and type.kind is ScalarKind.INTEGER

@@ -26,7 +26,7 @@ from generator._plan.ir.wires import Kind, Wire, listed_cell
 from generator._plan.members import exports, wrappers
 from generator._plan.members.changing import assignment, change_of, change_of_member
 from generator._plan.members.container_protocols import array_in_place
-from generator._plan.members.elements import HOLDERS, as_element
+from generator._plan.members.elements import HOLDERS_OR_UNIQUE, as_element
 from generator._plan.members.members import Members
 from generator._plan.names import hierarchy, spelling
 from generator._preset.annotations import FORMS, Target
@@ -168,7 +168,7 @@ class Field:
         if (
             not shape
             and not self._copies_to_move(type)
-            and (kind not in (*HOLDERS, "unique") or read.result.kind is Kind.REFERENCE)
+            and (kind not in HOLDERS_OR_UNIQUE or read.result.kind is Kind.REFERENCE)
         ):
             return read
         owner = self._record.type if self._record and not self._variable.static else None

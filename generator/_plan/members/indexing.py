@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from generator._model.declarations import Access, Function, FunctionKind, Parameter, Record
-from generator._model.types import ReferenceType, ScalarKind, ScalarType, Type, referent
+from generator._model.types import ReferenceType, Type, referent
 from generator._plan.calls.calls import Call, doing_more, formatted, giving_value, written
 from generator._plan.calls.handling import handling_may_block
 from generator._plan.calls.reporting import plan_quietly
@@ -17,6 +17,7 @@ from generator._plan.members import wrappers
 from generator._plan.members.members import Members
 from generator._plan.members.methods import member_call
 from generator._plan.names import hierarchy, spelling
+from generator._plan.names.spelling import is_integer
 
 _INDEX = PyParameter("index", "_t.Any")
 _VALUE = PyParameter("value", "_t.Any")
@@ -93,7 +94,7 @@ class Indexing:
 
         Every integer index becomes the same signed one, so of overloads that differ in it the widest is left.
         """
-        indexed = [call for call in calls if len(call.function.parameters) == 1 and _is_integer(_index_type(call))]
+        indexed = [call for call in calls if len(call.function.parameters) == 1 and is_integer(_index_type(call))]
         if not indexed or any(map(_is_ruled, indexed)):
             return []
         by_width = sorted(indexed, key=lambda call: getattr(_index_type(call), "size", 0))
@@ -106,7 +107,7 @@ class Indexing:
     def _checking(self, calls: Sequence[Call]) -> list[OverloadPlan]:
         """The calls with thunks that check an integer index by themselves, or nothing if not all can."""
         size = self._walk.size
-        indexed = [call for call in calls if _is_integer(_index_type(call))]
+        indexed = [call for call in calls if is_integer(_index_type(call))]
         if size is None or len({_index_type(call).spelling for call in indexed}) != 1:
             return []
         keyed = self._planned([call for call in calls if call not in indexed])
@@ -124,7 +125,7 @@ class Indexing:
         """Whether a slice may be read by index. It has what iteration would give."""
         element = self._record.element or self._record.const_element or spelling.VOID
         is_same = referent(subscript.function.result).spelling == referent(element).spelling
-        return not _is_integer(_index_type(subscript)) or (is_same and not self._table.iterate)
+        return not is_integer(_index_type(subscript)) or (is_same and not self._table.iterate)
 
     def _add_checked_reading(self, reads: Sequence[OverloadPlan], *, by_index: bool) -> None:
         read = self._members.call("__getitem__", "method", reads).identifier
@@ -249,7 +250,7 @@ class Indexing:
         if all(each.result.kind is Kind.BOOL for each in overloads):
             return overloads
         counts = [each for each in self._functions if each.name == name and each.access is Access.PUBLIC]
-        if len(counts) != len(overloads) or not all(_is_integer(each.result) for each in counts):
+        if len(counts) != len(overloads) or not all(is_integer(each.result) for each in counts):
             return []
         calls = [member_call(each, self._record, self._functions, self._context) for each in counts]
         if any(call.settings.table.name or call.settings.table.skip for call in calls):
@@ -276,10 +277,6 @@ def _index_type(call: Call) -> Type:
 def _is_ruled(call: Call) -> bool:
     """What a preset says of the index, it says of the one that `operator[]` gets."""
     return bool(call.settings.find("Precondition") or call.settings.parameter(call.function.parameters[0].name, 0))
-
-
-def _is_integer(type: Type) -> bool:
-    return isinstance(type, ScalarType) and type.kind is ScalarKind.INTEGER
 
 
 def _is_assignment(function: Function) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generator._model.declarations import Access, Function, FunctionKind, Iteration, Record
-from generator._model.types import RecordType, ReferenceType, ScalarKind, ScalarType, Type, referent
+from generator._model.types import RecordType, ReferenceType, Type, referent
 from generator._plan.calls.calls import Call, formatted, written
 from generator._plan.calls.handling import handling_may_block
 from generator._plan.calls.reporting import plan_quietly
@@ -153,8 +153,11 @@ class Protocols:
     def _limit(self) -> Function | None:
         """What the plain style checks an integer index against, where there is no iteration. A map has keys."""
         is_map = any("mapped_type" in each.member_names for each in self._lineage)
-        is_positional = not is_map if self._table.sequence is None else self._table.sequence
-        return self._size() if self._context.plain and is_positional else None
+        return self._size() if self._context.plain and self._is_positional(is_map) else None
+
+    def _is_positional(self, is_map: bool) -> bool:
+        """The preset's word counts before what the class looks like."""
+        return not is_map if self._table.sequence is None else self._table.sequence
 
     def _add_length(self) -> Function | None:
         """Returns `size` if integer indices are positions, to be checked against it."""
@@ -173,8 +176,7 @@ class Protocols:
             each.member_names & {"mapped_type", "find"} for each in self._lineage
         )
         is_map = isinstance(element, RecordType) and element.template == "std::pair" and is_keyed
-        is_positional = not is_map if self._table.sequence is None else self._table.sequence
-        return size if is_positional else None
+        return size if self._is_positional(is_map) else None
 
     def _add_copy(self) -> None:
         record, context = self._record, self._context
@@ -216,11 +218,10 @@ class Protocols:
                 body = f"return _cm.held_text(self, _call.{access})"
                 self._members.functions.append(wrappers.method("__str__", [], "str", body))
             if is_holder and not self._members.has("__call__"):
-                anything = [PyParameter("*args", "_t.Any"), PyParameter("**kwargs", "_t.Any")]
                 body = f"return _call.{access}(self)(*args, **kwargs)"
-                self._members.functions.append(wrappers.method("__call__", anything, "_t.Any", body))
+                self._members.functions.append(wrappers.method("__call__", wrappers.ANY_ARGUMENTS, "_t.Any", body))
 
 
 def _is_size(function: Function) -> bool:
-    is_count = isinstance(function.result, ScalarType) and function.result.kind is ScalarKind.INTEGER
+    is_count = spelling.is_integer(function.result)
     return function.name == "size" and is_count and not function.parameters and function.access is Access.PUBLIC

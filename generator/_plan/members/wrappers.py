@@ -10,7 +10,7 @@ from generator._plan.ir.data import CallPlan, OverloadPlan, PyFunction, PyParame
 from generator._plan.ir.wires import Kind, Wire
 
 SELF = PyParameter("self")
-_ANY = (PyParameter("*args", "_t.Any"), PyParameter("**kwargs", "_t.Any"))
+ANY_ARGUMENTS = (PyParameter("*args", "_t.Any"), PyParameter("**kwargs", "_t.Any"))
 _GIVING = {"": "return {}", "self": "return _cm.in_place(self, {})", "not": "return _cm.negated({})"}
 
 
@@ -40,6 +40,7 @@ def signature_of(overload: OverloadPlan, leading: tuple[PyParameter, ...]) -> Py
 
 
 def _gathering(signature: PySignature, after_list: int) -> PySignature:
+    """The form that takes separate numbers in place of a list, which `after_list` parameters follow."""
     at = len(signature.parameters) - 1 - after_list
     listed, *rest = signature.parameters[at:]
     item = "float" if "float" in listed.hint and not rest else "int"
@@ -84,7 +85,7 @@ def forwarder(
     elif call.role == "operator":
         parameters = (SELF, PyParameter("other"))
     else:
-        parameters = (*leading, *([PyParameter("/")] if leading else []), *_ANY)
+        parameters = _taking_anything(leading)
     hints = dict.fromkeys(stub.hint for stub in stubs)
     hint = "_t.Any" if len(hints) > 3 else " | ".join(dict.fromkeys(hints)) or "None"
     arguments = ", ".join(each.name for each in parameters if each.name != "/")
@@ -101,12 +102,17 @@ def forwarder(
     )
 
 
+def _taking_anything(leading: tuple[PyParameter, ...]) -> tuple[PyParameter, ...]:
+    """`self` is positional, since a C++ parameter may have that name."""
+    return (*leading, *([PyParameter("/")] if leading else []), *ANY_ARGUMENTS)
+
+
 def _open_stubs(call: CallPlan, template: TemplatePlan, leading: tuple[PyParameter, ...]) -> tuple[PySignature, ...]:
     """The instances that the package has, and then whatever else C++ may take."""
     if call.role == "operator":
         return (PySignature(parameters=(SELF, PyParameter("other", "_t.Any")), hint="_t.Any"),)
     deduced = [each.signature for each in template.frozen if each.signature and each.brackets is None]
-    anything = PySignature(parameters=(*leading, *([PyParameter("/")] if leading else []), *_ANY), hint="_t.Any")
+    anything = PySignature(parameters=_taking_anything(leading), hint="_t.Any")
     stubs = (*(replace(each, parameters=(*leading, *each.parameters)) for each in deduced), anything)
     return tuple(replace(each, hint="None") for each in stubs) if call.role == "constructor" else stubs
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from generator._model.declarations import Function
 from generator._model.types import FunctionType, PointerType, ScalarKind, ScalarType, referent
 from generator._plan.names.identifiers import words
+from generator._plan.names.spelling import STRINGS
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def operator_of(function: Function) -> Operator | None:
             return Operator("asFloat" if type.size == 4 else "asDouble", unary="__float__")
         if type.kind is ScalarKind.INTEGER:
             return Operator(_INTEGER_NAMES.get(type.size), unary="__int__")
-    if type.spelling in ("std::basic_string<char>", "std::basic_string_view<char>", "const char *"):
+    if type.spelling in (*STRINGS, "const char *"):
         return Operator("asString")
     name = words((type.target if isinstance(type, PointerType) else type).spelling)
     return Operator(f"as{name[:1].upper()}{name[1:]}{'Pointer' if isinstance(type, PointerType) else ''}")

@@ -1,4 +1,4 @@
-"""C++ text for types and declarations."""
+"""The types that the plan writes by itself, and C++ text for types and declarations."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ SIZE = ScalarType(spelling="unsigned long", kind=ScalarKind.INTEGER, size=8, sig
 INDEX = ScalarType(spelling="long", kind=ScalarKind.INTEGER, size=8, signed=True)
 CHAR = ScalarType(spelling="char", kind=ScalarKind.CHARACTER, size=1, signed=True)
 STRING = RecordType(spelling="std::basic_string<char>", template="std::basic_string", arguments=(CHAR,))
+STRINGS = (STRING.spelling, "std::basic_string_view<char>")
 
 
 def simple(spelling: str) -> str:
@@ -49,6 +50,14 @@ def reference_to(type: Type, rvalue: bool = False) -> ReferenceType:
 
 def pointer_to(type: Type) -> PointerType:
     return PointerType(spelling=f"{simple(qualified(type))} *", target=type)
+
+
+def vector_holding(item: Type) -> RecordType:
+    return RecordType(spelling=f"std::vector<{item.spelling}>", template="std::vector", arguments=(item,))
+
+
+def is_integer(type: Type) -> bool:
+    return isinstance(type, ScalarType) and type.kind is ScalarKind.INTEGER
 
 
 def as_value(type: Type) -> Type:

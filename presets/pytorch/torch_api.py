@@ -1,7 +1,7 @@
 """Tensors, scalars and autograd, where C++ has no operator or only a template to derive Python's forms from."""
 
+import sys
 from collections.abc import Iterator
-from itertools import compress
 from types import SimpleNamespace
 from typing import Any
 
@@ -44,7 +44,8 @@ class Function:
     @classmethod
     def apply(cls: Any, *inputs: Any) -> Any:
         lt, outputs = _package(), list[Any]()
-        is_tensor = [hasattr(each, "requires_grad") and lt.Tensor(each).defined() for each in inputs]
+        ours, theirs = lt.TensorBase, getattr(sys.modules.get("torch"), "Tensor", ())
+        places = [at for at, e in enumerate(inputs) if (e.defined() if isinstance(e, ours) else isinstance(e, theirs))]
 
         def forward(context: Any, _: Any) -> Any:
             outputs.append(cls.forward(context, *inputs))
@@ -52,10 +53,12 @@ class Function:
 
         def backward(context: Any, gradients: Any) -> Any:
             found = cls.backward(context, gradients)
-            pairs = zip(found if isinstance(found, list | tuple) else [found], is_tensor, strict=False)
-            return [*(lt.Tensor() if each is None else each for each, wanted in pairs if wanted), lt.Tensor()]
+            found = [lt.Tensor() if e is None else e for e in (found if isinstance(found, list | tuple) else [found])]
+            if any(not isinstance(e, lt.Tensor) or e.defined() for at, e in enumerate(found) if at not in places):
+                raise RuntimeError(f"{cls.__name__}.backward returned a gradient where forward was given no tensor")
+            return [*(found[at] for at in places if at < len(found)), lt.Tensor()]
 
-        results = lt.detail._apply(list(compress(inputs, is_tensor)), forward, backward)
+        results = lt.detail._apply([inputs[at] for at in places], forward, backward)
         return results if isinstance(outputs[0], list | tuple) else results[0]
 
 

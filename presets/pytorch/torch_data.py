@@ -58,9 +58,8 @@ class _LoaderMaker:
 
         if not hasattr(sampler, "next"):
             size, options = dataset.size(), sampler if options is None else options
-            sampler = (self._sampler or _package().data.samplers.RandomSampler)(
-                size if isinstance(size, int) else size.value()
-            )
+            kind = self._sampler or _package().data.samplers.RandomSampler
+            sampler = kind(size if isinstance(size, int) else size.value())
         return _package().detail.DataLoader(get_batch, sampler, 1 if options is None else options)
 
 

@@ -159,5 +159,28 @@ def test_a_function_with_an_optional_tensor(lt):
     assert float(x.grad()) == 4
 
 
+@pytest.mark.parametrize(
+    ("others", "count", "message"),
+    [((), 2, "given no tensor"), ((2,), 2, "given no tensor"), ((), 0, "number of gradients")],
+)
+def test_a_function_with_the_wrong_number_of_gradients(lt, others, count, message):
+    class Wrong(lt.autograd.Function):
+        forward = staticmethod(lambda ctx, x, *others: x * 2)
+        backward = staticmethod(lambda ctx, gradients: [gradients[0]] * count)
+
+    with pytest.raises(RuntimeError, match=message):
+        Wrong.apply(leaf(lt, 1.0), *others).sum().backward()
+
+
+def test_a_function_tells_tensors_from_options(lt):
+    class Add(lt.autograd.Function):
+        forward = staticmethod(lambda ctx, x, options, y: x + y + lt.ones([1], options))
+        backward = staticmethod(lambda ctx, gradients: [gradients[0], None, gradients[0] * 3])
+
+    x, y = leaf(lt, 1.0), leaf(lt, 1.0)
+    Add.apply(x, lt.TensorOptions(), y.to_torch()).sum().backward()
+    assert (float(x.grad()), float(y.grad())) == (1, 3)
+
+
 def test_a_tensor_of_a_matrix_on_a_device_type(lt):
     assert np.asarray(lt.tensor(np.eye(2, dtype=int)).to(lt.kCPU)).tolist() == [[1, 0], [0, 1]]

@@ -40,7 +40,9 @@ def _set_attributes(wrapper: Any, attributes: abc.Mapping[str, Any]) -> None:
 def deep_copy(source: Any, memo: dict[int, Any]) -> Any:
     """C++ decides how deep its own copy goes."""
     if "constructor" not in source._cxx.table or (not source._cxx.size and hasattr(source, "__len__")):
-        return copy.deepcopy(_plain(source), memo)
+        # A set's `copy` gives a Python set only if that can hash its members.
+        members = source.copy() if isinstance(source, abc.Set) else None  # type: ignore[attr-defined]
+        return copy.deepcopy(members if isinstance(members, set) else _plain(source), memo)
     if getattr(type(source), "__copy__", None) is None:
         make, arguments = source.__reduce__()
         return make(*copy.deepcopy(arguments, memo))

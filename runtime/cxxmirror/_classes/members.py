@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _MOST_SHOWN = 32
 _LONGEST_SHOWN = 120
+# These save a static member's descriptor from `__dict__`, where no hook sees it. So only the caller's module tells a
+# patch, whose former value must be saved, from a plain assignment.
 _PATCHERS = ("unittest.mock", "mock.mock", "_pytest.monkeypatch")
 
 
@@ -54,11 +56,15 @@ class StaticProperty(_Variable):
         from copy import copy
 
         if value is self:
-            self.__set__(None, self._patched.pop())
+            if self._patched:  # `mock` also undoes a patch that has failed.
+                self.__set__(None, self._patched.pop())
             return
-        former = copy(self._read())
+        former = self._read()
+        saved = copy(former)
         self.__set__(None, value)
-        self._patched.append(former)
+        # A pointer has left its object as it was, and must get that very one back.
+        is_pointer = isinstance(former, Pointer) and not Pointer.isNull(former)
+        self._patched.append(former if is_pointer and not Pointer.equals(former, self._read()) else saved)
 
     def setter(self, write: Callable[[Any], object]) -> StaticProperty:
         self._write = write
@@ -79,18 +85,16 @@ class Meta(ABCMeta):
         for base in cls.__mro__:
             if name in base.__dict__:
                 if isinstance(member := base.__dict__[name], StaticProperty):
-                    return (
-                        member.patch(value)
-                        if sys._getframe(1).f_globals.get("__name__") in _PATCHERS
-                        else member.__set__(None, value)
-                    )
+                    is_patch = sys._getframe(1).f_globals.get("__name__") in _PATCHERS
+                    return member.patch(value) if is_patch else member.__set__(None, value)
                 break
         return type.__setattr__(cls, name, value)
 
     def __delattr__(cls, name: str) -> None:
         """Deleting is how a patch of an inherited member is undone."""
         member = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
-        if isinstance(member, StaticProperty) and member._patched and name not in vars(cls):
+        is_patch = sys._getframe(1).f_globals.get("__name__") in _PATCHERS
+        if is_patch and isinstance(member, StaticProperty) and name not in vars(cls):
             return member.patch(member)
         return type.__delattr__(cls, name)
 

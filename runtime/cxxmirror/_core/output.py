@@ -69,11 +69,12 @@ def _relayed(name: str, descriptor: int) -> Iterator[None]:
         finally:
             ended.set()
             thread.join()
-            relay.drain()
+            _flush_c()
             os.dup2(former, descriptor)
             os.close(former)
             if getattr(sys, name) is relay:
                 setattr(sys, name, stream)
+            relay.drain()  # last, since Python's stream may refuse the text
 
 
 @contextmanager

@@ -173,7 +173,7 @@ class Describer:
 
         try:
             hints = get_type_hints(function)
-        except NameError:  # It names something local, in quotes.
+        except (NameError, AttributeError, SyntaxError, TypeError):  # Text may name something local, or no type.
             hints = {}
         code = function.__code__
         names = code.co_varnames[is_bound : code.co_argcount]

@@ -8,12 +8,11 @@
 
 #pragma GCC visibility push(hidden)
 
-#define NAMES(X)                                                                                                   \
-    X(__code__) X(__del__) X(__dlpack__) X(_cxx_cell) X(_cxx_memory)                                                \
-    X(__init__) X(_cxx) X(_cxx_assign) X(_cxx_optional) X(_cxx_refused) X(_value2member_map_) X(address) \
-        X(clear) X(cpp_type) X(finish) X(format) X(lift) X(lower) X(name) X(native) X(rank) X(release) X(reply)    \
-            X(size) X(update) X(value) X(credit) X(fields) X(is_tidy) X(running) X(words) X(to_cpp) X(from_cpp) \
-                X(noted) X(detach) X(_cxx_no_number) X(__origin__) X(__args__)
+#define NAMES(X)                                                                                                     \
+    X(__args__) X(__code__) X(__del__) X(__dlpack__) X(__init__) X(__origin__) X(_cxx) X(_cxx_assign) X(_cxx_cell)   \
+    X(_cxx_memory) X(_cxx_no_number) X(_cxx_optional) X(_cxx_refused) X(_value2member_map_) X(address) X(clear)      \
+    X(cpp_type) X(credit) X(detach) X(fields) X(finish) X(format) X(from_cpp) X(is_tidy) X(lift) X(lower) X(name)    \
+    X(native) X(noted) X(rank) X(release) X(reply) X(running) X(size) X(to_cpp) X(update) X(value) X(words)
 #define DECLARE_NAME(name) PyObject *name;
 typedef struct {
     NAMES(DECLARE_NAME)

@@ -1,4 +1,4 @@
-// Runs any codec of _codecs/, from the forms that it lists.
+// Types that a codec or a preset's Python class describes on top of another wire, as in _call/wire/codec.py.
 #include "wire.h"
 
 enum { SPREADS = 1 };
@@ -135,7 +135,7 @@ static int lower_members(Wire *tuple, const Form *form, PyObject *value, Frame *
 static int lower_coded(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     const Form *form = NULL;
     Rank fit = find_form(wire, value, &form);
-    if (fit < 0) return fit == NO_RANK ? MISFITS : -1;
+    if (fit < 0) return status_without(fit);
     if (form->members) return lower_members(wire->inner[0], form, value, frame, slot);
     return lower_new(wire->inner[0], apply(form->to_wire, value), frame, slot);
 }
@@ -147,7 +147,38 @@ static PyObject *lift_coded(Wire *wire, PyObject *raw, Frame *frame) {
     return value;
 }
 
+// ---- A preset's Python class ----
+
+static int read_adapted(Wire *wire, PyObject *arguments) { return wire->lends = wire->inner[0]->lends, 0; }
+
+// `helper` is the Python class, which loads on first use.
+static PyObject *call_adapter(Wire *wire, PyObject *method, PyObject *value) {
+    if (!wire->helper && !(wire->helper = wire_resolve(wire, "adapter_class"))) return NULL;
+    return PyObject_CallMethodOneArg(wire->helper, method, value);
+}
+
+static Rank rank_adapted(Wire *wire, PyObject *value) {
+    closer_looks += 1;
+    PyObject *plain = call_adapter(wire, names.to_cpp, value);
+    Rank fit = !plain ? RANK_FAILED : plain == Py_NotImplemented ? NO_RANK : rank(wire->inner[0], plain);
+    Py_XDECREF(plain);
+    return fit >= 0 && (PyObject *)Py_TYPE(value) == wire->helper ? EXACT : fit;
+}
+
+static int lower_adapted(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
+    PyObject *plain = call_adapter(wire, names.to_cpp, value);
+    if (frame_adopt(frame, plain, RECORD) < 0) return -1;
+    return plain == Py_NotImplemented ? MISFITS : lower(wire->inner[0], plain, frame, slot);
+}
+
+static PyObject *lift_adapted(Wire *wire, PyObject *raw, Frame *frame) {
+    PyObject *value = lift(wire->inner[0], raw, frame);
+    if (value) Py_SETREF(value, call_adapter(wire, names.from_cpp, value));
+    return value;
+}
+
 const Kind codec_kinds[] = {
     {"codec", NULL, rank_coded, lower_coded, lift_coded, .estimate = estimate_coded},
+    {"adapted", read_adapted, rank_adapted, lower_adapted, lift_adapted},
     {NULL},
 };

@@ -5,7 +5,6 @@ enum { STEP = 2 };  // leaves room for a container that C++ changes to rank just
 enum { IS_SET = 1, IS_SPAN = 2, LONE = 4, BARE = 8 };
 
 INLINE Rank worse(Rank first, Rank second) { return second < 0 || second > first ? second : first; }
-INLINE int status_without(Rank rank) { return rank == NO_RANK ? MISFITS : -1; }
 
 static void inherit_from_members(Wire *wire) {
     for (int i = 0; i < wire->inner_count; ++i) wire->lends |= wire->inner[i]->lends;

@@ -91,7 +91,6 @@ static int hold_view(PyObject *view, Frame *frame, Slot *slot) {
 }
 
 INLINE Rank no_view(void) { return PyErr_Occurred() ? RANK_FAILED : NO_RANK; }
-INLINE int status_without(Rank rank) { return rank == NO_RANK ? MISFITS : -1; }
 
 // ---- Results ----
 

@@ -260,7 +260,7 @@ static int lower_ndarray(Wire *wire, PyObject *value, Frame *frame, Slot *slot) 
     if (rank >= 0 && fit.needs_copy && demand->access == SHARES && !is_list(value)) rank = ASK_TWIN;
     if (UNLIKELY(rank < 0)) {
         Py_XDECREF(array);
-        return rank == ASK_TWIN ? twin_lower(wire, value, frame, slot) : rank == NO_RANK ? MISFITS : -1;
+        return rank == ASK_TWIN ? twin_lower(wire, value, frame, slot) : status_without(rank);
     }
     if (fit.needs_copy) Py_SETREF(array, converted(demand, array, &fit));
     Slot *record = frame_adopt(frame, array, frame->argument) < 0 ? NULL : frame_cells(frame, SHAPE + 2 * fit.count);
@@ -376,36 +376,7 @@ static int read_ndarray(Wire *wire, PyObject *arguments) {
     return (wire->helper = wire_destructor(wire, NULL)) ? 0 : -1;
 }
 
-static int read_adapted(Wire *wire, PyObject *arguments) { return wire->lends = wire->inner[0]->lends, 0; }
-
-// `helper` is the Python class, which loads on first use.
-static PyObject *call_adapter(Wire *wire, PyObject *method, PyObject *value) {
-    if (!wire->helper && !(wire->helper = wire_resolve(wire, "adapter_class"))) return NULL;
-    return PyObject_CallMethodOneArg(wire->helper, method, value);
-}
-
-static Rank rank_adapted(Wire *wire, PyObject *value) {
-    closer_looks += 1;
-    PyObject *plain = call_adapter(wire, names.to_cpp, value);
-    Rank fit = !plain ? RANK_FAILED : plain == Py_NotImplemented ? NO_RANK : rank(wire->inner[0], plain);
-    Py_XDECREF(plain);
-    return fit >= 0 && (PyObject *)Py_TYPE(value) == wire->helper ? EXACT : fit;
-}
-
-static int lower_adapted(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
-    PyObject *plain = call_adapter(wire, names.to_cpp, value);
-    if (frame_adopt(frame, plain, RECORD) < 0) return -1;
-    return plain == Py_NotImplemented ? MISFITS : lower(wire->inner[0], plain, frame, slot);
-}
-
-static PyObject *lift_adapted(Wire *wire, PyObject *raw, Frame *frame) {
-    PyObject *value = lift(wire->inner[0], raw, frame);
-    if (value) Py_SETREF(value, call_adapter(wire, names.from_cpp, value));
-    return value;
-}
-
 const Kind ndarray_kinds[] = {
     {"ndarray", read_ndarray, rank_ndarray, lower_ndarray, lift_ndarray},
-    {"adapted", read_adapted, rank_adapted, lower_adapted, lift_adapted},
     {NULL},
 };

@@ -56,7 +56,7 @@ static int lower_text(Wire *wire, PyObject *value, Frame *frame, Slot *slot) {
     const char *data;
     Py_ssize_t size;
     Rank fit = rank_text(wire, value);
-    if (fit < 0) return fit == NO_RANK ? MISFITS : -1;
+    if (fit < 0) return status_without(fit);
     if (encode(wire, value, frame, &data, &size) < 0) return -1;
     return frame_pair(frame, (Slot)data, wire->size == 1 ? size : size / wire->size, slot);
 }
@@ -83,7 +83,7 @@ static int lower_cstring(Wire *wire, PyObject *value, Frame *frame, Slot *slot) 
     if (wire->size != 1) return twin_lower(wire, value, frame, slot);
     if (points_at_bytes(wire, value)) return hold_pointer((Wrapper *)value, frame, false, slot);
     Rank fit = rank_text(wire, value);
-    if (fit < 0) return fit == NO_RANK ? MISFITS : -1;
+    if (fit < 0) return status_without(fit);
     if (encode(wire, value, frame, &data, &size) < 0) return -1;
     *slot = (Slot)data;
     return wire->options & BINARY || !memchr(data, 0, size) ? LOWERED : MISFITS;

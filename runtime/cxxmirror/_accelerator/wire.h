@@ -170,6 +170,8 @@ INLINE Rank estimate(Wire *wire, PyObject *value) {
     return wire->kind.estimate ? wire->kind.estimate(wire, value) : EXACT;
 }
 INLINE Rank rank_plus(Rank rank, int more) { return rank < 0 ? rank : rank + more; }
+// What lowering returns for a value that has no rank.
+INLINE int status_without(Rank rank) { return rank == NO_RANK ? MISFITS : -1; }
 
 // Lowers a number that needs nothing held.
 INLINE bool take_number(const Wire *wire, PyObject *value, Slot *slot) {

@@ -12,7 +12,7 @@ from cxxmirror._core.lazy import import_module
 TEXT = "char"  # in a struct, the dtype of an array whose last extent is the length of a string
 _FOREIGN_ORDER = ">!" if sys.byteorder == "little" else "<"
 _KINDS_OF_FORMATS = {
-    **dict.fromkeys("?", "b"),
+    "?": "b",
     **dict.fromkeys("bhilqn", "i"),
     **dict.fromkeys("BHILQNc", "u"),
     **dict.fromkeys("efdg", "f"),
@@ -22,11 +22,8 @@ _NAMES = {(kind, size): name for name, (kind, size) in DTYPES.items()}
 # A value goes only to its own level or a higher one.
 _LEVELS = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
 _FORMATS = {
-    **dict(
-        zip(
-            ("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"), "?bhilBHIL", strict=True
-        )
-    ),
+    **{"bool": "?", "int8": "b", "int16": "h", "int32": "i", "int64": "l"},
+    **{"uint8": "B", "uint16": "H", "uint32": "I", "uint64": "L"},
     **{"float16": "e", "float32": "f", "float64": "d", "longdouble": "g"},
     **{"complex64": "Zf", "complex128": "Zd", "clongdouble": "Zg"},
 }

@@ -7,6 +7,7 @@ generated class replaces what C++ can do in one call. One of ABI 1 replaces noth
 from __future__ import annotations
 
 from cxxmirror._classes.dunders import checked_index, iterate_by_index, listed, rising
+from cxxmirror._core.values import frozen
 
 TYPE_CHECKING = False  # `typing` and `collections` take longer to import than a whole package
 if TYPE_CHECKING:
@@ -307,13 +308,6 @@ class MappingView(_Container, Generic[K, T]):
         return f"{type(self).__qualname__}({dict(self.items())})"
 
 
-def _frozen(value: Any) -> Any:
-    """A member as a Python set can hold it. C++ takes it back in that form too."""
-    if isinstance(value, list | tuple):
-        return tuple(map(_frozen, value))
-    return frozenset(value) if isinstance(value, set) else value
-
-
 @abc.Set.register
 class SetView(_Container, _Set[T]):
     """Operators give Python sets. C++ says what is a member, as a class may have an order and no `==`."""
@@ -326,7 +320,7 @@ class SetView(_Container, _Set[T]):
 
     def _cxx_members(self) -> list[T]:
         values = self.values()
-        return list(map(_frozen, values)) if set(map(type, values)) & {list, tuple, set} else values
+        return list(map(frozen, values)) if set(map(type, values)) & {list, tuple, set} else values
 
     def _cxx_split(self, values: Iterable[U]) -> tuple[list[U], list[U]]:
         """Those that are members, and the others."""
@@ -456,7 +450,7 @@ class SetView(_Container, _Set[T]):
 
 
 def _as_set(values: Iterable[U]) -> abc.Set[U]:
-    return values if isinstance(values, abc.Set) else set(map(_frozen, values))
+    return values if isinstance(values, abc.Set) else set(map(frozen, values))
 
 
 class OptionalView(_View):

@@ -1,4 +1,4 @@
-"""The small Python values that stand for C++ notions: out-parameters and optionals."""
+"""The small Python values that stand for C++ notions: out-parameters, optionals and keys."""
 
 from __future__ import annotations
 
@@ -77,6 +77,13 @@ class Optional(Generic[T_co]):
 
     def __repr__(self) -> str:
         return f"Optional({', '.join(map(repr, self._items))})"
+
+
+def frozen(value: typing.Any) -> typing.Any:
+    """A member or a key as Python's sets and dicts can hold it. C++ takes it back in that form too."""
+    if isinstance(value, list | tuple):
+        return tuple(map(frozen, value))
+    return frozenset(value) if isinstance(value, set) else value
 
 
 if IS_NATIVE:

@@ -36,11 +36,9 @@ _LIBRARY_TYPES = {
 _CONTAINERS: dict[type, str] = {list: "vector", set: "set", frozenset: "set", dict: "map", tuple: "tuple"}
 # By the codes of `struct`, which NumPy and ctypes share.
 _SCALARS = {
-    **dict(zip("bhilq", ("signed char", "short", "int", "long", "long long"), strict=True)),
-    **{
-        code: f"unsigned {name}"
-        for code, name in zip("BHILQ", ("char", "short", "int", "long", "long long"), strict=True)
-    },
+    **{"b": "signed char", "h": "short", "i": "int", "l": "long", "q": "long long"},
+    **{"B": "unsigned char", "H": "unsigned short", "I": "unsigned int"},
+    **{"L": "unsigned long", "Q": "unsigned long long"},
     **{"?": "bool", "c": "char", "u": "wchar_t", "f": "float", "d": "double", "g": "long double"},
     **{"F": "std::complex<float>", "D": "std::complex<double>", "z": "const char *", "P": "void *"},
 }

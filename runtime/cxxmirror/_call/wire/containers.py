@@ -17,7 +17,7 @@ from cxxmirror._call.wire.numbers import Character, Floating, Integer
 from cxxmirror._call.wire.ranges import UNITS, Range, ranges_of
 from cxxmirror._core.ownership import attach
 from cxxmirror._core.state import READ_ONLY
-from cxxmirror._core.values import Optional
+from cxxmirror._core.values import Optional, frozen
 from cxxmirror._pointer.buffers import element_code
 from cxxmirror._pointer.pointer import Pointer
 
@@ -134,7 +134,7 @@ class Sequence(Converter):
         items = raw if self.element.direct else [self.element.lift(item, frame) for item in raw]
         if self.shape != "set":
             return items
-        hashable = [_hashable(item) for item in items]
+        hashable = [frozen(item) for item in items]
         return set(hashable) if all(isinstance(item, abc.Hashable) for item in hashable) else items
 
 
@@ -198,12 +198,6 @@ class Packed(Sequence):
         return kind.asBuffer(attach(kind.__new__(kind), address, frame.place(address), 0, (0, count, count)))
 
 
-def _hashable(value: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return tuple(map(_hashable, value))
-    return frozenset(value) if isinstance(value, set) else value
-
-
 class Map(Converter):
     def __init__(self, key: Converter, value: Converter) -> None:
         self.key = key
@@ -234,7 +228,7 @@ class Map(Converter):
         return frame.record(len(slots) // 2, frame.record(*slots))
 
     def lift(self, raw: list[tuple[Any, Any]], frame: Frame) -> Any:
-        pairs = [(_hashable(self.key.lift(key, frame)), self.value.lift(item, frame)) for key, item in raw]
+        pairs = [(frozen(self.key.lift(key, frame)), self.value.lift(item, frame)) for key, item in raw]
         return dict(pairs) if all(isinstance(key, abc.Hashable) for key, _ in pairs) else pairs
 
 

@@ -1,9 +1,11 @@
 """Build time, size, import time and memory on 720 functions and 252 classes: python -m benchmarks.scale [TOOL]...
 
 Each function takes one ordering of six number types, and each class has a constructor and a method. cxxmirror also
-binds ten times as many. Every tool gets one core, and what it built must give the right sums.
+binds ten times as many. Every tool gets one core, and what it built must give the right sums. The two that the target
+compares take turns, each time from an empty folder, and the least time of three rounds counts.
 """
 
+import compileall
 import itertools
 import resource
 import shutil
@@ -12,6 +14,7 @@ import sysconfig
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.libtorch import watched
 from benchmarks.pytorch import ROOT, numbers
@@ -84,7 +87,21 @@ def cpu_seconds_of_children() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def row(tool: str) -> str:
+class Figures(NamedTuple):
+    """The first three are the build's, and are zero for a tool that builds nothing."""
+
+    seconds: float
+    megabytes: float
+    kilobytes: float
+    import_ms: float
+    import_megabytes: float
+
+    def __str__(self) -> str:
+        built = f"{self.seconds:.1f} | {self.megabytes:,.0f} | {self.kilobytes:,.0f} |" if self.kilobytes else "| | |"
+        return f"{built} {self.import_ms:.0f} | {self.import_megabytes:.1f} |"
+
+
+def measure(tool: str) -> Figures:
     folder = OUT / tool.replace(" ", "_")
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -98,21 +115,28 @@ def row(tool: str) -> str:
         load = f"import cppyy; cppyy.include({str(folder / 'subject.hpp')!r}); subject = cppyy.gbl"
     runs = [numbers(IMPORT.format(folder=str(folder), load=load)) for _ in range(3)]
     loading, resident = map(min, zip(*runs, strict=True))
-    built = "| | |"
-    if binary is not None:
-        built = f"{seconds:.1f} | {max(peaks):,.0f} | {binary.stat().st_size / 1000:,.0f} |"
-    return f"| {tool} | {built} {loading * 1000:.0f} | {resident / 1e6:.1f} |"
+    size = binary.stat().st_size if binary else 0
+    return Figures(seconds, max(peaks, default=0), size / 1000, loading * 1000, resident / 1e6)
 
 
 TOOLS = ("cxxmirror", "cxxmirror x10", "nanobind", "pybind11", "SWIG", "cppyy")
+COMPARED, ROUNDS = ("cxxmirror", "nanobind"), 3
 
 
 def main() -> None:
     if unknown := set(sys.argv[1:]) - set(TOOLS):
         raise SystemExit(f"there is no tool {min(unknown)}; choose from {', '.join(TOOLS)}")
+    compileall.compile_dir(ROOT / "generator", quiet=2)  # as pip does when it installs one
+    tools = sys.argv[1:] or list(TOOLS)
+    turns = [*tools, *[each for each in tools if each in COMPARED] * (ROUNDS - 1)]
+    runs = [(tool, measure(tool)) for tool in turns]
+    best = {tool: min(figures for name, figures in runs if name == tool) for tool in tools}
     print("| Tool | Build, CPU s | Build, MB | Binary, kB | Import, ms | Import, MB |\n|---|--:|--:|--:|--:|--:|")
-    for tool in sys.argv[1:] or TOOLS:
-        print(row(tool), flush=True)
+    print(*(f"| {tool} | {figures}" for tool, figures in best.items()), sep="\n")
+    if best.keys() >= set(COMPARED):
+        ours, theirs = (best[each] for each in COMPARED)
+        print(f"\nTime to nanobind's: {ours.seconds / theirs.seconds:.3f} (target 0.18)")
+        print(f"Size to nanobind's: {ours.kilobytes / theirs.kilobytes:.3f} (target 0.5)")
 
 
 if __name__ == "__main__":

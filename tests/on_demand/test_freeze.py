@@ -21,6 +21,8 @@ def test_a_frozen_package_runs_the_same_program(built):
     shutil.rmtree(built.root / "out")
     shutil.rmtree(built.root / "cache")
     built.run_frozen("presets/shop.toml", PROGRAM, "assert shop.doubled[4]() == 8", REFUSED)
+    bound = built.python("-m", "generator", "report", "frozen/shop").partition("Left out")[0]
+    assert re.search(r"instance shop::doubled.*doubled.4.", bound)
 
 
 def test_the_preset_is_complete(project):

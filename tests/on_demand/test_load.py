@@ -44,10 +44,10 @@ def test_an_edit_of_an_adapters_header_counts_in_the_same_process(project):
         format = 1
         name = "lengths"
         library.headers = ["length.hpp"]
-        [adapters.Scaled]
+        [adapter.Scaled]
         type = "int"
         from_cpp = "scaled(value.units)"
-        applies_to = ["Length"]
+        matches = ["Length"]
         include = "scale.hpp"
     """
     project.write("lengths.toml", text)

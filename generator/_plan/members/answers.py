@@ -15,7 +15,7 @@ from generator._model.resolutions import Resolution
 from generator._plan.calls import calls
 from generator._plan.calls.calls import Call, Expression
 from generator._plan.calls.overloads import plan_overload
-from generator._plan.calls.reporting import SKIPPED
+from generator._plan.calls.reporting import SKIPPED, note_bound
 from generator._plan.context.catalog import NATIVE
 from generator._plan.context.context import Context
 from generator._plan.ir.data import Answer, CallPlan, Frozen, FunctionPlan, OverloadPlan
@@ -73,6 +73,7 @@ class Answers:
             hint = members.functions[0].signature.hint
             functions, planned = tuple(members.functions), tuple(members.calls)
             self.definitions[key] = FunctionPlan(key=key, functions=functions, calls=planned, variable_hint=hint)
+            note_bound(variable, "instance", str(resolution.question), context)
         self._note(resolution.question, hint=str(self.definitions[key].variable_hint))
         return Answer(key=key)
 
@@ -88,6 +89,7 @@ class Answers:
             if resolution.owner and role == "constructor":
                 call = constructors.by_kind_of_object(replace(call, name=self._context.facts(resolution.owner).key))
             self.definitions[key] = FunctionPlan(key=key, functions=(), calls=(call,))
+            note_bound(function, "instance", str(question), self._context)
         self._note(question, overload=overload)
         return Answer(call=key)
 

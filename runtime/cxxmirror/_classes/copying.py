@@ -58,14 +58,14 @@ def reduced(wrapper: Any) -> tuple[Any, ...]:
         return _with_state, (name_of(cls), wrapper.__getstate__())
     if not bound.is_whole_aggregate:
         raise TypeError(
-            f"a {cls.__qualname__} cannot be pickled, since it is no aggregate whose fields Python can all set. "
+            f"this {cls.__qualname__} cannot be pickled, since it is no aggregate whose fields Python can all set. "
             "Give it, or a subclass, __getstate__ and __setstate__. It is copied only by a C++ copy constructor; "
             "getPointer() gives a second view"
         )
     fields = {name: _plain(getattr(wrapper, name)) for name in bound.all_fields}
     for name in (each for each in bound.pointer_fields if not isinstance(fields[each], str | None)):
         raise TypeError(
-            f"a {cls.__qualname__} cannot be pickled, since nothing says how many elements `{name}` points at. "
+            f"this {cls.__qualname__} cannot be pickled, since nothing says how many elements `{name}` points at. "
             "Give it, or a subclass, __getstate__ and __setstate__"
         )
     return _with_fields, (name_of(cls), fields | _attributes_of(wrapper))

@@ -23,7 +23,7 @@ def _warn_of_slow_calls(error: ImportError) -> None:
     import warnings
 
     warnings.warn(
-        f"cxxmirror's accelerator is missing ({error}), so calls go through ctypes and are about ten times slower. "
+        f"cxxmirror's accelerator is missing ({error}), so calls go through ctypes and are about 100 times slower. "
         f"To get it, {_CURE}. To do without it and without this warning, set {_VARIABLE}=ctypes.",
         RuntimeWarning,
         stacklevel=1,

@@ -394,7 +394,7 @@ class Pointer(State):
     def __reduce__(self) -> typing.NoReturn:
         # The default would duplicate the owner, and so free the memory twice.
         raise TypeError(
-            f"a {type(self).__qualname__} cannot be pickled, and is copied only by a C++ copy constructor; "
+            f"this {type(self).__qualname__} cannot be pickled, and is copied only by a C++ copy constructor; "
             "getPointer() gives a second view"
         )
 

@@ -123,15 +123,15 @@ class Run:
         self._inherited = inherited
         self._workspace = workspace
         self._failures: dict[str, Failure] = {}
+        self._leaves_notes = options.kept_in is None  # A loaded package is built in a new folder each time.
 
     def _say(self, message: str) -> None:
         self.options.progress(f"{self.preset.name}: {message}")
 
     def _note(self, name: str) -> Note[Any]:
-        """A loaded package is built in a new folder each time, so it leaves no notes."""
         preset, workspace = self.preset, self._workspace
         facts = (self.prelude, self.environment, preset.macros, preset.foreign_headers, str(RESOURCE_FOLDER))
-        file = None if self.options.kept_in else workspace.scratch / f"{name}.pickle"
+        file = workspace.scratch / f"{name}.pickle" if self._leaves_notes else None
         return Note(file, hashlib.sha256(repr(facts).encode()).hexdigest(), workspace.started_ns)
 
     def _header_files(self) -> list[Path]:
@@ -173,7 +173,7 @@ class Run:
             thunk: Failure(Reason.DOES_NOT_LINK, f"{name} is not defined") for thunk, name in missing.items()
         }
         self.shadows = shadowing_paths([*self.parsed.included, *builder.inputs], self.environment)
-        if c_includes is None:
+        if c_includes is None and self._leaves_notes:
             self._leave_notes(builder, sound, shards)
         plan = planner.plan(self._failures) if missing else plan
         wanted = shim.shards(plan, shim.shard_count(plan, model.single_unit))
@@ -255,7 +255,8 @@ class Run:
         with collecting(_OBJECTS_BETWEEN_COLLECTIONS_IN_READING):
             transcript = read(parsed, request)
         self.parsed = Parsed(transcript, parsed.precompiled, parsed.files, parsed.included, parsed.internal_state)
-        note.write(self.parsed, [*self._header_files(), *shadowing_paths(parsed.included, self.environment)])
+        if self._leaves_notes:
+            note.write(self.parsed, [*self._header_files(), *shadowing_paths(parsed.included, self.environment)])
         self.options.keep(parsed)
         return transcript.model
 

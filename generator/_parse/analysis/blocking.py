@@ -19,6 +19,7 @@ from generator._parse.scan.index import innermost_type, is_reserved, namespace_o
 
 _LOOPS = {Kind.WHILE, Kind.DO, Kind.FOR, Kind.RANGE_FOR, Kind.GOTO}
 _NOT_RUN = {Kind.THROW, Kind.SIZEOF, Kind.TYPE_ALIAS, Kind.TYPEDEF}
+_LEAVES = {Kind.NAME, Kind.TYPE_REFERENCE, Kind.MEMBER_REFERENCE, Kind.INTEGER_LITERAL}  # nothing inside these runs
 _MAX_DEPTH = 40
 
 
@@ -185,7 +186,8 @@ def _body(definition: Cursor, depth: int, excused: CallableParameters | Dispatch
             return effect
         if effect:
             worst |= effect
-        pending += node.children()
+        if node.kind not in _LEAVES:
+            pending += node.children()
     if not repeats:
         return worst
     return Effect.BLOCKS if Effect.ATOMIC in worst else worst | Effect.LOOPS

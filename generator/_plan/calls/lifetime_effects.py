@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from cxxmirror._abi import DTYPES
 from generator._model.declarations import FunctionKind, Record
 from generator._model.flows import HOLDER, POINTEES, RECEIVER, RESULT, STATIC, Evidence, Flow
-from generator._model.types import PointerType, ReferenceType, referent
+from generator._model.types import PointerType, ReferenceType, ScalarType, referent
 from generator._plan.calls import signature_effects as by_signature
 from generator._plan.calls.calls import NOWHERE
 from generator._plan.calls.passing import Argument
@@ -56,6 +56,8 @@ class Lifetimes:
         value, argument = self._values[position], self._arguments[position]
         flows = self._from(position)
         is_told = value.find("KeepAlive", "NoKeep", "Inherits") is not None
+        if isinstance(value.type, ScalarType) and not (flows or is_told or argument.conversion.traits):
+            return Lifetime()  # Most arguments are numbers, and no rule below concerns one.
         is_decided = is_told or self._flows is None or by_signature.is_decisive(position, value, argument, call)
         effects: list[Effect] = []
         guesses: list[Guess] = []

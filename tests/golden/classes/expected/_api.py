@@ -72,7 +72,7 @@ class Animal(_cm.Object):
         with _cm.Call(_part, "Animal_age_set", self, value) as call:
             call.receiver(_wire.this_Animal, self)
             call.argument(_wire.int32, value)
-            call.result(_wire.void, _shim.void.cxx_Animal_age_5ddb5542df(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Animal_age_5f87f40a46(call.slots()))
 
     @_part.runs("Animal_copy")
     def __copy__(self) -> Animal:
@@ -191,7 +191,7 @@ class Licence(_cm.Object):
             call.receiver(_wire.this_Licence, self)
             call.argument(_wire.const_Licence_ref, other)
             call.borrow(other)
-            return call.result(_wire.Licence_ref, _shim.uint64.cxx_Licence_put_104acddb0e(call.slots()))
+            return call.result(_wire.Licence_ref, _shim.uint64.cxx_bytes_4_put_775df72cb8(call.slots()))
 
     @_cm.Field
     @_part.runs("Licence_number")
@@ -331,7 +331,7 @@ def _run_CageHolder_init_2(self, width, depth):
     with _cm.Call() as call:
         call.argument(_wire.int32, width)
         call.argument(_wire.int32, depth)
-        call.construct(self, _shim.uint64.cxx_CageHolder_new_b688c7bb5b(call.slots()))
+        call.construct(self, _shim.uint64.cxx_CageHolder_new_2879d93096(call.slots()))
 
 
 class Pens(_cm.Object):
@@ -376,7 +376,7 @@ class Pens(_cm.Object):
         with _cm.Call(_part, "Pens_at", self, number) as call:
             call.receiver(_wire.this_Pens, self)
             call.argument(_wire.int32, number)
-            return call.result(_wire.int32_ref, _shim.uint64.cxx_Pens_at_7edc830e28(call.slots()))
+            return call.result(_wire.int32_ref, _shim.uint64.cxx_Pens_at_399ec0d00b(call.slots()))
 
     @_part.runs("Pens_put")
     def put(self, other: Pens) -> Pens:
@@ -385,7 +385,7 @@ class Pens(_cm.Object):
             call.receiver(_wire.this_Pens, self)
             call.argument(_wire.const_Pens_ref, other)
             call.borrow(other)
-            return call.result(_wire.Pens_ref, _shim.uint64.cxx_Pens_put_1469005e26(call.slots()))
+            return call.result(_wire.Pens_ref, _shim.uint64.cxx_bytes_12_put_fc9d38279d(call.slots()))
 
     @_part.iterates("Pens_iter_begin", "Pens_iter_advance", "Pens_iter_current", "Pens_iter_copy")
     def __iter__(self) -> _t.Iterator[int]:
@@ -449,7 +449,7 @@ def _run_Pens_getitem(self, number):
     with _cm.Call() as call:
         call.receiver(_wire.this_Pens, self)
         call.argument(_wire.int32, number)
-        return call.result(_wire.int32, _shim.int64.cxx_Pens_at_0259788a56(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_Pens_at_3910d60720(call.slots()))
 
 
 def _run_Pens_setitem(self, number, value):
@@ -458,14 +458,14 @@ def _run_Pens_setitem(self, number, value):
         call.receiver(_wire.this_Pens, self)
         call.argument(_wire.int32, number)
         call.argument(_wire.int32, value)
-        return call.result(_wire.void, _shim.void.cxx_Pens_at_68b6bdb0f7(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_Pens_at_c4c2c09a12(call.slots()))
 
 
 def _run_Pens_copy(source):
     """Pens(const zoo::Pens& source)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Pens_ref, source)
-        return call.result(_wire.Pens, _shim.uint64.cxx_Pens_new_6350b883d9(call.slots()))
+        return call.result(_wire.Pens, _shim.uint64.cxx_bytes_12_new_489e06fbe3(call.slots()))
 
 
 def _run_Pens_init_1(self):
@@ -478,7 +478,7 @@ def _run_Pens_init_2(self, other):
     """Pens(const Pens& other)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Pens_ref, other)
-        call.construct(self, _shim.uint64.cxx_Pens_new_6350b883d9(call.slots()))
+        call.construct(self, _shim.uint64.cxx_bytes_12_new_489e06fbe3(call.slots()))
 
 
 class Escaped(_cm.BoundError, LookupError):
@@ -531,7 +531,7 @@ class Closed(_cm.Aggregate):
             call.receiver(_wire.this_Closed, self)
             call.argument(_wire.const_Closed_ref, other)
             call.borrow(other)
-            return call.result(_wire.Closed_ref, _shim.uint64.cxx_Closed_put_4730eb6b46(call.slots()))
+            return call.result(_wire.Closed_ref, _shim.uint64.cxx_bytes_4_put_775df72cb8(call.slots()))
 
     @_cm.Field
     @_part.runs("Closed_until")
@@ -547,7 +547,7 @@ class Closed(_cm.Aggregate):
         with _cm.Call(_part, "Closed_until_set", self, value) as call:
             call.receiver(_wire.this_Closed, self)
             call.argument(_wire.int32, value)
-            call.result(_wire.void, _shim.void.cxx_Closed_until_98c1dd9d9d(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Closed_until_1a3393783c(call.slots()))
 
     @_part.runs("Closed_copy")
     def __copy__(self) -> Closed:
@@ -558,7 +558,7 @@ def _run_Closed_copy(source):
     """Closed(const zoo::Closed& source)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Closed_ref, source)
-        return call.result(_wire.Closed, _shim.uint64.cxx_Closed_new_a2abb29bf2(call.slots()))
+        return call.result(_wire.Closed, _shim.uint64.cxx_bytes_4_new_bae2cfe7b4(call.slots()))
 
 
 def _run_Closed_init_1(self):
@@ -571,7 +571,7 @@ def _run_Closed_init_2(self, other):
     """Closed(const Closed& other)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Closed_ref, other)
-        call.construct(self, _shim.uint64.cxx_Closed_new_a2abb29bf2(call.slots()))
+        call.construct(self, _shim.uint64.cxx_bytes_4_new_bae2cfe7b4(call.slots()))
 
 
 class Cage(_cm.Object):
@@ -594,7 +594,7 @@ class Cage(_cm.Object):
             call.receiver(_wire.this_Cage, self)
             call.argument(_wire.const_Cage_ref, other)
             call.borrow(other)
-            return call.result(_wire.Cage_ref, _shim.uint64.cxx_Cage_put_2d3f58002a(call.slots()))
+            return call.result(_wire.Cage_ref, _shim.uint64.cxx_bytes_4_put_775df72cb8(call.slots()))
 
     @_cm.Field
     @_part.runs("Cage_area")
@@ -610,7 +610,7 @@ class Cage(_cm.Object):
         with _cm.Call(_part, "Cage_area_set", self, value) as call:
             call.receiver(_wire.this_Cage, self)
             call.argument(_wire.int32, value)
-            call.result(_wire.void, _shim.void.cxx_Cage_area_e8ad3fa228(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Cage_area_a3327dce9f(call.slots()))
 
     @_part.runs("Cage_copy")
     def __copy__(self) -> Cage:
@@ -621,7 +621,7 @@ def _run_Cage_copy(source):
     """Cage(const zoo::Cage& source)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Cage_ref, source)
-        return call.result(_wire.Cage, _shim.uint64.cxx_Cage_new_c34033c782(call.slots()))
+        return call.result(_wire.Cage, _shim.uint64.cxx_bytes_4_new_bae2cfe7b4(call.slots()))
 
 
 def _run_Cage_init_1(self, width, depth):
@@ -629,14 +629,14 @@ def _run_Cage_init_1(self, width, depth):
     with _cm.Call() as call:
         call.argument(_wire.int32, width)
         call.argument(_wire.int32, depth)
-        call.construct(self, _shim.uint64.cxx_Cage_new_7a9620991f(call.slots()))
+        call.construct(self, _shim.uint64.cxx_Cage_new_4b8f366ccc(call.slots()))
 
 
 def _run_Cage_init_2(self, other):
     """Cage(const Cage& other)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Cage_ref, other)
-        call.construct(self, _shim.uint64.cxx_Cage_new_c34033c782(call.slots()))
+        call.construct(self, _shim.uint64.cxx_bytes_4_new_bae2cfe7b4(call.slots()))
 
 
 @_part.runs("ask")
@@ -644,7 +644,7 @@ def ask(address: int) -> int:
     """int ask(unsigned long address)"""
     with _cm.Call(_part, "ask", address) as call:
         call.argument(_wire.uint64, address)
-        return call.result(_wire.int32, _shim.int64.cxx_ask_3035df18d9(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_ask_04d759c7aa(call.slots()))
 
 
 @_part.runs("ask_fully")
@@ -664,7 +664,7 @@ def ask_locked(address: int) -> int:
     """
     with _cm.Call(_part, "ask_locked", address) as call:
         call.argument(_wire.uint64, address)
-        return call.result(_wire.int32, _shim.int64.cxx_ask_locked_b274281d3a(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_ask_locked_61f738dbe8(call.slots()))
 
 
 @_part.runs("enter")
@@ -689,7 +689,7 @@ def fill(cells: cxxmirror.DoublePointer | _t.Out[float] | _t.AnyWritableArray | 
     with _cm.Call(_part, "fill", cells, count) as call:
         call.argument(_wire.double_pointer, cells)
         call.argument(_wire.int32, count)
-        return call.result(_wire.void, _shim.void.cxx_fill_253e405948(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_fill_839c6ed1c8(call.slots()))
 
 
 @_part.runs("leaves_of")
@@ -713,7 +713,7 @@ def sum_to(last: int) -> float:
     """double sum_to(int last)"""
     with _cm.Call(_part, "sum_to", last) as call:
         call.argument(_wire.int32, last)
-        return call.result(_wire.double, _shim.double.cxx_sum_to_b784bfbcef(call.slots()))
+        return call.result(_wire.double, _shim.double.cxx_sum_to_903fc564c1(call.slots()))
 
 
 @_part.runs("weigh")
@@ -737,7 +737,7 @@ def unwound() -> int:
 def unwound(value: int) -> None:
     with _cm.Call(_part, "unwound_set", value) as call:
         call.argument(_wire.int32, value)
-        call.result(_wire.void, _shim.void.cxx_unwound_4270d09d08(call.slots()))
+        call.result(_wire.void, _shim.void.cxx_unwound_a19c165ed8(call.slots()))
 
 
 _part.finish(_b.globals())

@@ -47,7 +47,7 @@ class Point(_cm.Object):
             call.receiver(_wire.this_Point, self)
             call.argument(_wire.const_Point_ref, other)
             call.borrow(other)
-            return call.result(_wire.Point_ref, _shim.uint64.cxx_Point_put_32fb466c83(call.slots()))
+            return call.result(_wire.Point_ref, _shim.uint64.cxx_bytes_8_put_6964dd5d5c(call.slots()))
 
     @_part.runs("Point_copy")
     def __copy__(self) -> Point:
@@ -58,7 +58,7 @@ def _run_Point_copy(source):
     """Point(const geometry::Point& source)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Point_ref, source)
-        return call.result(_wire.Point, _shim.uint64.cxx_Point_new_bdb2a80cb9(call.slots()))
+        return call.result(_wire.Point, _shim.uint64.cxx_bytes_8_new_b172236145(call.slots()))
 
 
 def _run_Point_init_1(self):
@@ -71,7 +71,7 @@ def _run_Point_init_2(self, other):
     """Point(const Point& other)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Point_ref, other)
-        call.construct(self, _shim.uint64.cxx_Point_new_bdb2a80cb9(call.slots()))
+        call.construct(self, _shim.uint64.cxx_bytes_8_new_b172236145(call.slots()))
 
 
 def _run_Point_x_1(self):
@@ -86,7 +86,7 @@ def _run_Point_x_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_Point, self)
         call.argument(_wire.int32, value)
-        return call.result(_wire.receiver, _shim.void.cxx_Point_x_63ae5d8e32(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_Point_x_219f28cbbf(call.slots()))
 
 
 def _run_Point_y_1(self):
@@ -101,7 +101,7 @@ def _run_Point_y_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_Point, self)
         call.argument(_wire.int32, value)
-        return call.result(_wire.receiver, _shim.void.cxx_Point_y_aafceb0e63(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_Point_y_8cce43234a(call.slots()))
 
 
 class Route(_cm.Object):
@@ -273,7 +273,7 @@ def _run_Route_id_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_Route, self)
         call.argument(_wire.int32, value)
-        return call.result(_wire.receiver, _shim.void.cxx_Path_id_ed9f24bd52(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_Path_id_0ae85029bc(call.slots()))
 
 
 def _run_Route_extend(self, steps):
@@ -328,7 +328,7 @@ def low_byte(value: int) -> int:
     """
     with _cm.Call(_part, "low_byte", value) as call:
         call.argument(_wire.uint8, value)
-        return call.result(_wire.int32, _shim.int64.cxx_low_byte_48f292ac73(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_low_byte_848809f4f7(call.slots()))
 
 
 @_part.runs("secret_of")

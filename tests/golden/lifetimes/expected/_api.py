@@ -342,14 +342,14 @@ class Item(_cm.Object):
         with _cm.Call(_part, "Item_value_set", self, value) as call:
             call.receiver(_wire.this_Item, self)
             call.argument(_wire.int32, value)
-            call.result(_wire.void, _shim.void.cxx_Item_value_366b0cb277(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Item_value_eb76da2b5a(call.slots()))
 
 
 def _run_Item_init_1(self, value):
     """Item(int value)"""
     with _cm.Call() as call:
         call.argument(_wire.int32, value)
-        call.construct(self, _shim.uint64.cxx_Item_new_f64ba26fb9(call.slots()))
+        call.construct(self, _shim.uint64.cxx_Item_new_f9401589b5(call.slots()))
 
 
 @_part.runs("acquire")
@@ -359,7 +359,7 @@ def acquire(value: int) -> Item | None:
     """
     with _cm.Call(_part, "acquire", value) as call:
         call.argument(_wire.int32, value)
-        return call.result(_wire.owned_Item_2, _shim.uint64.cxx_acquire_023df86814(call.slots()))
+        return call.result(_wire.owned_Item_2, _shim.uint64.cxx_acquire_79797b1840(call.slots()))
 
 
 @_part.runs("create")
@@ -369,7 +369,7 @@ def create(value: int) -> Item | None:
     """
     with _cm.Call(_part, "create", value) as call:
         call.argument(_wire.int32, value)
-        return call.result(_wire.owned_Item, _shim.uint64.cxx_create_c771336747(call.slots()))
+        return call.result(_wire.owned_Item, _shim.uint64.cxx_create_881d5b3166(call.slots()))
 
 
 @_part.runs("hold")
@@ -400,7 +400,7 @@ def open_(value: int) -> tuple[bool, Item | None]:
         item = call.out()
         call.argument(_wire.int32, value)
         call.argument(_wire.Item_pointer_pointer, item)
-        return call.result(_wire.bool, _shim.bool.cxx_open_7453c29510(call.slots()))
+        return call.result(_wire.bool, _shim.bool.cxx_open_46bdc6f921(call.slots()))
 
 
 @_part.runs("recycle")
@@ -448,7 +448,7 @@ def made() -> int:
 def made(value: int) -> None:
     with _cm.Call(_part, "made_set", value) as call:
         call.argument(_wire.int32, value)
-        call.result(_wire.void, _shim.void.cxx_made_472949ca9e(call.slots()))
+        call.result(_wire.void, _shim.void.cxx_made_8bc8eefd64(call.slots()))
 
 
 @_cm.StaticProperty
@@ -464,7 +464,7 @@ def destroyed() -> int:
 def destroyed(value: int) -> None:
     with _cm.Call(_part, "destroyed_set", value) as call:
         call.argument(_wire.int32, value)
-        call.result(_wire.void, _shim.void.cxx_destroyed_30c364d742(call.slots()))
+        call.result(_wire.void, _shim.void.cxx_destroyed_e4c1b1f53c(call.slots()))
 
 
 @_cm.StaticProperty
@@ -480,7 +480,7 @@ def recycled() -> int:
 def recycled(value: int) -> None:
     with _cm.Call(_part, "recycled_set", value) as call:
         call.argument(_wire.int32, value)
-        call.result(_wire.void, _shim.void.cxx_recycled_1717e6cf35(call.slots()))
+        call.result(_wire.void, _shim.void.cxx_recycled_a6ff882e84(call.slots()))
 
 
 _part.finish(_b.globals())

@@ -128,7 +128,7 @@ class Till(_extras.Fillable, _cm.Object):
         with _cm.Call(_part, "Till_add", self, cents) as call:
             call.receiver(_wire.this_Till, self)
             call.argument(_wire.int32, cents)
-            return call.result(_wire.void, _shim.void.cxx_Till_add_613eac5ece(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Till_add_6c075593b8(call.slots()))
 
     @_part.runs("Till_copy")
     def __copy__(self) -> Till:
@@ -139,7 +139,7 @@ def _run_Till_copy(source):
     """Till(const shop::Till& source)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Till_ref, source)
-        return call.result(_wire.Till, _shim.uint64.cxx_Till_new_8f1125c420(call.slots()))
+        return call.result(_wire.Till, _shim.uint64.cxx_bytes_4_new_bae2cfe7b4(call.slots()))
 
 
 def _run_Till_init_1(self):
@@ -152,7 +152,7 @@ def _run_Till_init_2(self, other):
     """Till(const Till& other)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Till_ref, other)
-        call.construct(self, _shim.uint64.cxx_Till_new_8f1125c420(call.slots()))
+        call.construct(self, _shim.uint64.cxx_bytes_4_new_bae2cfe7b4(call.slots()))
 
 
 class Box_short(_cm.Aggregate):
@@ -197,7 +197,7 @@ class Box_short(_cm.Aggregate):
         with _cm.Call(_part, "Box_short_value_set", self, value) as call:
             call.receiver(_wire.this_Box_short, self)
             call.argument(_wire.int16, value)
-            call.result(_wire.void, _shim.void.cxx_Box_value_ee9bbf2a8c(call.slots()))
+            call.result(_wire.void, _shim.void.cxx_Box_value_f507de9e9d(call.slots()))
 
     @_part.runs("Box_short_copy")
     def __copy__(self) -> Box_short:
@@ -237,7 +237,7 @@ def discount(price: int, percent: int) -> int:
     with _cm.Call(_part, "discount", price, percent) as call:
         call.argument(_wire.int32, price)
         call.argument(_wire.int32, percent)
-        return call.result(_wire.int32, _shim.int64.cxx_discount_9f32aec606(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_discount_dd57cec6a0(call.slots()))
 
 
 @_part.runs("dozen")
@@ -262,7 +262,7 @@ def gross(net: int) -> int:
     """
     with _cm.Call(_part, "gross", net) as call:
         call.argument(_wire.int32, net)
-        return call.result(_wire.int32, _shim.int64.cxx_gross_20889ee265(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_gross_ea90723e14(call.slots()))
 
 
 @_part.runs("new_name")
@@ -284,7 +284,7 @@ def price(cents: int) -> int:
     """int price(int cents)"""
     with _cm.Call(_part, "price", cents) as call:
         call.argument(_wire.int32, cents)
-        return call.result(_wire.int32, _shim.int64.cxx_price_da017e967d(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_price_ac5f15d54a(call.slots()))
 
 
 @_part.runs("twice", subscripted=True)
@@ -300,7 +300,7 @@ def _run_twice_1(value):
     """int twice<int>(int value)"""
     with _cm.Call() as call:
         call.argument(_wire.int32, value)
-        return call.result(_wire.int32, _shim.int64.cxx_twice_811980fd6f(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_twice_334fa5c41c(call.slots()))
 
 
 def _run_twice_2(value):
@@ -310,11 +310,11 @@ def _run_twice_2(value):
         return call.result(_wire.double, _shim.double.cxx_twice_e41841323b(call.slots()))
 
 
-def _run_instance_6fefa93df9(value):
+def _run_instance_5bf416dda8(value):
     """long twice(long value)"""
     with _cm.Call() as call:
         call.argument(_wire.int64, value)
-        return call.result(_wire.int64, _shim.int64.cxx_twice_20cf2effb3(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_twice_0c0d476544(call.slots()))
 
 
 def _run_instance_f7995c2909(self):

@@ -113,7 +113,7 @@ def digit(index: int, base: int = 10) -> int:
     with _cm.Call(_part, "digit", index, base) as call:
         call.argument(_wire.int32, index)
         call.argument(_wire.int32, base, constant=10)
-        return call.result(_wire.int32, _shim.int64.cxx_digit_2811d88475(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_digit_f4ba09aa87(call.slots()))
 
 
 @_part.runs("divide")
@@ -130,7 +130,7 @@ def divide(a: int, b: int) -> tuple[int, int]:
         call.argument(_wire.int32, b)
         call.argument(_wire.int32_pointer, quotient)
         call.argument(_wire.int32_ref, remainder)
-        return call.result(_wire.void, _shim.void.cxx_divide_cf75eb3cf7(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_divide_7db294162c(call.slots()))
 
 
 @_part.runs("doubled")
@@ -210,7 +210,7 @@ def sum_(data: cxxmirror.IntPointer | _t.Sequence[int] | _t.AnyArray | None, cou
         call.argument(_wire.const_int32_pointer, data)
         call.argument(_wire.uint64, count)
         call.check_length("count", count, "data", data, 4, wire=_wire.const_int32_pointer)
-        return call.result(_wire.int32, _shim.int64.cxx_sum_041554ae37(call.slots()))
+        return call.result(_wire.int32, _shim.int64.cxx_sum_a370f64dfd(call.slots()))
 
 
 @_part.runs("total")

@@ -67,9 +67,9 @@ extern "C" cxm::Slot cxx_Animal_age_cfe346d9e9(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Animal: int age
-extern "C" cxm::Slot cxx_Animal_age_5ddb5542df(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Animal_age_5f87f40a46(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Animal>(slots_[0]);
-    const auto arg0_ = cxm::Number<int>::load(slots_[1]);
+    const auto arg0_ = static_cast<int>(slots_[1]);
     self.age = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -150,9 +150,9 @@ extern "C" cxm::Slot cxx_Licence_number_b896e18691(const cxm::Slot* slots_) try 
     return cxm::Slot(self.number);
 } catch (...) { return cxm::fail(); }
 
-// Destroys a zoo::Licence.
-extern "C" cxm::Slot cxx_Licence_delete_7fdb2fd66b(const cxm::Slot* slots_) try {
-    delete cxm::address<zoo::Licence>(slots_[0]);
+// Destroys any object of 4 plain bytes.
+extern "C" cxm::Slot cxx_bytes_4_delete_249a482109(const cxm::Slot* slots_) try {
+    delete cxm::address<cxm::ByteBlock<4, 4>>(slots_[0]);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -161,11 +161,9 @@ extern "C" cxm::Slot cxx_Licence_issue_aa363e3a98(const cxm::Slot* slots_) try {
     return cxm::Slot(new zoo::Licence((zoo::Licence::issue)()));
 } catch (...) { return cxm::fail(); }
 
-// zoo::Licence: Licence& operator=(const Licence& other)
-extern "C" cxm::Slot cxx_Licence_put_104acddb0e(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<zoo::Licence>(slots_[0]);
-    auto&& arg0_ = cxm::Borrowed<const zoo::Licence>::load(slots_[1]);
-    return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
+// Assigns any object of 4 plain bytes.
+extern "C" cxm::Slot cxx_bytes_4_put_775df72cb8(const cxm::Slot* slots_) try {
+    return cxm::Slot(__builtin_memmove(cxm::address<void>(slots_[0]), cxm::address<void>(slots_[1]), 4));
 } catch (...) { return cxm::fail(); }
 
 // Destroys a zoo::Weight.
@@ -218,9 +216,9 @@ extern "C" cxm::Slot cxx_CageHolder_new_8c56efc67a(const cxm::Slot* slots_) try 
 } catch (...) { return cxm::fail(); }
 
 // zoo::CageHolder: CageHolder(int width, int depth)
-extern "C" cxm::Slot cxx_CageHolder_new_b688c7bb5b(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<int>::load(slots_[1]);
+extern "C" cxm::Slot cxx_CageHolder_new_2879d93096(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
+    const auto arg1_ = static_cast<int>(slots_[1]);
     return cxm::Slot(new zoo::CageHolder(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
@@ -238,9 +236,9 @@ extern "C" cxm::Slot cxx_CageHolder_put_74cf057e0b(const cxm::Slot* slots_) try 
     return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
-// Destroys a zoo::Pens.
-extern "C" cxm::Slot cxx_Pens_delete_8574b95ebe(const cxm::Slot* slots_) try {
-    delete cxm::address<zoo::Pens>(slots_[0]);
+// Destroys any object of 12 plain bytes.
+extern "C" cxm::Slot cxx_bytes_12_delete_7675634498(const cxm::Slot* slots_) try {
+    delete cxm::address<cxm::ByteBlock<12, 4>>(slots_[0]);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -249,10 +247,9 @@ extern "C" cxm::Slot cxx_Pens_new_040d6b49d1(const cxm::Slot* slots_) try {
     return cxm::Slot(new zoo::Pens());
 } catch (...) { return cxm::fail(); }
 
-// zoo::Pens: Pens(const Pens& other)
-extern "C" cxm::Slot cxx_Pens_new_6350b883d9(const cxm::Slot* slots_) try {
-    auto&& arg0_ = cxm::Borrowed<const zoo::Pens>::load(slots_[0]);
-    return cxm::Slot(new zoo::Pens(arg0_));
+// Copies any object of 12 plain bytes.
+extern "C" cxm::Slot cxx_bytes_12_new_489e06fbe3(const cxm::Slot* slots_) try {
+    return cxm::Slot(new cxm::ByteBlock<12, 4>(*cxm::address<cxm::ByteBlock<12, 4>>(slots_[0])));
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: const int* first() const
@@ -274,17 +271,15 @@ extern "C" cxm::Slot cxx_Pens_size_fcfe541f0e(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: int& at(int number)
-extern "C" cxm::Slot cxx_Pens_at_7edc830e28(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Pens_at_399ec0d00b(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Pens>(slots_[0]);
-    const auto arg0_ = cxm::Number<int>::load(slots_[1]);
+    const auto arg0_ = static_cast<int>(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.at)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
-// zoo::Pens: Pens& operator=(const Pens& other)
-extern "C" cxm::Slot cxx_Pens_put_1469005e26(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<zoo::Pens>(slots_[0]);
-    auto&& arg0_ = cxm::Borrowed<const zoo::Pens>::load(slots_[1]);
-    return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
+// Assigns any object of 12 plain bytes.
+extern "C" cxm::Slot cxx_bytes_12_put_fc9d38279d(const cxm::Slot* slots_) try {
+    return cxm::Slot(__builtin_memmove(cxm::address<void>(slots_[0]), cxm::address<void>(slots_[1]), 12));
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: const void* begin()
@@ -317,17 +312,17 @@ extern "C" cxm::Slot cxx_Pens_copy_ea609c9d58(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: int& at(int number)
-extern "C" cxm::Slot cxx_Pens_at_0259788a56(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Pens_at_3910d60720(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Pens>(slots_[0]);
-    const auto arg0_ = cxm::Number<int>::load(slots_[1]);
+    const auto arg0_ = static_cast<int>(slots_[1]);
     return cxm::Slot((self.at)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // zoo::Pens: int& at(int number, int value)
-extern "C" cxm::Slot cxx_Pens_at_68b6bdb0f7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Pens_at_c4c2c09a12(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Pens>(slots_[0]);
-    const auto arg0_ = cxm::Number<int>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<int>::load(slots_[2]);
+    const auto arg0_ = static_cast<int>(slots_[1]);
+    const auto arg1_ = static_cast<int>(slots_[2]);
     (self.at)(arg0_) = arg1_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -355,21 +350,14 @@ extern "C" cxm::Slot cxx_Escaped_new_e162fca10f(const cxm::Slot* slots_) try {
     return cxm::Slot(new zoo::Escaped(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// Destroys a zoo::Closed.
-extern "C" cxm::Slot cxx_Closed_delete_97a2c0458f(const cxm::Slot* slots_) try {
-    delete cxm::address<zoo::Closed>(slots_[0]);
-    return 1;
-} catch (...) { return cxm::fail(); }
-
 // zoo::Closed: Closed()
 extern "C" cxm::Slot cxx_Closed_new_8ebb6a61ac(const cxm::Slot* slots_) try {
     return cxm::Slot(new zoo::Closed());
 } catch (...) { return cxm::fail(); }
 
-// zoo::Closed: Closed(const Closed& other)
-extern "C" cxm::Slot cxx_Closed_new_a2abb29bf2(const cxm::Slot* slots_) try {
-    auto&& arg0_ = cxm::Borrowed<const zoo::Closed>::load(slots_[0]);
-    return cxm::Slot(new zoo::Closed(arg0_));
+// Copies any object of 4 plain bytes.
+extern "C" cxm::Slot cxx_bytes_4_new_bae2cfe7b4(const cxm::Slot* slots_) try {
+    return cxm::Slot(new cxm::ByteBlock<4, 4>(*cxm::address<cxm::ByteBlock<4, 4>>(slots_[0])));
 } catch (...) { return cxm::fail(); }
 
 // zoo::Closed: int until
@@ -379,18 +367,11 @@ extern "C" cxm::Slot cxx_Closed_until_67f112cd44(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Closed: int until
-extern "C" cxm::Slot cxx_Closed_until_98c1dd9d9d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Closed_until_1a3393783c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Closed>(slots_[0]);
-    const auto arg0_ = cxm::Number<int>::load(slots_[1]);
+    const auto arg0_ = static_cast<int>(slots_[1]);
     self.until = arg0_;
     return 1;
-} catch (...) { return cxm::fail(); }
-
-// zoo::Closed: Closed& operator=(const Closed& other)
-extern "C" cxm::Slot cxx_Closed_put_4730eb6b46(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<zoo::Closed>(slots_[0]);
-    auto&& arg0_ = cxm::Borrowed<const zoo::Closed>::load(slots_[1]);
-    return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // Creates or destroys an array of zoo::Closed.
@@ -400,23 +381,11 @@ extern "C" cxm::Slot cxx_Closed_array_f8e1d24384(const cxm::Slot* slots_) try {
     return 1;
 } catch (...) { return cxm::fail(); }
 
-// Destroys a zoo::Cage.
-extern "C" cxm::Slot cxx_Cage_delete_c49ded9442(const cxm::Slot* slots_) try {
-    delete cxm::address<zoo::Cage>(slots_[0]);
-    return 1;
-} catch (...) { return cxm::fail(); }
-
 // zoo::Cage: Cage(int width, int depth)
-extern "C" cxm::Slot cxx_Cage_new_7a9620991f(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<int>::load(slots_[1]);
+extern "C" cxm::Slot cxx_Cage_new_4b8f366ccc(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
+    const auto arg1_ = static_cast<int>(slots_[1]);
     return cxm::Slot(new zoo::Cage(arg0_, arg1_));
-} catch (...) { return cxm::fail(); }
-
-// zoo::Cage: Cage(const Cage& other)
-extern "C" cxm::Slot cxx_Cage_new_c34033c782(const cxm::Slot* slots_) try {
-    auto&& arg0_ = cxm::Borrowed<const zoo::Cage>::load(slots_[0]);
-    return cxm::Slot(new zoo::Cage(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // zoo::Cage: int area
@@ -426,23 +395,16 @@ extern "C" cxm::Slot cxx_Cage_area_f2f8249465(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // zoo::Cage: int area
-extern "C" cxm::Slot cxx_Cage_area_e8ad3fa228(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Cage_area_a3327dce9f(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<zoo::Cage>(slots_[0]);
-    const auto arg0_ = cxm::Number<int>::load(slots_[1]);
+    const auto arg0_ = static_cast<int>(slots_[1]);
     self.area = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
 
-// zoo::Cage: Cage& operator=(const Cage& other)
-extern "C" cxm::Slot cxx_Cage_put_2d3f58002a(const cxm::Slot* slots_) try {
-    auto& self = *cxm::address<zoo::Cage>(slots_[0]);
-    auto&& arg0_ = cxm::Borrowed<const zoo::Cage>::load(slots_[1]);
-    return cxm::Slot(__builtin_addressof((self.operator=)(arg0_)));
-} catch (...) { return cxm::fail(); }
-
 // int ask(unsigned long address)
-extern "C" cxm::Slot cxx_ask_3035df18d9(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[0]);
+extern "C" cxm::Slot cxx_ask_04d759c7aa(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<unsigned long>(slots_[0]);
     cxm::Unlocked unlocked_;
     return cxm::Slot((::zoo::ask)(arg0_));
 } catch (...) { return cxm::fail(); }
@@ -459,8 +421,8 @@ extern "C" cxm::Slot cxx_ask_fully_b299fb7a73(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int ask_locked(unsigned long address)
-extern "C" cxm::Slot cxx_ask_locked_b274281d3a(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[0]);
+extern "C" cxm::Slot cxx_ask_locked_61f738dbe8(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<unsigned long>(slots_[0]);
     return cxm::Slot((::zoo::ask_locked)(arg0_));
 } catch (...) { return cxm::fail(); }
 
@@ -477,9 +439,9 @@ extern "C" cxm::Slot cxx_escape_6295409488(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // void fill(double* cells, int count)
-extern "C" cxm::Slot cxx_fill_253e405948(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_fill_839c6ed1c8(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Pointer<double>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<int>::load(slots_[1]);
+    const auto arg1_ = static_cast<int>(slots_[1]);
     cxm::Unlocked unlocked_;
     (::zoo::fill)(arg0_, arg1_);
     return 1;
@@ -500,8 +462,8 @@ extern "C" cxm::Slot cxx_legs_of_a60713ed64(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // double sum_to(int last)
-extern "C" double cxx_sum_to_b784bfbcef(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" double cxx_sum_to_903fc564c1(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     cxm::Unlocked unlocked_(cxm::any_reaches(20000, arg0_));
     return double((::zoo::sum_to)(arg0_));
 } catch (...) { return cxm::fail(); }
@@ -518,8 +480,8 @@ extern "C" cxm::Slot cxx_unwound_fb3eddc764(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int unwound
-extern "C" cxm::Slot cxx_unwound_4270d09d08(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_unwound_a19c165ed8(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     ::zoo::unwound = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -567,7 +529,8 @@ static_assert(sizeof(zoo::Weight) == 4,
 static_assert(sizeof(zoo::CageHolder) == 16,
     "libclang saw another layout of zoo::CageHolder");
 
-static_assert(sizeof(zoo::Pens) == 12,
+static_assert(sizeof(zoo::Pens) == 12
+    && alignof(zoo::Pens) == 4,
     "libclang saw another layout of zoo::Pens");
 
 static_assert(sizeof(zoo::Escaped) == 16,

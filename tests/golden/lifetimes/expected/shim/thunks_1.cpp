@@ -221,8 +221,8 @@ extern "C" cxm::Slot cxx_Item_delete_8bb4adb394(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Item: Item(int value)
-extern "C" cxm::Slot cxx_Item_new_f64ba26fb9(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_Item_new_f9401589b5(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     return cxm::Slot(new pool::Item(arg0_));
 } catch (...) { return cxm::fail(); }
 
@@ -233,9 +233,9 @@ extern "C" cxm::Slot cxx_Item_value_cb4e7ddb88(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // pool::Item: int value
-extern "C" cxm::Slot cxx_Item_value_366b0cb277(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Item_value_eb76da2b5a(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<pool::Item>(slots_[0]);
-    const auto arg0_ = cxm::Number<int>::load(slots_[1]);
+    const auto arg0_ = static_cast<int>(slots_[1]);
     self.value = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -259,14 +259,14 @@ extern "C" cxm::Slot cxx_Item_release_cb9bbb6874(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Item* acquire(int value)
-extern "C" cxm::Slot cxx_acquire_023df86814(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_acquire_79797b1840(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     return cxm::Slot((::pool::acquire)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // Item* create(int value)
-extern "C" cxm::Slot cxx_create_c771336747(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_create_881d5b3166(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     return cxm::Slot((::pool::create)(arg0_));
 } catch (...) { return cxm::fail(); }
 
@@ -285,8 +285,8 @@ extern "C" cxm::Slot cxx_lease_80184c1815(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // bool open(int value, Item** item)
-extern "C" cxm::Slot cxx_open_7453c29510(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_open_46bdc6f921(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     const auto arg1_ = cxm::Pointer<pool::Item *>::load(slots_[1]);
     return cxm::Slot((::pool::open)(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
@@ -317,8 +317,8 @@ extern "C" cxm::Slot cxx_made_f92bbe748e(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int made
-extern "C" cxm::Slot cxx_made_472949ca9e(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_made_8bc8eefd64(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     ::pool::made = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -329,8 +329,8 @@ extern "C" cxm::Slot cxx_destroyed_704c0bd535(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int destroyed
-extern "C" cxm::Slot cxx_destroyed_30c364d742(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_destroyed_e4c1b1f53c(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     ::pool::destroyed = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -341,8 +341,8 @@ extern "C" cxm::Slot cxx_recycled_4b0ed5512c(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int recycled
-extern "C" cxm::Slot cxx_recycled_1717e6cf35(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_recycled_a6ff882e84(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     ::pool::recycled = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }

@@ -2,8 +2,8 @@
 #include "prelude.hpp"
 
 // long twice(long value)
-extern "C" cxm::Slot cxx_twice_20cf2effb3(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<long>::load(slots_[0]);
+extern "C" cxm::Slot cxx_twice_0c0d476544(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<long>(slots_[0]);
     return cxm::Slot((::shop::twice)(arg0_));
 } catch (...) { return cxm::fail(); }
 
@@ -64,9 +64,9 @@ extern "C" cxm::Slot cxx_Box_double_array_c9a1934c5f(const cxm::Slot* slots_) tr
     return 1;
 } catch (...) { return cxm::fail(); }
 
-// Destroys a shop::Till.
-extern "C" cxm::Slot cxx_Till_delete_427b681159(const cxm::Slot* slots_) try {
-    delete cxm::address<shop::Till>(slots_[0]);
+// Destroys any object of 4 plain bytes.
+extern "C" cxm::Slot cxx_bytes_4_delete_249a482109(const cxm::Slot* slots_) try {
+    delete cxm::address<cxm::ByteBlock<4, 4>>(slots_[0]);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -75,10 +75,9 @@ extern "C" cxm::Slot cxx_Till_new_9f3223cd0e(const cxm::Slot* slots_) try {
     return cxm::Slot(new shop::Till());
 } catch (...) { return cxm::fail(); }
 
-// shop::Till: Till(const Till& other)
-extern "C" cxm::Slot cxx_Till_new_8f1125c420(const cxm::Slot* slots_) try {
-    auto&& arg0_ = cxm::Borrowed<const shop::Till>::load(slots_[0]);
-    return cxm::Slot(new shop::Till(arg0_));
+// Copies any object of 4 plain bytes.
+extern "C" cxm::Slot cxx_bytes_4_new_bae2cfe7b4(const cxm::Slot* slots_) try {
+    return cxm::Slot(new cxm::ByteBlock<4, 4>(*cxm::address<cxm::ByteBlock<4, 4>>(slots_[0])));
 } catch (...) { return cxm::fail(); }
 
 // shop::Till: int total() const
@@ -88,9 +87,9 @@ extern "C" cxm::Slot cxx_Till_total_0e4efae010(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // shop::Till: void add(int cents)
-extern "C" cxm::Slot cxx_Till_add_613eac5ece(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Till_add_6c075593b8(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<shop::Till>(slots_[0]);
-    const auto arg0_ = cxm::Number<int>::load(slots_[1]);
+    const auto arg0_ = static_cast<int>(slots_[1]);
     (self.add)(arg0_);
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -126,9 +125,9 @@ extern "C" cxm::Slot cxx_Box_value_f83bd83c7a(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // shop::Box<short>: short value
-extern "C" cxm::Slot cxx_Box_value_ee9bbf2a8c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Box_value_f507de9e9d(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<shop::Box<short>>(slots_[0]);
-    const auto arg0_ = cxm::Number<short>::load(slots_[1]);
+    const auto arg0_ = static_cast<short>(slots_[1]);
     self.value = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -153,9 +152,9 @@ extern "C" cxm::Slot cxx_debug_level_d2ba83c739(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int discount(int price, int percent = 10)
-extern "C" cxm::Slot cxx_discount_9f32aec606(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<int>::load(slots_[1]);
+extern "C" cxm::Slot cxx_discount_dd57cec6a0(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
+    const auto arg1_ = static_cast<int>(slots_[1]);
     return cxm::Slot((::shop::discount)(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
@@ -170,8 +169,8 @@ extern "C" cxm::Slot cxx_from_flag_61bb495cfb(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int gross(int net)
-extern "C" cxm::Slot cxx_gross_20889ee265(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_gross_ea90723e14(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     cxm::Unlocked unlocked_;
     return cxm::Slot((::shop::gross)(arg0_));
 } catch (...) { return cxm::fail(); }
@@ -187,14 +186,14 @@ extern "C" cxm::Slot cxx_on_linux_426cf1daa1(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int price(int cents)
-extern "C" cxm::Slot cxx_price_da017e967d(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_price_ac5f15d54a(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     return cxm::Slot((::shop::price)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // int twice<int>(int value)
-extern "C" cxm::Slot cxx_twice_811980fd6f(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
+extern "C" cxm::Slot cxx_twice_334fa5c41c(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
     return cxm::Slot((::shop::twice<int>)(arg0_));
 } catch (...) { return cxm::fail(); }
 
@@ -211,7 +210,8 @@ static_assert(sizeof(shop::Box<double>) == 8
     && alignof(shop::Box<double>) == 8,
     "libclang saw another layout of shop::Box<double>");
 
-static_assert(sizeof(shop::Till) == 4,
+static_assert(sizeof(shop::Till) == 4
+    && alignof(shop::Till) == 4,
     "libclang saw another layout of shop::Till");
 
 static_assert(sizeof(shop::Box<short>) == 2

@@ -47,9 +47,9 @@ extern "C" cxm::Slot cxx_Label_new_fa589cccd2(const cxm::Slot* slots_) try {
     return cxm::Slot(new units::Label(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// Destroys a units::Percent.
-extern "C" cxm::Slot cxx_Percent_delete_d35643ecc3(const cxm::Slot* slots_) try {
-    delete cxm::address<units::Percent>(slots_[0]);
+// Destroys any object of 4 plain bytes.
+extern "C" cxm::Slot cxx_bytes_4_delete_249a482109(const cxm::Slot* slots_) try {
+    delete cxm::address<cxm::ByteBlock<4, 4>>(slots_[0]);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -59,9 +59,9 @@ extern "C" cxm::Slot cxx_Percent_new_404920731f(const cxm::Slot* slots_) try {
     return cxm::Slot(new units::Percent(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// Destroys a units::Metres.
-extern "C" cxm::Slot cxx_Metres_delete_3dba0795a3(const cxm::Slot* slots_) try {
-    delete cxm::address<units::Metres>(slots_[0]);
+// Destroys any object of 8 plain bytes.
+extern "C" cxm::Slot cxx_bytes_8_delete_e93fd22cd2(const cxm::Slot* slots_) try {
+    delete cxm::address<cxm::ByteBlock<8, 8>>(slots_[0]);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -71,9 +71,9 @@ extern "C" cxm::Slot cxx_Metres_new_c42a3b08b6(const cxm::Slot* slots_) try {
     return cxm::Slot(new units::Metres(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// Destroys a units::Maybe<int>.
-extern "C" cxm::Slot cxx_Maybe_int_delete_3ec1d4863e(const cxm::Slot* slots_) try {
-    delete cxm::address<units::Maybe<int>>(slots_[0]);
+// Destroys any object of 8 plain bytes.
+extern "C" cxm::Slot cxx_bytes_8_delete_d0911285e1(const cxm::Slot* slots_) try {
+    delete cxm::address<cxm::ByteBlock<8, 4>>(slots_[0]);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -84,18 +84,18 @@ extern "C" cxm::Slot cxx_Maybe_new_cb2b8dc70e(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int digit(int index, int base = 10)
-extern "C" cxm::Slot cxx_digit_2811d88475(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<int>::load(slots_[1]);
+extern "C" cxm::Slot cxx_digit_f4ba09aa87(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
+    const auto arg1_ = static_cast<int>(slots_[1]);
     { auto& index = arg0_; if (!(index >= 0)) cxm::refuse("ValueError", "digit requires index >= 0"); }
     { auto& base = arg1_; if (!(base > 1)) cxm::refuse("ValueError", "digit requires base > 1"); }
     return cxm::Slot((::units::digit)(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
 // void divide(int a, int b, int* quotient, int& remainder)
-extern "C" cxm::Slot cxx_divide_cf75eb3cf7(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<int>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<int>::load(slots_[1]);
+extern "C" cxm::Slot cxx_divide_7db294162c(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<int>(slots_[0]);
+    const auto arg1_ = static_cast<int>(slots_[1]);
     const auto arg2_ = cxm::Pointer<int>::load(slots_[2]);
     auto& arg3_ = cxm::Borrowed<int>::load(slots_[3]);
     { auto& b = arg1_; if (!(b != 0)) cxm::refuse("ZeroDivisionError", "b is zero"); }
@@ -148,9 +148,9 @@ extern "C" cxm::Slot cxx_shout_e3bc270ec6(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // int sum(const int* data, std::size_t count)
-extern "C" cxm::Slot cxx_sum_041554ae37(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_sum_a370f64dfd(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Pointer<const int>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg1_ = static_cast<unsigned long>(slots_[1]);
     return cxm::Slot((::units::sum)(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
@@ -171,5 +171,6 @@ static_assert(sizeof(units::Metres) == 8
     && alignof(units::Metres) == 8,
     "libclang saw another layout of units::Metres");
 
-static_assert(sizeof(units::Maybe<int>) == 8,
+static_assert(sizeof(units::Maybe<int>) == 8
+    && alignof(units::Maybe<int>) == 4,
     "libclang saw another layout of units::Maybe<int>");

@@ -8,8 +8,10 @@ import json
 import os
 import shlex
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -21,8 +23,7 @@ from generator._preset.schema import LibraryTable, Style
 from generator._render.package import REPORT
 from generator._render.report import report_text, summary_text
 from generator._render.templates import template
-from generator._toolchain.child import in_child
-from generator._toolchain.progress import Progress
+from generator._toolchain.progress import with_progress
 
 _DEFAULT_PRESET = "pytorch"
 _DEFAULT_WHEEL_VERSION = "0.1.0"
@@ -177,15 +178,11 @@ def _wheel(arguments: argparse.Namespace) -> None:
 def _bring_up_to_date(preset: Preset, arguments: argparse.Namespace) -> None:
     from generator._pipeline import Options, build
 
-    folder, progress = arguments.out / preset.name, Progress()
-    options = Options(out=arguments.out, command=arguments.command_line, jobs=arguments.jobs, progress=progress.say)
-    try:
-        has_built = in_child(lambda: build(preset, options), progress.tick)
-    finally:
-        progress.clear()
-    if has_built:
+    folder, start = arguments.out / preset.name, time.monotonic()
+    options = Options(out=arguments.out, command=arguments.command_line, jobs=arguments.jobs)
+    if with_progress(lambda say: build(preset, replace(options, progress=say))):
         report = _read_report(folder)
-        print(f"Built {folder} in {progress.seconds:.1f} s.", summary_text(report), *_pruned(report), sep="\n")
+        print(f"Built {folder} in {time.monotonic() - start:.1f} s.", summary_text(report), *_pruned(report), sep="\n")
         print(f"Details: python -m generator report {shlex.quote(str(folder))}")
     else:
         print(f"{folder} is up to date.")

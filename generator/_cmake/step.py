@@ -21,7 +21,7 @@ from generator._preset.preset import Preset
 from generator._render.package import REPORT
 from generator._render.report import summary_text
 from generator._toolchain import Workspace
-from generator._toolchain.child import in_child
+from generator._toolchain.progress import with_progress
 
 # CMake read those that it honours when it was configured. What they hold now did not build the library.
 _DECIDED_BY_CMAKE = ("CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CMAKE_CXX_COMPILER_LAUNCHER")
@@ -55,13 +55,12 @@ def _run(arguments: argparse.Namespace) -> None:
         out=built,
         command=f"cmake --build . --target {preset.name}_package",
         jobs=int(level) if level.isdecimal() else None,
-        progress=_say,
     )
     # The stamp keeps the time of the start, so that an edit made during the build causes another.
     started = stamp.with_suffix(".started")
     arguments.work.mkdir(parents=True, exist_ok=True)
     started.touch()
-    in_child(lambda: build(preset, options))
+    with_progress(lambda say: build(preset, replace(options, progress=say)))
     libraries = write_standalone(preset, built, arguments.out, arguments.parent, consumer.library_folders())
     read = (Path(name) for each in preset.lineage() for name in Workspace(built, each.name).inputs())
     # An ancestor's shim is an input too, but this step wrote it.

@@ -2,29 +2,27 @@
 
 import sys
 import time
+from collections.abc import Callable
+
+from generator._toolchain.child import Result, in_child
 
 _QUIET_SECONDS = 2
 _CLEARED_LINE = "\r\x1b[K"
 
 
-class Progress:
-    def __init__(self) -> None:
-        self._start = time.monotonic()
-        self._clearing = _CLEARED_LINE if sys.stderr.isatty() else ""
+def with_progress(build: Callable[[Callable[[str], None]], Result]) -> Result:
+    """Run `build` in a child process, and give it a function with which to announce each stage."""
+    start = time.monotonic()
+    clearing = _CLEARED_LINE if sys.stderr.isatty() else ""
 
-    @property
-    def seconds(self) -> float:
-        return time.monotonic() - self._start
+    def show(rest: str) -> None:
+        print(f"{clearing}[{time.monotonic() - start:5.1f} s]{rest}", end="", file=sys.stderr, flush=True)
 
-    def say(self, message: str) -> None:
-        self._write(f"[{self.seconds:5.1f} s] {message}\n")
+    def tick() -> None:
+        if clearing and time.monotonic() - start >= _QUIET_SECONDS:
+            show("")
 
-    def tick(self) -> None:
-        if self._clearing and self.seconds >= _QUIET_SECONDS:
-            self._write(f"[{self.seconds:5.1f} s]")
-
-    def clear(self) -> None:
-        self._write("")
-
-    def _write(self, text: str) -> None:
-        print(self._clearing + text, end="", file=sys.stderr, flush=True)
+    try:
+        return in_child(lambda: build(lambda stage: show(f" {stage}\n")), tick)
+    finally:
+        print(clearing, end="", file=sys.stderr, flush=True)

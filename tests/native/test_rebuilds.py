@@ -129,8 +129,8 @@ def test_an_edited_header_outdates_everything(large):
 
 
 def test_a_terminal_shows_a_clock():
-    code = "import time; from generator._toolchain import child, progress as p; p._QUIET_SECONDS = 0; "
-    code += "child.in_child(lambda: time.sleep(1.5), p.Progress().tick)"
+    code = "import time; from generator._toolchain import progress as p; p._QUIET_SECONDS = 0; "
+    code += "p.with_progress(lambda say: time.sleep(1.5))"
     reader, terminal = pty.openpty()
     subprocess.run([sys.executable, "-c", code], stderr=terminal, check=True)
     assert b" s]" in os.read(reader, 1000)

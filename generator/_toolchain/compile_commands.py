@@ -4,8 +4,9 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from generator._errors import BuildError
@@ -13,6 +14,7 @@ from generator._toolchain.dialect import meaningful
 from generator._toolchain.flags import Flags, absolute, sort_flags
 
 _NAME = "compile_commands.json"
+_CPP_SOURCES = (".cpp", ".cc", ".cxx", ".c++", ".C")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,13 @@ class _Entry:
         names = (word.strip('"') for word in written)
         flags.files += [file for name in names if name[:1] == "@" and (file := self.directory / name[1:]).is_file()]
         return flags
+
+    @cached_property
+    def search_paths(self) -> list[Path]:
+        try:
+            return [folder.resolve() for folder in self.flags().search_paths()]
+        except BuildError:  # Its response file may be gone, which matters only if the entry is chosen.
+            return []
 
     def _words(self) -> list[str]:
         """libclang splits the command, drops its launcher and expands its response files.
@@ -45,8 +54,13 @@ class _Entry:
             return list(commands[0].arguments)
 
 
-def compile_commands_flags(database: Path, sources: Sequence[Path], headers: Sequence[Path]) -> Flags:
-    """The flags of the entries for the sources or, if none has one, of the entries nearest to the headers."""
+def compile_commands_flags(
+    database: Path, sources: Sequence[Path], headers: Sequence[Path | str], include_paths: Sequence[Path]
+) -> Flags:
+    """The flags of the entries for the sources or, if none has one, of the entries nearest to the headers.
+
+    A header's include name is looked up in the entries' own folders and, failing that, in `include_paths`.
+    """
     if database.is_dir():
         database /= _NAME
     try:
@@ -55,7 +69,7 @@ def compile_commands_flags(database: Path, sources: Sequence[Path], headers: Seq
             raise BuildError(f"the compilation database {database} has no entries")
         wanted = {source.resolve() for source in sources}
         chosen = [entry for entry in entries if entry.file in wanted]
-        chosen = chosen or [_nearest(entries, header.resolve()) for header in headers] or entries[:1]
+        chosen = chosen or [_nearest(entries, each) for each in _files(headers, entries, include_paths)] or entries[:1]
         found = [entry.flags() for entry in {each.file: each for each in chosen}.values()]
     except OSError as error:
         raise BuildError(f"cannot read the compilation database {database}: {error.strerror}") from error
@@ -85,9 +99,26 @@ def _read(database: Path) -> list[_Entry]:
     return list(entries.values())
 
 
-def _nearest(entries: Sequence[_Entry], header: Path) -> _Entry:
-    def closeness(entry: _Entry) -> tuple[int, bool, int]:
-        shared = os.path.commonpath([entry.file, header])
-        return len(shared), entry.file.stem == header.stem, -len(entry.file.parts)
+def _files(headers: Sequence[Path | str], entries: Sequence[_Entry], include_paths: Sequence[Path]) -> list[Path]:
+    def find(header: Path | str, folders: Iterable[Path]) -> Path | None:
+        places = [header] if isinstance(header, Path) else (folder / header for folder in folders)
+        return next((each.resolve() for each in places if os.path.isfile(each)), None)
 
-    return max(entries, key=closeness)
+    files = [find(each, (folder for entry in entries for folder in entry.search_paths)) for each in headers]
+    return [*filter(None, files if any(files) else (find(each, include_paths) for each in headers))]
+
+
+def _nearest(entries: Sequence[_Entry], header: Path) -> _Entry:
+    suitable = (*_CPP_SOURCES, ".c") if header.suffix == ".h" else _CPP_SOURCES
+
+    def closeness(entry: _Entry) -> tuple[bool, int, bool]:
+        shared = os.path.commonpath([entry.file, header])
+        return entry.file.suffix in suitable, len(shared), entry.file.stem == header.stem
+
+    def reaches(entry: _Entry) -> bool:
+        return entry.file.parent == header.parent or any(map(header.is_relative_to, entry.search_paths))
+
+    # From include/, src/ is no nearer than third_party/. Only the include paths tell them apart.
+    best = max(map(closeness, entries))
+    nearest = sorted((each for each in entries if closeness(each) == best), key=lambda each: len(each.file.parts))
+    return next(filter(reaches, nearest), nearest[0])

@@ -97,8 +97,8 @@ def _gather_flags(library: Library, package: Path | None, program: str, from_com
     packaged = sort_flags(pkg_config_flags(library.pkg_config, "--cflags"), here)
     recorded = Flags()
     if library.compile_commands:
-        headers = [header for header in library.headers if isinstance(header, Path)]
-        recorded = compile_commands_flags(library.compile_commands, library.sources, headers)
+        folders = [*stated.search_paths(), *variables.search_paths()]
+        recorded = compile_commands_flags(library.compile_commands, library.sources, library.headers, folders)
         recorded.other = known_to([program, *from_compiler.other], recorded.other, str(library.compile_commands))
 
     others = (

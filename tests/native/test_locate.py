@@ -137,6 +137,21 @@ def test_compile_commands(tmp_path: Path) -> None:
     assert {"-std=c++17", "-DTOOL"} <= set(named.preprocessor_flags)
 
 
+@pytest.mark.parametrize("by_name", [False, True])
+def test_compile_commands_entry_suits_the_header(tmp_path: Path, by_name: bool) -> None:
+    header = write(tmp_path / "include/lib/api.hpp")
+    commands = {
+        "vendor/a.cpp": "-DVENDOR",
+        "old/b.cpp": "@gone.rsp",
+        "include/lib/c.c": "-DC",
+        "src/d.cpp": "-Iinclude -DOWN",
+    }
+    entries = [{"directory": ".", "file": file, "command": f"cc {flags}"} for file, flags in commands.items()]
+    database = write(tmp_path / "compile_commands.json", json.dumps(entries))
+    environment = locate(Library(headers=("lib/api.hpp" if by_name else header,), compile_commands=database))
+    assert [each for each in environment.preprocessor_flags if each.startswith("-D")] == ["-DOWN"]
+
+
 def test_python_package_is_found_but_not_imported(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     write(tmp_path / "shipped/__init__.py")
     write(tmp_path / "shipped/include/shipped.h")

@@ -33,6 +33,8 @@ struct Base_ { Base_() = default; int a_; char b_; };
 struct Derived_ : Base_ { char c_; };
 static_assert(sizeof(Derived_) == sizeof(Base_));
 """
+# A compiler that is older than a standard has a provisional number for it in __cplusplus.
+_SETTLED_STANDARD = re.compile(r".*\+\+(17|1z|20|2a)")
 _DEFINITION = re.compile(r"^#define (\w+) ?(.*)$", re.M)
 
 _STANDARD_LIBRARY = "the C++ standard library was compiled without it"
@@ -53,6 +55,12 @@ _REFUSED = (
     ("-fsingle-precision-constant", "-fno-single-precision-constant", _UNKNOWN_TO_LIBCLANG),
     ("-f(unsigned|no-signed)-bitfields", "-f(signed|no-unsigned)-bitfields", _UNKNOWN_TO_LIBCLANG),
     ("-fexec-charset=(?!(?i:utf-?8)$).*", "-fexec-charset=.*", "text crosses as UTF-8"),
+    ("-fwide-exec-charset=(?!(?i:(utf-?32|ucs-?4)le)$).*", "-fwide-exec-charset=.*", _UNKNOWN_TO_LIBCLANG),
+    (
+        "-finput-charset=(?!(?i:utf-?8|(us-)?ascii)$).*",
+        "-finput-charset=.*",
+        "libclang reads headers as UTF-8. If only comments have other letters, add -finput-charset=UTF-8",
+    ),
 )
 # A library that was built without these still works with a shim that has them.
 _THE_SHIM_MAY_DIFFER = ("-fno-exceptions", "-fno-rtti")
@@ -99,7 +107,8 @@ def dialect_of(compiler: Sequence[str], standard: str, flags: Sequence[str]) -> 
     """The compiler itself says which macros the flags change, so a flag that only it knows is covered too."""
     program, *words = (*compiler, *flags)
     always = (*SHIM_DIALECT, *_abi_flags([*compiler, standard, *flags]))
-    if not words:
+    is_settled = _SETTLED_STANDARD.fullmatch(standard)
+    if is_settled and not words:
         return Dialect(flags=always)
     # A wrapper's first arguments, as in `zig c++`, are part of the program.
     count = next((at for at, word in enumerate(compiler[1:]) if word.startswith("-")), len(compiler) - 1)
@@ -107,6 +116,8 @@ def dialect_of(compiler: Sequence[str], standard: str, flags: Sequence[str]) -> 
     flagged = _macros([*compiler, standard, *SHIM_DIALECT, *flags, "-fPIC"])
     # To claim a feature of the language for libclang would not give it that feature.
     changed = {name: value for name, value in flagged.items() if plain.get(name) != value and "__cpp_" not in name}
+    if not is_settled:
+        changed["__cplusplus"] = flagged["__cplusplus"]
     patterns = (_LANGUAGE, _PACKING, _CLANGS_OWN) if "__clang__" in plain else (_LANGUAGE, _PACKING)
     return Dialect(
         flags=(*always, *(each for each in options_in(words) if any(p.fullmatch(each) for p in patterns))),

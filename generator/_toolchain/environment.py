@@ -1,6 +1,8 @@
 """Finds a described library on this machine."""
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from generator._data import RUNTIME
@@ -9,7 +11,7 @@ from generator._model.library import Environment, Library
 from generator._toolchain.compile_commands import compile_commands_flags
 from generator._toolchain.compiler import describe_compiler, find_compiler
 from generator._toolchain.dialect import dialect_of, known_to, refuse_impossible
-from generator._toolchain.flags import Flags, absolute, expanded, sort_flags, words_of_variable
+from generator._toolchain.flags import Flags, absolute, expanded, folders_of_variable, sort_flags, words_of_variable
 from generator._toolchain.headers import name_headers
 from generator._toolchain.libraries import library_word, link_flags
 from generator._toolchain.pkg_config import pkg_config_files, pkg_config_flags
@@ -38,6 +40,7 @@ def locate(library: Library) -> Environment:
     flags = _gather_flags(library, package, compiler.program, own)
     standard = f"-std={flags.standard}"
     version, system_paths = describe_compiler([*command, standard, *flags.other])
+    flags.preprocessor = _with_search_variables(flags, system_paths)
     headers = name_headers(library.headers, flags, system_paths)
     flags.preprocessor += headers.added_paths
 
@@ -108,11 +111,14 @@ def _gather_flags(library: Library, package: Path | None, program: str, from_com
         ("the library's `flags`", stated.other),
     )
     refuse_impossible([("CXX", from_compiler.other), *others])
+    asked = {
+        "--std or the library's `std`": library.std,
+        "the library's `flags`": stated.standard,
+        "CXXFLAGS or CPPFLAGS": variables.standard,
+        "CXX": from_compiler.standard,
+    }
     standards = (
-        library.std,
-        stated.standard,
-        variables.standard,
-        from_compiler.standard,
+        next((_usable(standard, origin) for origin, standard in asked.items() if standard), None),
         _BEFORE_17.sub("17", recorded.standard or ""),  # the shim itself needs C++17
         packaged.standard if _AFTER_17.search(packaged.standard or "") else None,  # a .pc file states a minimum
     )
@@ -126,6 +132,31 @@ def _gather_flags(library: Library, package: Path | None, program: str, from_com
         other=[word for _, words in others for word in words],
         files=[file for flags in ranked for file in flags.files],
     )
+
+
+def _usable(standard: str, origin: str) -> str:
+    if "++" not in standard or _BEFORE_17.search(standard):
+        raise BuildError(
+            f"the standard {standard}, from {origin}, cannot be honoured: the shim needs C++17 or later. "
+            'Give --std c++17, or `std = "c++17"` under [library].'
+        )
+    return standard
+
+
+def _with_search_variables(flags: Flags, system_paths: Sequence[Path]) -> list[tuple[str, str]]:
+    """The preprocessor's flags, with the folders of CPATH and CPLUS_INCLUDE_PATH where the compiler has them.
+
+    libclang would search CPATH too late. And the compiler runs in another folder, where a relative one means nothing.
+    """
+    early, late = ({each.resolve() for each in folders_of_variable(name)} for name in ("CPATH", "CPLUS_INCLUDE_PATH"))
+    given = {each.resolve() for each in flags.search_paths("-I", "-isystem")}
+    # One that is also the compiler's own, such as /usr/include, is further down the list and has to stay there.
+    folders = [each for each in takewhile((early | late).__contains__, system_paths) if each not in given]
+    return [
+        *(("-isystem", str(each)) for each in folders if each in early),
+        *flags.preprocessor,
+        *(("-isystem", str(each)) for each in folders if each not in early),
+    ]
 
 
 def _inside(package: Path | None, names: tuple[str, ...]) -> list[Path]:

@@ -11,8 +11,9 @@ from generator._errors import BuildError
 _SEARCH_OPTIONS = ("-iquote", "-I", "-isystem", "-idirafter")  # in the order that the compiler searches them
 _FILE_OPTIONS = ("-include", "-imacros")
 _MACRO_OPTIONS = ("-D", "-U")
+_FRONT_END_OPTIONS = ("-Xclang", "-Xpreprocessor")
 # The word after one of these belongs to another tool, however much it looks like a flag of the compiler's.
-_FORWARDING_OPTIONS = ("-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-mllvm", "-include-pch")
+_FORWARDING_OPTIONS = (*_FRONT_END_OPTIONS, "-Xlinker", "-Xassembler", "-mllvm", "-include-pch")
 _PREPROCESSOR_OPTIONS = (*_SEARCH_OPTIONS, *_FILE_OPTIONS, *_MACRO_OPTIONS)
 _LONG_OPTIONS = {
     "--include-directory": "-I",
@@ -71,6 +72,8 @@ def sort_flags(words: Iterable[str], base: Path) -> Flags:
             flags.other += [word, next(remaining, "")]
         elif word.startswith("-std="):
             flags.standard = word.partition("=")[2]
+        elif word == "-ansi":
+            flags.standard = "c++98"
         elif word.startswith(_FOLDER_OPTIONS) and not word.endswith("="):
             name, _, folder = word.partition("=")
             flags.other.append(f"{name}={absolute(base / folder)}")
@@ -90,11 +93,14 @@ def sort_flags(words: Iterable[str], base: Path) -> Flags:
 
 
 def options_in(words: Iterable[str]) -> Iterator[str]:
-    """The words that are meant for the compiler's driver itself."""
+    """The words that are meant for the compiler's driver, and the `-f` options that it hands to its front end."""
     remaining = iter(words)
     for word in remaining:
-        if word in _FORWARDING_OPTIONS:
-            next(remaining, "")
+        if word.startswith("-Wp,"):
+            yield from (each for each in word.split(",") if each.startswith("-f"))
+        elif word in _FORWARDING_OPTIONS:
+            if (value := next(remaining, "")).startswith("-f") and word in _FRONT_END_OPTIONS:
+                yield value
         else:
             yield word
 
@@ -122,7 +128,7 @@ def _unwrapped(words: Iterable[str]) -> Iterator[str]:
     for word in remaining:
         if word.startswith("-Wp,"):
             inner = word.split(",")[1:]
-        elif word in ("-Xpreprocessor", "-Xclang"):
+        elif word in _FRONT_END_OPTIONS:
             inner = [next(remaining, "")]
         else:
             yield word
@@ -156,6 +162,12 @@ def words_of_variable(name: str) -> list[str]:
         return shlex.split(os.environ.get(name, ""))
     except ValueError as error:
         raise BuildError(f"cannot read the environment variable {name}: {error}") from error
+
+
+def folders_of_variable(name: str) -> list[Path]:
+    """A search path such as CPATH, in which an empty item is the current folder."""
+    value = os.environ.get(name)
+    return [absolute(each) for each in value.split(os.pathsep)] if value else []
 
 
 def absolute(path: Path | str) -> Path:

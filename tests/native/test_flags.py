@@ -79,11 +79,49 @@ def test_flags_that_only_gcc_knows(tmp_path: Path, monkeypatch: pytest.MonkeyPat
     assert constants(tmp_path, text, *flags) == {"size": 1, "last": 255}
 
 
-@pytest.mark.parametrize("flag", ["-fno-rtti", "-fno-exceptions", "-m32", "-fshort-wchar", "-fpack-struct"])
+@pytest.mark.parametrize(
+    "flag", ["-fno-rtti", "-fno-exceptions", "-m32", "-fshort-wchar", "-fpack-struct", "-finput-charset=latin1"]
+)
 def test_impossible_flag_is_refused_by_name(flag: str, monkeypatch: pytest.MonkeyPatch) -> None:
     use_variables(monkeypatch, CXXFLAGS=f"-O2 {flag}")
     with pytest.raises(BuildError, match=f"flag {flag}, from CXXFLAGS"):
         locate(Library())
+
+
+@pytest.mark.parametrize(
+    ("flag", "named"), [("-std=c++14", r"c\+\+14"), ("-std=gnu11", "gnu11"), ("-ansi", r"c\+\+98")]
+)
+def test_standard_that_is_too_old_is_refused(flag: str, named: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    use_variables(monkeypatch, CXXFLAGS=flag)
+    with pytest.raises(BuildError, match=f"standard {named}, from CXXFLAGS"):
+        locate(Library())
+    assert locate(Library(std="c++17")).compile_flags == ()
+
+
+def test_a_draft_standard_has_the_compilers_number(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    use_variables(monkeypatch, CXX="g++")
+    number = subprocess.check_output(["g++", "-std=c++2b", "-E", "-P", "-xc++", "-"], input=b"__cplusplus")
+    assert constants(tmp_path, "constexpr long year = __cplusplus;", "-std=c++2b") == {
+        "year": int(number.strip(b"L\n"))
+    }
+
+
+def test_flags_for_the_front_end(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    use_variables(monkeypatch, CXX="g++")
+    text = "enum E { e }; constexpr int size = sizeof(E), last = char(-1);"
+    assert constants(tmp_path, text, "-Wp,-funsigned-char", "-Xpreprocessor", "-fshort-enums") == {
+        "size": 1,
+        "last": 255,
+    }
+
+
+def test_folders_from_the_compilers_variables(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    for name in ("early", "given", "late"):
+        (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path)
+    use_variables(monkeypatch, CPATH="early:/usr/include:", CPLUS_INCLUDE_PATH="late")
+    folders = locate(Library(flags=("-isystem", "given"))).preprocessor_flags[3::2]
+    assert folders == tuple(str(tmp_path / name) for name in ("early", "", "given", "late"))
 
 
 def test_refused_flag_can_be_undone(monkeypatch: pytest.MonkeyPatch) -> None:

@@ -11,7 +11,17 @@ import pytest
 from generator._model.library import Library
 from generator._toolchain import ShimBuilder, locate
 
-BUILD_VARIABLES = ("CXX", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CXXMIRROR_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER")
+BUILD_VARIABLES = (
+    "CXX",
+    "CXXFLAGS",
+    "CPPFLAGS",
+    "LDFLAGS",
+    "CXXMIRROR_LAUNCHER",
+    "CMAKE_CXX_COMPILER_LAUNCHER",
+    "CPATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+)
 
 each_compiler = pytest.mark.parametrize(
     "compiler",

@@ -53,6 +53,8 @@ def test_variables_are_sorted_by_who_needs_them(tmp_path: Path, monkeypatch: pyt
         (Library(), {"PATH": ""}, "no C\\+\\+ compiler found"),
         (Library(), {"CXX": "absent++"}, "absent\\+\\+, named in CXX, was not found"),
         (Library(), {"CXX": "true"}, "is not a C\\+\\+ compiler"),
+        (Library(), {"CXX": "gcc"}, "gcc does not link the C\\+\\+ standard library"),
+        (Library(), {"LDFLAGS": "-static"}, "flag -static cannot be honoured"),
         (Library(), {"CXXMIRROR_LAUNCHER": "absent"}, "launcher absent"),
         (Library(), {"CXXFLAGS": "'open"}, "CXXFLAGS"),
         (Library(std="c++99"), {}, "c\\+\\+99"),
@@ -119,6 +121,16 @@ def test_pkg_config(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     assert {"-std=c++20", "-DDEMO"} <= set(environment.preprocessor_flags)
     assert environment.compile_flags == ("-pthread",)
     assert {"-ldemo", f"-rpath={prefix}"} <= set(environment.link_flags)
+
+
+def test_link_flags_suit_a_shared_library_in_another_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    archive, names = write(tmp_path / "lib/libx.a"), write(tmp_path / "names.map")
+    monkeypatch.chdir(tmp_path)
+    flags = "-pie -Wl,-z,lib -Wl,-L,lib,lib/libx.a,--version-script=names.map -lm"
+    use_variables(monkeypatch, CXX="env g++", LDFLAGS=flags, LIBRARY_PATH="lib")
+    words = [each for each in locate(Library()).link_flags if each != "-Xlinker"]
+    folder = archive.parent
+    assert words == ["-Wl,-z,lib", "-L", str(folder), str(archive), f"--version-script={names}", "-lm", f"-L{folder}"]
 
 
 def test_compile_commands(tmp_path: Path) -> None:

@@ -43,7 +43,8 @@ def build_editable(
 
 def build_sdist(sdist_directory: str, config_settings: GivenSettings = None) -> str:
     with _errors_as_messages():
-        return write_sdist(read_project(Path()), Path(sdist_directory)).name
+        project = read_project(Path(), _warn)
+        return write_sdist(project, loading.load(project.preset), Path(sdist_directory), _warn).name
 
 
 def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: GivenSettings = None) -> str:
@@ -71,7 +72,7 @@ def _wheel(out: Path, given: GivenSettings, *, editable: bool) -> str:
 
 def _pinned_project() -> tuple[Project, list[Preset]]:
     """The project with the metadata of its wheel, and the presets that the wheel holds. The last is its own."""
-    project = read_project(Path())
+    project = read_project(Path(), _warn)
     packed = packed_presets(loading.load(project.preset), project.metadata)
     return replace(project, metadata=with_pins(project.metadata, packed, _warn)), packed
 

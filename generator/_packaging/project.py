@@ -1,9 +1,12 @@
 """A project whose pyproject.toml names cxxmirror as its build backend."""
 
 import tomllib
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pyproject_metadata import ConfigurationError, StandardMetadata
 
@@ -32,11 +35,13 @@ class Project:
     sdist_exclude: tuple[str, ...]
 
 
-def read_project(folder: Path) -> Project:
+def read_project(folder: Path, warn: Callable[[str], None]) -> Project:
     file = folder / "pyproject.toml"
     try:
         tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-        metadata = _completed(StandardMetadata.from_pyproject(tables, folder))
+        with warnings.catch_warnings(record=True, action="always") as doubts:
+            stated = StandardMetadata.from_pyproject(tables, folder)
+            metadata = _completed(_with_normal_licence(stated, warn))
         settings = _Settings.model_validate(tables.get("tool", {}).get("cxxmirror", {}))
     except ValidationError as error:
         problem = error.errors()[0]
@@ -44,6 +49,11 @@ def read_project(folder: Path) -> Project:
         raise BuildError(f"{file}: `{key}`: {problem['msg']}") from None
     except (ValueError, ConfigurationError) as error:
         raise BuildError(f"{file}: {error}") from None
+    for doubt in dict.fromkeys(str(each.message) for each in doubts):
+        warn(f"{file}: {doubt}")
+    for group, table in ("console_scripts", "scripts"), ("gui_scripts", "gui-scripts"):
+        if group in metadata.entrypoints:
+            raise BuildError(f"{file}: write [project.{table}] in place of [project.entry-points.{group}].")
     if key := next((each for each in metadata.dynamic if each not in _DYNAMIC_KEYS), ""):
         raise BuildError(
             f"{file}: cxxmirror cannot work out a dynamic {key}. State `{key}` under [project], and take it out of "
@@ -61,6 +71,16 @@ def read_project(folder: Path) -> Project:
         if not each.is_dir():
             raise BuildError(f"{file}: `tool.cxxmirror.packages`: {each} is no folder")
     return Project(folder, metadata, preset, tuple(packages), tuple(settings.sdist_exclude))
+
+
+def _with_normal_licence(stated: StandardMetadata, warn: Callable[[str], None]) -> StandardMetadata:
+    if not isinstance(stated.license, str):
+        return stated
+    try:
+        return replace(stated, license=canonicalize_license_expression(stated.license))
+    except InvalidLicenseExpression as error:
+        warn(f"PyPI will refuse `license`: it takes an SPDX expression, such as MIT or LicenseRef-Mine. {error}")
+        return stated
 
 
 def _completed(stated: StandardMetadata) -> StandardMetadata:

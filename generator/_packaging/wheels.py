@@ -78,10 +78,14 @@ def _add_own_packages(folders: Sequence[Path], root: Path, path_file: Path | Non
         if (root / folder.name).exists():
             raise BuildError(f"{folder} has the name of a generated package. Name the preset _{folder.name}.")
         if not path_file:
-            shutil.copytree(folder, root / folder.name, ignore=shutil.ignore_patterns("__pycache__"))
+            shutil.copytree(folder, root / folder.name, ignore=_unwanted)
     if path_file and folders:
         parents = dict.fromkeys(os.path.abspath(folder.parent) for folder in folders)
         path_file.write_bytes(os.fsencode("".join(f"{parent}\n" for parent in parents)))
+
+
+def _unwanted(folder: str, names: list[str]) -> list[str]:
+    return [name for name in names if name == "__pycache__" or not os.path.exists(os.path.join(folder, name))]
 
 
 def _tag(metadata: StandardMetadata) -> Tag:

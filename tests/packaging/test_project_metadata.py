@@ -92,3 +92,49 @@ def test_an_sdist_refuses_a_readme_outside_the_project(project, tmp_path):
     state(project, 'readme = "../README.md"')
     with pytest.raises(SystemExit, match=r"README\.md, which an sdist cannot hold"):
         backend.build_sdist(str(tmp_path))
+
+
+def test_an_sdist_holds_what_the_preset_names_and_passes_over_litter(project, tmp_path, capsys):
+    (project / ".gitignore").write_text("!\ntally.*\n")
+    (project / "compile_commands.json").symlink_to("build/compile_commands.json")
+    (project / "circle").symlink_to("circle")
+    (project / "kept/tally").mkdir(parents=True)
+    (project / "kept/tally/_recipe.zip").touch()
+    (tmp_path / "far.hpp").touch()
+    edit(project / "tally.toml", "headers = [", 'headers = ["../far.hpp", ')
+    assert {*sdist_files(tmp_path)} == {
+        "PKG-INFO",
+        "pyproject.toml",
+        "tally.toml",
+        "include/tally.hpp",
+        "src/tally.cpp",
+    }
+    assert "far.hpp, which the preset needs" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("line", "warning"), [('license = "Mine"', "PyPI will refuse `license`"), ("dependancies = []", "dependancies")]
+)
+def test_doubtful_metadata_gets_one_line(project, tmp_path, capsys, line, warning):
+    state(project, line)
+    of_wheel(tmp_path)
+    (said,) = capsys.readouterr().err.splitlines()
+    assert said.startswith("warning: ") and warning in said
+
+
+def test_a_licence_is_normalised(project, tmp_path):
+    state(project, 'license = "mit or apache-2.0"')
+    assert "License-Expression: MIT OR Apache-2.0\n" in of_wheel(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[project]", '[project]\nentry-points.console_scripts.a = "b:c"', r"write \[project.scripts\]"),
+        ("preset =", 'sdist-exclude = ["!"]\npreset =', "sdist-exclude"),
+    ],
+)
+def test_a_mistake_stops_the_sdist(project, tmp_path, old, new, message):
+    edit(project / "pyproject.toml", old, new)
+    with pytest.raises(SystemExit, match=message):
+        backend.build_sdist(str(tmp_path))

@@ -69,3 +69,5 @@ class Environment:
     package_version: str | None
     clashing_macros: tuple[str, ...] = ()
     dialect: Dialect | None = None
+    # Pairs of a source and a -D or -U flag that it gets after all the others.
+    source_macros: tuple[tuple[str, str], ...] = ()

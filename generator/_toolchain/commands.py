@@ -52,6 +52,7 @@ class Commands:
 
     def library_source(self, source: Path) -> tuple[str, ...]:
         flags = [*self._environment.preprocessor_flags, *self._environment.compile_flags]
+        flags += (flag for file, flag in self._environment.source_macros if file == str(source))
         if source.suffix == ".c":
             flags = [*(flag for flag in flags if not flag.startswith("-std=")), "-x", "c"]
         return self._compile(str(source), "-O2", *_COMMON, *flags, *_LOADABLE, *_READABLE)

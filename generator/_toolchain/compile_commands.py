@@ -70,11 +70,12 @@ def compile_commands_flags(
         wanted = {source.resolve() for source in sources}
         chosen = [entry for entry in entries if entry.file in wanted]
         chosen = chosen or [_nearest(entries, each) for each in _files(headers, entries, include_paths)] or entries[:1]
-        found = [entry.flags() for entry in {each.file: each for each in chosen}.values()]
+        by_file = {entry.file: entry.flags() for entry in chosen}
     except OSError as error:
         raise BuildError(f"cannot read the compilation database {database}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise BuildError(f"{database} is not a valid compilation database: {error!r}") from error
+    found = by_file.values()
     # A flag keeps its last place, since the last word on a macro or a feature holds. A folder keeps its first.
     pairs = [pair for flags in found for pair in flags.preprocessor]
     macros = [*dict.fromkeys(pair for pair in reversed(pairs) if pair[0] in ("-D", "-U"))][::-1]
@@ -83,6 +84,7 @@ def compile_commands_flags(
         preprocessor=list(dict.fromkeys([*macros, *pairs])),
         other=[*dict.fromkeys(reversed([word for flags in found for word in meaningful(flags.other)]))][::-1],
         files=[absolute(database), *(file for flags in found for file in flags.files)],
+        of_sources={absolute(each): by_file[each.resolve()] for each in sources if each.resolve() in by_file},
     )
 
 

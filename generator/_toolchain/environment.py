@@ -1,7 +1,7 @@
 """Finds a described library on this machine."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 
@@ -66,6 +66,7 @@ def locate(library: Library) -> Environment:
         package_version=package_version(library.python_package) if library.python_package else None,
         clashing_macros=_clashing_macros(flags),
         dialect=dialect_of(command, standard, flags.other),
+        source_macros=tuple(_source_macros(flags)),
     )
 
 
@@ -123,15 +124,29 @@ def _gather_flags(library: Library, package: Path | None, program: str, from_com
         packaged.standard if _AFTER_17.search(packaged.standard or "") else None,  # a .pc file states a minimum
     )
     ranked = (stated, variables, from_compiler, recorded, packaged)
+
+    def macros(entry: Flags) -> list[tuple[str, str]]:
+        given = (entry if flags is recorded else flags for flags in reversed(ranked))
+        return [pair for flags in given for pair in flags.preprocessor if pair[0] in ("-D", "-U")]
+
     # The first include path wins, but the last definition does.
     paths = [pair for flags in ranked for pair in flags.preprocessor if pair[0] not in ("-D", "-U")]
-    macros = [pair for flags in reversed(ranked) for pair in flags.preprocessor if pair[0] in ("-D", "-U")]
     return Flags(
         standard=next(filter(None, standards), _DEFAULT_STANDARD),
-        preprocessor=[*macros, *dict.fromkeys(paths)],
+        preprocessor=[*macros(recorded), *dict.fromkeys(paths)],
         other=[word for _, words in others for word in words],
         files=[file for flags in ranked for file in flags.files],
+        of_sources={source: Flags(preprocessor=macros(entry)) for source, entry in recorded.of_sources.items()},
     )
+
+
+def _source_macros(flags: Flags) -> Iterator[tuple[str, str]]:
+    """What takes each source from the joined definitions back to those of its own compile command."""
+    joined = flags.macros()
+    for source, own in flags.of_sources.items():
+        wanted = own.macros()
+        for name in (name for name, word in joined.items() if wanted.get(name) != word):
+            yield from ((str(source), word) for word in (f"-U{name}", wanted.get(name)) if word)
 
 
 def _usable(standard: str, origin: str) -> str:

@@ -1,6 +1,7 @@
 """Sorts command-line flags by who needs them."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -36,13 +37,19 @@ _DEEPEST_RESPONSE_FILE = 20
 class Flags:
     """Compiler flags. `preprocessor` holds (option, value) pairs, with paths made absolute.
 
-    `files` are those that the flags were read from.
+    `files` are those that the flags were read from. `of_sources` has the flags of each source's own compile command.
     """
 
     standard: str | None = None
     preprocessor: list[tuple[str, str]] = field(default_factory=list)
     other: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
+    of_sources: dict[Path, "Flags"] = field(default_factory=dict)
+
+    def macros(self) -> dict[str, str]:
+        """The last word on each macro."""
+        pairs = (pair for pair in self.preprocessor if pair[0] in _MACRO_OPTIONS)
+        return {re.split("[=(]", value)[0]: option + value for option, value in pairs}
 
     def search_paths(self, *options: str) -> list[Path]:
         """The folders given with these options, or with any, in the order that they are searched."""

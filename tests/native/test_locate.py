@@ -164,6 +164,15 @@ def test_compile_commands_entry_suits_the_header(tmp_path: Path, by_name: bool) 
     assert [each for each in environment.preprocessor_flags if each.startswith("-D")] == ["-DOWN"]
 
 
+def test_each_source_keeps_its_own_definitions(tmp_path: Path) -> None:
+    commands = {"a.cpp": "-DLEVEL=1 -DDEBUG", "b.cpp": "-DLEVEL=2"}
+    entries = [{"directory": ".", "file": file, "command": f"c++ {flags}"} for file, flags in commands.items()]
+    database = write(tmp_path / "compile_commands.json", json.dumps(entries))
+    a, b = (write(tmp_path / name) for name in commands)
+    environment = locate(Library(sources=(a, b), compile_commands=database))
+    assert environment.source_macros == ((str(a), "-ULEVEL"), (str(a), "-DLEVEL=1"), (str(b), "-UDEBUG"))
+
+
 def test_python_package_is_found_but_not_imported(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     write(tmp_path / "shipped/__init__.py")
     write(tmp_path / "shipped/include/shipped.h")

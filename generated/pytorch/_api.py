@@ -318,7 +318,7 @@ class TensorBase(_cm.Object):
         with _cm.Call(_part, "TensorBase_size", self, dim) as call:
             call.receiver(_wire.const_this_TensorBase, self)
             call.argument(_wire.int64, dim)
-            return call.result(_wire.int64, _shim.int64.cxx_TensorBase_size_65e209568f(call.slots()))
+            return call.result(_wire.int64, _shim.int64.cxx_TensorBase_size_31d7511e9e(call.slots()))
 
     @_part.runs("TensorBase_stride")
     def stride(self, dim: int) -> int:
@@ -326,7 +326,7 @@ class TensorBase(_cm.Object):
         with _cm.Call(_part, "TensorBase_stride", self, dim) as call:
             call.receiver(_wire.const_this_TensorBase, self)
             call.argument(_wire.int64, dim)
-            return call.result(_wire.int64, _shim.int64.cxx_TensorBase_stride_b4aad15e80(call.slots()))
+            return call.result(_wire.int64, _shim.int64.cxx_TensorBase_stride_08eb7a0373(call.slots()))
 
     @_part.runs("TensorBase_defined")
     def defined(self) -> bool:
@@ -909,7 +909,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
             call.receiver(_wire.this_StrideVector, self)
             call.argument(_wire.int64, index)
             call.argument(_wire.int64, value)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_insert_1db6bb9b0a(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_insert_f9c35635ec(call.slots()))
 
     @_part.runs("StrideVector_get")
     def get(self, index: int) -> int:
@@ -917,7 +917,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
         with _cm.Call(_part, "StrideVector_get", self, index) as call:
             call.receiver(_wire.const_this_StrideVector, self)
             call.argument(_wire.uint64, index)
-            return call.result(_wire.int64, _shim.int64.cxx_SmallVector_get_810cad0b16(call.slots()))
+            return call.result(_wire.int64, _shim.int64.cxx_SmallVector_get_72f47f3cdc(call.slots()))
 
     @_part.runs("StrideVector_set")
     def set(self, index: int, value: int) -> None:
@@ -926,7 +926,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
             call.receiver(_wire.this_StrideVector, self)
             call.argument(_wire.uint64, index)
             call.argument(_wire.int64, value)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_set_013b4284a7(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_set_631390b626(call.slots()))
 
     @_part.runs("StrideVector_erase")
     def erase(self, index: int) -> None:
@@ -934,7 +934,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
         with _cm.Call(_part, "StrideVector_erase", self, index) as call:
             call.receiver(_wire.this_StrideVector, self)
             call.argument(_wire.uint64, index)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_erase_2501a2ac4b(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_erase_1616679b6d(call.slots()))
 
     @_part.runs("StrideVector_take")
     def take(self, index: int) -> int:
@@ -942,7 +942,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
         with _cm.Call(_part, "StrideVector_take", self, index) as call:
             call.receiver(_wire.this_StrideVector, self)
             call.argument(_wire.uint64, index)
-            return call.result(_wire.int64, _shim.int64.cxx_SmallVector_take_c1f6426cc3(call.slots()))
+            return call.result(_wire.int64, _shim.int64.cxx_SmallVector_take_f1364c8821(call.slots()))
 
     @_part.runs("StrideVector_size")
     def __len__(self) -> int:
@@ -963,7 +963,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
             call.argument(_wire.uint64, start)
             call.argument(_wire.uint64, step)
             call.argument(_wire.uint64, count)
-            return call.result(_wire.list_of_int64_2, _shim.object.cxx_SmallVector_cxx_slice_c32b267e99(call.slots()))
+            return call.result(_wire.list_of_int64_2, _shim.object.cxx_SmallVector_cxx_slice_866edfd745(call.slots()))
 
     @_part.iterates("StrideVector_iter_begin", "StrideVector_iter_advance", "StrideVector_iter_current")
     def __iter__(self) -> _t.Iterator[int]:
@@ -1006,7 +1006,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
             call.argument(_wire.uint64, start)
             call.argument(_wire.uint64, step)
             call.argument(_wire.uint64, count)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_cxx_erase_1c70f110f9(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_cxx_erase_62a4156e92(call.slots()))
 
     @_part.runs("StrideVector_pop", retry=True)
     def pop(self, index: int = -1) -> int:
@@ -1022,7 +1022,7 @@ class StrideVector(_part.exporting("StrideVector"), _cm.SequenceView, _cm.Object
             call.argument(_wire.uint64, count)
             call.argument(_wire.list_of_int64, values)
             call.inherit(values, by=self)
-            return call.result(_wire.void, _shim.void.cxx_SmallVector_cxx_replace_f5a305c342(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SmallVector_cxx_replace_8e1f5624f7(call.slots()))
 
 
 def _run_StrideVector_size(self):
@@ -1037,7 +1037,7 @@ def _run_StrideVector_push_back(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_StrideVector, self)
         call.argument(_wire.int64, value)
-        return call.result(_wire.void, _shim.void.cxx_SmallVector_push_back_4589136350(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_SmallVector_push_back_6fd35ff2f5(call.slots()))
 
 
 def _run_StrideVector_insert_all(self, values):
@@ -1054,7 +1054,7 @@ def _run_StrideVector_getitem(self, index):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_StrideVector, self)
         call.argument(_wire.int64, index)
-        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_getitem_ffedd40101(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_getitem_53f8829a2c(call.slots()))
 
 
 def _run_StrideVector_iter_begin(self):
@@ -1092,7 +1092,7 @@ def _run_StrideVector_contains(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_StrideVector, self)
         call.argument(_wire.int64, value)
-        return call.result(_wire.bool, _shim.bool.cxx_SmallVector_contains_63470c3335(call.slots()))
+        return call.result(_wire.bool, _shim.bool.cxx_SmallVector_contains_f96e4966b2(call.slots()))
 
 
 def _run_StrideVector_setitem(self, index, value):
@@ -1101,7 +1101,7 @@ def _run_StrideVector_setitem(self, index, value):
         call.receiver(_wire.this_StrideVector, self)
         call.argument(_wire.int64, index)
         call.argument(_wire.int64, value)
-        return call.result(_wire.void, _shim.void.cxx_SmallVector_setitem_71814f0645(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_SmallVector_setitem_23bb096de7(call.slots()))
 
 
 def _run_StrideVector_delitem(self, index):
@@ -1109,7 +1109,7 @@ def _run_StrideVector_delitem(self, index):
     with _cm.Call() as call:
         call.receiver(_wire.this_StrideVector, self)
         call.argument(_wire.int64, index)
-        return call.result(_wire.void, _shim.void.cxx_SmallVector_delitem_bd2a662021(call.slots()))
+        return call.result(_wire.void, _shim.void.cxx_SmallVector_delitem_4f6baeb363(call.slots()))
 
 
 def _run_StrideVector_pop(self, index):
@@ -1117,7 +1117,7 @@ def _run_StrideVector_pop(self, index):
     with _cm.Call() as call:
         call.receiver(_wire.this_StrideVector, self)
         call.argument(_wire.int64, index, constant=-1)
-        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_pop_281247dbd9(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_SmallVector_pop_6dd4c36e32(call.slots()))
 
 
 def _run_StrideVector_init_1(self):
@@ -1131,9 +1131,9 @@ def _run_StrideVector_init_2(self, Size, Value):
     with _cm.Call() as call:
         call.argument(_wire.uint64, Size)
         if Value is ...:
-            return call.construct(self, _shim.uint64.cxx_SmallVector_new_41f8a918bf(call.slots()))
+            return call.construct(self, _shim.uint64.cxx_SmallVector_new_a4e865099f(call.slots()))
         call.argument(_wire.int64, Value)
-        call.construct(self, _shim.uint64.cxx_SmallVector_new_ce8aacc609(call.slots()))
+        call.construct(self, _shim.uint64.cxx_SmallVector_new_2a4916b2ca(call.slots()))
 
 
 def _run_StrideVector_init_3(self, IL):
@@ -1252,7 +1252,7 @@ class LongArrayRef(_part.exporting("LongArrayRef"), _cm.Object):
         with _cm.Call(_part, "LongArrayRef_at", self, Index) as call:
             call.receiver(_wire.const_this_LongArrayRef, self)
             call.argument(_wire.uint64, Index)
-            return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_at_f379fd5a4d(call.slots()))
+            return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_at_d6c7c2a115(call.slots()))
 
     @_part.runs("LongArrayRef_begin")
     def begin(self) -> cxxmirror.LongPointer | None:
@@ -1297,7 +1297,7 @@ class LongArrayRef(_part.exporting("LongArrayRef"), _cm.Object):
         with _cm.Call(_part, "LongArrayRef_get", self, Index) as call:
             call.receiver(_wire.const_this_LongArrayRef, self)
             call.argument(_wire.uint64, Index)
-            return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_get_658675be06(call.slots()))
+            return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_get_ab4f673619(call.slots()))
 
     @_part.runs("LongArrayRef_vec")
     def vec(self) -> list[int]:
@@ -1356,7 +1356,7 @@ def _run_LongArrayRef_getitem(self, Index):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_LongArrayRef, self)
         call.argument(_wire.uint64, Index)
-        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_get_658675be06(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_ArrayRef_get_ab4f673619(call.slots()))
 
 
 def _run_LongArrayRef_copy(source):
@@ -1399,7 +1399,7 @@ def _run_LongArrayRef_init_4(self, data, length):
         call.borrow(data)
         call.argument(_wire.uint64, length)
         call.check_length("length", length, "data", data, 8, wire=_wire.const_int64_pointer)
-        call.construct(self, _shim.uint64.cxx_ArrayRef_new_738cf1c106(call.slots()))
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_6303b0ef0c(call.slots()))
 
 
 def _run_LongArrayRef_init_5(self, begin, end):
@@ -1442,7 +1442,7 @@ def _run_LongArrayRef_slice_1(self, N, M):
         call.receiver(_wire.const_this_LongArrayRef, self)
         call.argument(_wire.uint64, N)
         call.argument(_wire.uint64, M)
-        return call.result(_wire.LongArrayRef, _shim.uint64.cxx_ArrayRef_slice_4a802119b3(call.slots()))
+        return call.result(_wire.LongArrayRef, _shim.uint64.cxx_ArrayRef_slice_03eced00e5(call.slots()))
 
 
 def _run_LongArrayRef_slice_2(self, N):
@@ -1450,7 +1450,7 @@ def _run_LongArrayRef_slice_2(self, N):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_LongArrayRef, self)
         call.argument(_wire.uint64, N)
-        return call.result(_wire.LongArrayRef, _shim.uint64.cxx_ArrayRef_slice_f9e2977c6b(call.slots()))
+        return call.result(_wire.LongArrayRef, _shim.uint64.cxx_ArrayRef_slice_8434869d5c(call.slots()))
 
 
 class BackendMetaRef(_cm.Object):
@@ -1639,7 +1639,7 @@ class BackendMetaRef(_cm.Object):
             call.argument(_wire.BackendMeta_pointer, raw_ptr)
             call.keep(raw_ptr, by=call.RESULT)
             call.argument(_wire.uint32, expected_decrefs)
-            return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_intrusive_ptr_unsafe_adapt_non_heap_allocated_48f6b91752(call.slots()))
+            return call.result(_wire.BackendMetaRef, _shim.uint64.cxx_intrusive_ptr_unsafe_adapt_non_heap_allocated_40087c6342(call.slots()))
 
     @staticmethod
     @_part.runs("BackendMetaRef_unsafe_reclaim_from_nonowning")
@@ -2130,7 +2130,7 @@ def _run_OperandInfo_is_output_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_OperandInfo, self)
         call.argument(_wire.bool, value)
-        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_is_output_b3375d175a(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_is_output_45c4e00efe(call.slots()))
 
 
 def _run_OperandInfo_will_resize_1(self):
@@ -2145,7 +2145,7 @@ def _run_OperandInfo_will_resize_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_OperandInfo, self)
         call.argument(_wire.bool, value)
-        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_will_resize_915d016683(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_will_resize_7c7aca3478(call.slots()))
 
 
 def _run_OperandInfo_is_read_write_1(self):
@@ -2160,7 +2160,7 @@ def _run_OperandInfo_is_read_write_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_OperandInfo, self)
         call.argument(_wire.bool, value)
-        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_is_read_write_d0a943e7a4(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_is_read_write_9b9260df40(call.slots()))
 
 
 def _run_OperandInfo_is_const_1(self):
@@ -2175,7 +2175,7 @@ def _run_OperandInfo_is_const_2(self, value):
     with _cm.Call() as call:
         call.receiver(_wire.this_OperandInfo, self)
         call.argument(_wire.bool, value)
-        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_is_const_c118d5040f(call.slots()))
+        return call.result(_wire.receiver, _shim.void.cxx_OperandInfo_is_const_37831d289d(call.slots()))
 
 
 def _run_OperandInfo_put_1(self, arg0):
@@ -2386,7 +2386,7 @@ class SizesAndStrides(_cm.Object):
         with _cm.Call(_part, "SizesAndStrides_resize", self, newSize) as call:
             call.receiver(_wire.this_SizesAndStrides, self)
             call.argument(_wire.uint64, newSize)
-            return call.result(_wire.void, _shim.void.cxx_SizesAndStrides_resize_3101f89ea1(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SizesAndStrides_resize_8ac03d759d(call.slots()))
 
     @_part.runs("SizesAndStrides_resizeSlowPath")
     def resizeSlowPath(self, newSize: int, oldSize: int) -> None:
@@ -2397,7 +2397,7 @@ class SizesAndStrides(_cm.Object):
             call.receiver(_wire.this_SizesAndStrides, self)
             call.argument(_wire.uint64, newSize)
             call.argument(_wire.uint64, oldSize)
-            return call.result(_wire.void, _shim.void.cxx_SizesAndStrides_resizeSlowPath_9da141239d(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_SizesAndStrides_resizeSlowPath_519f3568bb(call.slots()))
 
     @_part.runs("SizesAndStrides_eq")
     def __eq__(self, other: SizesAndStrides) -> bool:
@@ -2586,7 +2586,7 @@ def _run_SizesAndStrides_size_at_1(self, idx):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_SizesAndStrides, self)
         call.argument(_wire.uint64, idx)
-        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_size_at_995ceb988b(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_size_at_7abf14645f(call.slots()))
 
 
 def _run_SizesAndStrides_size_at_2(self, idx):
@@ -2594,7 +2594,7 @@ def _run_SizesAndStrides_size_at_2(self, idx):
     with _cm.Call() as call:
         call.receiver(_wire.this_SizesAndStrides, self)
         call.argument(_wire.uint64, idx)
-        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_size_at_db9d46821f(call.slots()))
+        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_size_at_a29bcd1f15(call.slots()))
 
 
 def _run_SizesAndStrides_size_at_unchecked_1(self, idx):
@@ -2602,7 +2602,7 @@ def _run_SizesAndStrides_size_at_unchecked_1(self, idx):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_SizesAndStrides, self)
         call.argument(_wire.uint64, idx)
-        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_size_at_unchecked_70916a4ddd(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_size_at_unchecked_5fd58b93cc(call.slots()))
 
 
 def _run_SizesAndStrides_size_at_unchecked_2(self, idx):
@@ -2610,7 +2610,7 @@ def _run_SizesAndStrides_size_at_unchecked_2(self, idx):
     with _cm.Call() as call:
         call.receiver(_wire.this_SizesAndStrides, self)
         call.argument(_wire.uint64, idx)
-        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_size_at_unchecked_ba192443d3(call.slots()))
+        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_size_at_unchecked_2c87ec16e9(call.slots()))
 
 
 def _run_SizesAndStrides_stride_at_1(self, idx):
@@ -2618,7 +2618,7 @@ def _run_SizesAndStrides_stride_at_1(self, idx):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_SizesAndStrides, self)
         call.argument(_wire.uint64, idx)
-        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_stride_at_882dd1ccab(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_stride_at_5531d457e3(call.slots()))
 
 
 def _run_SizesAndStrides_stride_at_2(self, idx):
@@ -2626,7 +2626,7 @@ def _run_SizesAndStrides_stride_at_2(self, idx):
     with _cm.Call() as call:
         call.receiver(_wire.this_SizesAndStrides, self)
         call.argument(_wire.uint64, idx)
-        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_stride_at_cc3a101fb7(call.slots()))
+        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_stride_at_176c0905ee(call.slots()))
 
 
 def _run_SizesAndStrides_stride_at_unchecked_1(self, idx):
@@ -2634,7 +2634,7 @@ def _run_SizesAndStrides_stride_at_unchecked_1(self, idx):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_SizesAndStrides, self)
         call.argument(_wire.uint64, idx)
-        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_stride_at_unchecked_68d19305ee(call.slots()))
+        return call.result(_wire.int64, _shim.int64.cxx_SizesAndStrides_stride_at_unchecked_d98026dbf9(call.slots()))
 
 
 def _run_SizesAndStrides_stride_at_unchecked_2(self, idx):
@@ -2642,7 +2642,7 @@ def _run_SizesAndStrides_stride_at_unchecked_2(self, idx):
     with _cm.Call() as call:
         call.receiver(_wire.this_SizesAndStrides, self)
         call.argument(_wire.uint64, idx)
-        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_stride_at_unchecked_c7f3ca6b8a(call.slots()))
+        return call.result(_wire.int64_ref, _shim.uint64.cxx_SizesAndStrides_stride_at_unchecked_e3c041f75e(call.slots()))
 
 
 class buffer_iterator(_cm.Object):
@@ -2797,7 +2797,7 @@ def _run_buffer_iterator_init_1(self, root, recurse, return_module):
         call.inherit(root, by=call.HOLDER)
         call.argument(_wire.bool, recurse)
         call.argument(_wire.bool, return_module)
-        call.construct(self, _shim.uint64.cxx_slot_iterator_impl_new_0ede16f52c(call.slots()))
+        call.construct(self, _shim.uint64.cxx_slot_iterator_impl_new_7bee0ae898(call.slots()))
 
 
 def _run_buffer_iterator_init_2(self):
@@ -2827,7 +2827,7 @@ def _run_buffer_iterator_increment_2(self, arg0):
         call.receiver(_wire.this_buffer_iterator, self)
         call.argument(_wire.int32, arg0)
         call.inherit(self, by=call.RESULT)
-        return call.result(_wire.buffer_iterator, _shim.uint64.cxx_slot_iterator_impl_increment_3df4479b9e(call.slots()))
+        return call.result(_wire.buffer_iterator, _shim.uint64.cxx_slot_iterator_impl_increment_0a579144a0(call.slots()))
 
 
 class TensorOptionalArrayRef(_cm.Object):
@@ -2895,7 +2895,7 @@ class TensorOptionalArrayRef(_cm.Object):
         with _cm.Call(_part, "TensorOptionalArrayRef_at", self, Index) as call:
             call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
             call.argument(_wire.uint64, Index)
-            return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_at_0fa019d2c1(call.slots()))
+            return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_at_6e8e1f8b8c(call.slots()))
 
     @_part.runs("TensorOptionalArrayRef_put")
     def put(self, /, *args: _t.Any, **kwargs: _t.Any) -> TensorOptionalArrayRef | _t.Any:
@@ -2974,7 +2974,7 @@ class TensorOptionalArrayRef(_cm.Object):
         with _cm.Call(_part, "TensorOptionalArrayRef_get", self, Index) as call:
             call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
             call.argument(_wire.uint64, Index)
-            return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_get_6c9b5fca75(call.slots()))
+            return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_get_1153de4342(call.slots()))
 
     @_part.runs("TensorOptionalArrayRef_vec")
     def vec(self) -> TensorOptional | None:
@@ -3039,7 +3039,7 @@ def _run_TensorOptionalArrayRef_getitem(self, Index):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
         call.argument(_wire.uint64, Index)
-        return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_get_6c9b5fca75(call.slots()))
+        return call.result(_wire.const_TensorOptional_ref, _shim.uint64.cxx_ArrayRef_get_1153de4342(call.slots()))
 
 
 def _run_TensorOptionalArrayRef_copy(source):
@@ -3084,7 +3084,7 @@ def _run_TensorOptionalArrayRef_init_4(self, data, length):
         call.borrow(data)
         call.argument(_wire.uint64, length)
         call.check_length("length", length, "data", data, 16)
-        call.construct(self, _shim.uint64.cxx_ArrayRef_new_68fc08afa2(call.slots()))
+        call.construct(self, _shim.uint64.cxx_ArrayRef_new_2725a12bcf(call.slots()))
 
 
 def _run_TensorOptionalArrayRef_init_5(self, begin, end):
@@ -3125,7 +3125,7 @@ def _run_TensorOptionalArrayRef_slice_1(self, N, M):
         call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
         call.argument(_wire.uint64, N)
         call.argument(_wire.uint64, M)
-        return call.result(_wire.TensorOptionalArrayRef, _shim.uint64.cxx_ArrayRef_slice_1293c33a03(call.slots()))
+        return call.result(_wire.TensorOptionalArrayRef, _shim.uint64.cxx_ArrayRef_slice_2c0b142d5a(call.slots()))
 
 
 def _run_TensorOptionalArrayRef_slice_2(self, N):
@@ -3133,7 +3133,7 @@ def _run_TensorOptionalArrayRef_slice_2(self, N):
     with _cm.Call() as call:
         call.receiver(_wire.const_this_TensorOptionalArrayRef, self)
         call.argument(_wire.uint64, N)
-        return call.result(_wire.TensorOptionalArrayRef, _shim.uint64.cxx_ArrayRef_slice_ccb647381e(call.slots()))
+        return call.result(_wire.TensorOptionalArrayRef, _shim.uint64.cxx_ArrayRef_slice_1e6cdd65e6(call.slots()))
 
 
 def _run_TensorOptionalArrayRef_put(self, other):
@@ -3529,7 +3529,7 @@ def _run_Device_copy(source):
     """Device(const c10::Device& source)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Device_ref, source)
-        return call.result(_wire.Device, _shim.uint64.cxx_Device_new_cb84c37afc(call.slots()))
+        return call.result(_wire.Device, _shim.uint64.cxx_bytes_2_new_ce9c7a088b(call.slots()))
 
 
 def _run_Device_init_1(self, type, index):
@@ -3537,7 +3537,7 @@ def _run_Device_init_1(self, type, index):
     with _cm.Call() as call:
         call.argument(_wire.DeviceType, type)
         call.argument(_wire.int8, index, constant=-1)
-        call.construct(self, _shim.uint64.cxx_Device_new_06c864f4d3(call.slots()))
+        call.construct(self, _shim.uint64.cxx_Device_new_aceb5d0002(call.slots()))
 
 
 def _run_Device_init_2(self, device_string):
@@ -3551,7 +3551,7 @@ def _run_Device_init_3(self, other):
     """Device(const Device& other)"""
     with _cm.Call() as call:
         call.argument(_wire.const_Device_ref, other)
-        call.construct(self, _shim.uint64.cxx_Device_new_cb84c37afc(call.slots()))
+        call.construct(self, _shim.uint64.cxx_bytes_2_new_ce9c7a088b(call.slots()))
 
 
 class JitModule(_cm.Object):
@@ -3574,7 +3574,7 @@ class JitModule(_cm.Object):
         with _cm.Call(_part, "JitModule_train", self, on) as call:
             call.receiver(_wire.this_JitModule, self)
             call.argument(_wire.bool, on, constant=True)
-            return call.result(_wire.void, _shim.void.cxx_Module_train_1b413a5f82(call.slots()))
+            return call.result(_wire.void, _shim.void.cxx_Module_train_79a0b31382(call.slots()))
 
     @_part.runs("JitModule_eval")
     def eval(self) -> None:
@@ -3667,7 +3667,7 @@ def _tensor_from_impl(impl: int) -> Tensor:
     """at::Tensor tensor_from_impl(std::uintptr_t impl)"""
     with _cm.Call(_part, "tensor_from_impl", impl) as call:
         call.argument(_wire.uint64, impl)
-        return call.result(_wire.Tensor, _shim.uint64.cxx_tensor_from_impl_00620df887(call.slots()))
+        return call.result(_wire.Tensor, _shim.uint64.cxx_tensor_from_impl_1b1ea7da7f(call.slots()))
 
 
 @_part.runs("load")
@@ -3686,7 +3686,7 @@ def _run_load_1(in_, device, load_debug_files):
         call.argument(_wire.stream_2, in_)
         call.argument(_wire.optional_Device, device, constant=None)
         call.argument(_wire.bool, load_debug_files, constant=True)
-        return call.result(_wire.JitModule, _shim.uint64.cxx_load_5d0e4c9f8c(call.slots()))
+        return call.result(_wire.JitModule, _shim.uint64.cxx_load_09f0b6f6c5(call.slots()))
 
 
 def _run_load_2(in_, device, extra_files, load_debug_files):
@@ -3696,7 +3696,7 @@ def _run_load_2(in_, device, extra_files, load_debug_files):
         call.argument(_wire.optional_Device, device)
         call.argument(_wire.changed_map_of_string_to_string, extra_files)
         call.argument(_wire.bool, load_debug_files, constant=True)
-        return call.result(_wire.JitModule, _shim.uint64.cxx_load_1ee27aa65a(call.slots()))
+        return call.result(_wire.JitModule, _shim.uint64.cxx_load_2bad5c9e05(call.slots()))
 
 
 def _run_load_3(filename, device, load_debug_files):
@@ -3705,7 +3705,7 @@ def _run_load_3(filename, device, load_debug_files):
         call.argument(_wire.string, filename)
         call.argument(_wire.optional_Device, device, constant=None)
         call.argument(_wire.bool, load_debug_files, constant=True)
-        return call.result(_wire.JitModule, _shim.uint64.cxx_load_c769a4eb82(call.slots()))
+        return call.result(_wire.JitModule, _shim.uint64.cxx_load_bd772fb4b2(call.slots()))
 
 
 def _run_load_4(filename, device, extra_files, load_debug_files):
@@ -3715,7 +3715,7 @@ def _run_load_4(filename, device, extra_files, load_debug_files):
         call.argument(_wire.optional_Device, device)
         call.argument(_wire.changed_map_of_string_to_string, extra_files)
         call.argument(_wire.bool, load_debug_files, constant=True)
-        return call.result(_wire.JitModule, _shim.uint64.cxx_load_db2fb434b6(call.slots()))
+        return call.result(_wire.JitModule, _shim.uint64.cxx_load_66fef03d32(call.slots()))
 
 
 _part.finish(_b.globals())

@@ -1,6 +1,7 @@
 """Runs a build in a child process, so that a crash in libclang becomes a message."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -30,6 +31,7 @@ def in_child(action: Callable[[], Result], each_second: Callable[[], None] = lam
 
     def run() -> None:
         end_with(parent, signal.SIGKILL)
+        gc.freeze()  # What came from the parent stays, so the collector need not look at it again and again.
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for libclang to return.
         try:
             sender.send(action())

@@ -16,6 +16,7 @@ from generator._toolchain.tools import excerpt, output_of, run
 
 _DISCARD_SCRIPT = "discarded.map"
 _DEPENDENCIES = "trial.d"
+_ATTACH = "cxxmirror_attach"  # No package loads without it.
 _LARGEST_HASHED_LIBRARY = 32 << 20
 # As GNU ld and gold, then lld and mold, word it.
 _UNDEFINED = re.compile(
@@ -67,6 +68,11 @@ class Linker:
         while True:
             causes = graph.symbols_reaching(missing)
             self._discarded = {symbol for symbol in causes if graph.strong_definer(symbol) not in self._library_objects}
+            if _ATTACH in causes:
+                raise BuildError(
+                    f"the shim's own code needs {_demangle(missing)[causes[_ATTACH]]}, which nothing defines. "
+                    "The compiler's flags and the linker's must name the same C++ standard library."
+                )
             remaining = self._missing_symbols()
             if not remaining:
                 readable = _demangle(missing)

@@ -18,7 +18,7 @@ def package_folder(name: str) -> Path:
             return folder
     raise BuildError(
         f"the Python package {name}, which holds the headers and libraries, is not installed. "
-        f"Install it with: pip install {top}"
+        f"Install it with `pip install {top}`, in the version that the preset is for."
     )
 
 

@@ -104,3 +104,15 @@ def test_shared_libraries_load_and_share_singletons(tmp_path: Path) -> None:
     assert project.load().count() == 7
     assert library in project.builder.inputs
     assert all(os.path.isfile(file) for file in project.builder.inputs)
+
+
+def test_support_code_that_cannot_link_stops_the_build(tmp_path: Path) -> None:
+    write(tmp_path / "support.cpp", 'long absent();\nextern "C" long cxxmirror_attach() { return absent(); }\n')
+    with pytest.raises(BuildError, match=r"own code needs absent\(\)"):
+        Project(tmp_path, Library()).link({"fine": "return 1"})
+
+
+def test_a_launcher_that_fails_silently_is_named(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    use_variables(monkeypatch, CXXMIRROR_LAUNCHER="false")
+    with pytest.raises(BuildError, match=r"through \S*false"):
+        Project(tmp_path, Library()).link({"fine": "return 1"})

@@ -386,17 +386,17 @@ extern "C" cxm::Slot cxx_TensorBase_dim_43dab7e231(const cxm::Slot* slots_) try 
 } catch (...) { return cxm::fail(); }
 
 // at::TensorBase: int64_t size(int64_t dim) const
-extern "C" cxm::Slot cxx_TensorBase_size_65e209568f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_TensorBase_size_31d7511e9e(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const at::TensorBase>(slots_[0]);
-    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    const auto arg0_ = static_cast<long>(slots_[1]);
     cxm::Unlocked unlocked_;
     return cxm::Slot((self.size)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // at::TensorBase: int64_t stride(int64_t dim) const
-extern "C" cxm::Slot cxx_TensorBase_stride_b4aad15e80(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_TensorBase_stride_08eb7a0373(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const at::TensorBase>(slots_[0]);
-    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    const auto arg0_ = static_cast<long>(slots_[1]);
     cxm::Unlocked unlocked_;
     return cxm::Slot((self.stride)(arg0_));
 } catch (...) { return cxm::fail(); }
@@ -484,9 +484,9 @@ extern "C" cxm::Slot cxx_TensorBase_layout_8a3cdf09d8(const cxm::Slot* slots_) t
     return cxm::Slot((self.layout)());
 } catch (...) { return cxm::fail(); }
 
-// Destroys a c10::Device.
-extern "C" cxm::Slot cxx_Device_delete_faf5af9567(const cxm::Slot* slots_) try {
-    delete cxm::address<c10::Device>(slots_[0]);
+// Destroys any object of 2 plain bytes.
+extern "C" cxm::Slot cxx_bytes_2_delete_61c35c40c5(const cxm::Slot* slots_) try {
+    delete cxm::address<cxm::ByteBlock<2, 1>>(slots_[0]);
     return 1;
 } catch (...) { return cxm::fail(); }
 
@@ -860,16 +860,16 @@ extern "C" cxm::Slot cxx_SmallVector_new_5d3a64ff4e(const cxm::Slot* slots_) try
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: SmallVector(size_t Size, const long& Value = T())
-extern "C" cxm::Slot cxx_SmallVector_new_ce8aacc609(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[0]);
+extern "C" cxm::Slot cxx_SmallVector_new_2a4916b2ca(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<unsigned long>(slots_[0]);
     const auto arg1_ = cxm::Number<long>::load(slots_[1]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new c10::SmallVector<long, 6>(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: SmallVector(size_t Size, const long& Value = T())
-extern "C" cxm::Slot cxx_SmallVector_new_41f8a918bf(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[0]);
+extern "C" cxm::Slot cxx_SmallVector_new_a4e865099f(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<unsigned long>(slots_[0]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new c10::SmallVector<long, 6>(arg0_));
 } catch (...) { return cxm::fail(); }
@@ -954,9 +954,9 @@ extern "C" cxm::Slot cxx_SmallVector_clear_18213be95e(const cxm::Slot* slots_) t
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void push_back(long value)
-extern "C" cxm::Slot cxx_SmallVector_push_back_4589136350(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_push_back_6fd35ff2f5(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    const auto arg0_ = static_cast<long>(slots_[1]);
     ++cxm::changes_of(&self);
     cxm::Changer<std::is_move_constructible_v<long>> change_(0);
     change_.push_back(self, arg0_);
@@ -974,10 +974,10 @@ extern "C" cxm::Slot cxx_SmallVector_insert_all_f25834ac52(const cxm::Slot* slot
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void insert(long index, long value)
-extern "C" cxm::Slot cxx_SmallVector_insert_1db6bb9b0a(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_insert_f9c35635ec(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<long>::load(slots_[2]);
+    const auto arg0_ = static_cast<long>(slots_[1]);
+    const auto arg1_ = static_cast<long>(slots_[2]);
     ++cxm::changes_of(&self);
     cxm::Changer<std::is_move_constructible_v<long>> change_(0);
     change_.insert(self, cxm::insertion_point(arg0_, self.size()), arg1_);
@@ -985,18 +985,18 @@ extern "C" cxm::Slot cxx_SmallVector_insert_1db6bb9b0a(const cxm::Slot* slots_) 
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long get(unsigned long index) const
-extern "C" cxm::Slot cxx_SmallVector_get_810cad0b16(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_get_72f47f3cdc(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     if (arg0_ >= self.size()) cxm::refuse("IndexError", "index out of range");
     return cxm::Slot(*cxm::nth(self, arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void set(unsigned long index, long value)
-extern "C" cxm::Slot cxx_SmallVector_set_013b4284a7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_set_631390b626(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<long>::load(slots_[2]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
+    const auto arg1_ = static_cast<long>(slots_[2]);
     if (arg0_ >= self.size()) cxm::refuse("IndexError", "index out of range");
     ++cxm::changes_of(&self);
     *cxm::nth(self, arg0_) = arg1_;
@@ -1004,9 +1004,9 @@ extern "C" cxm::Slot cxx_SmallVector_set_013b4284a7(const cxm::Slot* slots_) try
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void erase(unsigned long index)
-extern "C" cxm::Slot cxx_SmallVector_erase_2501a2ac4b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_erase_1616679b6d(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     if (arg0_ >= self.size()) cxm::refuse("IndexError", "index out of range");
     ++cxm::changes_of(&self);
     cxm::Changer<std::is_move_constructible_v<long>> change_(0);
@@ -1015,9 +1015,9 @@ extern "C" cxm::Slot cxx_SmallVector_erase_2501a2ac4b(const cxm::Slot* slots_) t
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long take(unsigned long index)
-extern "C" cxm::Slot cxx_SmallVector_take_c1f6426cc3(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_take_f1364c8821(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     if (arg0_ >= self.size()) cxm::refuse("IndexError", "index out of range");
     ++cxm::changes_of(&self);
     cxm::Changer<std::is_move_constructible_v<long>> change_(0);
@@ -1025,18 +1025,18 @@ extern "C" cxm::Slot cxx_SmallVector_take_c1f6426cc3(const cxm::Slot* slots_) tr
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long __getitem__(long index) const
-extern "C" cxm::Slot cxx_SmallVector_getitem_ffedd40101(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_getitem_53f8829a2c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    const auto arg0_ = static_cast<long>(slots_[1]);
     return cxm::Slot(*cxm::nth(self, cxm::position(arg0_, self.size())));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void _cxx_slice(unsigned long start, unsigned long step, unsigned long count) const
-extern "C" cxm::Slot cxx_SmallVector_cxx_slice_c32b267e99(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_cxx_slice_866edfd745(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
-    const auto arg2_ = cxm::Number<unsigned long>::load(slots_[3]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
+    const auto arg1_ = static_cast<unsigned long>(slots_[2]);
+    const auto arg2_ = static_cast<unsigned long>(slots_[3]);
     auto&& result_ = cxm::Slice(self, arg0_, arg1_, arg2_);
     return cxm::Slot(cxm::Sliced<cxm::Number<long>>::box(result_));
 } catch (...) { return cxm::fail(); }
@@ -1068,26 +1068,26 @@ extern "C" cxm::Slot cxx_SmallVector_current_e41f37247a(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: bool __contains__(long value) const
-extern "C" cxm::Slot cxx_SmallVector_contains_63470c3335(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_contains_f96e4966b2(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    const auto arg0_ = static_cast<long>(slots_[1]);
     return cxm::Slot(cxm::holds<long>(self, arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void __setitem__(long index, long value)
-extern "C" cxm::Slot cxx_SmallVector_setitem_71814f0645(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_setitem_23bb096de7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<long>::load(slots_[2]);
+    const auto arg0_ = static_cast<long>(slots_[1]);
+    const auto arg1_ = static_cast<long>(slots_[2]);
     ++cxm::changes_of(&self);
     *cxm::nth(self, cxm::position(arg0_, self.size())) = arg1_;
     return 1;
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void __delitem__(long index)
-extern "C" cxm::Slot cxx_SmallVector_delitem_bd2a662021(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_delitem_4f6baeb363(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    const auto arg0_ = static_cast<long>(slots_[1]);
     ++cxm::changes_of(&self);
     cxm::Changer<std::is_move_constructible_v<long>> change_(0);
     change_.erase(self, cxm::position(arg0_, self.size()));
@@ -1095,11 +1095,11 @@ extern "C" cxm::Slot cxx_SmallVector_delitem_bd2a662021(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void _cxx_erase(unsigned long start, unsigned long step, unsigned long count)
-extern "C" cxm::Slot cxx_SmallVector_cxx_erase_1c70f110f9(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_cxx_erase_62a4156e92(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
-    const auto arg2_ = cxm::Number<unsigned long>::load(slots_[3]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
+    const auto arg1_ = static_cast<unsigned long>(slots_[2]);
+    const auto arg2_ = static_cast<unsigned long>(slots_[3]);
     ++cxm::changes_of(&self);
     cxm::Changer<std::is_move_constructible_v<long>> change_(0);
     change_.erase(cxm::Slice(self, arg0_, arg1_, arg2_));
@@ -1107,20 +1107,20 @@ extern "C" cxm::Slot cxx_SmallVector_cxx_erase_1c70f110f9(const cxm::Slot* slots
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: long pop(long index = -1)
-extern "C" cxm::Slot cxx_SmallVector_pop_281247dbd9(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_pop_6dd4c36e32(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<long>::load(slots_[1]);
+    const auto arg0_ = static_cast<long>(slots_[1]);
     ++cxm::changes_of(&self);
     cxm::Changer<std::is_move_constructible_v<long>> change_(0);
     return cxm::Slot(change_.take<false>(self, cxm::position(arg0_, self.size())));
 } catch (...) { return cxm::fail(); }
 
 // c10::SmallVector<long, 6>: void _cxx_replace(unsigned long start, unsigned long step, unsigned long count, c10::SmallVector<long, 6> values)
-extern "C" cxm::Slot cxx_SmallVector_cxx_replace_f5a305c342(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SmallVector_cxx_replace_8e1f5624f7(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::SmallVector<long, 6>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
-    const auto arg2_ = cxm::Number<unsigned long>::load(slots_[3]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
+    const auto arg1_ = static_cast<unsigned long>(slots_[2]);
+    const auto arg2_ = static_cast<unsigned long>(slots_[3]);
     auto&& arg3_ = cxm::Packed<c10::SmallVector<long, 6>, long, cxm::Number<long>>::load(slots_[4]);
     ++cxm::changes_of(&self);
     cxm::Changer<std::is_move_constructible_v<long>> change_(0);
@@ -1164,9 +1164,9 @@ extern "C" cxm::Slot cxx_ArrayRef_new_f54a66871a(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: ArrayRef(const long* data, size_t length)
-extern "C" cxm::Slot cxx_ArrayRef_new_738cf1c106(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_new_6303b0ef0c(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Pointer<const long>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg1_ = static_cast<unsigned long>(slots_[1]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new c10::ArrayRef<long>(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
@@ -1206,25 +1206,25 @@ extern "C" cxm::Slot cxx_ArrayRef_back_809400dcbb(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: ArrayRef<long> slice(size_t N, size_t M) const
-extern "C" cxm::Slot cxx_ArrayRef_slice_4a802119b3(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_slice_03eced00e5(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
+    const auto arg1_ = static_cast<unsigned long>(slots_[2]);
     { auto& N = arg0_; auto& M = arg1_; if (!(N + M >= N)) cxm::refuse("RuntimeError", "invalid slice: it overflows"); }
     return cxm::Slot(new c10::ArrayRef<long>((self.slice)(arg0_, arg1_)));
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: ArrayRef<long> slice(size_t N) const
-extern "C" cxm::Slot cxx_ArrayRef_slice_f9e2977c6b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_slice_8434869d5c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     return cxm::Slot(new c10::ArrayRef<long>((self.slice)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: const long& at(size_t Index) const
-extern "C" cxm::Slot cxx_ArrayRef_at_f379fd5a4d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_at_d6c7c2a115(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     return cxm::Slot((self.at)(arg0_));
 } catch (...) { return cxm::fail(); }
 
@@ -1259,9 +1259,9 @@ extern "C" cxm::Slot cxx_ArrayRef_size_434e9db0b1(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<long>: const long& operator[](size_t Index) const
-extern "C" cxm::Slot cxx_ArrayRef_get_658675be06(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_get_ab4f673619(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<long>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     { auto& Index = arg0_; if (!(Index < self.size())) cxm::refuse("IndexError", "operator[] requires Index < self.size()"); }
     return cxm::Slot((self.operator[])(arg0_));
 } catch (...) { return cxm::fail(); }
@@ -1519,9 +1519,9 @@ extern "C" cxm::Slot cxx_intrusive_ptr_unsafe_steal_from_new_0527885723(const cx
 } catch (...) { return cxm::fail(); }
 
 // c10::intrusive_ptr<c10::BackendMeta>: static intrusive_ptr<c10::BackendMeta> unsafe_adapt_non_heap_allocated(c10::BackendMeta* raw_ptr, uint32_t expected_decrefs)
-extern "C" cxm::Slot cxx_intrusive_ptr_unsafe_adapt_non_heap_allocated_48f6b91752(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_intrusive_ptr_unsafe_adapt_non_heap_allocated_40087c6342(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Pointer<c10::BackendMeta>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<unsigned int>::load(slots_[1]);
+    const auto arg1_ = static_cast<unsigned int>(slots_[1]);
     { auto& raw_ptr = arg0_; if (!(raw_ptr && c10::raw::intrusive_ptr::use_count(raw_ptr) == 0)) cxm::refuse("ValueError", "this needs an object that is not yet counted"); }
     cxm::Unlocked unlocked_;
     return cxm::Slot(new c10::intrusive_ptr<c10::BackendMeta>((c10::intrusive_ptr<c10::BackendMeta>::unsafe_adapt_non_heap_allocated)(arg0_, arg1_)));
@@ -1695,9 +1695,9 @@ extern "C" cxm::Slot cxx_OperandInfo_is_output_1f3c6b05be(const cxm::Slot* slots
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool is_output
-extern "C" cxm::Slot cxx_OperandInfo_is_output_b3375d175a(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_is_output_45c4e00efe(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
-    const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
+    const auto arg0_ = static_cast<bool>(slots_[1]);
     self.is_output = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -1709,9 +1709,9 @@ extern "C" cxm::Slot cxx_OperandInfo_will_resize_015d757d56(const cxm::Slot* slo
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool will_resize
-extern "C" cxm::Slot cxx_OperandInfo_will_resize_915d016683(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_will_resize_7c7aca3478(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
-    const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
+    const auto arg0_ = static_cast<bool>(slots_[1]);
     self.will_resize = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -1723,9 +1723,9 @@ extern "C" cxm::Slot cxx_OperandInfo_is_read_write_dc7afaa7c4(const cxm::Slot* s
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool is_read_write
-extern "C" cxm::Slot cxx_OperandInfo_is_read_write_d0a943e7a4(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_is_read_write_9b9260df40(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
-    const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
+    const auto arg0_ = static_cast<bool>(slots_[1]);
     self.is_read_write = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -1737,9 +1737,9 @@ extern "C" cxm::Slot cxx_OperandInfo_is_const_c7ca813d2c(const cxm::Slot* slots_
 } catch (...) { return cxm::fail(); }
 
 // at::OperandInfo: bool is_const
-extern "C" cxm::Slot cxx_OperandInfo_is_const_c118d5040f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_OperandInfo_is_const_37831d289d(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<at::OperandInfo>(slots_[0]);
-    const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
+    const auto arg0_ = static_cast<bool>(slots_[1]);
     self.is_const = arg0_;
     return 1;
 } catch (...) { return cxm::fail(); }
@@ -2030,69 +2030,69 @@ extern "C" cxm::Slot cxx_SizesAndStrides_strides_arrayref_72977c36a6(const cxm::
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: int64_t size_at(size_t idx) const noexcept
-extern "C" cxm::Slot cxx_SizesAndStrides_size_at_995ceb988b(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_size_at_7abf14645f(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::impl::SizesAndStrides>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     { auto& idx = arg0_; if (!(idx < self.size())) cxm::refuse("IndexError", "size_at requires idx < self.size()"); }
     return cxm::Slot((self.size_at)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: int64_t& size_at(size_t idx) noexcept
-extern "C" cxm::Slot cxx_SizesAndStrides_size_at_db9d46821f(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_size_at_a29bcd1f15(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     { auto& idx = arg0_; if (!(idx < self.size())) cxm::refuse("IndexError", "size_at requires idx < self.size()"); }
     return cxm::Slot(__builtin_addressof((self.size_at)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: int64_t size_at_unchecked(size_t idx) const noexcept
-extern "C" cxm::Slot cxx_SizesAndStrides_size_at_unchecked_70916a4ddd(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_size_at_unchecked_5fd58b93cc(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::impl::SizesAndStrides>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     return cxm::Slot((self.size_at_unchecked)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: int64_t& size_at_unchecked(size_t idx) noexcept
-extern "C" cxm::Slot cxx_SizesAndStrides_size_at_unchecked_ba192443d3(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_size_at_unchecked_2c87ec16e9(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.size_at_unchecked)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: int64_t stride_at(size_t idx) const noexcept
-extern "C" cxm::Slot cxx_SizesAndStrides_stride_at_882dd1ccab(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_stride_at_5531d457e3(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::impl::SizesAndStrides>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     { auto& idx = arg0_; if (!(idx < self.size())) cxm::refuse("IndexError", "stride_at requires idx < self.size()"); }
     return cxm::Slot((self.stride_at)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: int64_t& stride_at(size_t idx) noexcept
-extern "C" cxm::Slot cxx_SizesAndStrides_stride_at_cc3a101fb7(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_stride_at_176c0905ee(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     { auto& idx = arg0_; if (!(idx < self.size())) cxm::refuse("IndexError", "stride_at requires idx < self.size()"); }
     return cxm::Slot(__builtin_addressof((self.stride_at)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: int64_t stride_at_unchecked(size_t idx) const noexcept
-extern "C" cxm::Slot cxx_SizesAndStrides_stride_at_unchecked_68d19305ee(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_stride_at_unchecked_d98026dbf9(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::impl::SizesAndStrides>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     return cxm::Slot((self.stride_at_unchecked)(arg0_));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: int64_t& stride_at_unchecked(size_t idx) noexcept
-extern "C" cxm::Slot cxx_SizesAndStrides_stride_at_unchecked_c7f3ca6b8a(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_stride_at_unchecked_e3c041f75e(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.stride_at_unchecked)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: void resize(size_t newSize)
-extern "C" cxm::Slot cxx_SizesAndStrides_resize_3101f89ea1(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_resize_8ac03d759d(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     { auto& newSize = arg0_; if (!(newSize <= UINT32_MAX)) cxm::refuse("OverflowError", "resize requires newSize <= UINT32_MAX"); }
     cxm::Unlocked unlocked_;
     (self.resize)(arg0_);
@@ -2100,10 +2100,10 @@ extern "C" cxm::Slot cxx_SizesAndStrides_resize_3101f89ea1(const cxm::Slot* slot
 } catch (...) { return cxm::fail(); }
 
 // c10::impl::SizesAndStrides: void resizeSlowPath(size_t newSize, size_t oldSize)
-extern "C" cxm::Slot cxx_SizesAndStrides_resizeSlowPath_9da141239d(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_SizesAndStrides_resizeSlowPath_519f3568bb(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<c10::impl::SizesAndStrides>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
+    const auto arg1_ = static_cast<unsigned long>(slots_[2]);
     { auto& newSize = arg0_; auto& oldSize = arg1_; if (!(oldSize == self.size() && newSize <= UINT32_MAX && std::max(newSize, oldSize) > C10_SIZES_AND_STRIDES_MAX_INLINE_SIZE)) cxm::refuse("ValueError", "resizeSlowPath requires oldSize == self.size() && newSize <= UINT32_MAX && std::max(newSize, oldSize) > C10_SIZES_AND_STRIDES_MAX_INLINE_SIZE"); }
     cxm::Unlocked unlocked_;
     (self.resizeSlowPath)(arg0_, arg1_);
@@ -2128,10 +2128,10 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_BufferPolicy_delete_121a711760(const
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: slot_iterator_impl(Module root, bool recurse, bool return_module)
-extern "C" cxm::Slot cxx_slot_iterator_impl_new_0ede16f52c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_new_7bee0ae898(const cxm::Slot* slots_) try {
     auto&& arg0_ = cxm::Object<torch::jit::Module>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<bool>::load(slots_[1]);
-    const auto arg2_ = cxm::Number<bool>::load(slots_[2]);
+    const auto arg1_ = static_cast<bool>(slots_[1]);
+    const auto arg2_ = static_cast<bool>(slots_[2]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>(arg0_, arg1_, arg2_));
 } catch (...) { return cxm::fail(); }
@@ -2174,9 +2174,9 @@ extern "C" cxm::Slot cxx_slot_iterator_impl_increment_e85693a34b(const cxm::Slot
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>: slot_iterator_impl<torch::jit::detail::BufferPolicy> operator++(int)
-extern "C" cxm::Slot cxx_slot_iterator_impl_increment_3df4479b9e(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_slot_iterator_impl_increment_0a579144a0(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>>(slots_[0]);
-    const auto arg0_ = cxm::Number<int>::load(slots_[1]);
+    const auto arg0_ = static_cast<int>(slots_[1]);
     cxm::Reshaping reshaping0_(cxm::Slot((torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>*)__builtin_addressof(self)), {cxm::kVector, 0, 56, false});
     cxm::Unlocked unlocked_;
     return cxm::Slot(new torch::jit::slot_iterator_impl<torch::jit::detail::BufferPolicy>((self.operator++)(arg0_)));
@@ -2267,9 +2267,9 @@ extern "C" cxm::Slot cxx_ArrayRef_new_dcd0f5b501(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: ArrayRef(const std::optional<at::Tensor>* data, size_t length)
-extern "C" cxm::Slot cxx_ArrayRef_new_68fc08afa2(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_new_2725a12bcf(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Pointer<const std::optional<at::Tensor>>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg1_ = static_cast<unsigned long>(slots_[1]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new c10::ArrayRef<std::optional<at::Tensor>>(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
@@ -2311,25 +2311,25 @@ extern "C" cxm::Slot cxx_ArrayRef_back_bf9348b7bd(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: ArrayRef<std::optional<at::Tensor>> slice(size_t N, size_t M) const
-extern "C" cxm::Slot cxx_ArrayRef_slice_1293c33a03(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_slice_2c0b142d5a(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
-    const auto arg1_ = cxm::Number<unsigned long>::load(slots_[2]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
+    const auto arg1_ = static_cast<unsigned long>(slots_[2]);
     { auto& N = arg0_; auto& M = arg1_; if (!(N + M >= N)) cxm::refuse("RuntimeError", "invalid slice: it overflows"); }
     return cxm::Slot(new c10::ArrayRef<std::optional<at::Tensor>>((self.slice)(arg0_, arg1_)));
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: ArrayRef<std::optional<at::Tensor>> slice(size_t N) const
-extern "C" cxm::Slot cxx_ArrayRef_slice_ccb647381e(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_slice_1e6cdd65e6(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     return cxm::Slot(new c10::ArrayRef<std::optional<at::Tensor>>((self.slice)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: const std::optional<at::Tensor>& at(size_t Index) const
-extern "C" cxm::Slot cxx_ArrayRef_at_0fa019d2c1(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_at_6e8e1f8b8c(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     return cxm::Slot(__builtin_addressof((self.at)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
@@ -2392,9 +2392,9 @@ extern "C" cxm::Slot cxx_ArrayRef_size_b80c3664fa(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // c10::ArrayRef<std::optional<at::Tensor>>: const std::optional<at::Tensor>& operator[](size_t Index) const
-extern "C" cxm::Slot cxx_ArrayRef_get_6c9b5fca75(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_ArrayRef_get_1153de4342(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<const c10::ArrayRef<std::optional<at::Tensor>>>(slots_[0]);
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[1]);
+    const auto arg0_ = static_cast<unsigned long>(slots_[1]);
     { auto& Index = arg0_; if (!(Index < self.size())) cxm::refuse("IndexError", "operator[] requires Index < self.size()"); }
     return cxm::Slot(__builtin_addressof((self.operator[])(arg0_)));
 } catch (...) { return cxm::fail(); }
@@ -2670,9 +2670,9 @@ extern "C" cxm::Slot cxx_TensorOptions_array_0d36fd3482(const cxm::Slot* slots_)
 } catch (...) { return cxm::fail(); }
 
 // c10::Device: Device(DeviceType type, DeviceIndex index = -1)
-extern "C" cxm::Slot cxx_Device_new_06c864f4d3(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Device_new_aceb5d0002(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Enum<c10::DeviceType>::load(slots_[0]);
-    const auto arg1_ = cxm::Number<signed char>::load(slots_[1]);
+    const auto arg1_ = static_cast<signed char>(slots_[1]);
     return cxm::Slot(new c10::Device(arg0_, arg1_));
 } catch (...) { return cxm::fail(); }
 
@@ -2683,10 +2683,9 @@ extern "C" cxm::Slot cxx_Device_new_adda511594(const cxm::Slot* slots_) try {
     return cxm::Slot(new c10::Device(arg0_));
 } catch (...) { return cxm::fail(); }
 
-// c10::Device: Device(const Device& other)
-extern "C" cxm::Slot cxx_Device_new_cb84c37afc(const cxm::Slot* slots_) try {
-    auto&& arg0_ = cxm::Borrowed<const c10::Device>::load(slots_[0]);
-    return cxm::Slot(new c10::Device(arg0_));
+// Copies any object of 2 plain bytes.
+extern "C" cxm::Slot cxx_bytes_2_new_ce9c7a088b(const cxm::Slot* slots_) try {
+    return cxm::Slot(new cxm::ByteBlock<2, 1>(*cxm::address<cxm::ByteBlock<2, 1>>(slots_[0])));
 } catch (...) { return cxm::fail(); }
 
 // c10::Device: bool operator==(const Device& other) const noexcept
@@ -2777,9 +2776,9 @@ extern "C" cxm::Slot cxx_Module_new_3ac055da24(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // torch::jit::Module: void train(bool on = true)
-extern "C" cxm::Slot cxx_Module_train_1b413a5f82(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_Module_train_79a0b31382(const cxm::Slot* slots_) try {
     auto& self = *cxm::address<torch::jit::Module>(slots_[0]);
-    const auto arg0_ = cxm::Number<bool>::load(slots_[1]);
+    const auto arg0_ = static_cast<bool>(slots_[1]);
     cxm::Unlocked unlocked_;
     (self.train)(arg0_);
     return 1;
@@ -2858,29 +2857,29 @@ extern "C" cxm::Slot cxx_impl_of_c60a1c5792(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // at::Tensor tensor_from_impl(std::uintptr_t impl)
-extern "C" cxm::Slot cxx_tensor_from_impl_00620df887(const cxm::Slot* slots_) try {
-    const auto arg0_ = cxm::Number<unsigned long>::load(slots_[0]);
+extern "C" cxm::Slot cxx_tensor_from_impl_1b1ea7da7f(const cxm::Slot* slots_) try {
+    const auto arg0_ = static_cast<unsigned long>(slots_[0]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new at::Tensor((::torch::cxxmirror_glue::tensor_from_impl)(arg0_)));
 } catch (...) { return cxm::fail(); }
 
 // Module load(std::istream& in, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)
-extern "C" cxm::Slot cxx_load_5d0e4c9f8c(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_load_09f0b6f6c5(const cxm::Slot* slots_) try {
     cxm::Scratch scratch_;
     std::istream& arg0_ = cxm::Stream::load(slots_[0], &scratch_);
     auto arg1_ = cxm::Optional<std::optional<c10::Device>, cxm::Object<c10::Device>>::load(slots_[1]);
-    const auto arg2_ = cxm::Number<bool>::load(slots_[2]);
+    const auto arg2_ = static_cast<bool>(slots_[2]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new torch::jit::Module((::torch::jit::load)(arg0_, std::move(arg1_), arg2_)));
 } catch (...) { return cxm::fail(); }
 
 // Module load(std::istream& in, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)
-extern "C" cxm::Slot cxx_load_1ee27aa65a(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_load_2bad5c9e05(const cxm::Slot* slots_) try {
     cxm::Scratch scratch_;
     std::istream& arg0_ = cxm::Stream::load(slots_[0], &scratch_);
     auto arg1_ = cxm::Optional<std::optional<c10::Device>, cxm::Object<c10::Device>>::load(slots_[1]);
     cxm::Changed<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>, cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>> arg2_(slots_[2]);
-    const auto arg3_ = cxm::Number<bool>::load(slots_[3]);
+    const auto arg3_ = static_cast<bool>(slots_[3]);
     cxm::Unlocked unlocked_;
     auto result_ = cxm::Slot(new torch::jit::Module((::torch::jit::load)(arg0_, std::move(arg1_), arg2_.value, arg3_)));
     unlocked_.end();
@@ -2889,20 +2888,20 @@ extern "C" cxm::Slot cxx_load_1ee27aa65a(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 // Module load(const std::string& filename, std::optional<c10::Device> device = std::nullopt, bool load_debug_files = true)
-extern "C" cxm::Slot cxx_load_c769a4eb82(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_load_bd772fb4b2(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Text<std::basic_string<char>>::load(slots_[0]);
     auto arg1_ = cxm::Optional<std::optional<c10::Device>, cxm::Object<c10::Device>>::load(slots_[1]);
-    const auto arg2_ = cxm::Number<bool>::load(slots_[2]);
+    const auto arg2_ = static_cast<bool>(slots_[2]);
     cxm::Unlocked unlocked_;
     return cxm::Slot(new torch::jit::Module((::torch::jit::load)(arg0_, std::move(arg1_), arg2_)));
 } catch (...) { return cxm::fail(); }
 
 // Module load(const std::string& filename, std::optional<c10::Device> device, ExtraFilesMap& extra_files, bool load_debug_files = true)
-extern "C" cxm::Slot cxx_load_db2fb434b6(const cxm::Slot* slots_) try {
+extern "C" cxm::Slot cxx_load_66fef03d32(const cxm::Slot* slots_) try {
     const auto arg0_ = cxm::Text<std::basic_string<char>>::load(slots_[0]);
     auto arg1_ = cxm::Optional<std::optional<c10::Device>, cxm::Object<c10::Device>>::load(slots_[1]);
     cxm::Changed<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>, cxm::Map<std::unordered_map<std::basic_string<char>, std::basic_string<char>>, cxm::Text<std::basic_string<char>>, cxm::Text<std::basic_string<char>>>> arg2_(slots_[2]);
-    const auto arg3_ = cxm::Number<bool>::load(slots_[3]);
+    const auto arg3_ = static_cast<bool>(slots_[3]);
     cxm::Unlocked unlocked_;
     auto result_ = cxm::Slot(new torch::jit::Module((::torch::jit::load)(arg0_, std::move(arg1_), arg2_.value, arg3_)));
     unlocked_.end();
@@ -3055,7 +3054,8 @@ static_assert(sizeof(c10::raw::DontIncreaseRefcount) == 1,
 static_assert(sizeof(c10::TensorOptions) == 8,
     "libclang saw another layout of c10::TensorOptions");
 
-static_assert(sizeof(c10::Device) == 2,
+static_assert(sizeof(c10::Device) == 2
+    && alignof(c10::Device) == 1,
     "libclang saw another layout of c10::Device");
 
 static_assert(sizeof(torch::jit::Module) == 48,

@@ -76,8 +76,8 @@ class ShimBuilder:
         for output, log in failures.items():
             found = read_complaints(log, shards[output]) if output in shards else ()
             if not found:
-                launcher = "".join(f" through {each}" for each in self._environment.launcher[:1])
-                raise BuildError(f"cannot compile {subjects.get(output, 'the headers')}{launcher}:\n{excerpt(log)}")
+                launcher = "".join(f"\nThe compiler ran through {each}." for each in self._environment.launcher[:1])
+                raise BuildError(f"cannot compile {subjects.get(output, 'the headers')}:\n{excerpt(log)}{launcher}")
             complaints[shards[output]] = found
         return complaints
 

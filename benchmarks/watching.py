@@ -31,7 +31,7 @@ def least(code: str, runs: int) -> tuple[float, float]:
 
 def figures() -> Iterator[Figure]:
     run(sys.executable, "-m", "generator", "build", "yaml_cpp")
-    on, off = least(PARSE, 5)
+    on, off = least(PARSE, 25)  # One process may take a third longer than the next, with or without watching.
     yield Figure("yaml-cpp's parser with 10,000 wrappers watched / off", on / off, "x", 1.1, f"{on:.1f} / {off:.1f} ms")
     if (ROOT / "generated" / "libtorch").exists():
         on, off = least(IMPORT.format(folder=str(torch_folder() / "lib")), 10)

@@ -29,7 +29,7 @@ def layout_checks(definitions: Sequence[Definition], context: Context) -> tuple[
 def _inner_conditions(record: Record) -> Iterator[str]:
     name = record.type.spelling
     if record.traits and (aligned := record.traits.plain or record.traits.as_bytes):
-        yield f"alignof({name}) == {aligned.alignment}"
+        yield f"__alignof__({name}) == {aligned.alignment}"  # Without AVX, GCC's alignof understates a vector's.
     for field in record.variables:
         if field.offset and not (field.static or field.suffix or field.bits or isinstance(field.type, ReferenceType)):
             yield f"__builtin_offsetof({name}, {field.name}) == {field.offset}"

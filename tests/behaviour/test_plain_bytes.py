@@ -48,6 +48,8 @@ def test_a_union_is_copied_whole(m):
 def test_a_copy_is_aligned(m):
     copies = [copy.copy(m.Aligned(number)) for number in range(20)]
     assert [each.number for each in copies if each.is_aligned()] == list(range(20))
+    vectors = [copy.copy(m.Lanes()) for _ in range(20)]
+    assert all(each.is_aligned() for each in vectors)
     assert copy.copy(m.AlignedByName(3)).number == 3
 
 

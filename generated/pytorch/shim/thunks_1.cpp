@@ -3055,7 +3055,7 @@ static_assert(sizeof(c10::TensorOptions) == 8,
     "libclang saw another layout of c10::TensorOptions");
 
 static_assert(sizeof(c10::Device) == 2
-    && alignof(c10::Device) == 1,
+    && __alignof__(c10::Device) == 1,
     "libclang saw another layout of c10::Device");
 
 static_assert(sizeof(torch::jit::Module) == 48,

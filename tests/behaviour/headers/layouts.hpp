@@ -82,6 +82,13 @@ struct alignas(256) Aligned {
     bool is_aligned() const { return reinterpret_cast<unsigned long>(this) % 256 == 0; }
 };
 typedef struct { int number; } AlignedByName __attribute__((aligned(16)));
+class Lanes {
+public:
+    bool is_aligned() const { return reinterpret_cast<unsigned long>(&lanes_) % 32 == 0; }
+
+private:
+    float lanes_ __attribute__((vector_size(32))) = {};
+};
 
 struct Allocating {
     static void* operator new(unsigned long size) { return ++blocks, ::operator new(size); }

@@ -520,7 +520,7 @@ static_assert(sizeof(zoo::Plant) == 8,
     "libclang saw another layout of zoo::Plant");
 
 static_assert(sizeof(zoo::Licence) == 4
-    && alignof(zoo::Licence) == 4,
+    && __alignof__(zoo::Licence) == 4,
     "libclang saw another layout of zoo::Licence");
 
 static_assert(sizeof(zoo::Weight) == 4,
@@ -530,16 +530,16 @@ static_assert(sizeof(zoo::CageHolder) == 16,
     "libclang saw another layout of zoo::CageHolder");
 
 static_assert(sizeof(zoo::Pens) == 12
-    && alignof(zoo::Pens) == 4,
+    && __alignof__(zoo::Pens) == 4,
     "libclang saw another layout of zoo::Pens");
 
 static_assert(sizeof(zoo::Escaped) == 16,
     "libclang saw another layout of zoo::Escaped");
 
 static_assert(sizeof(zoo::Closed) == 4
-    && alignof(zoo::Closed) == 4,
+    && __alignof__(zoo::Closed) == 4,
     "libclang saw another layout of zoo::Closed");
 
 static_assert(sizeof(zoo::Cage) == 4
-    && alignof(zoo::Cage) == 4,
+    && __alignof__(zoo::Cage) == 4,
     "libclang saw another layout of zoo::Cage");

@@ -216,7 +216,7 @@ extern "C" double cxx_wrapped_f1d5ed22c9(const cxm::Slot* slots_) try {
 } catch (...) { return cxm::fail(); }
 
 static_assert(sizeof(geometry::Point) == 8
-    && alignof(geometry::Point) == 4
+    && __alignof__(geometry::Point) == 4
     && __builtin_offsetof(geometry::Point, y) == 4,
     "libclang saw another layout of geometry::Point");
 

@@ -207,13 +207,13 @@ static_assert(sizeof(shop::colour_t) == 4,
     "libclang saw another layout of shop::colour_t");
 
 static_assert(sizeof(shop::Box<double>) == 8
-    && alignof(shop::Box<double>) == 8,
+    && __alignof__(shop::Box<double>) == 8,
     "libclang saw another layout of shop::Box<double>");
 
 static_assert(sizeof(shop::Till) == 4
-    && alignof(shop::Till) == 4,
+    && __alignof__(shop::Till) == 4,
     "libclang saw another layout of shop::Till");
 
 static_assert(sizeof(shop::Box<short>) == 2
-    && alignof(shop::Box<short>) == 2,
+    && __alignof__(shop::Box<short>) == 2,
     "libclang saw another layout of shop::Box<short>");

@@ -164,13 +164,13 @@ static_assert(sizeof(units::Label) == 32,
     "libclang saw another layout of units::Label");
 
 static_assert(sizeof(units::Percent) == 4
-    && alignof(units::Percent) == 4,
+    && __alignof__(units::Percent) == 4,
     "libclang saw another layout of units::Percent");
 
 static_assert(sizeof(units::Metres) == 8
-    && alignof(units::Metres) == 8,
+    && __alignof__(units::Metres) == 8,
     "libclang saw another layout of units::Metres");
 
 static_assert(sizeof(units::Maybe<int>) == 8
-    && alignof(units::Maybe<int>) == 4,
+    && __alignof__(units::Maybe<int>) == 4,
     "libclang saw another layout of units::Maybe<int>");

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from generator._model.library import Environment
+from generator._toolchain.flags import FILE_OPTIONS
 
 PRELUDE = "prelude.hpp"
 # Those of the shim's own flags that a header can notice.
@@ -46,9 +47,9 @@ class Commands:
     def support(self, source: Path) -> tuple[str, ...]:
         undefined = (f"-U{macro}" for macro in self._environment.clashing_macros)
         # The standard headers are smaller in C++17, with the same binary interface. A forced one may need more.
-        is_forced = any(each.startswith(("-include", "-imacros")) for each in self._shim_flags())
-        standard = () if is_forced else ("-std=gnu++17",)
-        return self._compile(str(source), *self._shim_flags(), *standard, *undefined, "-x", "c++")
+        flags = self._shim_flags()
+        standard = () if any(each.startswith(FILE_OPTIONS) for each in flags) else ("-std=gnu++17",)
+        return self._compile(str(source), *flags, *standard, *undefined, "-x", "c++")
 
     def library_source(self, source: Path) -> tuple[str, ...]:
         flags = [*self._environment.preprocessor_flags, *self._environment.compile_flags]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from generator._errors import BuildError
 from generator._toolchain.dialect import meaningful
-from generator._toolchain.flags import Flags, absolute, sort_flags
+from generator._toolchain.flags import MACRO_OPTIONS, Flags, absolute, sort_flags
 
 _NAME = "compile_commands.json"
 _CPP_SOURCES = (".cpp", ".cc", ".cxx", ".c++", ".C")
@@ -70,7 +70,7 @@ def compile_commands_flags(
         wanted = {source.resolve() for source in sources}
         chosen = [entry for entry in entries if entry.file in wanted]
         chosen = chosen or [_nearest(entries, each) for each in _files(headers, entries, include_paths)] or entries[:1]
-        by_file = {entry.file: entry.flags() for entry in chosen}
+        by_file = {file: entry.flags() for file, entry in {each.file: each for each in chosen}.items()}
     except OSError as error:
         raise BuildError(f"cannot read the compilation database {database}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -78,7 +78,7 @@ def compile_commands_flags(
     found = by_file.values()
     # A flag keeps its last place, since the last word on a macro or a feature holds. A folder keeps its first.
     pairs = [pair for flags in found for pair in flags.preprocessor]
-    macros = [*dict.fromkeys(pair for pair in reversed(pairs) if pair[0] in ("-D", "-U"))][::-1]
+    macros = [*dict.fromkeys(pair for pair in reversed(pairs) if pair[0] in MACRO_OPTIONS)][::-1]
     return Flags(
         standard=next((flags.standard for flags in found if flags.standard and "++" in flags.standard), None),
         preprocessor=list(dict.fromkeys([*macros, *pairs])),
@@ -121,6 +121,7 @@ def _nearest(entries: Sequence[_Entry], header: Path) -> _Entry:
         return entry.file.parent == header.parent or any(map(header.is_relative_to, entry.search_paths))
 
     # From include/, src/ is no nearer than third_party/. Only the include paths tell them apart.
-    best = max(map(closeness, entries))
-    nearest = sorted((each for each in entries if closeness(each) == best), key=lambda each: len(each.file.parts))
+    scored = [(closeness(each), each) for each in entries]
+    best = max(score for score, _ in scored)
+    nearest = sorted((each for score, each in scored if score == best), key=lambda each: len(each.file.parts))
     return next(filter(reaches, nearest), nearest[0])

@@ -11,7 +11,15 @@ from generator._model.library import Environment, Library
 from generator._toolchain.compile_commands import compile_commands_flags
 from generator._toolchain.compiler import describe_compiler, find_compiler
 from generator._toolchain.dialect import dialect_of, known_to, refuse_impossible
-from generator._toolchain.flags import Flags, absolute, expanded, folders_of_variable, sort_flags, words_of_variable
+from generator._toolchain.flags import (
+    MACRO_OPTIONS,
+    Flags,
+    absolute,
+    expanded,
+    folders_of_variable,
+    sort_flags,
+    words_of_variable,
+)
 from generator._toolchain.headers import name_headers
 from generator._toolchain.libraries import library_word, link_flags
 from generator._toolchain.pkg_config import pkg_config_files, pkg_config_flags
@@ -127,10 +135,10 @@ def _gather_flags(library: Library, package: Path | None, program: str, from_com
 
     def macros(entry: Flags) -> list[tuple[str, str]]:
         given = (entry if flags is recorded else flags for flags in reversed(ranked))
-        return [pair for flags in given for pair in flags.preprocessor if pair[0] in ("-D", "-U")]
+        return [pair for flags in given for pair in flags.preprocessor if pair[0] in MACRO_OPTIONS]
 
     # The first include path wins, but the last definition does.
-    paths = [pair for flags in ranked for pair in flags.preprocessor if pair[0] not in ("-D", "-U")]
+    paths = [pair for flags in ranked for pair in flags.preprocessor if pair[0] not in MACRO_OPTIONS]
     return Flags(
         standard=next(filter(None, standards), _DEFAULT_STANDARD),
         preprocessor=[*macros(recorded), *dict.fromkeys(paths)],

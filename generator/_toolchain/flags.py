@@ -10,12 +10,12 @@ from pathlib import Path
 from generator._errors import BuildError
 
 _SEARCH_OPTIONS = ("-iquote", "-I", "-isystem", "-idirafter")  # in the order that the compiler searches them
-_FILE_OPTIONS = ("-include", "-imacros")
-_MACRO_OPTIONS = ("-D", "-U")
+FILE_OPTIONS = ("-include", "-imacros")
+MACRO_OPTIONS = ("-D", "-U")
 _FRONT_END_OPTIONS = ("-Xclang", "-Xpreprocessor")
 # The word after one of these belongs to another tool, however much it looks like a flag of the compiler's.
 _FORWARDING_OPTIONS = (*_FRONT_END_OPTIONS, "-Xlinker", "-Xassembler", "-mllvm", "-include-pch")
-_PREPROCESSOR_OPTIONS = (*_SEARCH_OPTIONS, *_FILE_OPTIONS, *_MACRO_OPTIONS)
+_PREPROCESSOR_OPTIONS = (*_SEARCH_OPTIONS, *FILE_OPTIONS, *MACRO_OPTIONS)
 _LONG_OPTIONS = {
     "--include-directory": "-I",
     "--include-directory-after": "-idirafter",
@@ -48,7 +48,7 @@ class Flags:
 
     def macros(self) -> dict[str, str]:
         """The last word on each macro."""
-        pairs = (pair for pair in self.preprocessor if pair[0] in _MACRO_OPTIONS)
+        pairs = (pair for pair in self.preprocessor if pair[0] in MACRO_OPTIONS)
         return {re.split("[=(]", value)[0]: option + value for option, value in pairs}
 
     def search_paths(self, *options: str) -> list[Path]:
@@ -93,7 +93,7 @@ def sort_flags(words: Iterable[str], base: Path) -> Flags:
             if option in _SEARCH_OPTIONS and value.startswith("="):
                 value = sysroot + value[1:]
             # A forced include that is not beside `base` is a name to look up on the include path.
-            if option in _SEARCH_OPTIONS or (option in _FILE_OPTIONS and (base / value).is_file()):
+            if option in _SEARCH_OPTIONS or (option in FILE_OPTIONS and (base / value).is_file()):
                 value = str(absolute(base / value))
             flags.preprocessor.append((option, value))
     return flags

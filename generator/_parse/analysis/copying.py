@@ -19,16 +19,16 @@ def _declared(record: ClangType) -> list[Cursor]:
 
 def as_bytes(record: ClangType) -> Bytes | None:
     """`record` must be trivially copyable. A base or a member template could still bring code of its own."""
+    ends = [] if record.bases() else [*map(_end_of, record.fields())]
+    if not ends or None in ends:
+        return None
     members = (class_pattern(record.declaration) or record.declaration).children()
-    ends = [*map(_end_of, record.fields())]
     has_code = any(
         each.kind == Kind.FUNCTION_TEMPLATE or each.name.startswith(("operator new", "operator delete"))
         for each in members
         if each.kind != Kind.FIELD
     )
-    if has_code or record.bases() or not ends or None in ends:
-        return None
-    return Bytes(record.size, record.alignment, max(filter(None, ends), default=0))
+    return None if has_code else Bytes(record.size, record.alignment, max(filter(None, ends), default=0))
 
 
 def _end_of(field: Cursor) -> int | None:

@@ -255,7 +255,7 @@ def _parameter(call: Call, position: int, passed: Sequence[Passed], context: Con
     if call.bits is not None and wire.kind in (Kind.INT, Kind.ENUM):
         wire = wire.having("bits", call.bits)
     later = (referent(each.type) for each in call.function.parameters[position + 1 :])
-    may_be_counted = any(isinstance(each, ScalarType) and each.kind is ScalarKind.INTEGER for each in later)
+    may_be_counted = any(map(spelling.is_integer, later))
     if wire.kind is Kind.CSTRING and may_be_counted and not call.stores:
         wire = wire.having("binary", True)  # a length may follow, so a NUL need not end it
     out = this.value.find("Out")

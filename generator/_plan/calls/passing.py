@@ -134,7 +134,7 @@ def argument(value: Annotated, declared: Parameter, context: Context) -> Argumen
         conversion = _value(value, IN, context)
         conversion = arrays.with_access(conversion, _abi.READS) if by_reference else conversion
     if target is type and Trait.BUILT not in conversion.traits:
-        return Argument(conversion=conversion, local=f"const auto @ = {scalars.loader(conversion, type)}($);")
+        return _plain(conversion, loader=scalars.cast_to(type, conversion))
     return _built(conversion, by_reference=by_reference)
 
 
@@ -160,8 +160,11 @@ def _is_plain(value: Annotated, context: Context) -> bool:
     return not (value.adapter or value.shape or referent(value.type).spelling in context.adapter_names)
 
 
-def _plain(conversion: Conversion, use: str = "@", written: Conversion | None = None) -> Argument:
-    return Argument(conversion=conversion, local=f"const auto @ = {conversion.cpp}::load($);", use=use, written=written)
+def _plain(
+    conversion: Conversion, use: str = "@", written: Conversion | None = None, loader: str | None = None
+) -> Argument:
+    loader = loader or f"{conversion.cpp}::load"
+    return Argument(conversion=conversion, local=f"const auto @ = {loader}($);", use=use, written=written)
 
 
 def _built(conversion: Conversion, *, by_reference: bool, use: str = "std::move(@)") -> Argument:

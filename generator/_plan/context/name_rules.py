@@ -11,8 +11,9 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from generator._model.declarations import Function, FunctionKind
-from generator._model.types import PointerType, ReferenceType, ScalarKind, ScalarType, VoidType
+from generator._model.types import PointerType, ReferenceType, VoidType
 from generator._plan.context.context import Context
+from generator._plan.names.spelling import is_integer
 from generator._preset.annotations import Annotation
 
 _REGISTERS = re.compile(r"(?i:add|attach|connect|register|set|subscribe)(?![a-z])")
@@ -92,7 +93,7 @@ def implied_frees(function: Function, context: Context) -> tuple[Annotation, ...
         is_supplied = any("init" in _words(each) for each in users) and all(map(_ALLOCATING.isdisjoint, makers))
         return (_frees("borrowed"),) if _is_c(function, handle, context) and not is_supplied else ()
     result = function.result
-    has_status = isinstance(result, ScalarType) and result.kind is ScalarKind.INTEGER
+    has_status = is_integer(result)
     if facts.complete or not _is_named(function, ("close",), making):
         return ()
     twins = [[verb if word == "close" else word for word in _words(function)] for verb in _OPENING]

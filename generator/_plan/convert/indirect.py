@@ -13,7 +13,7 @@ from generator._plan.convert.base import OUT, Conversion, Convert, Direction, Tr
 from generator._plan.ir.data import Adapter
 from generator._plan.ir.omissions import Unbindable
 from generator._plan.ir.wires import Kind, Wire
-from generator._plan.names.spelling import pointer_to, reference_to, with_const
+from generator._plan.names.spelling import pointer_to, reference_to, vector_holding, with_const
 
 # The expressions from a vector to each shape, and back to a range.
 _AS_VECTOR = {
@@ -48,7 +48,7 @@ def _as_vector(
     type: RecordType, to_cpp: str | None, as_range: str, way: Direction, context: Context, convert: Convert
 ) -> Conversion:
     item = argument(type, 0)
-    vector = RecordType(spelling=f"std::vector<{item.spelling}>", template="std::vector", arguments=(item,))
+    vector = vector_holding(item)
     inner = containers.sequence(vector, "sequence", way if way.inbound else OUT, context, convert)
     adapter = Adapter(
         symbol=symbol_for(f"{type.template} adapter", f"{type.spelling} {inner.cpp} {way.inbound}"),

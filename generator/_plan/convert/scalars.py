@@ -40,11 +40,11 @@ def number(type: ScalarType, way: Direction) -> Conversion:
     return plain
 
 
-def loader(conversion: Conversion, type: Type) -> str:
-    """What reads an argument from its slot. For an integer that is a cast, which compiles more quickly than a call."""
-    is_integer = isinstance(type, ScalarType) and type.kind is not ScalarKind.FLOATING
-    is_cast = is_integer and conversion.cpp == f"cxm::Number<{type.spelling}>"
-    return f"static_cast<{type.spelling}>" if is_cast else f"{conversion.cpp}::load"
+def cast_to(type: Type, conversion: Conversion) -> str | None:
+    """The cast that reads an integral argument from its slot. It compiles more quickly than a call of `load`."""
+    is_integral = isinstance(type, ScalarType) and type.kind is not ScalarKind.FLOATING
+    is_cast = is_integral and conversion.cpp == f"cxm::Number<{type.spelling}>"
+    return f"static_cast<{type.spelling}>" if is_cast else None
 
 
 def enumeration(type: EnumType, way: Direction, context: Context) -> Conversion:
